@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(samepulse VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno -fno-semantic-interposition)
+include_directories(src)
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# The core uses no file, socket, clock, thread or global state. Its folders add their sources.
+add_library(samepulse_core STATIC)
+set_target_properties(samepulse_core PROPERTIES OUTPUT_NAME samepulse)
+target_link_libraries(samepulse_core PRIVATE Eigen3::Eigen)
+add_custom_target(programs)
+
+# In order of dependency: a folder may use those before it.
+foreach(folder signal nn camera guard match trust io shipped video sim eval terminal cli lab)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+
+enable_testing()
+add_subdirectory(tests)
+if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
+  add_subdirectory(bench)
+endif()

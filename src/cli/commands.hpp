@@ -1,0 +1,17 @@
+#pragma once
+
+#include "terminal/command_line.hpp"
+
+/// Each function declares one command of `samepulse`, and lives in a file of that command's name.
+namespace samepulse::cli {
+
+void add_demo(terminal::Command program);
+void add_inspect(terminal::Command program);
+void add_pulse(terminal::Command program);
+void add_match(terminal::Command program);
+void add_guard(terminal::Command program);
+void add_eval(terminal::Command program);
+void add_simulate(terminal::Command program);
+void add_models(terminal::Command program);
+
+}  // namespace samepulse::cli

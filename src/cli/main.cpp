@@ -1,0 +1,8 @@
+#include "cli/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace samepulse;
+  const auto declare = [](terminal::Command /*program*/) {};
+  return terminal::run_program("samepulse", "Is this still the same body? Asks the pulse wave.",
+                               declare, argc, argv);
+}

@@ -1,0 +1,3 @@
+target_sources(samepulse_core PRIVATE
+  butterworth.cpp
+)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+namespace samepulse::signal {
+
+struct Band {
+  double low_hz;
+  double high_hz;
+};
+
+/// A Butterworth band-pass in second-order sections, designed as SciPy's `butter` does.
+class BandPass {
+ public:
+  static constexpr std::size_t kMaxOrder = 4;
+
+  BandPass(Band band, std::size_t order, double rate_hz);
+
+  /// Forgets the past, as if the input had always been `level`.
+  void reset(double level = 0);
+
+  /// Filters one sample, causally.
+  double step(double value) {
+    value = (value - level_) * gain_;
+    for (std::size_t i = 0; i < order_; ++i) {
+      Section& section = sections_[i];
+      const double output = value + section.state1;
+      section.state1 = section.state2 - section.a1 * output;
+      section.state2 = -value - section.a2 * output;
+      value = output;
+    }
+    return value;
+  }
+
+  /// Filters a finished stretch forward and backward, in place, which shifts no phase. The ends are
+  /// extended by `padding` samples of odd reflection, as in SciPy's `sosfiltfilt`. `scratch` holds
+  /// at least `padding` values.
+  void filter_both_ways(std::span<double> values, std::size_t padding, std::span<double> scratch);
+
+ private:
+  /// (1 − z⁻²) / (1 + a1·z⁻¹ + a2·z⁻²)
+  struct Section {
+    double a1 = 0;
+    double a2 = 0;
+    double state1 = 0;
+    double state2 = 0;
+  };
+
+  std::array<Section, kMaxOrder> sections_{};
+  std::size_t order_;
+  double gain_ = 1;
+  double level_ = 0;
+};
+
+}  // namespace samepulse::signal

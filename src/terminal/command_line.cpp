@@ -1,0 +1,125 @@
+#include "terminal/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+
+namespace samepulse::terminal {
+namespace {
+
+/// Unlike `CLI::Range`, this refuses NaN.
+template <typename Number>
+CLI::Validator within(Limits<Number> limits) {
+  return {[limits](const std::string& text) -> std::string {
+            double value = 0;
+            if (CLI::detail::lexical_cast(text, value) &&
+                value >= static_cast<double>(limits.lowest) &&
+                value <= static_cast<double>(limits.highest)) {
+              return {};
+            }
+            return fmt::format("'{}' is not a number from {} to {}", text, limits.lowest,
+                               limits.highest);
+          },
+          ""};
+}
+
+}  // namespace
+
+Command Command::subcommand(const std::string& name, const std::string& help) {
+  app_->require_subcommand(1);
+  return Command(*app_->add_subcommand(name, help)->require_subcommand(0));
+}
+
+void Command::flag(const std::string& name, bool& target, const std::string& help) {
+  app_->add_flag(name, target, help);
+}
+
+void Command::required(const std::string& name, std::string& target, const std::string& help) {
+  app_->add_option(name, target, help)->required();
+}
+
+void Command::required(const std::string& name, std::vector<std::string>& target,
+                       const std::string& help) {
+  // A callback, since CLI11 would split a file name such as "[1,2]" into a list.
+  app_->add_option(
+          name,
+          [&target](const CLI::results_t& words) {
+            target = words;
+            return true;
+          },
+          help)
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->type_name("TEXT")
+      ->required();
+}
+
+void Command::text(const std::string& name, std::optional<std::string>& target,
+                   const std::string& help) {
+  app_->add_option_function<std::string>(
+      name, [&target](const std::string& value) { target = value; }, help);
+}
+
+void Command::number(const std::string& name, double& target, Limits<double> limits,
+                     const std::string& help) {
+  app_->add_option(name, target, help)->check(within(limits))->capture_default_str();
+}
+
+void Command::number(const std::string& name, std::optional<double>& target, Limits<double> limits,
+                     const std::string& help) {
+  app_->add_option_function<double>(
+          name, [&target](double value) { target = value; }, help)
+      ->check(within(limits));
+}
+
+void Command::count(const std::string& name, std::size_t& target, Limits<std::size_t> limits,
+                    const std::string& help) {
+  app_->add_option(name, target, help)->check(within(limits))->capture_default_str();
+}
+
+void Command::word(const std::string& name, const std::vector<std::string>& words,
+                   const std::function<void(std::size_t)>& chosen, const std::string& help) {
+  const auto pick = [words, chosen](const std::string& value) {
+    chosen(static_cast<std::size_t>(std::ranges::find(words, value) - words.begin()));
+  };
+  app_->add_option_function<std::string>(name, pick, help)
+      ->transform(CLI::IsMember(words, CLI::ignore_case));
+}
+
+void Command::runs(std::function<Exit()> action) {
+  // CLI11 carries an exit code out of a callback in this exception.
+  app_->callback(
+      [action = std::move(action)] { throw CLI::RuntimeError(static_cast<int>(action())); });
+}
+
+int run_program(const std::string& name, const std::string& help,
+                const std::function<void(Command)>& declare, int argc, char** argv) {
+  try {
+    CLI::App app(help, name);
+    app.set_version_flag("--version", name + " " + SAMEPULSE_VERSION);
+    declare(Command(app));
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::RuntimeError& finished) {
+      return finished.get_exit_code();
+    } catch (const CLI::ParseError& error) {
+      if (app.exit(error) == 0) return static_cast<int>(Exit::ok);
+    }
+  } catch (const std::exception& error) {
+    print_message(fmt::format("{}: {}", name, error.what()));
+  }
+  return static_cast<int>(Exit::bad_input);
+}
+
+void print_result(const std::string& line) {
+  fmt::print("{}\n", line);
+  if (std::fflush(stdout) != 0) throw std::runtime_error("standard output can't be written");
+}
+
+void print_message(const std::string& line) {
+  std::fputs((line + "\n").c_str(), stderr);
+}
+
+}  // namespace samepulse::terminal
