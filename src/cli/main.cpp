@@ -2,7 +2,10 @@
 
 int main(int argc, char** argv) {
   using namespace samepulse;
-  const auto declare = [](terminal::Command /*program*/) {};
+  const auto declare = [](terminal::Command program) {
+    // One command a line, in the order of the help.
+    cli::add_pulse(program);
+  };
   return terminal::run_program("samepulse", "Is this still the same body? Asks the pulse wave.",
                                declare, argc, argv);
 }

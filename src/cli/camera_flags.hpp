@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "terminal/command_line.hpp"
+#include "video/open_video.hpp"
+
+namespace samepulse::cli {
+
+/// Declares the flag that picks how a video's pulse is read, such as "--camera".
+void add_camera_flag(terminal::Command command, const std::string& flag_name,
+                     video::CameraMethod& method);
+
+}  // namespace samepulse::cli

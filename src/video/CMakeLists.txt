@@ -1,0 +1,36 @@
+pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
+find_library(DLIB_ARCHIVE libdlib.a REQUIRED)
+
+add_executable(unpack_face_model backend/unpack_face_model.cpp)
+set_target_properties(unpack_face_model PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+target_link_libraries(unpack_face_model PRIVATE ${DLIB_ARCHIVE})
+add_custom_command(OUTPUT dlib_face_model.cpp COMMAND unpack_face_model dlib_face_model.cpp
+                   DEPENDS unpack_face_model)
+
+# Loaded when a video is opened, from ../lib beside the program's folder.
+add_library(samepulse_video_backend MODULE
+  backend/dlib_face_detector.cpp
+  backend/libav_decoder.cpp
+  backend/module.cpp
+  dlib_face_model.cpp
+)
+set_target_properties(samepulse_video_backend PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_options(samepulse_video_backend PRIVATE LINKER:--no-undefined)
+target_link_libraries(samepulse_video_backend PRIVATE PkgConfig::LIBAV fmt::fmt)
+
+add_library(samepulse_video STATIC
+  backend.cpp
+  container.cpp
+  face_finder.cpp
+  face_tracker.cpp
+  open_video.cpp
+  patch.cpp
+  picture.cpp
+  trouble.cpp
+)
+# -O2 leaves loops of unknown length scalar.
+set_source_files_properties(picture.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(backend.cpp PROPERTIES COMPILE_DEFINITIONS
+  SAMEPULSE_VIDEO_BACKEND="${CMAKE_SHARED_MODULE_PREFIX}samepulse_video_backend${CMAKE_SHARED_MODULE_SUFFIX}")
+target_link_libraries(samepulse_video PUBLIC samepulse_io PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS})
+add_dependencies(samepulse_video samepulse_video_backend)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace samepulse::video {
+
+/// Why a picture gives no pulse.
+enum class Trouble {
+  no_face,
+  too_small,
+  too_dark,
+  moving,
+  several_faces,
+  another_face,
+  still_picture,
+  no_fingertip,
+  no_fingertip_pulse,
+  missing_pictures,
+};
+
+/// The cause and what to change, for the user.
+std::string advice(Trouble trouble);
+
+class TroubleLog {
+ public:
+  void add(double from_s, double to_s, Trouble trouble);
+
+  /// The trouble that took the most of this time, unless it was short enough to be bridged.
+  [[nodiscard]] std::optional<Trouble> worst(double from_s, double to_s) const;
+
+ private:
+  struct Spell {
+    double from_s;
+    double to_s;
+    Trouble trouble;
+  };
+
+  std::vector<Spell> spells_;
+};
+
+}  // namespace samepulse::video
