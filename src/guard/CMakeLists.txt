@@ -1,0 +1,5 @@
+target_sources(samepulse_core PRIVATE
+  beat_template.cpp
+  local_outlier_factor.cpp
+  paper_recogniser.cpp
+)

@@ -1,0 +1,33 @@
+#pragma once
+
+namespace samepulse::guard {
+
+enum class Finding {
+  /// Nothing new, or signal too poor to judge.
+  nothing,
+  enrolled,
+  /// The enrolled wearer was recognised.
+  wearer,
+  /// Evidence of another wearer is gathering.
+  suspect,
+  stranger,
+};
+
+/// A method of telling whether a pulse is still the enrolled wearer's.
+class Recogniser {
+ public:
+  virtual ~Recogniser() = default;
+
+  /// The even rate at which it takes an upright pulse; at least 30 Hz.
+  [[nodiscard]] virtual double rate_hz() const = 0;
+  /// The RMS of the band-passed pulse at enrolment, in the sensor's units; 0 before.
+  [[nodiscard]] virtual double pulse_size() const = 0;
+
+  virtual Finding push(double value) = 0;
+  /// A hole: no evidence may span it.
+  virtual void interrupt() = 0;
+  /// Wipes the template. The next samples enrol a new wearer.
+  virtual void forget() = 0;
+};
+
+}  // namespace samepulse::guard

@@ -1,0 +1,7 @@
+target_sources(samepulse_core PRIVATE
+  attempt.cpp
+  paper_features.cpp
+  paper_judge.cpp
+  paper_segment.cpp
+  result.cpp
+)

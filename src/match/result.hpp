@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string_view>
+
+namespace samepulse::match {
+
+enum class Decision { retry, reject, accept };
+
+enum class Reason {
+  same_pulse,
+  different_pulse,
+  too_short,
+  holes,
+  no_token_pulse,
+  no_wearable_pulse,
+  token_corrupted,
+  wearable_corrupted,
+  both_faint,
+  inconclusive,
+};
+
+/// Each reason belongs to one decision, and only `same_pulse` accepts.
+Decision decision_of(Reason reason);
+std::string_view name(Decision decision);
+/// A retry's description says what to do differently.
+std::string_view describe(Reason reason);
+
+struct Result {
+  Reason reason = Reason::too_short;
+  /// Log odds of the same pulse; 0 when there was nothing to score.
+  double score = 0;
+  /// From the attempt's start to when the result could be known.
+  double after_s = 0;
+
+  [[nodiscard]] Decision decision() const { return decision_of(reason); }
+};
+
+}  // namespace samepulse::match

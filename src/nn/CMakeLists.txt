@@ -1,0 +1,5 @@
+target_sources(samepulse_core PRIVATE
+  boosted_trees.cpp
+  dense_network.cpp
+  model.cpp
+)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "nn/model.hpp"
+
+namespace samepulse::nn {
+
+/// Fully connected layers, each followed by a leaky ReLU. Layer i is `PREFIX.i.weight`, stored as
+/// [out, in], and `PREFIX.i.bias`, with any batch normalisation folded in. The model must outlive
+/// it.
+class DenseNetwork {
+ public:
+  static constexpr float kLeak = 0.01F;
+
+  DenseNetwork(const Model& model, const std::string& prefix, std::size_t inputs);
+
+  [[nodiscard]] std::size_t outputs() const { return layers_.back().bias.size(); }
+
+  /// The result is valid until the next call.
+  std::span<const float> run(std::span<const float> input);
+
+ private:
+  struct Layer {
+    std::span<const float> weight;
+    std::span<const float> bias;
+    std::vector<float> output;
+  };
+  std::vector<Layer> layers_;
+};
+
+}  // namespace samepulse::nn

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace samepulse::nn {
+
+struct Tensor {
+  std::string_view name;
+  std::span<const std::size_t> shape;
+  std::span<const float> values;
+};
+
+/// A trained model as plain arrays, which it doesn't own.
+struct Model {
+  /// Its job and method, such as "guard-paper".
+  std::string_view kind;
+  std::span<const Tensor> tensors;
+
+  [[nodiscard]] const Tensor* find(std::string_view name) const;
+  /// These throw `std::invalid_argument` when the model lacks what is asked for.
+  [[nodiscard]] const Tensor& tensor(std::string_view name, std::size_t dimensions) const;
+  [[nodiscard]] std::span<const float> values(std::string_view name, std::size_t count) const;
+  [[nodiscard]] float scalar(std::string_view name) const { return values(name, 1).front(); }
+};
+
+}  // namespace samepulse::nn

@@ -1,0 +1,66 @@
+#include "signal/beat_stream.hpp"
+
+#include <cmath>
+
+namespace samepulse::signal {
+namespace {
+
+constexpr std::size_t kKeptSamples = 256;
+constexpr auto kBefore = static_cast<std::int64_t>(kSamplesBeforePeak);
+constexpr auto kAfter = static_cast<std::int64_t>(kBeatSamples - kSamplesBeforePeak);
+
+}  // namespace
+
+BeatStream::BeatStream()
+    : filter_({0.5, 8}, 3, kBeatRateHz),
+      detector_(kBeatRateHz),
+      raw_(kKeptSamples),
+      filtered_(kKeptSamples) {}
+
+void BeatStream::reset() {
+  detector_.reset();
+  raw_.clear();
+  filtered_.clear();
+  waiting_peak_.reset();
+}
+
+std::optional<Beat> BeatStream::push(double value) {
+  if (raw_.count() == 0) filter_.reset(value);
+  const double filtered = filter_.step(value);
+  raw_.push(value);
+  filtered_.push(filtered);
+  // Peaks are 0.3 s apart and reported 0.33 s late, so the last one is never still waiting.
+  if (const auto peak = detector_.push(filtered)) waiting_peak_ = peak;
+  if (!waiting_peak_ || std::lround(*waiting_peak_) + kAfter > filtered_.count())
+    return std::nullopt;
+
+  const double peak = *waiting_peak_;
+  waiting_peak_.reset();
+  const std::int64_t first = std::lround(peak) - kBefore;
+  if (first < 0 || filtered_.count() - first > static_cast<std::int64_t>(kKeptSamples)) {
+    return std::nullopt;
+  }
+  Beat beat{.position = unfiltered_peak(peak)};
+  filtered_.copy(first, std::span<float>(beat.shape));
+  return beat;
+}
+
+/// A causal filter moves peaks, so the time that is reported comes from the unfiltered wave.
+double BeatStream::unfiltered_peak(double filtered_peak) const {
+  constexpr std::int64_t kEarliest = -8;
+  constexpr std::int64_t kLatest = 12;
+  const auto smoothed = [this](std::int64_t i) {
+    return raw_[i - 2] + 2 * raw_[i - 1] + 3 * raw_[i] + 2 * raw_[i + 1] + raw_[i + 2];
+  };
+  const std::int64_t centre = std::lround(filtered_peak);
+  std::int64_t best = centre + kEarliest;
+  for (std::int64_t i = best + 1; i <= centre + kLatest; ++i) {
+    if (smoothed(i) > smoothed(best)) best = i;
+  }
+  // On a steep drift the unfiltered wave has no peak of its own.
+  if (best == centre + kEarliest || best == centre + kLatest) return filtered_peak;
+  return static_cast<double>(best) +
+         peak_offset(smoothed(best - 1), smoothed(best), smoothed(best + 1));
+}
+
+}  // namespace samepulse::signal

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <span>
+
+namespace samepulse::signal {
+
+using Values = std::span<const double>;
+
+/// Population moments, as NumPy and SciPy give by default. All are 0 where they are undefined.
+struct Moments {
+  double mean = 0;
+  double deviation = 0;
+  double skewness = 0;
+  double excess_kurtosis = 0;
+};
+
+Moments moments(Values values);
+double mean(Values values);
+/// Reorders the values.
+double median(std::span<double> values);
+double dot(Values first, Values second);
+/// These two are 0 when either side is flat.
+double cosine_similarity(Values first, Values second);
+double pearson(Values first, Values second);
+/// To mean 0 and deviation 1; a flat line becomes zeros.
+void standardise(std::span<double> values);
+/// The line through the values at a fractional position, held level past the ends.
+double interpolate(Values values, double position);
+/// Where the parabola through three neighbours peaks, from −0.5 to 0.5 around the middle one.
+double peak_offset(double before, double at, double after);
+
+/// The nearest whole number of samples.
+inline std::size_t samples_in(double seconds, double rate_hz) {
+  return static_cast<std::size_t>(std::lround(seconds * rate_hz));
+}
+
+}  // namespace samepulse::signal

@@ -1,0 +1,1 @@
+target_sources(samepulse_core PRIVATE session.cpp guard.cpp)

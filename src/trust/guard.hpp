@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "guard/recogniser.hpp"
+#include "signal/pulse_stream.hpp"
+#include "trust/session.hpp"
+
+namespace samepulse::trust {
+
+/// Follows one wearer: frames in, changes of state out. It starts locked.
+class Guard {
+ public:
+  Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Session::Listener listener,
+        Deadlines deadlines = {});
+  Guard(const Guard&) = delete;
+  Guard& operator=(const Guard&) = delete;
+
+  /// After a login or a match: forgets the last wearer, and enrols afresh.
+  void open(double now_s);
+  /// Frames that aren't later than the last are passed over.
+  void push(const Frame& frame);
+  /// Tells the time, on the frames' clock, so that deadlines pass when no frame comes.
+  void advance(double now_s);
+  void contact_lost(double now_s);
+
+  [[nodiscard]] State state() const { return session_.state(); }
+
+ private:
+  bool moves(const Frame& frame);
+  void judge(const signal::PulseSample& sample);
+  void forget_if_locked();
+
+  Sensor sensor_;
+  std::unique_ptr<guard::Recogniser> recogniser_;
+  Session session_;
+  signal::PulseStream stream_;
+  double now_s_ = 0;
+  std::optional<double> last_frame_s_;
+  std::optional<double> last_sample_s_;
+  /// When the signal last moved, and the values that it moved to.
+  double moved_s_ = 0;
+  std::array<double, kMaxChannels> resting_{};
+  bool remembers_wearer_ = false;
+};
+
+}  // namespace samepulse::trust

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+// The rules:
+//  - Only `open`, which stands for a login or a match, leads out of `locked`.
+//  - Only enrolment and recognition lead to `trusted`, and only they reset the clock of
+//  recognition.
+//  - A hole may hide a hand-over. It means doubt, and while enrolling, when there is no template to
+//    check the wearer against, a lock.
+//  - Deadlines pass whether or not data comes, and an event bears its deadline's time.
+namespace samepulse::trust {
+
+enum class State { locked, enrolling, trusted, doubt };
+
+enum class Reason {
+  opened,
+  enrolled,
+  recognised,
+  suspected,
+  unrecognised,
+  hole,
+  stranger,
+  no_signal,
+  contact_lost,
+  no_pulse_to_enrol,
+  hole_while_enrolling,
+  unrecognised_too_long,
+  unrecognised_after_hole,
+  too_old,
+};
+
+std::string_view name(State state);
+std::string_view describe(Reason reason);
+
+struct Event {
+  double time_s;
+  State state;
+  Reason reason;
+};
+
+/// All in seconds.
+struct Deadlines {
+  double enrol_within = 180;
+  double doubt_unrecognised = 30;
+  double lock_unrecognised = 180;
+  double doubt_without_signal = 2;
+  /// Under 10 s, with room for a source's look-ahead.
+  double lock_without_signal = 9;
+  double recognise_after_hole = 30;
+  double longest_session = 12 * 3600;
+};
+
+/// The trust in one wearer. Every call first lets the deadlines up to its time pass.
+class Session {
+ public:
+  /// Hears each change of state.
+  using Listener = std::function<void(const Event&)>;
+
+  Session(Deadlines deadlines, Listener listener);
+
+  [[nodiscard]] State state() const { return state_; }
+
+  void open(double now_s);
+  void advance(double now_s);
+  void signal_seen(double now_s);
+  /// Signal was missing since `from_s`, and is back.
+  void hole(double from_s, double now_s);
+  void enrolled(double now_s);
+  void recognised(double now_s);
+  void suspect(double now_s);
+  void lock(double now_s, Reason reason);
+
+ private:
+  [[nodiscard]] std::optional<Event> next_deadline() const;
+  void trust(double now_s, Reason reason);
+  void change(const Event& event);
+
+  Deadlines deadlines_;
+  Listener listener_;
+  State state_ = State::locked;
+  double now_s_ = 0;
+  double opened_s_ = 0;
+  double signal_s_ = 0;
+  double recognised_s_ = 0;
+  /// The start of the first hole since the wearer was last recognised.
+  std::optional<double> hole_s_;
+};
+
+}  // namespace samepulse::trust
