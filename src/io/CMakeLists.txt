@@ -1,4 +1,33 @@
+pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET matio hdf5)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(EDF_LIBRARY edf REQUIRED)
+
 add_library(samepulse_io STATIC
+  channels.cpp
+  clock/burst_spreader.cpp
+  clock/row_sorter.cpp
+  clock/time_column.cpp
+  clock/timed_source.cpp
+  edf.cpp
+  input_file.cpp
+  manifest.cpp
+  matlab.cpp
+  matlab_file.cpp
+  open_recording.cpp
   output_file.cpp
+  request.cpp
+  text/cells.cpp
+  text/dates.cpp
+  text/layout.cpp
+  text/lines.cpp
+  text/numbers.cpp
+  text/preamble.cpp
+  text/table.cpp
+  text/text_source.cpp
+  wfdb.cpp
+  wfdb_header.cpp
+  words.cpp
 )
 target_link_libraries(samepulse_io PUBLIC samepulse_core fmt::fmt)
+target_link_libraries(samepulse_io PRIVATE
+  PkgConfig::MATIO nlohmann_json::nlohmann_json ${CSV_LIBRARY} ${EDF_LIBRARY})

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "io/source.hpp"
+#include "terminal/command_line.hpp"
+
+namespace samepulse::cli {
+
+/// Declares rate, channel, polarity and time-unit, each after `prefix`: "--", or "--token-" for
+/// the first file of a match. `options` must live until the command has run.
+void add_read_flags(terminal::Command command, io::ReadOptions& options,
+                    const std::string& prefix = "--");
+
+}  // namespace samepulse::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "io/source.hpp"
+
+namespace samepulse::io {
+
+inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+/// A source at an even rate whose format is read a block at a time.
+class BlockSource : public Source {
+ public:
+  [[nodiscard]] const SourceInfo& info() const final { return info_; }
+
+  std::optional<Frame> next() final {
+    if (block_.empty() || position_ == block_.front().size()) {
+      block_.resize(info_.channels.size());
+      for (auto& samples : block_) samples.clear();
+      position_ = 0;
+      read_block(block_);
+      if (block_.front().empty()) return std::nullopt;
+    }
+    Frame frame{.time_s = static_cast<double>(count_++) / info_.rate_hz};
+    for (std::size_t c = 0; c < block_.size(); ++c) {
+      const double value = block_[c][position_];
+      frame.values[c] = std::isfinite(value) ? value : kMissing;
+    }
+    ++position_;
+    return frame;
+  }
+
+ protected:
+  /// Samples by channel.
+  using Block = std::vector<std::vector<double>>;
+
+  /// Gives every channel the same number of further samples, or none at the end.
+  virtual void read_block(Block& block) = 0;
+
+  SourceInfo info_;
+
+ private:
+  Block block_;
+  std::size_t position_ = 0;
+  std::size_t count_ = 0;
+};
+
+}  // namespace samepulse::io

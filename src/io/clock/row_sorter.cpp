@@ -1,0 +1,92 @@
+#include "io/clock/row_sorter.hpp"
+
+#include <algorithm>
+
+namespace samepulse::io {
+namespace {
+
+/// A live stream waits this long at a gap, until it has seen rows come later than that.
+constexpr double kLivePatienceS = 0.25;
+/// A gap of this many periods has room for a row.
+constexpr double kVacancy = 1.3;
+/// A stamp may fall back this far through jitter alone.
+constexpr double kJitterS = 0.05;
+/// Bounds the memory of a stream whose clock stands still.
+constexpr auto kMostRows = static_cast<std::size_t>(2 * kMaxLatenessS * kMaxRateHz);
+
+double patience_for(double lateness_s) {
+  return std::clamp(2 * lateness_s, kLivePatienceS, kMaxLatenessS);
+}
+
+}  // namespace
+
+RowSorter::RowSorter(const Stamping& stamping, Arrival arrival)
+    : stamping_(stamping),
+      arrival_(arrival),
+      patience_s_(arrival == Arrival::live ? patience_for(stamping.lateness_s) : kMaxLatenessS) {}
+
+void RowSorter::push(Frame row) {
+  row.time_s += rebase_s_;
+  if (rows_.empty() || row.time_s >= rows_.back().time_s) {
+    rows_.push_back(row);
+  } else {
+    place_late(row);
+  }
+  while (released_ > 1 &&
+         (rows_[1].time_s < rows_.back().time_s - kMaxLatenessS || rows_.size() > kMostRows)) {
+    rows_.pop_front();
+    --released_;
+    settled_ -= std::min<std::size_t>(settled_, 1);
+  }
+}
+
+void RowSorter::place_late(Frame row) {
+  const double newest_s = rows_.back().time_s;
+  const double late_s = newest_s - row.time_s;
+  if (stamping_.kind == Stamping::Kind::each_row && late_s <= kMaxLatenessS) {
+    const auto after = std::ranges::upper_bound(rows_, row.time_s, {}, &Frame::time_s);
+    const Frame* const before = after == rows_.begin() ? nullptr : &*std::prev(after);
+    const bool sent_twice =
+        before != nullptr && before->time_s == row.time_s && before->values == row.values;
+    if (sent_twice) return;
+    if (before == nullptr || after->time_s - before->time_s > kVacancy * stamping_.period_s) {
+      patience_s_ = std::max(patience_s_, patience_for(late_s));
+      row.delay_s = late_s;
+      // On a live stream its neighbours may have left already. Then it is a missing sample.
+      const auto place = static_cast<std::size_t>(after - rows_.begin());
+      if (place >= std::max(released_, settled_)) rows_.insert(after, row);
+      return;
+    }
+  }
+  if (late_s <= kJitterS) {
+    row.time_s = newest_s;
+  } else {
+    const double resume_s = newest_s + stamping_.packet_s;
+    rebase_s_ += resume_s - row.time_s;
+    row.time_s = resume_s;
+    row.clock_stepped = true;
+    settled_ = rows_.size() + 1;
+  }
+  rows_.push_back(row);
+}
+
+std::optional<Frame> RowSorter::pop() {
+  if (released_ == rows_.size()) return std::nullopt;
+  Frame row = rows_[released_];
+  const double waited_s = rows_.back().time_s - row.time_s;
+  const bool live = arrival_ == Arrival::live;
+  const bool sure = released_ < settled_ || stamping_.kind != Stamping::Kind::each_row ||
+                    waited_s > patience_s_ || rows_.size() > kMostRows;
+  // A live row leaves at once when there is no room for another before it.
+  const bool follows = released_ == 0
+                           ? stamping_.lateness_s == 0
+                           : row.time_s - rows_[released_ - 1].time_s < 1.7 * stamping_.period_s;
+  if (!sure && !(live && follows)) return std::nullopt;
+  ++released_;
+  const double came_s = row.time_s + (live ? waited_s : row.delay_s);
+  known_s_ = std::max(known_s_.value_or(came_s), came_s);
+  row.delay_s = *known_s_ - row.time_s;
+  return row;
+}
+
+}  // namespace samepulse::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <optional>
+
+#include "io/clock/time_column.hpp"
+#include "io/formats.hpp"
+
+namespace samepulse::io {
+
+/// Puts late rows in their place, so that times never fall.
+///
+/// A late row fills a vacancy among the rows before it. Where there is none, the clock has stepped
+/// back: later times are moved on to follow the earlier ones, and the first is marked.
+class RowSorter {
+ public:
+  RowSorter(const Stamping& stamping, Arrival arrival);
+
+  void push(Frame row);
+  /// No more rows will come.
+  void finish() { settled_ = rows_.size(); }
+  /// The next row that is sure of its place.
+  std::optional<Frame> pop();
+
+ private:
+  void place_late(Frame row);
+
+  Stamping stamping_;
+  Arrival arrival_;
+  /// How long a gap is left open for late rows.
+  double patience_s_;
+  /// The last few seconds, in order. The first `released_` have left, and the first `settled_` may.
+  std::deque<Frame> rows_;
+  std::size_t released_ = 0;
+  std::size_t settled_ = 0;
+  double rebase_s_ = 0;
+  /// The time by which all released rows had come.
+  std::optional<double> known_s_;
+};
+
+}  // namespace samepulse::io

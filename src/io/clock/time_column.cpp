@@ -1,0 +1,189 @@
+#include "io/clock/time_column.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <vector>
+
+#include "io/words.hpp"
+
+namespace samepulse::io {
+namespace {
+
+struct Unit {
+  double seconds;
+  std::string_view words;
+};
+
+/// In the order of `TimeUnit`.
+constexpr std::array<Unit, 4> kUnits{{{1, "s sec secs second seconds"},
+                                      {1e-3, "ms msec msecs milli*"},
+                                      {1e-6, "us µs μs \xB5s usec usecs micro*"},
+                                      {1e-9, "ns nsec nsecs nano*"}}};
+
+std::vector<double> known(std::span<const double> values) {
+  std::vector<double> result;
+  std::ranges::copy_if(values, std::back_inserter(result),
+                       [](double value) { return std::isfinite(value); });
+  return result;
+}
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+/// The share of pairs of rows, `lag` apart, whose difference passes a test.
+template <typename Test>
+double share_of_steps(std::span<const double> values, std::size_t lag, Test test) {
+  if (values.size() <= lag) return 0;
+  double count = 0;
+  for (std::size_t i = lag; i < values.size(); ++i) count += test(values[i] - values[i - lag]);
+  return count / static_cast<double>(values.size() - lag);
+}
+
+std::optional<double> named_unit_s(std::string_view name) {
+  // From the smallest up, since "mS" splits into "m" and "s".
+  for (auto unit = kUnits.rbegin(); unit != kUnits.rend(); ++unit) {
+    if (has_word(lower(name), unit->words)) return unit->seconds;
+  }
+  for (const Unit& unit : kUnits) {
+    if (has_word(name, unit.words)) return unit.seconds;
+  }
+  if (has_word(name, "min mins minute minutes")) return 60;
+  return std::nullopt;
+}
+
+/// Units are a thousandfold apart, so at most one of them gives a rate that sensors use.
+std::optional<double> unit_by_step(double step) {
+  for (const Unit& unit : kUnits) {
+    const double rate_hz = 1 / (step * unit.seconds);
+    if (rate_hz >= kMinRateHz * 0.99 && rate_hz <= 4096) return unit.seconds;
+  }
+  return std::nullopt;
+}
+
+/// Measures the period from whole packets, which is exact where single steps say little.
+void measure_packets(const std::vector<double>& times, Stamping& stamping) {
+  std::vector<double> gaps;
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 1; i < times.size(); ++i) {
+    if (std::abs(times[i] - times[i - 1]) < kBurstStep * stamping.period_s) continue;
+    if (!starts.empty()) gaps.push_back(times[i] - times[starts.back()]);
+    starts.push_back(i);
+  }
+  if (gaps.empty()) return;
+  stamping.packet_s = median(gaps);
+  double span_s = 0;
+  double rows = 0;
+  for (std::size_t i = 0; i < gaps.size(); ++i) {
+    if (gaps[i] <= 0 || gaps[i] > stamping.packet_s + kMaxBridgedGapS) continue;
+    span_s += gaps[i];
+    rows += static_cast<double>(starts[i + 1] - starts[i]);
+  }
+  if (rows > 0) stamping.period_s = span_s / rows;
+}
+
+bool rounded_down(const std::vector<double>& times, double packet_s) {
+  return std::ranges::any_of(std::array{1.0, 0.1, 0.01, 0.001}, [&](double quantum) {
+    return std::abs(packet_s / quantum - 1) < 0.01 &&
+           std::ranges::all_of(
+               times,
+               [&](double time) {
+                 return std::abs(std::remainder(time, quantum)) < quantum * 0.01;
+               });
+  });
+}
+
+}  // namespace
+
+std::optional<double> typical_step(std::span<const double> times) {
+  const std::vector<double> values = known(times);
+  const std::size_t lag = std::clamp<std::size_t>(values.size() / 5, 1, 256);
+  std::vector<double> steps;
+  for (std::size_t i = lag; i < values.size(); ++i) {
+    const double step = (values[i] - values[i - lag]) / static_cast<double>(lag);
+    if (step > 0 && std::isfinite(step)) steps.push_back(step);
+  }
+  if (steps.empty()) return std::nullopt;
+  // Where most rows share a stamp with the row `lag` before, the rises are that much too rare.
+  const double still = share_of_steps(values, lag, [](double step) { return step == 0; });
+  return median(std::move(steps)) * (1 - still);
+}
+
+bool runs_like_a_clock(std::span<const double> values) {
+  const std::vector<double> times = known(values);
+  const std::size_t lag = std::clamp<std::size_t>(times.size() / 16, 1, 64);
+  const auto falls = [](double step) { return step < 0; };
+  return typical_step(times) && share_of_steps(times, lag, falls) < 0.05 &&
+         share_of_steps(times, 1, falls) < 0.2;
+}
+
+bool counts_rows(std::span<const double> values) {
+  return share_of_steps(values, 1, [](double step) { return step == 1; }) > 0.9;
+}
+
+double burst_share(std::span<const double> times) {
+  const double limit = kBurstStep * typical_step(times).value_or(1);
+  return share_of_steps(known(times), 1, [limit](double step) { return std::abs(step) < limit; });
+}
+
+std::optional<double> unix_unit_s(std::span<const double> times) {
+  const std::vector<double> values = known(times);
+  const auto step = typical_step(values);
+  if (!step) return std::nullopt;
+  for (const Unit& unit : kUnits) {
+    const double first_s = values.front() * unit.seconds;
+    // A microsecond timer passes these values too, but in steps of hours if they were seconds.
+    if (first_s >= 1e9 && first_s < 4.1e9 && *step * unit.seconds <= 60) return unit.seconds;
+  }
+  return std::nullopt;
+}
+
+TimeScale time_scale(std::string_view name, std::span<const double> times,
+                     std::optional<double> rate_hz, const Request& request) {
+  const std::optional<double> unix_unit = unix_unit_s(times);
+  const auto scale = [&](double unit_s) { return TimeScale{unit_s, unix_unit == unit_s}; };
+  if (const auto unit = request.options.time_unit) {
+    return scale(kUnits.at(static_cast<std::size_t>(*unit)).seconds);
+  }
+  if (const auto unit_s = named_unit_s(name)) return scale(*unit_s);
+  if (unix_unit) return scale(*unix_unit);
+
+  const std::optional<double> step = typical_step(times);
+  if (!step) return {};
+  const bool counts = counts_rows(times);
+  if (const auto unit_s = unit_by_step(*step); unit_s && !counts) return scale(*unit_s);
+  if (request.options.rate_hz || rate_hz) return {1 / (request.rate_hz(rate_hz) * *step), false};
+  request.refuse(fmt::format(
+      "the times in '{}' rise by {:.4g} a row, which {}: give their unit with {}, or the rate "
+      "with {}",
+      printable(name), *step,
+      counts ? "may count samples, milliseconds or seconds" : "is no usual rate in any unit",
+      request.setting("time-unit"), request.setting("rate")));
+}
+
+std::optional<Stamping> stamping_of(std::span<const double> times_s) {
+  const std::vector<double> times = known(times_s);
+  const std::optional<double> step = typical_step(times);
+  if (!step) return std::nullopt;
+  Stamping stamping{.period_s = *step, .packet_s = *step};
+  if (burst_share(times) > 0.1) {
+    measure_packets(times, stamping);
+    // Times that start at 0 can't be those of a packet's end.
+    const bool starts = times.front() == 0 || rounded_down(times, stamping.packet_s);
+    stamping.kind = starts ? Stamping::Kind::packet_start : Stamping::Kind::packet_end;
+  }
+  double newest = times.front();
+  for (const double time : times) {
+    if (time > newest || newest - time > kMaxLatenessS) newest = time;
+    stamping.lateness_s = std::max(stamping.lateness_s, newest - time);
+  }
+  return stamping;
+}
+
+}  // namespace samepulse::io

@@ -1,0 +1,133 @@
+#include "io/clock/timed_source.hpp"
+
+#include <cmath>
+#include <deque>
+#include <utility>
+
+#include "io/block_source.hpp"
+#include "io/clock/burst_spreader.hpp"
+#include "io/clock/row_sorter.hpp"
+
+namespace samepulse::io {
+namespace {
+
+void mark_missing(Frame& frame) {
+  for (double& value : frame.values) {
+    if (!std::isfinite(value)) value = kMissing;
+  }
+}
+
+class CountedSource final : public Source {
+ public:
+  CountedSource(std::unique_ptr<Rows> rows, SourceInfo info)
+      : rows_(std::move(rows)), info_(std::move(info)) {}
+
+  [[nodiscard]] const SourceInfo& info() const override { return info_; }
+
+  std::optional<Frame> next() override {
+    std::optional<Frame> frame = rows_->next();
+    if (!frame) return frame;
+    frame->time_s = static_cast<double>(count_++) / info_.rate_hz;
+    mark_missing(*frame);
+    return frame;
+  }
+
+ private:
+  std::unique_ptr<Rows> rows_;
+  SourceInfo info_;
+  std::size_t count_ = 0;
+};
+
+class StampedSource final : public Source {
+ public:
+  StampedSource(std::unique_ptr<Rows> rows, SourceInfo info, const Stamping& stamping,
+                Arrival arrival, const Request& request)
+      : rows_(std::move(rows)),
+        info_(std::move(info)),
+        sorter_(stamping, arrival),
+        spreader_(stamping),
+        forced_rate_(request.options.rate_hz.has_value()),
+        period_s_(stamping.period_s) {
+    info_.rate_hz = request.rate_hz(1 / period_s_);
+    if (arrival == Arrival::stored && !forced_rate_) measure_rate();
+  }
+
+  [[nodiscard]] const SourceInfo& info() const override { return info_; }
+
+  std::optional<Frame> next() override {
+    if (!have_ready(1)) return std::nullopt;
+    Frame frame = ready_.front();
+    ready_.pop_front();
+    if (forced_rate_) force_rate(frame);
+    return frame;
+  }
+
+ private:
+  bool have_ready(std::size_t count) {
+    while (ready_.size() < count && !ended_) {
+      if (auto row = rows_->next()) {
+        mark_missing(*row);
+        if (std::isfinite(row->time_s)) sorter_.push(*row);
+      } else {
+        ended_ = true;
+        sorter_.finish();
+      }
+      while (const auto row = sorter_.pop()) spreader_.push(*row, ready_);
+      if (ended_) spreader_.finish(ready_);
+    }
+    return ready_.size() >= count;
+  }
+
+  /// The mean rate of the first frames, leaving out where some are missing.
+  void measure_rate() {
+    have_ready(kHeadRows);
+    double span_s = 0;
+    double steps = 0;
+    for (std::size_t i = 1; i < ready_.size(); ++i) {
+      const double step_s = ready_[i].time_s - ready_[i - 1].time_s;
+      if (ready_[i].clock_stepped || step_s > 3.5 * period_s_) continue;
+      span_s += step_s;
+      ++steps;
+    }
+    // Finer digits would only show how the times were rounded.
+    if (steps > 0) info_.rate_hz = std::round(steps / span_s * 1000) / 1000;
+  }
+
+  /// The user's rate overrules the stamps, but the holes that they show remain.
+  void force_rate(Frame& frame) {
+    const double stamp_s = frame.time_s;
+    if (!last_stamp_s_) {
+      origin_s_ = stamp_s;
+    } else if (const double missing_s = stamp_s - *last_stamp_s_ - period_s_;
+               missing_s > std::max(period_s_ / 2, kMaxBridgedGapS - period_s_)) {
+      origin_s_ += missing_s;
+    }
+    last_stamp_s_ = stamp_s;
+    frame.time_s = origin_s_ + static_cast<double>(count_++) / info_.rate_hz;
+  }
+
+  std::unique_ptr<Rows> rows_;
+  SourceInfo info_;
+  RowSorter sorter_;
+  BurstSpreader spreader_;
+  std::deque<Frame> ready_;
+  bool ended_ = false;
+
+  bool forced_rate_;
+  double period_s_;
+  std::optional<double> last_stamp_s_;
+  double origin_s_ = 0;
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> timed_source(std::unique_ptr<Rows> rows, SourceInfo info,
+                                     const std::optional<Stamping>& stamping, Arrival arrival,
+                                     const Request& request) {
+  if (!stamping) return std::make_unique<CountedSource>(std::move(rows), std::move(info));
+  return std::make_unique<StampedSource>(std::move(rows), std::move(info), *stamping, arrival,
+                                         request);
+}
+
+}  // namespace samepulse::io

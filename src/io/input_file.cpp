@@ -1,0 +1,71 @@
+#include "io/input_file.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+namespace samepulse::io {
+namespace {
+
+struct stat status_of(int descriptor) {
+  struct stat status = {};
+  ::fstat(descriptor, &status);
+  return status;
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::filesystem::path& path, Request request)
+    : request_(std::move(request)), descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) refuse_with_errno();
+}
+
+InputFile::InputFile(int descriptor, Request request)
+    : request_(std::move(request)), descriptor_(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0)) {
+  if (descriptor_ < 0) refuse_with_errno();
+}
+
+InputFile::InputFile(InputFile&& other) noexcept
+    : request_(std::move(other.request_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+InputFile::~InputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+std::size_t InputFile::read_some(std::span<char> bytes) {
+  for (;;) {
+    const auto count = ::read(descriptor_, bytes.data(), bytes.size());
+    if (count >= 0) return static_cast<std::size_t>(count);
+    if (errno == EAGAIN) {
+      pollfd readable{descriptor_, POLLIN, 0};
+      ::poll(&readable, 1, -1);
+    } else if (errno != EINTR) {
+      refuse_with_errno();
+    }
+  }
+}
+
+std::size_t InputFile::read_at(std::size_t offset, std::span<char> bytes) const {
+  const auto count = ::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+  if (count < 0) refuse_with_errno();
+  return static_cast<std::size_t>(count);
+}
+
+std::size_t InputFile::size() const {
+  return static_cast<std::size_t>(status_of(descriptor_).st_size);
+}
+
+bool InputFile::is_regular() const {
+  return S_ISREG(status_of(descriptor_).st_mode);
+}
+
+void InputFile::refuse_with_errno() const {
+  request_.refuse(std::string("can't be read: ") + std::strerror(errno));
+}
+
+}  // namespace samepulse::io

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/block_source.hpp"
+#include "io/channels.hpp"
+#include "io/clock/time_column.hpp"
+#include "io/clock/timed_source.hpp"
+#include "io/formats.hpp"
+#include "io/matlab_file.hpp"
+#include "io/words.hpp"
+
+namespace samepulse::io {
+namespace {
+
+std::string_view last_part(std::string_view name) {
+  return name.substr(name.rfind('/') + 1);
+}
+
+/// The pulse channels. They are looked for among the longest series, since labels and summaries
+/// are named after the wave that they describe.
+std::vector<Channel> pulse_channels(const std::vector<MatlabSeries>& all, const Request& request) {
+  const bool any_pulse = std::ranges::any_of(
+      all, [](const MatlabSeries& s) { return s.values.size() > 1 && names_a_pulse(s.name); });
+  std::size_t longest = 2;
+  for (const MatlabSeries& series : all) {
+    if (!any_pulse || names_a_pulse(series.name)) longest = std::max(longest, series.values.size());
+  }
+  std::vector<Channel> channels;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i].name == request.options.channel) return {{all[i].name, i}};
+    if (all[i].values.size() == longest && !names_a_time(last_part(all[i].name))) {
+      channels.push_back({all[i].name, i});
+    }
+  }
+  return choose_channels(channels, request);
+}
+
+std::optional<double> stated_rate(const std::vector<MatlabSeries>& all, const Channel& channel,
+                                  const Request& request) {
+  // Of several rates, the channel's own shares the most words with it: param/samplingrate/pleth.
+  std::vector<const MatlabSeries*> best;
+  std::ptrdiff_t most_shared = 0;
+  for (const MatlabSeries& series : all) {
+    if (series.values.size() != 1) continue;
+    if (!names_a_sample_rate(series.name) && !names_a_sample_rate(last_part(series.name))) continue;
+    const auto shared = std::ranges::count_if(
+        words_of(channel.name), [&](const auto& word) { return has_word(series.name, word); });
+    if (shared > most_shared) best.clear();
+    most_shared = std::max(most_shared, shared);
+    if (shared == most_shared) best.push_back(&series);
+  }
+  if (best.empty() || request.options.rate_hz) return std::nullopt;
+  for (const MatlabSeries* other : best) {
+    if (other != best.front() && other->values != best.front()->values) {
+      request.refuse(fmt::format("has two sample rates, in {} and {}: give the pulse's with {}",
+                                 printable(best.front()->name), printable(other->name),
+                                 request.setting("rate")));
+    }
+  }
+  return best.front()->values.front();
+}
+
+class MatlabRows final : public Rows {
+ public:
+  MatlabRows(std::vector<std::vector<double>> channels, std::vector<double> times_s)
+      : channels_(std::move(channels)), times_s_(std::move(times_s)) {}
+
+  std::optional<Frame> next() override {
+    if (position_ == channels_.front().size()) return std::nullopt;
+    Frame frame{.time_s = times_s_.empty() ? 0 : times_s_[position_]};
+    for (std::size_t c = 0; c < channels_.size(); ++c) frame.values[c] = channels_[c][position_];
+    ++position_;
+    return frame;
+  }
+
+ private:
+  std::vector<std::vector<double>> channels_;
+  std::vector<double> times_s_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_matlab(const std::filesystem::path& path, const Request& request) {
+  std::vector<MatlabSeries> all = read_matlab_file(path, request);
+  const std::vector<Channel> channels = pulse_channels(all, request);
+  const std::size_t length = all[channels.front().index].values.size();
+  SourceInfo info{.format = "MATLAB",
+                  .channels = names_of(channels),
+                  .polarity = request.polarity(),
+                  .calendar_offset_s = {}};
+  const std::optional<double> rate_hz = stated_rate(all, channels.front(), request);
+
+  std::vector<double> times;
+  std::optional<Stamping> stamping;
+  for (const MatlabSeries& series : all) {
+    if (series.values.size() != length || !names_a_time(last_part(series.name))) continue;
+    const std::span head = std::span(series.values).first(std::min(length, kHeadRows));
+    const TimeScale scale = time_scale(series.name, head, rate_hz, request);
+    times = series.values;
+    for (double& time : times) time *= scale.unit_s;
+    stamping = stamping_of(std::span(times).first(head.size()));
+    if (scale.unix_time) info.calendar_offset_s = 0;
+    break;
+  }
+  if (!stamping) info.rate_hz = request.rate_hz(rate_hz);
+
+  std::vector<std::vector<double>> samples;
+  samples.reserve(channels.size());
+  for (const Channel& channel : channels) samples.push_back(std::move(all[channel.index].values));
+  return timed_source(std::make_unique<MatlabRows>(std::move(samples), std::move(times)),
+                      std::move(info), stamping, Arrival::stored, request);
+}
+
+}  // namespace samepulse::io

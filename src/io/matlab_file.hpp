@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/request.hpp"
+
+namespace samepulse::io {
+
+/// The most values that a MATLAB file may hold, since it is read whole.
+inline constexpr std::size_t kMaxMatlabValues = 100'000'000;
+
+/// A real scalar or vector of a MATLAB file. A matrix gives one for each line along its longer
+/// side.
+struct MatlabSeries {
+  /// Its path through structs and cells, and its line of a matrix: "signal/pleth/y", "data:2".
+  std::string name;
+  std::vector<double> values;
+};
+
+/// Reads MATLAB 4, 5 and 7.3.
+std::vector<MatlabSeries> read_matlab_file(const std::filesystem::path& path,
+                                           const Request& request);
+
+}  // namespace samepulse::io

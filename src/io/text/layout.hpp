@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/clock/time_column.hpp"
+#include "io/text/dates.hpp"
+#include "io/text/table.hpp"
+
+namespace samepulse::io {
+
+/// Turns the cells of a column of dates into seconds, row after row.
+class DateClock {
+ public:
+  /// Dates count from the first. Times of day count from midnight, and run on past the next.
+  std::optional<double> seconds(std::string_view cell);
+  /// The Unix time of 0, for a column of whole dates.
+  [[nodiscard]] std::optional<double> origin_s() const { return origin_s_; }
+
+ private:
+  std::optional<double> origin_s_;
+  std::optional<double> last_s_;
+};
+
+/// What the columns of a table mean.
+struct Layout {
+  SourceInfo info;
+  std::size_t first_line = 0;
+  std::vector<std::size_t> channels;
+  /// Empty when rows are counted off at `info.rate_hz`.
+  std::optional<std::size_t> time_column;
+  double time_unit_s = 1;
+  std::optional<Stamping> stamping;
+  /// The samples are counts of light, so that none can be 0 or less.
+  bool counts_light = false;
+};
+
+/// Whether the rows so far are enough to settle a live stream's layout.
+bool shows_its_layout(const Table& table);
+
+Layout find_layout(Table& table, const Request& request);
+
+}  // namespace samepulse::io

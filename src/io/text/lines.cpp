@@ -1,0 +1,81 @@
+#include "io/text/lines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace samepulse::io {
+
+LineReader::LineReader(InputFile file) : file_(std::move(file)) {}
+
+std::optional<Line> LineReader::next() {
+  std::size_t length = 0;
+  while (start_ + length < end_ || read_more()) {
+    if (std::exchange(after_cr_, false) && buffer_[start_] == '\n') {
+      ++start_;
+      continue;
+    }
+    const char* const begin = buffer_.data() + start_;
+    const char* const end = buffer_.data() + end_;
+    const char* const stop = std::find_if(begin + length, end, [mark = mark_](char c) {
+      return c == '\n' || c == '\r' || c == mark || c == '\0';
+    });
+    length = static_cast<std::size_t>(stop - begin);
+    if (length > kMaxLineBytes) {
+      if (!previewing_) {
+        request().refuse(number_, fmt::format("is past the limit of {} bytes", kMaxLineBytes));
+      }
+      cut_a_line_ = true;
+      return take(kMaxLineBytes);
+    }
+    if (stop == end) continue;
+    if (*stop == '\0') {
+      request().refuse(number_,
+                       "is binary or UTF-16, and not UTF-8 text: save it as \"CSV UTF-8\"");
+    }
+    const Line line = take(length);
+    ++start_;
+    after_cr_ = *stop == '\r';
+    if (*stop == '\n' || *stop == '\r') ++number_;
+    return line;
+  }
+  if (length == 0) return std::nullopt;
+  return take(length);
+}
+
+Line LineReader::take(std::size_t length) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string_view text(buffer_.data() + start_, length);
+  while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  start_ += length;
+  return {text, number_};
+}
+
+bool LineReader::read_more() {
+  constexpr std::size_t kChunkBytes = 65'536;
+  if (ended_) return false;
+  if (!previewing_ && start_ > 0) {
+    std::copy(buffer_.data() + start_, buffer_.data() + end_, buffer_.data());
+    end_ -= std::exchange(start_, 0);
+  }
+  if (buffer_.size() < end_ + kChunkBytes) buffer_.resize(end_ + kChunkBytes);
+  const std::size_t count = file_.read_some(std::span(buffer_).subspan(end_, kChunkBytes));
+  end_ += count;
+  ended_ = count == 0;
+  return !ended_;
+}
+
+bool LineReader::preview_is_full() const {
+  constexpr std::size_t kMaxPreviewBytes = 2'000'000;
+  return cut_a_line_ || start_ > kMaxPreviewBytes;
+}
+
+void LineReader::end_preview() {
+  previewing_ = false;
+  after_cr_ = false;
+  start_ = 0;
+  number_ = 1;
+}
+
+}  // namespace samepulse::io

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/input_file.hpp"
+
+namespace samepulse::io {
+
+inline constexpr std::size_t kMaxLineBytes = 65'536;
+
+struct Line {
+  /// Valid until the next line is read.
+  std::string_view text;
+  /// Counted from 1.
+  std::size_t number = 0;
+};
+
+/// Cuts UTF-8 text into lines at LF, CRLF or CR, as soon as each is whole.
+class LineReader {
+ public:
+  explicit LineReader(InputFile file);
+
+  /// Refuses a line past the limit.
+  std::optional<Line> next();
+
+  /// Keeps what is read from now on, and gives only the start of a line that is too long.
+  void start_preview() { previewing_ = true; }
+  /// Whether the preview has met such a line, or has grown to its limit. It should then end.
+  [[nodiscard]] bool preview_is_full() const;
+  [[nodiscard]] bool cut_a_line() const { return cut_a_line_; }
+  /// Goes back to the first line.
+  void end_preview();
+
+  /// Also cuts at `mark`, for files that hold all their samples on one line.
+  void also_cut_at(char mark) { mark_ = mark; }
+
+  [[nodiscard]] const Request& request() const { return file_.request(); }
+
+ private:
+  bool read_more();
+  Line take(std::size_t length);
+
+  InputFile file_;
+  /// Bytes from `start_` to `end_` are still to be given.
+  std::vector<char> buffer_;
+  std::size_t start_ = 0;
+  std::size_t end_ = 0;
+  std::size_t number_ = 1;
+  char mark_ = '\n';
+  bool after_cr_ = false;
+  bool previewing_ = false;
+  bool cut_a_line_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace samepulse::io

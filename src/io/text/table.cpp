@@ -1,0 +1,300 @@
+#include "io/text/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "io/block_source.hpp"
+#include "io/channels.hpp"
+#include "io/clock/time_column.hpp"
+#include "io/text/dates.hpp"
+#include "io/text/numbers.hpp"
+#include "io/words.hpp"
+
+namespace samepulse::io {
+namespace {
+
+using Kind = Column::Kind;
+using Lines = std::vector<std::string_view>;
+
+Kind kind_of(std::string_view cell) {
+  cell = split_label(cell).value;
+  if (parse_any_number(cell)) return Kind::number;
+  return parse_date(cell) ? Kind::date : Kind::text;
+}
+
+bool holds_value(std::string_view cell) {
+  return kind_of(cell) != Kind::text;
+}
+
+/// Lines that are likely to be rows: spread over the later part of the head, and with a digit.
+Lines sample_of(std::span<const HeadLine> head) {
+  Lines lines;
+  for (const HeadLine& line : head) {
+    if (!is_comment(line.text) && line.text.find_first_of("0123456789") != std::string::npos) {
+      lines.push_back(line.text);
+    }
+  }
+  Lines sample;
+  for (std::size_t i = lines.size() / 3; i < lines.size(); i += 1 + lines.size() / 100) {
+    sample.push_back(lines[i]);
+  }
+  return sample;
+}
+
+char find_delimiter(const Lines& sample) {
+  struct Score {
+    std::ptrdiff_t values = 0;
+    std::ptrdiff_t minus_others = 0;
+    auto operator<=>(const Score&) const = default;
+  };
+  const auto score = [&](char delimiter) {
+    CellSplitter splitter(delimiter);
+    Score total;
+    for (const std::string_view line : sample) {
+      for (const std::string_view cell : splitter.split_logged(line)) {
+        // Where blanks delimit, "512 498" is two values, though it could be one with a gap.
+        const bool value = holds_value(cell) &&
+                           (cell.find(' ') == std::string_view::npos || !parse_any_number(cell));
+        if (value) ++total.values;
+        if (!value && !says_missing(cell)) --total.minus_others;
+      }
+    }
+    return total;
+  };
+  // These never stand inside a number, so they delimit wherever they are usual.
+  for (const char delimiter : {';', '\t', '|'}) {
+    const auto has_it = [delimiter](std::string_view line) {
+      return (delimiter == '\t' ? trim(line) : line).find(delimiter) != std::string_view::npos;
+    };
+    if (2 * std::ranges::count_if(sample, has_it) <= std::ssize(sample)) continue;
+    // A tab may also pad a comma.
+    if (delimiter != '\t' || score('\t') >= score(',') ||
+        sample.back().find(",\t") == std::string_view::npos) {
+      return delimiter;
+    }
+  }
+  return score(' ') > score(',') ? ' ' : ',';
+}
+
+/// The kind of each column, by the most of its cells.
+std::vector<Kind> column_kinds(const Lines& sample, CellSplitter& splitter) {
+  std::vector<std::map<Kind, std::size_t>> votes;
+  std::vector<std::size_t> widths;
+  for (const std::string_view line : sample) {
+    const Cells cells = splitter.split_logged(line);
+    widths.push_back(cells.size());
+    votes.resize(std::max(votes.size(), cells.size()));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (!says_missing(cells[i])) ++votes[i][kind_of(cells[i])];
+    }
+  }
+  // A few rows that are too wide are damage, and add no column.
+  std::ranges::sort(widths);
+  votes.resize(widths[widths.size() * 9 / 10]);
+  std::vector<Kind> kinds;
+  for (const auto& vote : votes) {
+    const auto most = std::ranges::max_element(
+        vote, {}, [](const auto& entry) { return std::pair(entry.second, entry.first); });
+    kinds.push_back(most == vote.end() ? Kind::number : most->first);
+  }
+  return kinds;
+}
+
+bool is_row(Cells cells, const std::vector<Kind>& kinds) {
+  bool any = false;
+  for (std::size_t i = 0; i < std::min(cells.size(), kinds.size()); ++i) {
+    if (kinds[i] == Kind::text || says_missing(cells[i])) continue;
+    if (kind_of(cells[i]) != kinds[i]) return false;
+    any = true;
+  }
+  return any;
+}
+
+/// In a file of one column, a line that says "missing" is a row too.
+bool is_row(const HeadLine& line, const std::vector<Kind>& kinds, CellSplitter& splitter) {
+  if (is_comment(line.text)) return false;
+  const Cells cells = splitter.split_logged(line.text);
+  if (kinds.size() == 1 &&
+      (trim(line.text) == "\"\"" || (cells.size() == 1 && says_missing(cells[0])))) {
+    return true;
+  }
+  return is_row(cells, kinds);
+}
+
+std::vector<std::string> header_cells(std::string_view line, char delimiter) {
+  line = trim(line).starts_with("#,")
+             ? line
+             : line.substr(is_comment(line) ? line.find_first_of("#%/") + 1 : 0);
+  CellSplitter splitter(delimiter);
+  std::vector<std::string> names;
+  for (const std::string_view cell : splitter.split_logged(line)) {
+    // Blanks part "Time [s]" from its unit, and "channel 0" from its number.
+    const bool continues = delimiter == ' ' && !names.empty() && !cell.empty() &&
+                           (cell.front() == '[' || cell.front() == '(' || parse_number(cell));
+    if (continues) {
+      names.back().append(" ").append(cell);
+    } else {
+      names.emplace_back(holds_value(cell) ? "" : cell);
+    }
+  }
+  return names;
+}
+
+bool is_unit(std::string_view cell) {
+  return cell.starts_with('[') || cell.starts_with('(') ||
+         std::ranges::all_of(words_of(lower(cell)), [](const std::string& word) {
+           return among(word,
+                        "s sec* ms msec* milli* us µs μs micro* ns nano* min v mv uv µv volt* a u "
+                        "au nu arb unit* count* adc raw lsb na n pm hz bpm mmhg hh mm ss mmm none");
+         });
+}
+
+/// Names the columns from the nearest line above the rows that fits them, and a row of units.
+void read_header(Table& table, std::size_t width) {
+  constexpr std::size_t kNearest = 6;
+  std::vector<std::string> units;
+  std::vector<std::string> names;
+  for (std::size_t back = 1; back <= std::min(table.preamble.size(), kNearest); ++back) {
+    const std::string& line = table.preamble[table.preamble.size() - back].text;
+    std::vector<std::string> cells = header_cells(line, table.delimiter);
+    const bool telling = std::ranges::any_of(
+        cells, [](const std::string& cell) { return names_a_time(cell) || names_a_pulse(cell); });
+    const bool wordy = std::ranges::any_of(
+        cells, [](const std::string& cell) { return words_of(cell).size() > 3; });
+    if (is_comment(line) && !trim(line).starts_with("#,") && (!telling || wordy)) continue;
+    if (std::ranges::all_of(cells, is_unit)) {
+      if (units.empty()) units = std::move(cells);
+      continue;
+    }
+    // A logger's times and R's row numbers have no name above them.
+    if (cells.size() + 1 == width && (width > 2 || telling) && !names_a_time(cells.front()) &&
+        runs_like_a_clock(table.columns.front().values)) {
+      cells.emplace(cells.begin());
+    }
+    const bool sentence = table.delimiter == ' ' && cells.size() > width;
+    if (cells.size() < width || sentence || (width == 1 && wordy)) continue;
+    names = std::move(cells);
+    table.header = line;
+    break;
+  }
+  table.columns.resize(std::max(width, names.size()));
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    std::string& name = table.columns[i].name;
+    if (i < names.size()) name = names[i];
+    if (i >= units.size() || words_of(units[i]).empty()) continue;
+    if (name.empty()) {
+      name = units[i];
+    } else if (names_a_time(name) || has_word(units[i], "bpm")) {
+      name += " " + units[i];
+    }
+  }
+}
+
+void read_values(Column& column) {
+  std::vector<std::string_view> cells;
+  cells.reserve(column.cells.size());
+  for (const std::string& cell : column.cells) {
+    const Labelled parts = split_label(cell);
+    if (column.name.empty()) column.name = parts.label;
+    cells.push_back(parts.value);
+  }
+  if (column.kind == Kind::number) column.decimal = decimal_mark(cells);
+  for (const std::string_view cell : cells) {
+    std::optional<double> value;
+    if (column.kind == Kind::number) value = parse_number(cell, column.decimal);
+    if (column.kind == Kind::date) value = parse_date(cell).value_or(Date{}).clock_s;
+    column.values.push_back(value.value_or(kMissing));
+  }
+}
+
+/// The place of the first row. A line of numbers that a header follows is part of a title.
+std::size_t first_row(std::span<const HeadLine> head, const std::vector<Kind>& kinds,
+                      CellSplitter& splitter) {
+  std::size_t first = 0;
+  for (; first < head.size(); ++first) {
+    if (!is_row(head[first], kinds, splitter)) continue;
+    if (first + 1 == head.size() || is_comment(head[first + 1].text)) break;
+    const Cells next = splitter.split_logged(head[first + 1].text);
+    if (std::ranges::none_of(next,
+                             [](auto cell) {
+                               return !holds_value(cell) &&
+                                      (names_a_time(cell) || names_a_pulse(cell));
+                             }) ||
+        is_row(next, kinds)) {
+      break;
+    }
+  }
+  return first;
+}
+
+std::optional<Table> read_table(std::span<const HeadLine> head, const Lines& sample, char delimiter,
+                                const Request& request) {
+  CellSplitter splitter(delimiter);
+  std::vector<Kind> kinds = column_kinds(sample, splitter);
+  const std::size_t first = first_row(head, kinds, splitter);
+  if (first == head.size()) return std::nullopt;
+
+  Table table;
+  table.delimiter = delimiter;
+  table.preamble.assign(head.begin(), head.begin() + static_cast<std::ptrdiff_t>(first));
+  constexpr std::size_t kShortestLineOfSamples = 16;
+  table.one_line = first + 1 == head.size() && kinds.size() >= kShortestLineOfSamples;
+  if (table.one_line) kinds = {Kind::number};
+  if (kinds.size() > kMaxColumns) {
+    request.refuse(head[first].number,
+                   fmt::format("has more than the limit of {} columns: put each sample in a row, "
+                               "or all on one line",
+                               kMaxColumns));
+  }
+  table.columns.resize(kinds.size());
+  for (const HeadLine& line : head.subspan(first)) {
+    if (!is_row(line, kinds, splitter)) continue;
+    const Cells cells = splitter.split_logged(line.text);
+    table.row_lines.push_back(line.number);
+    if (table.one_line) table.columns[0].cells.assign(cells.begin(), cells.end());
+    for (std::size_t i = 0; i < kinds.size() && !table.one_line; ++i) {
+      table.columns[i].cells.emplace_back(i < cells.size() ? cells[i] : "");
+    }
+  }
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    table.columns[i].kind = kinds[i];
+    read_values(table.columns[i]);
+  }
+  read_header(table, kinds.size());
+  // A named column that is empty in the first rows may have numbers later.
+  for (std::size_t i = kinds.size(); i < table.columns.size(); ++i) {
+    if (names_a_pulse(table.columns[i].name)) table.columns[i].kind = Kind::number;
+  }
+  return table;
+}
+
+/// Whether what seem to be two columns of whole numbers is one column with decimal commas.
+bool splits_decimals(const Table& table) {
+  if (table.delimiter != ',' || table.columns.size() != 2 || !table.header.empty()) return false;
+  const Column& whole = table.columns[0];
+  const Column& fraction = table.columns[1];
+  const auto all_made_of = [](const Column& column, std::string_view characters) {
+    return std::ranges::all_of(column.cells, [&](const std::string& cell) {
+      return cell.find_first_not_of(characters) == std::string::npos || says_missing(cell);
+    });
+  };
+  if (!all_made_of(whole, "-0123456789") || !all_made_of(fraction, "0123456789Ee+-")) return false;
+  if (runs_like_a_clock(whole.values) || runs_like_a_clock(fraction.values)) return false;
+  return !table.preamble.empty() || std::ranges::any_of(fraction.cells, [](const auto& cell) {
+    return cell.empty() || (cell.size() > 1 && cell.front() == '0');
+  }) || std::ranges::all_of(fraction.cells, [](const auto& cell) { return cell.size() == 1; });
+}
+
+}  // namespace
+
+std::optional<Table> find_table(std::span<const HeadLine> head, const Request& request) {
+  const Lines sample = sample_of(head);
+  if (sample.empty()) return std::nullopt;
+  std::optional<Table> table = read_table(head, sample, find_delimiter(sample), request);
+  if (table && splits_decimals(*table)) return read_table(head, sample, kNoDelimiter, request);
+  return table;
+}
+
+}  // namespace samepulse::io

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/request.hpp"
+#include "io/text/cells.hpp"
+
+namespace samepulse::io {
+
+/// A line among the first of a file that isn't blank.
+struct HeadLine {
+  std::string text;
+  std::size_t number = 0;
+};
+
+struct Column {
+  enum class Kind { text, number, date };
+
+  /// Empty where the file has none.
+  std::string name;
+  Kind kind = Kind::text;
+  char decimal = '.';
+  /// Its cells in the first rows, and their numbers or seconds of the day. NaN where they have
+  /// none.
+  std::vector<std::string> cells;
+  std::vector<double> values;
+};
+
+/// How a text file is laid out, and its first rows. It says nothing of what the columns mean.
+struct Table {
+  char delimiter = ',';
+  /// All samples stand on one line.
+  bool one_line = false;
+  /// The lines above the first row, and the one among them that names the columns.
+  std::vector<HeadLine> preamble;
+  std::string header;
+  std::vector<std::size_t> row_lines;
+  std::vector<Column> columns;
+};
+
+/// Empty when the lines hold no row of numbers.
+std::optional<Table> find_table(std::span<const HeadLine> head, const Request& request);
+
+}  // namespace samepulse::io

@@ -1,0 +1,157 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "io/block_source.hpp"
+#include "io/clock/timed_source.hpp"
+#include "io/formats.hpp"
+#include "io/text/layout.hpp"
+#include "io/text/lines.hpp"
+#include "io/text/numbers.hpp"
+#include "io/words.hpp"
+
+namespace samepulse::io {
+namespace {
+
+/// Looks at the first lines. Of a live stream it waits for no more than it needs.
+Table preview(LineReader& lines, Arrival arrival) {
+  constexpr std::size_t kLiveStep = 4;
+  const Request& request = lines.request();
+  std::vector<HeadLine> head;
+  std::size_t next_try = kLiveStep;
+  lines.start_preview();
+  while (head.size() < kHeadRows && !lines.preview_is_full()) {
+    const auto line = lines.next();
+    if (!line) break;
+    if (trim(line->text).empty()) continue;
+    head.push_back({std::string(line->text), line->number});
+    if (arrival == Arrival::live && head.size() == next_try) {
+      next_try += std::max(kLiveStep, head.size() / 4);
+      const auto table = find_table(head, request);
+      if (table && shows_its_layout(*table)) break;
+    }
+  }
+  lines.end_preview();
+  if (head.empty()) request.refuse("is empty");
+  std::optional<Table> table = find_table(head, request);
+  if (lines.cut_a_line() && !(table && table->one_line) && (!table || head.size() < 3)) {
+    request.refuse(head.back().number, fmt::format("is past the limit of {} bytes", kMaxLineBytes));
+  }
+  if (!table) {
+    request.refuse(fmt::format("has no samples: no row of numbers follows line {}, '{}'",
+                               head.front().number, printable(head.front().text)));
+  }
+  return std::move(*table);
+}
+
+class TextRows final : public Rows {
+ public:
+  TextRows(LineReader lines, Table table, Layout layout)
+      : lines_(std::move(lines)),
+        table_(std::move(table)),
+        layout_(std::move(layout)),
+        splitter_(table_.one_line ? kNoDelimiter : table_.delimiter) {
+    if (table_.one_line) lines_.also_cut_at(table_.delimiter);
+    for (Column& column : table_.columns) {
+      column.cells = {};
+      column.values = {};
+    }
+  }
+
+  std::optional<Frame> next() override {
+    while (const auto line = lines_.next()) {
+      if (line->number < layout_.first_line || is_comment(line->text)) continue;
+      const Cells cells = splitter_.split_logged(line->text);
+      if (cells.empty() && !is_missing_sample(line->text)) continue;
+      if (!table_.header.empty() && line->text == table_.header) {
+        // Two files were joined. Without times, nothing says that the second follows at once.
+        restarted_ = !layout_.time_column;
+        continue;
+      }
+      Frame frame;
+      if (const auto cause = read_row(cells, frame)) {
+        note_stray(line->number, *cause);
+        continue;
+      }
+      if (stray_) lines_.request().refuse(stray_->number, stray_->text);
+      frame.clock_stepped = std::exchange(restarted_, false);
+      return frame;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  /// A row with no cells is skipped, unless it stands for a sample of the only column.
+  [[nodiscard]] bool is_missing_sample(std::string_view text) const {
+    if (table_.one_line) return table_.delimiter != ' ';
+    return table_.columns.size() == 1 && trim(text) == "\"\"";
+  }
+
+  /// A few lines that are no rows may end a file, as a footer. Anywhere else they are damage.
+  void note_stray(std::size_t line, const std::string& cause) {
+    constexpr std::size_t kLongestFooter = 20;
+    if (!stray_) stray_ = {cause, line};
+    if (++strays_ > kLongestFooter) lines_.request().refuse(stray_->number, stray_->text);
+  }
+
+  [[nodiscard]] std::optional<double> number(std::string_view cell, std::size_t column) const {
+    const auto value = parse_number(split_label(cell).value, table_.columns[column].decimal);
+    return value || !says_missing(cell) ? value : kMissing;
+  }
+
+  /// Returns why the cells are no row, if they aren't.
+  std::optional<std::string> read_row(Cells cells, Frame& frame) {
+    const auto cell = [cells](std::size_t i) { return i < cells.size() ? cells[i] : ""; };
+    if (const auto column = layout_.time_column) {
+      const std::string_view text = cell(*column);
+      const bool dated = table_.columns[*column].kind == Column::Kind::date && !says_missing(text);
+      const auto time = dated ? clock_.seconds(text) : number(text, *column);
+      if (!time)
+        return fmt::format("'{}' in column {} is not a time", printable(text), *column + 1);
+      frame.time_s = *time * layout_.time_unit_s;
+      // Past this a double can't tell one sample's time from the next.
+      constexpr double kLatestS = 1e11;
+      if (std::abs(frame.time_s) > kLatestS) {
+        return fmt::format("the time '{}' is past the limit of {} s", printable(text), kLatestS);
+      }
+    }
+    for (std::size_t c = 0; c < layout_.channels.size(); ++c) {
+      const std::size_t column = layout_.channels[c];
+      const auto value = number(cell(column), column);
+      if (!value) {
+        return fmt::format("'{}' in column {} is not a number", printable(cell(column)),
+                           column + 1);
+      }
+      frame.values[c] = layout_.counts_light && *value <= 0 ? kMissing : *value;
+    }
+    // A further number means that two lines ran together, or that a comma split a value.
+    if (cells.size() > table_.columns.size() && parse_any_number(cells[table_.columns.size()])) {
+      return fmt::format("has {} values, and the rows above have {}", cells.size(),
+                         table_.columns.size());
+    }
+    return std::nullopt;
+  }
+
+  LineReader lines_;
+  Table table_;
+  Layout layout_;
+  CellSplitter splitter_;
+  DateClock clock_;
+  /// The first line that was no row, and why.
+  std::optional<HeadLine> stray_;
+  std::size_t strays_ = 0;
+  bool restarted_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_text(InputFile file, Arrival arrival) {
+  const Request request = file.request();
+  LineReader lines(std::move(file));
+  Table table = preview(lines, arrival);
+  const Layout layout = find_layout(table, request);
+  return timed_source(std::make_unique<TextRows>(std::move(lines), std::move(table), layout),
+                      layout.info, layout.stamping, arrival, request);
+}
+
+}  // namespace samepulse::io

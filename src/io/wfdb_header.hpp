@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/request.hpp"
+
+namespace samepulse::io {
+
+struct WfdbSignal {
+  std::size_t line = 0;
+  std::string file;
+  std::size_t format = 0;
+  std::size_t per_frame = 1;
+  /// How many frames late its samples are stored.
+  std::size_t skew = 0;
+  std::size_t byte_offset = 0;
+  double gain = 0;
+  double baseline = 0;
+  std::string name;
+};
+
+struct WfdbHeader {
+  /// Frames a second.
+  std::optional<double> rate_hz;
+  /// Empty when the record runs to the end of its signal files.
+  std::optional<std::size_t> frames;
+  /// Unix time.
+  std::optional<double> start_s;
+  std::vector<WfdbSignal> signals;
+};
+
+WfdbHeader read_wfdb_header(const std::filesystem::path& path, const Request& request);
+
+}  // namespace samepulse::io
