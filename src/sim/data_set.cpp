@@ -1,0 +1,81 @@
+#include "sim/data_set.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "io/input_error.hpp"
+#include "io/output_file.hpp"
+#include "sim/simulator.hpp"
+#include "sim/text_output.hpp"
+
+namespace samepulse::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Files that are removed again unless all of them get written.
+class Draft {
+ public:
+  explicit Draft(fs::path folder) : folder_(std::move(folder)) {
+    std::error_code error;
+    fs::create_directories(folder_, error);
+    if (!error && fs::is_empty(folder_, error)) return;
+    throw io::InputError(fmt::format("{}: a data set needs a new or empty folder{}",
+                                     folder_.string(), error ? ": " + error.message() : ""));
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    std::error_code ignored;
+    for (const fs::path& path : written_) fs::remove(path, ignored);
+  }
+
+  void write(const std::string& name, const std::string& content) {
+    io::write_file(folder_ / name, content);
+    written_.push_back(folder_ / name);
+  }
+
+  void keep() { written_.clear(); }
+
+ private:
+  fs::path folder_;
+  std::vector<fs::path> written_;
+};
+
+}  // namespace
+
+void write_data_set(const fs::path& folder, const DataSetSpec& spec,
+                    const std::function<void(std::size_t done, std::size_t total)>& progress) {
+  Draft draft(folder);
+  const std::string label = "# Simulated by samepulse, not real people\n";
+  std::string guard = label + "person,session,file,device\n";
+  std::string match = label + "person,session,token,wearable,offset,device\n";
+  SensorSpec token = spec.token;
+  // Two sensors of one kind must not share their noise.
+  token.seed = spec.wearable.seed + 1;
+
+  const std::size_t total = spec.people * spec.sessions;
+  for (std::size_t i = 0; i < total; ++i) {
+    const std::uint64_t seed = spec.first_seed + i / spec.sessions;
+    const std::uint64_t session = 1 + i % spec.sessions;
+    const auto write = [&](const SensorSpec& sensor, std::string_view role) {
+      std::string name = fmt::format("sim{}-{}-{}.csv", seed, session, role);
+      draft.write(name,
+                  to_text(*open_sensor(spec.person(seed, session), sensor, spec.duration_s),
+                          fmt::format("{}, seed {}, session {}", sensor.name, seed, session)));
+      return name;
+    };
+    const std::string token_file = write(token, "token");
+    const std::string wearable_file = write(spec.wearable, "wearable");
+    guard += fmt::format("sim{},{},{},{}\n", seed, session, wearable_file, spec.wearable.name);
+    match += fmt::format("sim{},{},{},{},0,{}\n", seed, session, token_file, wearable_file,
+                         spec.wearable.name);
+    progress(i + 1, total);
+  }
+  draft.write("guard.csv", guard);
+  draft.write("match.csv", match);
+  draft.keep();
+}
+
+}  // namespace samepulse::sim
