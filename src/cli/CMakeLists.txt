@@ -1,11 +1,20 @@
 add_executable(samepulse
   camera_flags.cpp
+  demo.cpp
+  eval.cpp
+  eval_guard.cpp
+  eval_match.cpp
+  guard.cpp
+  inspect.cpp
+  json_line.cpp
+  live_input.cpp
   main.cpp
+  match.cpp
+  match_sources.cpp
+  method_flags.cpp
   pulse.cpp
   read_flags.cpp
   simulate.cpp
 )
-target_link_libraries(samepulse PRIVATE samepulse_io samepulse_terminal nlohmann_json::nlohmann_json)
-target_link_libraries(samepulse PRIVATE samepulse_video)
-target_link_libraries(samepulse PRIVATE samepulse_sim)
+target_link_libraries(samepulse PRIVATE samepulse_eval samepulse_terminal nlohmann_json::nlohmann_json)
 add_dependencies(programs samepulse)

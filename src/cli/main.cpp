@@ -4,7 +4,12 @@ int main(int argc, char** argv) {
   using namespace samepulse;
   const auto declare = [](terminal::Command program) {
     // One command a line, in the order of the help.
+    cli::add_demo(program);
+    cli::add_inspect(program);
     cli::add_pulse(program);
+    cli::add_match(program);
+    cli::add_guard(program);
+    cli::add_eval(program);
     cli::add_simulate(program);
   };
   return terminal::run_program("samepulse", "Is this still the same body? Asks the pulse wave.",

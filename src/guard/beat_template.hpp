@@ -18,8 +18,10 @@ struct PaperSettings {
   double vote_threshold = 0.5;
   /// The template learns after every this many passed windows: the paper's M. 0 never learns.
   std::size_t update_every = 1;
-  std::size_t template_beats = 600;
+  std::size_t template_beats = 300;
   std::size_t neighbours = 30;
+
+  bool operator==(const PaperSettings&) const = default;
 };
 
 struct WindowVote {

@@ -11,3 +11,7 @@ add_custom_command(OUTPUT shipped.cpp COMMAND embed shipped.cpp ${model_files}
   DEPENDS embed ${model_files} COMMENT "Embedding the shipped models")
 add_library(samepulse_shipped STATIC shipped.cpp)
 target_link_libraries(samepulse_shipped PUBLIC samepulse_core)
+
+add_library(samepulse_models STATIC model_set.cpp)
+target_link_libraries(samepulse_models
+  PUBLIC samepulse_model_files samepulse_shipped samepulse_io PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cli/method_flags.hpp"
+#include "eval/report.hpp"
+#include "io/source.hpp"
+#include "video/open_video.hpp"
+
+/// What `eval guard` and `eval match` share.
+namespace samepulse::cli {
+
+struct EvalArguments {
+  std::vector<std::string> manifests;
+  MethodChoice choice;
+  io::ReadOptions read;
+  video::CameraMethod camera = video::CameraMethod::automatic;
+  std::size_t seed = 1;
+  std::optional<std::string> report;
+  bool json = false;
+
+  /// The method or model that was named, or else every shipped method.
+  [[nodiscard]] std::vector<models::ModelSet> load_models(models::Job job) const;
+  /// Its note is printed once, however many videos there are.
+  [[nodiscard]] video::VideoOptions video() const;
+  /// Prints the report, and writes its page.
+  void publish(const eval::Report& results) const;
+};
+
+void add_eval_flags(terminal::Command command, EvalArguments& arguments);
+
+void add_eval_guard(terminal::Command eval);
+void add_eval_match(terminal::Command eval);
+
+}  // namespace samepulse::cli

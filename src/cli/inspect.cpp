@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include "cli/camera_flags.hpp"
+#include "cli/commands.hpp"
+#include "cli/json_line.hpp"
+#include "cli/output_path.hpp"
+#include "cli/read_flags.hpp"
+#include "eval/inputs.hpp"
+#include "eval/survey_plot.hpp"
+#include "io/output_file.hpp"
+
+namespace samepulse::cli {
+namespace {
+
+struct InspectArguments {
+  std::string file;
+  io::ReadOptions read;
+  video::VideoOptions video{.note = terminal::print_message};
+  std::optional<std::string> plot;
+  std::optional<double> plot_from_s;
+  bool json = false;
+};
+
+struct Inspection {
+  eval::Track track;
+  eval::Survey survey = eval::survey(track);
+  std::optional<double> heart_rate_bpm = survey.heart_rate_bpm({track.start_s(), track.end_s()});
+  /// The last sample lasts one period too.
+  double duration_s = track.size() == 0 ? 0 : track.duration_s() + 1 / track.info().rate_hz;
+  double usable_fraction = duration_s > 0 ? survey.usable_s() / duration_s : 0;
+  std::string channel = track.info().channels.at(survey.choice.channel);
+};
+
+std::string as_json(const Inspection& seen) {
+  const double start_s = seen.track.start_s();
+  std::vector<double> beats_s;
+  beats_s.reserve(seen.survey.beats.size());
+  for (const auto& beat : seen.survey.beats) beats_s.push_back(rounded(beat.time_s - start_s));
+  std::vector<std::pair<double, double>> holes_s;
+  holes_s.reserve(seen.survey.holes.size());
+  for (const auto& hole : seen.survey.holes)
+    holes_s.emplace_back(rounded(hole.from_s - start_s), rounded(hole.to_s - start_s));
+  return json_line(
+      {{"rate_hz", rounded(seen.track.info().rate_hz)},
+       {"duration_s", rounded(seen.duration_s)},
+       {"channel", seen.channel},
+       {"inverted", seen.survey.choice.inverted},
+       {"heart_rate_bpm",
+        seen.heart_rate_bpm ? JsonValue(rounded(*seen.heart_rate_bpm)) : JsonValue(nullptr)},
+       {"usable_fraction", rounded(seen.usable_fraction)},
+       {"format", seen.track.info().format},
+       {"channels", seen.track.info().channels},
+       {"holes_s", holes_s},
+       {"beats_s", beats_s}});
+}
+
+std::string as_text(const Inspection& seen) {
+  const io::SourceInfo& info = seen.track.info();
+  const bool known = info.polarity != Polarity::automatic || !seen.survey.usable.empty();
+  return fmt::format(
+      "format      {}\nrate        {:.5g} Hz\nduration    {:.1f} s\nchannel     {}{}\npeaks point "
+      "{}\n"
+      "heart rate  {}\nbeats       {}\nusable      {:.0f}%\nholes       {}",
+      info.format, info.rate_hz, seen.duration_s, seen.channel,
+      info.channels.size() > 1 ? fmt::format(" (the best of {})", fmt::join(info.channels, ", "))
+                               : "",
+      !known                        ? "-"
+      : seen.survey.choice.inverted ? "down"
+                                    : "up",
+      seen.heart_rate_bpm ? fmt::format("{:.1f} bpm", *seen.heart_rate_bpm) : "no clear pulse",
+      seen.survey.beats.size(), 100 * seen.usable_fraction, seen.survey.holes.size());
+}
+
+terminal::Exit inspect(const InspectArguments& arguments) {
+  check_output(arguments.plot, {arguments.file});
+  const auto source = eval::open_input(arguments.file, arguments.read, arguments.video);
+  const Inspection seen{eval::Track(*source)};
+  if (seen.track.size() == 0) {
+    terminal::print_message(fmt::format(
+        "{}: {}", arguments.file, source->trouble(0, HUGE_VAL).value_or("too short: no samples")));
+    return terminal::Exit::undecided;
+  }
+  if (arguments.plot) {
+    const auto title =
+        std::filesystem::path(arguments.file).filename().string() + ", " + seen.channel;
+    io::write_file(*arguments.plot,
+                   eval::plot_survey(seen.track, seen.survey, title, arguments.plot_from_s));
+  }
+  terminal::print_result(arguments.json ? as_json(seen) : as_text(seen));
+  return terminal::Exit::ok;
+}
+
+}  // namespace
+
+void add_inspect(terminal::Command program) {
+  const auto arguments = std::make_shared<InspectArguments>();
+  auto command =
+      program.subcommand("inspect", "Show what was read from a file, its beats and its quality");
+  command.required("FILE", arguments->file, "A recording or a video");
+  add_read_flags(command, arguments->read);
+  add_camera_flag(command, "--camera", arguments->video.method);
+  command.text("--plot", arguments->plot, "Write a plot to this SVG file");
+  command.number("--plot-from", arguments->plot_from_s, {0, 1e9},
+                 "Where the plot's close-up starts, in seconds");
+  command.flag("--json", arguments->json, "Print one JSON object");
+  command.runs([arguments] { return inspect(*arguments); });
+}
+
+}  // namespace samepulse::cli

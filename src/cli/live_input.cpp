@@ -1,0 +1,122 @@
+#include "cli/live_input.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cmath>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "io/open_recording.hpp"
+
+namespace samepulse::cli {
+namespace {
+
+constexpr auto kTick = std::chrono::milliseconds(100);
+constexpr std::size_t kMostQueued = 4096;
+constexpr double kFirstFrameWithinS = 9.5;
+/// Announced rates are off by a tenth at times. A stream slower than this is being held back.
+constexpr double kSlowestPace = 0.75;
+constexpr double kFastestLivePace = 2;
+
+struct Delivery {
+  std::optional<io::SourceInfo> info;
+  std::vector<Frame> frames;
+  bool ended = false;
+  std::exception_ptr failure;
+};
+
+/// Shared with the reading thread, which can't be interrupted and may outlive its reader.
+class Mailbox {
+ public:
+  void fill_from_standard_input(const io::ReadOptions& options) {
+    try {
+      const auto source = io::open_live_text(STDIN_FILENO, "standard input", options);
+      post([&](Delivery& delivery) { delivery.info = source->info(); });
+      while (const auto frame = source->next())
+        post([&](Delivery& delivery) { delivery.frames.push_back(*frame); });
+      post([](Delivery& delivery) { delivery.ended = true; });
+    } catch (...) {
+      post([](Delivery& delivery) { delivery.failure = std::current_exception(); });
+    }
+  }
+
+  /// What has come, after waiting a tick at most.
+  Delivery take() {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, kTick, [this] {
+      return !waiting_.frames.empty() || waiting_.ended || waiting_.failure;
+    });
+    changed_.notify_all();
+    return std::exchange(waiting_, {});
+  }
+
+ private:
+  template <typename Change>
+  void post(Change change) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return waiting_.frames.size() < kMostQueued; });
+    change(waiting_);
+    changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Delivery waiting_;
+};
+
+/// Tells the stream's time from the wall's.
+class StreamClock {
+ public:
+  void saw(double stream_s, double wall_s) {
+    if (!first_s_) first_s_ = stream_s;
+    last_s_ = stream_s;
+    last_wall_s_ = wall_s;
+    slowest_origin_s_ = std::max(slowest_origin_s_, stream_s - kSlowestPace * wall_s);
+  }
+  [[nodiscard]] bool started() const { return first_s_.has_value(); }
+  [[nodiscard]] double now_s(double wall_s) const {
+    return std::max(last_s_ + wall_s - last_wall_s_, slowest_origin_s_ + kSlowestPace * wall_s);
+  }
+  [[nodiscard]] bool kept_real_time(double wall_s) const {
+    return last_s_ - *first_s_ < kFastestLivePace * wall_s;
+  }
+
+ private:
+  std::optional<double> first_s_;
+  double last_s_ = 0;
+  double last_wall_s_ = 0;
+  double slowest_origin_s_ = -HUGE_VAL;
+};
+
+}  // namespace
+
+LiveEnd follow_standard_input(const io::ReadOptions& options, const LiveHandlers& handlers) {
+  const auto mailbox = std::make_shared<Mailbox>();
+  std::thread([mailbox, options] { mailbox->fill_from_standard_input(options); }).detach();
+
+  const auto began = std::chrono::steady_clock::now();
+  StreamClock clock;
+  while (true) {
+    const Delivery delivery = mailbox->take();
+    const double wall_s =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    if (delivery.info) handlers.begin(*delivery.info);
+    for (const Frame& frame : delivery.frames) {
+      clock.saw(frame.time_s + frame.delay_s, wall_s);
+      if (!handlers.push(frame)) return LiveEnd::stopped_by_handler;
+    }
+    if (delivery.failure) std::rethrow_exception(delivery.failure);
+    if (!clock.started()) {
+      if (delivery.ended || wall_s > kFirstFrameWithinS) return LiveEnd::no_data;
+    } else if (delivery.ended) {
+      return clock.kept_real_time(wall_s) ? LiveEnd::stream_closed : LiveEnd::recording_ended;
+    } else if (!handlers.advance(clock.now_s(wall_s))) {
+      return LiveEnd::stopped_by_handler;
+    }
+  }
+}
+
+}  // namespace samepulse::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/source.hpp"
+#include "match/judge.hpp"
+
+namespace samepulse::cli {
+
+struct MatchTiming {
+  /// Seconds into the token. Without it, an attempt starts as soon as both have begun.
+  std::optional<double> start_s;
+  /// Added to the wearables' times.
+  double offset_s = 0;
+  /// A video's time counts from its first picture, though its pulse starts later.
+  bool token_is_video = false;
+};
+
+struct MatchOutcome {
+  match::Result result;
+  /// The reason for people, with what the sources know of the cause.
+  std::string reason;
+};
+
+/// One attempt for each wearable, all on one pass over the token, which is read only as far as
+/// needed.
+std::vector<MatchOutcome> match_sources(match::Judge& judge, io::Source& token,
+                                        const std::vector<io::Source*>& wearables,
+                                        const MatchTiming& timing);
+
+}  // namespace samepulse::cli

@@ -1,0 +1,18 @@
+add_library(samepulse_eval STATIC
+  chart.cpp
+  dataset.cpp
+  estimate.cpp
+  guard_windows.cpp
+  inputs.cpp
+  match_windows.cpp
+  parallel.cpp
+  report.cpp
+  report_html.cpp
+  report_json.cpp
+  survey.cpp
+  survey_plot.cpp
+  track.cpp
+)
+target_link_libraries(samepulse_eval
+  PUBLIC samepulse_models samepulse_sim samepulse_video Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "eval/estimate.hpp"
+
+namespace samepulse::eval {
+
+/// `deviate` spaces shares as normal deviates, as DET curves do, and labels them in percent.
+enum class Scale { linear, deviate };
+
+struct Axis {
+  std::string label;
+  /// Without one, it fits the data.
+  std::optional<Interval> range{};
+  Scale scale = Scale::linear;
+};
+
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+struct Series {
+  std::string name;
+  /// A point that isn't finite breaks the line.
+  std::vector<Point> points;
+  bool as_dots = false;
+};
+
+struct Chart {
+  std::string title;
+  Axis x;
+  Axis y;
+  std::vector<Series> series{};
+  /// Stretches of the x axis to shade.
+  std::vector<Interval> shaded{};
+};
+
+/// A detection error trade-off, with room for more series.
+Chart det_chart(const std::string& title, const std::string& name,
+                std::span<const OperatingPoint> curve);
+
+/// The charts one above the other, each of this size in pixels.
+std::string to_svg(const std::vector<Chart>& charts, int width, int height);
+
+/// Makes any bytes plain text in HTML or XML.
+std::string escape_markup(const std::string& text);
+
+}  // namespace samepulse::eval

@@ -1,0 +1,91 @@
+#include "eval/dataset.hpp"
+
+#include <bit>
+#include <cstdint>
+
+#include "eval/inputs.hpp"
+#include "io/manifest.hpp"
+
+namespace samepulse::eval {
+namespace {
+
+Track load(const io::Entry& entry, const io::ReadOptions& defaults,
+           const video::VideoOptions& video) {
+  io::ReadOptions options = entry.options;
+  if (!options.rate_hz) options.rate_hz = defaults.rate_hz;
+  if (!options.channel) options.channel = defaults.channel;
+  if (!options.time_unit) options.time_unit = defaults.time_unit;
+  if (options.polarity == Polarity::automatic) options.polarity = defaults.polarity;
+  return Track(*open_input(entry.path, options, video));
+}
+
+/// Fills in who each recording is from, and returns the manifests' rows in the same order.
+template <typename Recording, typename Read>
+auto list_rows(Dataset<Recording>& set, const std::vector<std::string>& manifests, Read read) {
+  set.manifests = manifests;
+  decltype(read("")) rows;
+  for (std::size_t manifest = 0; manifest < manifests.size(); ++manifest) {
+    for (const auto& row : read(manifests[manifest])) {
+      const Person person{
+          row.person,
+          std::filesystem::weakly_canonical(manifests[manifest]).parent_path().string()};
+      const auto index =
+          static_cast<std::size_t>(std::ranges::find(set.people, person) - set.people.begin());
+      if (index == set.people.size()) set.people.push_back(person);
+      static_cast<Origin&>(set.recordings.emplace_back()) = {index, manifest, row.session};
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<double> MatchRecording::starts_s(double hop_s, double length_s) const {
+  std::vector<double> starts;
+  // The bound keeps a clock that jumps by years from making as many trials.
+  for (std::size_t i = 0;
+       i < wearable.size() && static_cast<double>(i) * hop_s + length_s <= duration_s(); ++i) {
+    starts.push_back(start_s() + static_cast<double>(i) * hop_s);
+  }
+  return starts;
+}
+
+GuardSet load_guard_set(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
+                        const video::VideoOptions& video, const Progress& progress) {
+  GuardSet set;
+  const auto rows = list_rows(set, manifests, io::read_guard_manifest);
+  const auto read = [&](std::size_t i) {
+    set.recordings[i].track = load(rows[i].file, defaults, video);
+  };
+  parallel_for(rows.size(), read, progress, "Reading");
+  return set;
+}
+
+MatchSet load_match_set(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
+                        const video::VideoOptions& video, const Progress& progress) {
+  MatchSet set;
+  const auto rows = list_rows(set, manifests, io::read_match_manifest);
+  const auto read = [&](std::size_t i) {
+    MatchRecording& recording = set.recordings[i];
+    recording.token = load(rows[i].token, {}, video);
+    recording.wearable = load(rows[i].wearable, defaults, video);
+    recording.shift_s =
+        clock_shift_s(recording.token.info(), recording.wearable.info()) + rows[i].offset_s;
+    recording.token_is_video = video::is_video(rows[i].token.path);
+  };
+  parallel_for(rows.size(), read, progress, "Reading");
+  return set;
+}
+
+float fingerprint(const Track& track) {
+  // FNV-1a, a sample at a time.
+  std::uint64_t digest = 0xcbf29ce484222325;
+  for (std::size_t i = 0; i < track.size(); i += 16) {
+    digest = (digest ^ std::bit_cast<std::uint32_t>(static_cast<float>(track.frame(i).values[0]))) *
+             0x100000001b3;
+  }
+  return static_cast<float>(digest >> 40);
+}
+
+}  // namespace samepulse::eval

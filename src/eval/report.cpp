@@ -1,0 +1,85 @@
+#include "eval/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace samepulse::eval {
+namespace {
+
+std::string format_number(double value, Unit unit) {
+  if (!std::isfinite(value)) return "never";
+  if (unit == Unit::count) return fmt::format("{:.0f}", value);
+  if (unit == Unit::seconds) return fmt::format("{:.1f}", value);
+  if (unit == Unit::number) return fmt::format("{:.2f}", value);
+  return fmt::format("{:.{}f}", 100 * value, value < 0.01 ? 2 : 1);
+}
+
+/// The row that starts with `first` under a heading, which is added if it is missing.
+std::vector<std::string>& row_under(Table& table, const std::string& heading,
+                                    const std::string& first) {
+  auto row = std::ranges::find(table, std::vector{heading});
+  if (row == table.end()) row = table.insert(row, {heading});
+  for (++row; row != table.end() && row->size() > 1; ++row) {
+    if (row->front() == first) return *row;
+  }
+  std::vector<std::string> cells(table.front().size(), "-");
+  cells.front() = first;
+  return *table.insert(row, cells);
+}
+
+}  // namespace
+
+std::string format_figure(const Figure& figure) {
+  const auto& [value, interval] = figure.estimate;
+  if (!value) return "-";
+  std::string text = format_number(*value, figure.unit);
+  if (figure.unit == Unit::share) text += "%";
+  if (figure.unit == Unit::seconds && std::isfinite(*value)) text += " s";
+  if (!interval) return text;
+  const double high = figure.unit == Unit::share ? std::min(interval->high, 1.0) : interval->high;
+  return fmt::format("{} ({}-{})", text, format_number(interval->low, figure.unit),
+                     format_number(high, figure.unit));
+}
+
+std::string describe_data(const Report& report) {
+  std::string text;
+  for (const Figure& figure : report.data) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", format_figure(figure), figure.label);
+  }
+  return text;
+}
+
+Table figure_table(const Report& report) {
+  Table table{{""}};
+  for (const MethodReport& method : report.methods) table.front().push_back(method.method);
+  for (std::size_t column = 0; column < report.methods.size(); ++column) {
+    for (const Group& group : report.methods[column].groups) {
+      for (const Figure& figure : group.figures)
+        row_under(table, group.name, figure.label)[column + 1] = format_figure(figure);
+    }
+  }
+  return table;
+}
+
+std::string to_text(const Report& report) {
+  const Table table = figure_table(report);
+  std::vector<std::size_t> widths(table.front().size());
+  for (const auto& row : table) {
+    for (std::size_t i = 0; row.size() > 1 && i < row.size(); ++i)
+      widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text = fmt::format("{}: {}. In brackets: 95% intervals over people.\n", report.job,
+                                 describe_data(report));
+  for (const auto& row : table) {
+    std::string line = row.size() == 1 ? "\n" + row.front() : "";
+    for (std::size_t i = 0; row.size() > 1 && i < row.size(); ++i)
+      line += fmt::format("  {:<{}}", row[i], widths[i]);
+    text += "\n" + line.substr(0, line.find_last_not_of(' ') + 1);
+  }
+  for (const std::string& note : report.notes) text += "\n\n" + note;
+  return text;
+}
+
+}  // namespace samepulse::eval

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "eval/track.hpp"
+#include "signal/beat_stream.hpp"
+#include "signal/channel_vote.hpp"
+
+namespace samepulse::eval {
+
+struct TimeSpan {
+  double from_s = 0;
+  double to_s = 0;
+};
+
+struct TimedBeat {
+  double time_s = 0;
+  /// Beats with the same number have no hole between them.
+  std::size_t stretch = 0;
+  /// It lies within a usable span.
+  bool usable = false;
+  signal::Beat beat;
+};
+
+/// What the signal core makes of a whole recording. Times are the recording's own.
+struct Survey {
+  signal::ChannelChoice choice;
+  /// Where the chosen channel holds an unmistakable pulse, and where it has no samples.
+  std::vector<TimeSpan> usable;
+  std::vector<TimeSpan> holes;
+  /// Empty when nothing looks like a pulse.
+  std::vector<TimedBeat> beats;
+
+  [[nodiscard]] double usable_s() const;
+  /// The median over the usable beats within a span.
+  [[nodiscard]] std::optional<double> heart_rate_bpm(TimeSpan span) const;
+};
+
+Survey survey(const Track& track);
+
+}  // namespace samepulse::eval

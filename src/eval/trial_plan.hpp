@@ -1,0 +1,75 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+
+#include "eval/dataset.hpp"
+#include "eval/report.hpp"
+#include "models/model_set.hpp"
+
+namespace samepulse::eval {
+
+/// What every protocol needs to know of one method on one data set.
+template <typename Recording>
+struct TrialPlan {
+  const Dataset<Recording>& set;
+  const models::ModelSet& models;
+  std::uint64_t seed = 1;
+  Progress progress{};
+
+  [[nodiscard]] std::size_t people() const { return set.people.size(); }
+  [[nodiscard]] std::size_t fold_of(const Origin& origin) const {
+    return models.fold_of(set.name_of(origin));
+  }
+  /// The model that never saw this recording's person.
+  [[nodiscard]] const nn::Model& model_for(const Origin& origin) const {
+    return models.model(fold_of(origin));
+  }
+  [[nodiscard]] std::string step(const std::string& name) const {
+    return name + ", " + models::name(models.method());
+  }
+
+  /// The recordings that may play a stranger: other people's, of the same manifest and fold.
+  [[nodiscard]] std::vector<std::size_t> strangers_of(const Origin& owner) const {
+    std::vector<std::size_t> strangers;
+    for (std::size_t i = 0; i < set.recordings.size(); ++i) {
+      const Origin& other = set.recordings[i];
+      if (other.person != owner.person && other.manifest == owner.manifest &&
+          fold_of(other) == fold_of(owner))
+        strangers.push_back(i);
+    }
+    return strangers;
+  }
+
+  /// Adds a note if a recording would be judged by a model that was trained on it.
+  void note_training_overlap(Report& report) const {
+    const auto seen = std::ranges::count_if(set.recordings, [this](const Recording& recording) {
+      const nn::Tensor* known = model_for(recording).find(kFingerprints);
+      return known != nullptr &&
+             std::ranges::count(known->values, fingerprint(worn(recording))) > 0;
+    });
+    if (seen == 0) return;
+    report.notes.push_back(fmt::format(
+        "The {} model was trained on {} of these {} recordings, so its figures here are too good. "
+        "Train with `samepulse-lab train --folds`, and measure with --model.",
+        models::name(models.method()), seen, set.recordings.size()));
+  }
+};
+
+using GuardPlan = TrialPlan<GuardRecording>;
+using MatchPlan = TrialPlan<MatchRecording>;
+
+/// A report that holds the size of the data set, and no method yet.
+template <typename Recording>
+Report empty_report(const std::string& job, const Dataset<Recording>& set) {
+  double seconds = 0;
+  for (const Recording& recording : set.recordings) seconds += worn(recording).duration_s();
+  return {job,
+          set.manifests,
+          {count_figure("people", "people", set.people.size()),
+           count_figure("recordings", "recordings", set.recordings.size()),
+           {"hours", "hours", Unit::number, {seconds / 3600}}}};
+}
+
+}  // namespace samepulse::eval

@@ -1,0 +1,14 @@
+#include "guard/methods.hpp"
+
+#include <stdexcept>
+
+#include "guard/paper_recogniser.hpp"
+
+namespace samepulse::guard {
+
+std::unique_ptr<Recogniser> make_recogniser(const nn::Model& model, PaperSettings paper) {
+  if (model.kind == kPaperKind) return std::make_unique<PaperRecogniser>(model, paper);
+  throw std::invalid_argument("this is no model for the guard");
+}
+
+}  // namespace samepulse::guard

@@ -1,0 +1,20 @@
+# Debian's CMake package for XGBoost is a fatal error, and libtorch's brings flags of its own.
+find_library(XGBOOST_LIBRARY xgboost REQUIRED)
+find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)
+find_library(C10_LIBRARY c10 REQUIRED)
+find_path(TORCH_API_INCLUDE torch/optim/adam.h PATH_SUFFIXES torch/csrc/api/include REQUIRED)
+
+add_library(samepulse_lab STATIC
+  autoencoder.cpp
+  booster.cpp
+  folds.cpp
+  guard_paper.cpp
+  match_paper.cpp
+)
+target_include_directories(samepulse_lab SYSTEM PRIVATE ${TORCH_API_INCLUDE})
+target_link_libraries(samepulse_lab PUBLIC samepulse_eval
+  PRIVATE ${XGBOOST_LIBRARY} ${TORCH_CPU_LIBRARY} ${C10_LIBRARY})
+
+add_executable(samepulse-lab main.cpp train.cpp)
+target_link_libraries(samepulse-lab PRIVATE samepulse_lab samepulse_terminal)
+add_dependencies(programs samepulse-lab)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+
+#include "lab/trainer.hpp"
+
+namespace samepulse::lab {
+
+/// Rows of features, each with a label of 0 or 1.
+struct Examples {
+  std::size_t width = 0;
+  std::vector<float> features{};
+  std::vector<float> labels{};
+
+  void add(std::span<const float> row, bool positive) {
+    features.insert(features.end(), row.begin(), row.end());
+    labels.push_back(positive ? 1 : 0);
+  }
+};
+
+/// A binary classifier of XGBoost's. Its errors become `std::runtime_error`.
+class Booster {
+ public:
+  using Parameters = std::map<std::string, std::string>;
+
+  /// Trains for `settings.epochs` rounds, or else `rounds`.
+  Booster(const Examples& examples, const Parameters& parameters, std::size_t rounds,
+          const TrainSettings& settings);
+  /// Loads XGBoost's JSON.
+  explicit Booster(const std::string& json);
+
+  /// The log odds of each row, as XGBoost computes them.
+  [[nodiscard]] std::vector<float> margins(const Examples& examples) const;
+
+  /// XGBoost's JSON, as a model of this kind that also carries these arrays.
+  std::string to_json(const std::string& kind, const models::Arrays& arrays);
+
+ private:
+  std::shared_ptr<void> handle_;
+};
+
+}  // namespace samepulse::lab

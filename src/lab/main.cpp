@@ -1,0 +1,7 @@
+#include "lab/train.hpp"
+
+int main(int argc, char** argv) {
+  using namespace samepulse;
+  return terminal::run_program("samepulse-lab", "Trains samepulse's models.", lab::add_train, argc,
+                               argv);
+}
