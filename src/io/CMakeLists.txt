@@ -1,4 +1,4 @@
-pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET matio hdf5)
+pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET GLOBAL matio hdf5)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(EDF_LIBRARY edf REQUIRED)
 

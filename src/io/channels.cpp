@@ -16,13 +16,19 @@ constexpr std::string_view kLightWords = "ir infrared red green blue r g b pg le
 constexpr std::string_view kAboutWords =
     "rate bpm heartrate ambient quality sqi status flag* valid* peak* onset* label* gain "
     "confidence reliability interval ibi ppi rr hrv";
-constexpr std::string_view kOtherSensorWords =
-    "ecg* ekg eeg emg eog eda gsr ii iii mlii avr avl avf mcl resp* abp art cvp pap icp co spo sao "
-    "acc acce* accx accy accz gyr* mag magn* temp temperature battery rssi marker event";
+constexpr std::string_view kBodyWords =
+    "ecg* ekg eeg emg eog eda gsr ii iii mlii avr avl avf mcl resp* abp art cvp pap icp co";
+constexpr std::string_view kOtherWords =
+    "spo sao acc acce* accx accy accz gyr* mag magn* temp temperature battery rssi marker event";
+constexpr std::string_view kPlainWords = "value values signal data raw wave waveform";
+
+bool is_lead(std::string_view name) {
+  return among(lower(name), "i v v1 v2 v3 v4 v5 v6");
+}
 
 bool names_something_else(std::string_view name) {
-  return has_word(name, kAboutWords) || has_word(name, kOtherSensorWords) ||
-         among(lower(name), "i v v1 v2 v3 v4 v5 v6");
+  return has_word(name, kAboutWords) || has_word(name, kBodyWords) || has_word(name, kOtherWords) ||
+         is_lead(name);
 }
 
 template <typename Test>
@@ -60,15 +66,11 @@ std::vector<Channel> known_pulses(std::span<const Channel> channels) {
   auto found = those(
       channels, [](const Channel& c) { return names_a_pulse(c.name) || names_a_pulse(c.sensor); });
   if (!found.empty()) return found;
-  // Polar numbers its photodiodes, and lists the ambient light beside them.
-  const bool polar =
-      std::ranges::any_of(channels, [](const Channel& c) { return has_word(c.name, "ambient"); });
-  return those(channels, [polar](const Channel& c) {
+  return those(channels, [](const Channel& c) {
     const auto words = words_of(c.name);
     if (words.empty() || names_something_else(c.name)) return false;
     // A lone letter after the first word is a unit, as in "x [g]".
-    return among(words.front(), kLightWords) || has_word(c.name, "ir infrared red green") ||
-           (polar && words.front() == "channel");
+    return among(words.front(), kLightWords) || has_word(c.name, "ir infrared red green");
   });
 }
 
@@ -118,7 +120,10 @@ std::vector<Channel> choose_channels(std::span<const Channel> channels, const Re
   // A column called "hr" may hold a waveform, but only where nothing else can.
   if (found.size() > 1)
     std::erase_if(found, [](const Channel& c) { return lower(c.name) == "hr"; });
-  if (found.size() == 1) return found;
+  // Beside other sensors' channels, one that is left over may well be one more of those.
+  const bool mixed = std::ranges::any_of(
+      channels, [](const Channel& c) { return has_word(c.name, kBodyWords) || is_lead(c.name); });
+  if (found.size() == 1 && (!mixed || has_word(found.front().name, kPlainWords))) return found;
 
   const std::string names = listed(names_of(channels));
   if (found.size() > 1) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "io/settings.hpp"
 #include "io/text/cells.hpp"
@@ -60,7 +61,7 @@ class Manifest {
       const Cells cells = splitter_.split(text_);
       cells_.assign(cells.begin(), cells.end());
       // A row that names a file is a row, even where its person is called "#3".
-      if (cells.empty() || (is_comment(text_) && !looks_numbered())) continue;
+      if (cells.empty() || (is_comment(text_) && !looks_numbered()) || is_decoration()) continue;
       if (cells.size() > width_) {
         refuse(
             fmt::format("has {} cells under {} columns: put quotes round a cell that holds the "
@@ -88,8 +89,26 @@ class Manifest {
     return cell;
   }
 
-  [[nodiscard]] std::optional<double> number(const std::string& key) const {
+  /// Refuses one name in two letter cases, which would make a person their own stranger.
+  std::string person() {
+    std::string name = required("person");
+    const std::string& known = people_.try_emplace(lower(name), name).first->second;
+    if (known != name) {
+      refuse(fmt::format(
+          "'{}' is '{}' above: spell one person one way, or tell two apart by more than case",
+          printable(name), printable(known)));
+    }
+    return name;
+  }
+
+  /// R and pandas write NA or NaN for a setting that was left open.
+  [[nodiscard]] std::string setting(const std::string& key) const {
     const std::string cell = optional(key);
+    return says_missing(cell) ? "" : cell;
+  }
+
+  [[nodiscard]] std::optional<double> number(const std::string& key,
+                                             const std::string& cell) const {
     if (cell.empty()) return std::nullopt;
     const auto value = parse_any_number(cell);
     if (!value || !std::isfinite(*value)) {
@@ -103,12 +122,19 @@ class Manifest {
     Entry entry{.path = file(key), .options = {}};
     ReadOptions& options = entry.options;
     options.setting_prefix = prefix;
-    options.rate_hz = number(prefix + "rate");
+    const std::string rate = setting(prefix + "rate");
+    options.rate_hz = number(prefix + "rate", rate);
+    // No rate is as low as 1.000, so that mark sets thousands apart.
+    for (const char decimal : {'.', ','}) {
+      if (options.rate_hz && *options.rate_hz < kMinRateHz) {
+        options.rate_hz = parse_number(rate, decimal).value_or(*options.rate_hz);
+      }
+    }
     if (options.rate_hz && (*options.rate_hz < kMinRateHz || *options.rate_hz > kMaxRateHz)) {
       refuse(fmt::format("its '{}rate', {}, is outside the limits of {} to {} Hz", prefix,
                          *options.rate_hz, kMinRateHz, kMaxRateHz));
     }
-    if (auto name = optional(prefix + "channel"); !name.empty()) options.channel = std::move(name);
+    if (auto name = setting(prefix + "channel"); !name.empty()) options.channel = std::move(name);
     options.time_unit = choice(prefix + "time_unit", time_unit_words());
     options.polarity = choice(prefix + "polarity", polarity_words()).value_or(Polarity::automatic);
     return entry;
@@ -119,6 +145,14 @@ class Manifest {
   [[noreturn]] void refuse(std::string_view cause) const { request().refuse(line_, cause); }
   [[nodiscard]] bool has(const std::string& key) const {
     return std::ranges::count(keys_, key) > 0;
+  }
+
+  /// A row of units under the header, or of totals. Neither names a file.
+  [[nodiscard]] bool is_decoration() const {
+    if (!optional("file").empty() || !optional("token").empty() || !optional("session").empty())
+      return false;
+    const auto first = std::ranges::find_if_not(cells_, &std::string::empty);
+    return says_total(*first) || (!any_row_ && std::ranges::all_of(cells_, is_unit));
   }
 
   [[nodiscard]] bool looks_numbered() const {
@@ -184,7 +218,7 @@ class Manifest {
   template <typename Value>
   [[nodiscard]] std::optional<Value> choice(
       const std::string& key, const std::vector<std::pair<std::string, Value>>& words) const {
-    const std::string cell = optional(key);
+    const std::string cell = setting(key);
     if (cell.empty()) return std::nullopt;
     std::vector<std::string> allowed;
     for (const auto& [word, value] : words) {
@@ -206,6 +240,8 @@ class Manifest {
   std::size_t line_ = 0;
   std::vector<std::string> cells_;
   bool any_row_ = false;
+  /// Names by their lower case.
+  std::map<std::string, std::string> people_;
 };
 
 }  // namespace
@@ -215,7 +251,7 @@ std::vector<GuardRow> read_guard_manifest(const fs::path& path) {
   std::vector<GuardRow> rows;
   while (manifest.next()) {
     GuardRow& row = rows.emplace_back();
-    row.person = manifest.required("person");
+    row.person = manifest.person();
     row.session = manifest.required("session");
     row.file = manifest.entry("file", "");
     row.device = manifest.optional("device");
@@ -229,11 +265,11 @@ std::vector<MatchRow> read_match_manifest(const fs::path& path) {
   std::vector<MatchRow> rows;
   while (manifest.next()) {
     MatchRow& row = rows.emplace_back();
-    row.person = manifest.required("person");
+    row.person = manifest.person();
     row.session = manifest.required("session");
     row.token = manifest.entry("token", "token_");
     row.wearable = manifest.entry("wearable", "");
-    row.offset_s = manifest.number("offset").value_or(0);
+    row.offset_s = manifest.number("offset", manifest.optional("offset")).value_or(0);
     row.device = manifest.optional("device");
     row.condition = manifest.optional("condition");
   }

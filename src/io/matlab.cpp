@@ -17,6 +17,15 @@ std::string_view last_part(std::string_view name) {
   return name.substr(name.rfind('/') + 1);
 }
 
+std::span<const double> head_of(const std::vector<double>& values) {
+  return std::span(values).first(std::min(values.size(), kHeadRows));
+}
+
+bool is_clock(const MatlabSeries& series) {
+  const std::string_view name = last_part(series.name);
+  return (!names_a_pulse(name) || names_a_time(name)) && runs_like_a_clock(head_of(series.values));
+}
+
 /// The pulse channels. They are looked for among the longest series, since labels and summaries
 /// are named after the wave that they describe.
 std::vector<Channel> pulse_channels(const std::vector<MatlabSeries>& all, const Request& request) {
@@ -29,7 +38,7 @@ std::vector<Channel> pulse_channels(const std::vector<MatlabSeries>& all, const 
   std::vector<Channel> channels;
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (all[i].name == request.options.channel) return {{all[i].name, i}};
-    if (all[i].values.size() == longest && !names_a_time(last_part(all[i].name))) {
+    if (all[i].values.size() == longest && !is_clock(all[i])) {
       channels.push_back({all[i].name, i});
     }
   }
@@ -68,7 +77,7 @@ class MatlabRows final : public Rows {
 
   std::optional<Frame> next() override {
     if (position_ == channels_.front().size()) return std::nullopt;
-    Frame frame{.time_s = times_s_.empty() ? 0 : times_s_[position_]};
+    Frame frame{.time_s = times_s_.empty() ? static_cast<double>(position_) : times_s_[position_]};
     for (std::size_t c = 0; c < channels_.size(); ++c) frame.values[c] = channels_[c][position_];
     ++position_;
     return frame;
@@ -95,16 +104,21 @@ std::unique_ptr<Source> open_matlab(const std::filesystem::path& path, const Req
   std::vector<double> times;
   std::optional<Stamping> stamping;
   for (const MatlabSeries& series : all) {
-    if (series.values.size() != length || !names_a_time(last_part(series.name))) continue;
-    const std::span head = std::span(series.values).first(std::min(length, kHeadRows));
-    const TimeScale scale = time_scale(series.name, head, rate_hz, request);
+    if (series.values.size() != length || !is_clock(series)) continue;
+    if (&series == &all[channels.front().index]) continue;
+    // A stated rate counts for more than a series that only looks like times.
+    if (rate_hz && !names_a_time(last_part(series.name))) continue;
+    const TimeScale scale = time_scale(series.name, head_of(series.values), rate_hz, request);
     times = series.values;
     for (double& time : times) time *= scale.unit_s;
-    stamping = stamping_of(std::span(times).first(head.size()));
+    stamping = stamping_of(head_of(times));
     if (scale.unix_time) info.calendar_offset_s = 0;
     break;
   }
-  if (!stamping) info.rate_hz = request.rate_hz(rate_hz);
+  if (!stamping) {
+    info.rate_hz = request.rate_hz(rate_hz);
+    times.clear();
+  }
 
   std::vector<std::vector<double>> samples;
   samples.reserve(channels.size());

@@ -38,8 +38,9 @@ double Request::rate_hz(std::optional<double> in_file) const {
                     *rate, kMinRateHz));
   }
   if (!(*rate > 0 && *rate <= kMaxRateHz * kMargin)) {
-    refuse(fmt::format("a sample rate of {:.6g} Hz is outside the limits of {} to {} Hz", *rate,
-                       kMinRateHz, kMaxRateHz));
+    refuse(fmt::format(
+        "a sample rate of {:.6g} Hz is outside the limits of {} to {} Hz: correct it with {} or {}",
+        *rate, kMinRateHz, kMaxRateHz, setting("rate"), setting("time-unit")));
   }
   return *rate;
 }

@@ -5,7 +5,7 @@
 namespace samepulse::io {
 namespace {
 
-/// A live stream waits this long at a gap, until it has seen rows come later than that.
+/// At a gap, a live stream waits this much longer than its latest row so far has taken.
 constexpr double kLivePatienceS = 0.25;
 /// A gap of this many periods has room for a row.
 constexpr double kVacancy = 1.3;
@@ -15,7 +15,7 @@ constexpr double kJitterS = 0.05;
 constexpr auto kMostRows = static_cast<std::size_t>(2 * kMaxLatenessS * kMaxRateHz);
 
 double patience_for(double lateness_s) {
-  return std::clamp(2 * lateness_s, kLivePatienceS, kMaxLatenessS);
+  return std::min(lateness_s + kLivePatienceS, kMaxLatenessS);
 }
 
 }  // namespace

@@ -172,7 +172,10 @@ std::optional<Stamping> stamping_of(std::span<const double> times_s) {
   const std::optional<double> step = typical_step(times);
   if (!step) return std::nullopt;
   Stamping stamping{.period_s = *step, .packet_s = *step};
-  if (burst_share(times) > 0.1) {
+  if (const double share = burst_share(times); share > 0.1) {
+    // Spreadsheets cut times down to the minute, which tells too little.
+    constexpr double kLongestPacketS = 5;
+    if (*step / (1 - share) > kLongestPacketS) return std::nullopt;
     measure_packets(times, stamping);
     // Times that start at 0 can't be those of a packet's end.
     const bool starts = times.front() == 0 || rounded_down(times, stamping.packet_s);

@@ -56,7 +56,7 @@ struct Stamping {
   double lateness_s = 0;
 };
 
-/// Empty when the times never rise.
+/// Empty when the times never rise, or too seldom.
 std::optional<Stamping> stamping_of(std::span<const double> times_s);
 
 /// Rows closer than this share of the period came in one burst.

@@ -27,7 +27,7 @@ class CountedSource final : public Source {
   std::optional<Frame> next() override {
     std::optional<Frame> frame = rows_->next();
     if (!frame) return frame;
-    frame->time_s = static_cast<double>(count_++) / info_.rate_hz;
+    frame->time_s /= info_.rate_hz;
     mark_missing(*frame);
     return frame;
   }
@@ -35,7 +35,6 @@ class CountedSource final : public Source {
  private:
   std::unique_ptr<Rows> rows_;
   SourceInfo info_;
-  std::size_t count_ = 0;
 };
 
 class StampedSource final : public Source {

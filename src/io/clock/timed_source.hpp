@@ -8,7 +8,8 @@
 
 namespace samepulse::io {
 
-/// Rows in the order of their file, with their stamps as written, in seconds.
+/// Rows in the order of their file. A row's `time_s` is its stamp as written, in seconds, or its
+/// sample number in a file with no stamps.
 class Rows {
  public:
   virtual ~Rows() = default;

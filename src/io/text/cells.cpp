@@ -28,8 +28,10 @@ std::optional<std::string_view> take_stamp(std::string_view& line) {
     if (close == kNone) return std::nullopt;
     stamp = line.substr(1, close - 1);
     rest = line.substr(close + 1);
-  } else if (line.back() == ']' || line.back() == ')') {
-    const std::size_t open = line.find_last_of("[(");
+    // "(12.5)" alone is how some spreadsheets write a negative number.
+    if (line.front() == '(' && !rest.starts_with(' ')) return std::nullopt;
+  } else if (line.back() == ']') {
+    const std::size_t open = line.rfind('[');
     if (open == kNone) return std::nullopt;
     stamp = line.substr(open + 1, line.size() - open - 2);
     rest = line.substr(0, open);
@@ -94,8 +96,17 @@ Cells CellSplitter::split_logged(std::string_view line) {
 bool is_comment(std::string_view line) {
   line = trim(line);
   if (line.starts_with("\"#")) line.remove_prefix(1);
-  return (line.starts_with('#') && !line.starts_with("#N/A")) || line.starts_with('%') ||
-         line.starts_with("//");
+  if (line.starts_with('#')) return !says_missing(line.substr(0, line.find_first_of(",;\t\" ")));
+  return line.starts_with('%') || line.starts_with("//");
+}
+
+bool is_unit(std::string_view cell) {
+  return cell.starts_with('[') || cell.starts_with('(') ||
+         std::ranges::all_of(words_of(lower(cell)), [](const std::string& word) {
+           return among(word,
+                        "s sec* ms msec* milli* us µs μs micro* ns nano* min v mv uv µv volt* a u "
+                        "au nu arb unit* count* adc raw lsb na n pm hz bpm mmhg hh mm ss mmm none");
+         });
 }
 
 Labelled split_label(std::string_view cell) {

@@ -39,6 +39,9 @@ class CellSplitter {
 /// Whether a line starts with #, % or //.
 bool is_comment(std::string_view line);
 
+/// Whether a cell could stand in a row of units. An empty one could.
+bool is_unit(std::string_view cell);
+
 /// The parts of a cell such as "IR=5120" or "red:480", as serial plotters take them.
 struct Labelled {
   std::string_view label;

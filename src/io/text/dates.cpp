@@ -5,6 +5,7 @@
 #include <chrono>
 #include <string>
 
+#include "io/text/numbers.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io {
@@ -141,9 +142,24 @@ std::optional<double> take_clock(Scanner& in) {
   return hours * 3600 + seconds - take_zone(in);
 }
 
+/// "120 ms" or "1.5s", in seconds.
+std::optional<double> parse_duration(std::string_view text) {
+  for (const auto& [unit, seconds] : {std::pair<std::string_view, double>{"ms", 1e-3},
+                                      {"us", 1e-6},
+                                      {"µs", 1e-6},
+                                      {"ns", 1e-9},
+                                      {"s", 1}}) {
+    if (!text.ends_with(unit)) continue;
+    const auto count = parse_any_number(trim(text.substr(0, text.size() - unit.size())));
+    if (count) return *count * seconds;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Date> parse_date(std::string_view text) {
+  if (const auto seconds = parse_duration(trim(text))) return Date{.day_s = {}, .clock_s = seconds};
   Scanner in{trim(text)};
   Date date;
   if (take_day(in, date)) {

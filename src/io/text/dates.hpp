@@ -7,7 +7,8 @@ namespace samepulse::io {
 
 inline constexpr double kDayS = 86'400;
 
-/// A date, a time of day, or both. One with no time zone counts as UTC.
+/// A date, a time of day, or both. One with no time zone counts as UTC. A time that carries its
+/// unit, such as "120 ms", counts as a time of day.
 struct Date {
   /// The Unix time of its midnight. Empty with no date, or one that reads two ways: 01/02/2024.
   std::optional<double> day_s;

@@ -8,6 +8,7 @@
 
 #include "io/block_source.hpp"
 #include "io/channels.hpp"
+#include "io/input_error.hpp"
 #include "io/text/preamble.hpp"
 #include "io/words.hpp"
 
@@ -22,9 +23,9 @@ std::string name_of(const Table& table, std::size_t index) {
 }
 
 bool named_as_time(const Column& column) {
-  // "ppg_timestamp" holds times, and "ppg_time_series" doesn't.
-  return names_a_time(column.name) &&
-         (!names_a_pulse(column.name) || runs_like_a_clock(column.values));
+  // A name such as "s" or "ppg_time" might be the wave's, so its values must agree.
+  const bool plainly = has_word(column.name, "time* datetime") && !names_a_pulse(column.name);
+  return plainly || (names_a_time(column.name) && runs_like_a_clock(column.values));
 }
 
 bool is_counter(const Column& column) {
@@ -118,8 +119,9 @@ void settle_clock(const Table& table, const std::vector<std::size_t>& clocks,
     layout.time_unit_s = scale.unit_s;
     layout.stamping = stamping_of(times);
     if (!layout.stamping && !has_rate) {
-      request.refuse(layout.first_line,
-                     fmt::format("the times in '{}' don't rise from here on: give the rate with {}",
+      request.refuse(table.first_line,
+                     fmt::format("the times in '{}' don't rise, or too seldom to time samples by: "
+                                 "give the rate with {}",
                                  printable(name_of(table, *index)), request.setting("rate")));
     }
     if (layout.stamping) {
@@ -131,17 +133,55 @@ void settle_clock(const Table& table, const std::vector<std::size_t>& clocks,
     }
   }
   layout.info.rate_hz = request.rate_hz(preamble.rate_hz);
+  for (std::size_t i = 0; i < table.columns.size() && table.columns.size() > 1; ++i) {
+    if (!layout.counter_column && is_counter(table.columns[i])) layout.counter_column = i;
+  }
+}
+
+bool has_column(const Table& table, std::string_view name) {
+  return std::ranges::any_of(table.columns, [name](const Column& column) {
+    return words_of(lower(column.name)) == words_of(name);
+  });
+}
+
+/// Polar numbers its photodiodes, and lists the ambient light beside them.
+bool is_polar_channel(const Table& table, std::string_view name) {
+  return lower(name).starts_with("channel") && has_column(table, "ambient");
+}
+
+/// The columns of numbers that neither tell the time nor count the rows.
+std::vector<Channel> data_columns(const Table& table, const std::vector<std::size_t>& clocks,
+                                  const Preamble& preamble) {
+  std::vector<Channel> all;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const Column& column = table.columns[i];
+    if (column.kind != Kind::number || std::ranges::count(clocks, i) > 0) continue;
+    const bool blank = std::ranges::all_of(column.values, [](double v) { return std::isnan(v); });
+    const bool unused = is_counter(column) || (blank && !names_a_pulse(column.name));
+    if (unused && table.columns.size() > 1) continue;
+    std::string sensor = i < preamble.sensors.size() ? preamble.sensors[i] : "";
+    if (is_polar_channel(table, column.name)) sensor = "PPG";
+    all.push_back({name_of(table, i), i, sensor});
+  }
+  return all;
+}
+
+/// Some loggers call the waveform "hr". It is a heart rate where its values could be one.
+void refuse_a_heart_rate(const Column& column, const Request& request) {
+  constexpr double kFastestBpm = 250;
+  const auto no_rate = [](double value) { return value < 0 || value > kFastestBpm; };
+  if (lower(column.name) != "hr" || std::ranges::any_of(column.values, no_rate)) return;
+  request.refuse(
+      fmt::format("this is a heart rate ({}), and a pulse waveform (PPG) is needed; if it is a "
+                  "waveform, name it with {}",
+                  column.name, request.setting("channel")));
 }
 
 /// Recognises the exports of devices that write raw counts of light, whose pulses point down.
 void recognise_device(const Table& table, const std::vector<Channel>& channels, Layout& layout) {
-  const auto has = [&](std::string_view name) {
-    return std::ranges::any_of(table.columns, [&](const Column& column) {
-      return words_of(lower(column.name)) == words_of(name);
-    });
-  };
+  const auto has = [&](std::string_view name) { return has_column(table, name); };
   const std::string first = lower(channels.front().name);
-  const bool polar = has("ambient") && has("channel") && first.starts_with("channel");
+  const bool polar = is_polar_channel(table, first);
   const bool camera =
       ((has("r") && has("g") && has("b")) || (has("red") && has("green") && has("blue"))) &&
       among(first, "r g b red green blue");
@@ -158,37 +198,49 @@ void recognise_device(const Table& table, const std::vector<Channel>& channels, 
 std::optional<double> DateClock::seconds(std::string_view cell) {
   const std::optional<Date> date = parse_date(cell);
   if (!date || !date->clock_s) return std::nullopt;
-  if (!last_s_) origin_s_ = date->unix_s();
-  if (origin_s_ && date->day_s) {
-    last_s_ = (*date->day_s - *origin_s_) + *date->clock_s;
+  if (!last_s_ && date->day_s) first_ = *date;
+  const double clock_s = *date->clock_s - first_.clock_s.value_or(0);
+  if (first_.day_s && date->day_s) {
+    last_s_ = (*date->day_s - *first_.day_s) + clock_s;
     return last_s_;
   }
   // With no date to go by, the day is the one that puts the row nearest to the row before.
-  const double clock_s = *date->clock_s - std::fmod(origin_s_.value_or(0), kDayS);
   last_s_ = clock_s + kDayS * std::round((last_s_.value_or(clock_s) - clock_s) / kDayS);
   return last_s_;
 }
 
-bool shows_its_layout(const Table& table) {
+bool shows_its_layout(const Table& table, const Request& request) {
   constexpr std::size_t kFewestRows = 8;
-  if (table.row_lines.size() < kFewestRows) return false;
+  constexpr std::size_t kRowsToGiveUp = 64;
+  constexpr double kShortestS = 0.25;
+  const std::size_t rows = table.row_lines.size();
+  if (rows < kFewestRows) return false;
   const std::vector<std::size_t> clocks = time_columns(table);
   if (clocks.empty()) return true;
+  const std::size_t index = *best_clock(table, clocks);
+  const Column& column = table.columns[index];
   // A pulse wave may rise like a clock for a few rows.
-  const Column& first = table.columns[clocks.front()];
-  const bool by_looks = first.kind == Kind::number && !named_as_time(first);
-  if (by_looks && (clocks.size() > 1 || table.row_lines.size() < 2 * kFewestRows)) return false;
-  const std::vector<double> times = times_of(table, *best_clock(table, clocks)).values;
+  const bool by_looks = column.kind == Kind::number && !named_as_time(column);
+  if (by_looks && (rows < 2 * kFewestRows || clocks.size() == table.columns.size())) return false;
+
+  const std::vector<double> times = times_of(table, index).values;
   const auto step = typical_step(times);
   if (!step) return false;
-  // Rows of one packet are about evenly spaced too, so the rate shows only over several packets.
-  std::size_t packets = 0;
-  double longest = 0;
-  for (std::size_t i = 1; i < times.size(); ++i) {
-    packets += times[i] - times[i - 1] >= *step / 2 ? 1 : 0;
-    longest = std::max(longest, times[i] - times[i - 1]);
+  double unit_s = 1;
+  try {
+    if (column.kind == Kind::number) unit_s = time_scale(column.name, times, {}, request).unit_s;
+  } catch (const InputError&) {
+    return rows >= kRowsToGiveUp;
   }
-  return burst_share(times) == 0 ? longest < 4 * *step || times.size() >= 64 : packets >= 4;
+  // The rows of one packet may be evenly spaced too, so the rate shows only over several packets.
+  std::size_t rises = 0;
+  std::size_t falls = 0;
+  for (std::size_t i = 1; i < times.size(); ++i) {
+    rises += times[i] - times[i - 1] >= *step / 2 ? 1 : 0;
+    falls += times[i] < times[i - 1] ? 1 : 0;
+  }
+  return rises >= 4 && *step * unit_s * static_cast<double>(rows) >= kShortestS &&
+         (falls == 0 || rows >= kRowsToGiveUp);
 }
 
 Layout find_layout(Table& table, const Request& request) {
@@ -196,22 +248,13 @@ Layout find_layout(Table& table, const Request& request) {
   Layout layout;
   layout.info.format = preamble.format;
   layout.info.polarity = preamble.polarity;
-  layout.first_line = table.row_lines.front();
 
   // The formats that have a preamble of their own have no times.
   std::vector<std::size_t> clocks;
   if (preamble.format == Preamble{}.format) clocks = time_columns(table);
-  std::vector<Channel> all;
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    const Column& column = table.columns[i];
-    if (column.kind != Kind::number || std::ranges::count(clocks, i) > 0) continue;
-    if (table.columns.size() > 1 && is_counter(column)) continue;
-    const bool blank =
-        std::ranges::none_of(column.values, [](double v) { return std::isfinite(v); });
-    if (blank && !names_a_pulse(column.name) && table.columns.size() > 1) continue;
-    all.push_back({name_of(table, i), i, i < preamble.sensors.size() ? preamble.sensors[i] : ""});
-  }
-  const std::vector<Channel> channels = choose_channels(all, request);
+  const std::vector<Channel> channels =
+      choose_channels(data_columns(table, clocks, preamble), request);
+  if (!request.options.channel) refuse_a_heart_rate(table.columns[channels.front().index], request);
   for (const Channel& channel : channels) layout.channels.push_back(channel.index);
   layout.info.channels = names_of(channels);
   recognise_device(table, channels, layout);

@@ -15,28 +15,30 @@ class DateClock {
   /// Dates count from the first. Times of day count from midnight, and run on past the next.
   std::optional<double> seconds(std::string_view cell);
   /// The Unix time of 0, for a column of whole dates.
-  [[nodiscard]] std::optional<double> origin_s() const { return origin_s_; }
+  [[nodiscard]] std::optional<double> origin_s() const { return first_.unix_s(); }
 
  private:
-  std::optional<double> origin_s_;
+  Date first_;
   std::optional<double> last_s_;
 };
 
 /// What the columns of a table mean.
 struct Layout {
   SourceInfo info;
-  std::size_t first_line = 0;
+
   std::vector<std::size_t> channels;
   /// Empty when rows are counted off at `info.rate_hz`.
   std::optional<std::size_t> time_column;
   double time_unit_s = 1;
+  /// Numbers the samples of a file with no times, and so shows where some are missing.
+  std::optional<std::size_t> counter_column;
   std::optional<Stamping> stamping;
   /// The samples are counts of light, so that none can be 0 or less.
   bool counts_light = false;
 };
 
 /// Whether the rows so far are enough to settle a live stream's layout.
-bool shows_its_layout(const Table& table);
+bool shows_its_layout(const Table& table, const Request& request);
 
 Layout find_layout(Table& table, const Request& request);
 

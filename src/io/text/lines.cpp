@@ -32,12 +32,14 @@ std::optional<Line> LineReader::next() {
     if (stop == end) continue;
     if (*stop == '\0') {
       request().refuse(number_,
-                       "is binary or UTF-16, and not UTF-8 text: save it as \"CSV UTF-8\"");
+                       "is binary or UTF-16: save a table as \"CSV UTF-8\", and give other "
+                       "recordings their ending (.edf, .hea, .mat)");
     }
-    const Line line = take(length);
+    Line line = take(length);
     ++start_;
     after_cr_ = *stop == '\r';
-    if (*stop == '\n' || *stop == '\r') ++number_;
+    line.ended_at_mark = *stop != '\n' && *stop != '\r';
+    if (!line.ended_at_mark) ++number_;
     return line;
   }
   if (length == 0) return std::nullopt;

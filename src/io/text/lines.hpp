@@ -17,6 +17,8 @@ struct Line {
   std::string_view text;
   /// Counted from 1.
   std::size_t number = 0;
+  /// It ended at the mark that `also_cut_at` set, and not at a line end.
+  bool ended_at_mark = false;
 };
 
 /// Cuts UTF-8 text into lines at LF, CRLF or CR, as soon as each is whole.

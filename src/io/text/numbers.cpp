@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
 
 #include "io/words.hpp"
@@ -67,12 +68,16 @@ std::optional<double> parse_any_number(std::string_view text) {
 }
 
 bool says_missing(std::string_view text) {
-  return text.empty() ||
-         among(lower(text),
-               "nan -nan na n/a n.a. #n/a #nv <na> null none nil missing - -- – — ? . \\n");
+  return text.empty() || among(lower(text),
+                               "nan -nan na n/a n.a. <na> null none nil missing - -- – — ? . \\n "
+                               "#n/a #nv #div/0! #value! #num! #ref! #name? #null!");
 }
 
-char decimal_mark(std::span<const std::string_view> cells) {
+bool says_total(std::string_view text) {
+  return has_word(text, "total totals sum mean average");
+}
+
+std::optional<char> decimal_mark(std::span<const std::string_view> cells) {
   std::size_t need_point = 0;
   std::size_t need_comma = 0;
   // Cells such as 1,234 read either way.
@@ -86,14 +91,14 @@ char decimal_mark(std::span<const std::string_view> cells) {
       ++(by_point ? need_point : need_comma);
     } else if (by_point && cell.find_first_of(".,") != std::string_view::npos) {
       ++(cell.find('.') != std::string_view::npos ? open_points : open_commas);
-    } else if (by_point && *by_point != 0) {
+    } else if (by_point && std::abs(*by_point) >= 100) {
       ++hundreds;
     }
   }
   if (need_point + need_comma > 0) return need_comma > need_point ? ',' : '.';
-  // Always three digits after the mark, and yet some numbers with none: it marks thousands.
-  if (open_points + open_commas == 0) return '.';
-  return (open_commas > open_points) == (hundreds == 0) ? ',' : '.';
+  // 998 beside 1,002: the mark sets thousands apart.
+  if (open_points + open_commas > 0 && hundreds > 0) return open_commas > open_points ? '.' : ',';
+  return std::nullopt;
 }
 
 }  // namespace samepulse::io

@@ -16,7 +16,10 @@ std::optional<double> parse_any_number(std::string_view text);
 /// Whether a cell is empty, or says that there is no value: NaN, NA, null and the like.
 bool says_missing(std::string_view text);
 
-/// The decimal mark that a column's cells use.
-char decimal_mark(std::span<const std::string_view> cells);
+/// The decimal mark that a column's cells use. Empty when they read either way, as 1,234 does.
+std::optional<char> decimal_mark(std::span<const std::string_view> cells);
+
+/// Whether a cell opens a spreadsheet's row of totals.
+bool says_total(std::string_view text);
 
 }  // namespace samepulse::io

@@ -35,8 +35,7 @@ std::optional<Preamble> read_empatica(Table& table) {
   preamble.rate_hz = values[rate_row];
   preamble.polarity = Polarity::up;
   if (table.columns.size() == 1) column.name = "BVP";
-  const auto taken = static_cast<std::ptrdiff_t>(rate_row + 1);
-  table.row_lines.erase(table.row_lines.begin(), table.row_lines.begin() + taken);
+  table.first_line = table.row_lines[rate_row + 1];
   return preamble;
 }
 

@@ -123,10 +123,15 @@ bool is_row(const HeadLine& line, const std::vector<Kind>& kinds, CellSplitter& 
   return is_row(cells, kinds);
 }
 
+bool starts_with_number_sign(std::string_view line, char delimiter) {
+  return delimiter != ' ' && line.starts_with(std::string{'#', delimiter});
+}
+
 std::vector<std::string> header_cells(std::string_view line, char delimiter) {
-  line = trim(line).starts_with("#,")
-             ? line
-             : line.substr(is_comment(line) ? line.find_first_of("#%/") + 1 : 0);
+  // NumPy writes its header as a comment. "#" may also be the name of a column of row numbers.
+  if (is_comment(line) && !starts_with_number_sign(line, delimiter)) {
+    line.remove_prefix(std::min(line.find_first_not_of("#%/ \t"), line.size()));
+  }
   CellSplitter splitter(delimiter);
   std::vector<std::string> names;
   for (const std::string_view cell : splitter.split_logged(line)) {
@@ -142,15 +147,6 @@ std::vector<std::string> header_cells(std::string_view line, char delimiter) {
   return names;
 }
 
-bool is_unit(std::string_view cell) {
-  return cell.starts_with('[') || cell.starts_with('(') ||
-         std::ranges::all_of(words_of(lower(cell)), [](const std::string& word) {
-           return among(word,
-                        "s sec* ms msec* milli* us µs μs micro* ns nano* min v mv uv µv volt* a u "
-                        "au nu arb unit* count* adc raw lsb na n pm hz bpm mmhg hh mm ss mmm none");
-         });
-}
-
 /// Names the columns from the nearest line above the rows that fits them, and a row of units.
 void read_header(Table& table, std::size_t width) {
   constexpr std::size_t kNearest = 6;
@@ -163,7 +159,8 @@ void read_header(Table& table, std::size_t width) {
         cells, [](const std::string& cell) { return names_a_time(cell) || names_a_pulse(cell); });
     const bool wordy = std::ranges::any_of(
         cells, [](const std::string& cell) { return words_of(cell).size() > 3; });
-    if (is_comment(line) && !trim(line).starts_with("#,") && (!telling || wordy)) continue;
+    const bool comment = is_comment(line) && !starts_with_number_sign(line, table.delimiter);
+    if (comment && (!telling || wordy)) continue;
     if (std::ranges::all_of(cells, is_unit)) {
       if (units.empty()) units = std::move(cells);
       continue;
@@ -174,7 +171,9 @@ void read_header(Table& table, std::size_t width) {
       cells.emplace(cells.begin());
     }
     const bool sentence = table.delimiter == ' ' && cells.size() > width;
-    if (cells.size() < width || sentence || (width == 1 && wordy)) continue;
+    const bool title = width == 1 && (wordy || line.find_first_of(":=") != std::string::npos ||
+                                      names_a_sample_rate(line));
+    if (cells.size() < width || sentence || title) continue;
     names = std::move(cells);
     table.header = line;
     break;
@@ -182,7 +181,7 @@ void read_header(Table& table, std::size_t width) {
   table.columns.resize(std::max(width, names.size()));
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     std::string& name = table.columns[i].name;
-    if (i < names.size()) name = names[i];
+    if (i < names.size() && !names[i].empty()) name = names[i];
     if (i >= units.size() || words_of(units[i]).empty()) continue;
     if (name.empty()) {
       name = units[i];
@@ -192,16 +191,34 @@ void read_header(Table& table, std::size_t width) {
   }
 }
 
-void read_values(Column& column) {
+std::vector<std::string_view> unlabelled_cells(const Column& column) {
   std::vector<std::string_view> cells;
   cells.reserve(column.cells.size());
-  for (const std::string& cell : column.cells) {
-    const Labelled parts = split_label(cell);
-    if (column.name.empty()) column.name = parts.label;
-    cells.push_back(parts.value);
+  for (const std::string& cell : column.cells) cells.push_back(split_label(cell).value);
+  return cells;
+}
+
+/// A column whose own numbers read either way goes by the others, or else takes its mark as
+/// decimal.
+void find_decimal_marks(std::vector<Column>& columns) {
+  std::vector<std::optional<char>> marks;
+  std::optional<char> of_file;
+  for (const Column& column : columns) {
+    marks.push_back(column.kind == Kind::number ? decimal_mark(unlabelled_cells(column))
+                                                : std::nullopt);
+    if (!of_file) of_file = marks.back();
   }
-  if (column.kind == Kind::number) column.decimal = decimal_mark(cells);
-  for (const std::string_view cell : cells) {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const bool commas = std::ranges::any_of(columns[i].cells, [](const std::string& cell) {
+      return cell.find(',') != std::string::npos;
+    });
+    columns[i].decimal = marks[i].value_or(of_file.value_or(commas ? ',' : '.'));
+  }
+}
+
+void read_values(Column& column) {
+  column.name = split_label(column.cells.front()).label;
+  for (const std::string_view cell : unlabelled_cells(column)) {
     std::optional<double> value;
     if (column.kind == Kind::number) value = parse_number(cell, column.decimal);
     if (column.kind == Kind::date) value = parse_date(cell).value_or(Date{}).clock_s;
@@ -209,22 +226,39 @@ void read_values(Column& column) {
   }
 }
 
-/// The place of the first row. A line of numbers that a header follows is part of a title.
-std::size_t first_row(std::span<const HeadLine> head, const std::vector<Kind>& kinds,
+bool names_columns(Cells cells) {
+  return std::ranges::any_of(cells, [](std::string_view cell) {
+    return !holds_value(cell) && (names_a_time(cell) || names_a_pulse(cell));
+  });
+}
+
+/// The place of the first sound row.
+std::size_t first_sound_row(std::span<const HeadLine> head, const std::vector<Kind>& kinds,
+                            CellSplitter& splitter) {
+  for (std::size_t i = 0; i < head.size(); ++i) {
+    if (!is_row(head[i], kinds, splitter)) continue;
+    // Under a title, "" is an empty row. Under a column's name it is a missing sample.
+    if (trim(head[i].text) == "\"\"" && i > 0 && words_of(head[i - 1].text).size() != 1) continue;
+    // A header with a number in it may pass for a row, and so may a title that a header follows.
+    const bool last = i + 1 == head.size();
+    const HeadLine& next = head[last ? i : i + 1];
+    if (is_comment(next.text) || !names_columns(splitter.split_logged(next.text))) return i;
+    if (!last && is_row(next, kinds, splitter)) return i;
+  }
+  return head.size();
+}
+
+/// Rows with a bad cell may come before the first sound one. They must not pass for a title.
+std::size_t first_row(std::span<const HeadLine> head, std::size_t first_sound, std::size_t width,
                       CellSplitter& splitter) {
-  std::size_t first = 0;
-  for (; first < head.size(); ++first) {
-    if (!is_row(head[first], kinds, splitter)) continue;
-    if (first + 1 == head.size() || is_comment(head[first + 1].text)) break;
-    const Cells next = splitter.split_logged(head[first + 1].text);
-    if (std::ranges::none_of(next,
-                             [](auto cell) {
-                               return !holds_value(cell) &&
-                                      (names_a_time(cell) || names_a_pulse(cell));
-                             }) ||
-        is_row(next, kinds)) {
-      break;
-    }
+  std::size_t first = first_sound;
+  for (std::size_t i = first_sound; width > 1 && i > 0 && !is_comment(head[i - 1].text); --i) {
+    const Cells cells = splitter.split_logged(head[i - 1].text);
+    if (cells.size() != width) break;
+    const auto values = static_cast<std::size_t>(std::ranges::count_if(cells, holds_value));
+    if (values == 0 && names_columns(cells)) return i;
+    if (2 * values < width || names_columns(cells)) break;
+    if (2 * values > width) first = i - 1;
   }
   return first;
 }
@@ -233,10 +267,12 @@ std::optional<Table> read_table(std::span<const HeadLine> head, const Lines& sam
                                 const Request& request) {
   CellSplitter splitter(delimiter);
   std::vector<Kind> kinds = column_kinds(sample, splitter);
-  const std::size_t first = first_row(head, kinds, splitter);
-  if (first == head.size()) return std::nullopt;
+  const std::size_t first_sound = first_sound_row(head, kinds, splitter);
+  if (first_sound == head.size()) return std::nullopt;
+  const std::size_t first = first_row(head, first_sound, kinds.size(), splitter);
 
   Table table;
+  table.first_line = head[first].number;
   table.delimiter = delimiter;
   table.preamble.assign(head.begin(), head.begin() + static_cast<std::ptrdiff_t>(first));
   constexpr std::size_t kShortestLineOfSamples = 16;
@@ -249,8 +285,9 @@ std::optional<Table> read_table(std::span<const HeadLine> head, const Lines& sam
                                kMaxColumns));
   }
   table.columns.resize(kinds.size());
+  for (std::size_t i = 0; i < kinds.size(); ++i) table.columns[i].kind = kinds[i];
   for (const HeadLine& line : head.subspan(first)) {
-    if (!is_row(line, kinds, splitter)) continue;
+    if (!table.one_line && !is_row(line, kinds, splitter)) continue;
     const Cells cells = splitter.split_logged(line.text);
     table.row_lines.push_back(line.number);
     if (table.one_line) table.columns[0].cells.assign(cells.begin(), cells.end());
@@ -258,10 +295,8 @@ std::optional<Table> read_table(std::span<const HeadLine> head, const Lines& sam
       table.columns[i].cells.emplace_back(i < cells.size() ? cells[i] : "");
     }
   }
-  for (std::size_t i = 0; i < kinds.size(); ++i) {
-    table.columns[i].kind = kinds[i];
-    read_values(table.columns[i]);
-  }
+  find_decimal_marks(table.columns);
+  for (Column& column : table.columns) read_values(column);
   read_header(table, kinds.size());
   // A named column that is empty in the first rows may have numbers later.
   for (std::size_t i = kinds.size(); i < table.columns.size(); ++i) {

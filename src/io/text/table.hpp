@@ -37,6 +37,8 @@ struct Table {
   /// The lines above the first row, and the one among them that names the columns.
   std::vector<HeadLine> preamble;
   std::string header;
+  /// Where the rows start, and the line of each that gave its cells to `columns`.
+  std::size_t first_line = 0;
   std::vector<std::size_t> row_lines;
   std::vector<Column> columns;
 };

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "io/block_source.hpp"
@@ -28,7 +30,7 @@ Table preview(LineReader& lines, Arrival arrival) {
     if (arrival == Arrival::live && head.size() == next_try) {
       next_try += std::max(kLiveStep, head.size() / 4);
       const auto table = find_table(head, request);
-      if (table && shows_its_layout(*table)) break;
+      if (table && shows_its_layout(*table, request)) break;
     }
   }
   lines.end_preview();
@@ -60,9 +62,9 @@ class TextRows final : public Rows {
 
   std::optional<Frame> next() override {
     while (const auto line = lines_.next()) {
-      if (line->number < layout_.first_line || is_comment(line->text)) continue;
+      if (line->number < table_.first_line || is_comment(line->text)) continue;
       const Cells cells = splitter_.split_logged(line->text);
-      if (cells.empty() && !is_missing_sample(line->text)) continue;
+      if (cells.empty() && !is_missing_sample(*line)) continue;
       if (!table_.header.empty() && line->text == table_.header) {
         // Two files were joined. Without times, nothing says that the second follows at once.
         restarted_ = !layout_.time_column;
@@ -75,6 +77,7 @@ class TextRows final : public Rows {
       }
       if (stray_) lines_.request().refuse(stray_->number, stray_->text);
       frame.clock_stepped = std::exchange(restarted_, false);
+      if (!layout_.time_column) frame.time_s = next_sample_number(cells);
       return frame;
     }
     return std::nullopt;
@@ -82,9 +85,9 @@ class TextRows final : public Rows {
 
  private:
   /// A row with no cells is skipped, unless it stands for a sample of the only column.
-  [[nodiscard]] bool is_missing_sample(std::string_view text) const {
-    if (table_.one_line) return table_.delimiter != ' ';
-    return table_.columns.size() == 1 && trim(text) == "\"\"";
+  [[nodiscard]] bool is_missing_sample(const Line& line) const {
+    if (line.ended_at_mark && table_.delimiter != ' ') return true;
+    return table_.columns.size() == 1 && trim(line.text) == "\"\"";
   }
 
   /// A few lines that are no rows may end a file, as a footer. Anywhere else they are damage.
@@ -95,8 +98,29 @@ class TextRows final : public Rows {
   }
 
   [[nodiscard]] std::optional<double> number(std::string_view cell, std::size_t column) const {
-    const auto value = parse_number(split_label(cell).value, table_.columns[column].decimal);
-    return value || !says_missing(cell) ? value : kMissing;
+    cell = split_label(cell).value;
+    if (const auto value = parse_number(cell, table_.columns[column].decimal)) return value;
+    // The first rows may have held only whole numbers.
+    return says_missing(cell) ? kMissing : parse_any_number(cell);
+  }
+
+  /// Counts the rows, and the samples that a counter column skips. A counter may wrap round.
+  double next_sample_number(Cells cells) {
+    constexpr double kLongestSkip = 1e9;
+    double step = 1;
+    if (const auto column = layout_.counter_column; column && *column < cells.size()) {
+      const double count = number(cells[*column], *column).value_or(kMissing);
+      if (const double skip = count - last_count_; skip > 1) step = std::min(skip, kLongestSkip);
+      last_count_ = count;
+    }
+    return sample_number_ += step;
+  }
+
+  /// Whether the cells are a footer's, though none that is read says so.
+  [[nodiscard]] bool is_footer(Cells cells) const {
+    if (cells.empty() || table_.columns.front().kind == Column::Kind::text) return false;
+    if (number(cells.front(), 0) || parse_date(cells.front())) return false;
+    return cells.size() <= layout_.channels.front() || says_total(cells.front());
   }
 
   /// Returns why the cells are no row, if they aren't.
@@ -111,7 +135,7 @@ class TextRows final : public Rows {
       frame.time_s = *time * layout_.time_unit_s;
       // Past this a double can't tell one sample's time from the next.
       constexpr double kLatestS = 1e11;
-      if (std::abs(frame.time_s) > kLatestS) {
+      if (std::isfinite(frame.time_s) && std::abs(frame.time_s) > kLatestS) {
         return fmt::format("the time '{}' is past the limit of {} s", printable(text), kLatestS);
       }
     }
@@ -123,6 +147,9 @@ class TextRows final : public Rows {
                            column + 1);
       }
       frame.values[c] = layout_.counts_light && *value <= 0 ? kMissing : *value;
+    }
+    if (!layout_.time_column && is_footer(cells)) {
+      return fmt::format("'{}' is not a number", printable(cells.front()));
     }
     // A further number means that two lines ran together, or that a comma split a value.
     if (cells.size() > table_.columns.size() && parse_any_number(cells[table_.columns.size()])) {
@@ -141,6 +168,8 @@ class TextRows final : public Rows {
   std::optional<HeadLine> stray_;
   std::size_t strays_ = 0;
   bool restarted_ = false;
+  double sample_number_ = -1;
+  double last_count_ = kMissing;
 };
 
 }  // namespace

@@ -1,0 +1,3 @@
+samepulse_test(readers_test
+  SOURCES binary_formats_test.cpp clock_test.cpp manifest_test.cpp real_files_test.cpp text_test.cpp
+  LIBRARIES samepulse_io PkgConfig::MATIO ${EDF_LIBRARY})
