@@ -100,6 +100,16 @@ TEST(Clock, MarksAStepBackHoweverShortAndNeverInterleaves) {
   }
 }
 
+TEST(Clock, OneWildStampShiftsNoOtherRow) {
+  const Clock truth = [](int i) { return 5000 + at_25_hz(i); };
+  for (const double wild_s : {0.0, 5009.01, 90'000.0}) {
+    const Recording recording =
+        stamped(numbers(0, 500), [&](int i) { return i == 250 ? wild_s : truth(i); });
+    EXPECT_GE(recording.frames.size(), 499);
+    EXPECT_LT(worst_error_s(recording, truth), 1e-5) << wild_s;
+  }
+}
+
 TEST(Clock, SpreadsAStrayBurst) {
   const Recording recording = stamped(numbers(0, 500), [](int i) {
     if (i < 3) return at_25_hz(3);
@@ -216,7 +226,7 @@ TEST_F(LiveText, WaitsBrieflyForLateRowsAndLongerOnceItHasSeenThem) {
   const Recording recording = read_all(*open());
   EXPECT_EQ(recording.frames.size(), 499);
   EXPECT_LT(worst_error_s(recording, at_25_hz), 1e-6);
-  EXPECT_NEAR(recording.frames[100].delay_s, 0.28, 1e-6);
+  EXPECT_NEAR(recording.frames[100].delay_s, 0.36, 1e-6);
   EXPECT_NEAR(recording.frames[299].delay_s, 1, 1e-6);
   EXPECT_EQ(recording.frames[400].delay_s, 0);
 }

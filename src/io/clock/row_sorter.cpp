@@ -1,6 +1,7 @@
 #include "io/clock/row_sorter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace samepulse::io {
 namespace {
@@ -27,6 +28,7 @@ RowSorter::RowSorter(const Stamping& stamping, Arrival arrival)
 
 void RowSorter::push(Frame row) {
   row.time_s += rebase_s_;
+  forget_wild_stamps(row);
   if (rows_.empty() || row.time_s >= rows_.back().time_s) {
     rows_.push_back(row);
   } else {
@@ -37,6 +39,23 @@ void RowSorter::push(Frame row) {
     rows_.pop_front();
     --released_;
     settled_ -= std::min<std::size_t>(settled_, 1);
+  }
+}
+
+/// A garbled stamp looks like a step there and a step back. It must not shift all later times.
+void RowSorter::forget_wild_stamps(Frame& row) {
+  if (rows_.empty()) return;
+  const auto follows = [](double time_s, const Frame& before) {
+    return time_s >= before.time_s && time_s - before.time_s <= kMaxBridgedGapS;
+  };
+  if (last_step_s_ > kMaxBridgedGapS && follows(row.time_s - last_step_s_, rows_.back()) &&
+      rows_.back().clock_stepped) {
+    row.time_s -= last_step_s_;
+    rebase_s_ -= std::exchange(last_step_s_, 0);
+  } else if (rows_.size() > std::max({released_, settled_, std::size_t{1}}) &&
+             rows_.back().time_s - row.time_s > kMaxLatenessS &&
+             follows(row.time_s, rows_[rows_.size() - 2])) {
+    rows_.pop_back();
   }
 }
 
@@ -62,7 +81,8 @@ void RowSorter::place_late(Frame row) {
     row.time_s = newest_s;
   } else {
     const double resume_s = newest_s + stamping_.packet_s;
-    rebase_s_ += resume_s - row.time_s;
+    last_step_s_ = resume_s - row.time_s;
+    rebase_s_ += last_step_s_;
     row.time_s = resume_s;
     row.clock_stepped = true;
     settled_ = rows_.size() + 1;

@@ -24,6 +24,7 @@ class RowSorter {
   std::optional<Frame> pop();
 
  private:
+  void forget_wild_stamps(Frame& row);
   void place_late(Frame row);
 
   Stamping stamping_;
@@ -34,7 +35,9 @@ class RowSorter {
   std::deque<Frame> rows_;
   std::size_t released_ = 0;
   std::size_t settled_ = 0;
+  /// What is added to the stamps, and the share of it that the last step back added.
   double rebase_s_ = 0;
+  double last_step_s_ = 0;
   /// The time by which all released rows had come.
   std::optional<double> known_s_;
 };
