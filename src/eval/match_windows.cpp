@@ -19,7 +19,7 @@ void fill(signal::Trace& trace, const Track& track, double start_s) {
 }
 
 std::vector<SegmentPair> cut_recording(const MatchSet& set, std::size_t index, double hop_s,
-                                       sim::Draws random) {
+                                       double error_s, sim::Draws random) {
   const MatchRecording& recording = set.recordings[index];
   match::PaperPreprocessor preprocessor;
   signal::Trace token(recording.token.sensor(), signal::kSegmentRateHz, kSegmentS);
@@ -28,7 +28,7 @@ std::vector<SegmentPair> cut_recording(const MatchSet& set, std::size_t index, d
   for (const double start_s : recording.starts_s(hop_s, kSegmentS)) {
     fill(token, recording.token, start_s);
     fill(wearable, recording.wearable,
-         start_s - recording.shift_s + random.uniform(-kClockErrorS, kClockErrorS));
+         start_s - recording.shift_s + random.uniform(-error_s, error_s));
     SegmentPair& pair = pairs.emplace_back();
     pair.recording = index;
     if (const auto stretch = match::paper_stretch(token, wearable, token.channel(0).size())) {
@@ -39,35 +39,70 @@ std::vector<SegmentPair> cut_recording(const MatchSet& set, std::size_t index, d
   return pairs;
 }
 
+struct Scored {
+  Observations right;
+  Observations strangers_in;
+  Observations owners_out;
+  /// Scores less the threshold.
+  std::vector<double> owners;
+  std::vector<double> strangers;
+};
+
+Scored score_windows(const MatchPlan& plan, const std::vector<SegmentPair>& segments) {
+  std::vector<nn::BoostedTrees> trees;
+  trees.reserve(plan.models.folds());
+  for (std::size_t fold = 0; fold < plan.models.folds(); ++fold)
+    trees.emplace_back(plan.models.model(fold), match::kPaperFeatureNames.size());
+  Scored scored;
+  const auto strangers_of = [&](std::size_t i) {
+    return plan.strangers_of(plan.set.recordings[i]);
+  };
+  for (const WindowPair& window : pair_windows(segments, strangers_of, plan.seed)) {
+    const MatchRecording& owner = plan.set.recordings[window.token_recording];
+    const double score = trees[plan.fold_of(owner)].margin(window.features) -
+                         plan.model_for(owner).scalar("threshold");
+    const double wrong = (score > 0) == window.is_owner() ? 0 : 1;
+    scored.right.push_back({owner.person, 1 - wrong});
+    (window.is_owner() ? scored.owners_out : scored.strangers_in).push_back({owner.person, wrong});
+    (window.is_owner() ? scored.owners : scored.strangers).push_back(score);
+  }
+  return scored;
+}
+
 }  // namespace
 
-std::vector<SegmentPair> cut_segments(const MatchSet& set, double hop_s, std::uint64_t seed,
-                                      const Progress& progress) {
+std::vector<SegmentPair> cut_segments(const MatchSet& set, double hop_s, double error_s,
+                                      std::uint64_t seed, const Progress& progress) {
   std::vector<std::vector<SegmentPair>> parts(set.recordings.size());
   parallel_for(
       parts.size(),
-      [&](std::size_t i) { parts[i] = cut_recording(set, i, hop_s, sim::Draws(seed, i)); },
+      [&](std::size_t i) { parts[i] = cut_recording(set, i, hop_s, error_s, sim::Draws(seed, i)); },
       progress, "Cutting segments");
   std::vector<SegmentPair> segments;
   for (const auto& part : parts) segments.insert(segments.end(), part.begin(), part.end());
   return segments;
 }
 
+std::vector<SegmentPair> screened(std::vector<SegmentPair> segments) {
+  std::erase_if(segments, [](const SegmentPair& pair) {
+    return match::obstacle(pair.token, pair.wearable).has_value();
+  });
+  return segments;
+}
+
 std::vector<WindowPair> pair_windows(
     const std::vector<SegmentPair>& segments,
     const std::function<std::vector<std::size_t>(std::size_t)>& strangers_of, std::uint64_t seed) {
-  std::map<std::size_t, std::vector<const SegmentPair*>> passed;
-  for (const SegmentPair& pair : segments) {
-    if (!match::obstacle(pair.token, pair.wearable)) passed[pair.recording].push_back(&pair);
-  }
+  std::map<std::size_t, std::vector<const SegmentPair*>> by_recording;
+  for (const SegmentPair& pair : segments) by_recording[pair.recording].push_back(&pair);
   match::PaperFeatureExtractor extractor;
   sim::Draws random(seed, segments.size());
   std::vector<WindowPair> windows;
-  for (const auto& [recording, own] : passed) {
+  for (const auto& [recording, own] : by_recording) {
     std::vector<const SegmentPair*> others;
     for (const std::size_t stranger : strangers_of(recording)) {
-      if (passed.contains(stranger))
-        std::ranges::copy(passed.at(stranger), std::back_inserter(others));
+      if (by_recording.contains(stranger))
+        std::ranges::copy(by_recording.at(stranger), std::back_inserter(others));
     }
     if (others.empty()) continue;
     for (const SegmentPair* pair : own) {
@@ -84,53 +119,35 @@ std::vector<WindowPair> pair_windows(
 }
 
 void measure_match_windows(const MatchPlan& plan, MethodReport& report) {
-  const auto& recordings = plan.set.recordings;
-  const auto segments = cut_segments(plan.set, kSegmentS, plan.seed, plan.progress);
-  Observations screened;
+  const auto segments = cut_segments(plan.set, kSegmentS, kClockErrorS, plan.seed, plan.progress);
+  Observations passing;
   for (const SegmentPair& pair : segments) {
-    screened.push_back({recordings[pair.recording].person,
-                        match::obstacle(pair.token, pair.wearable) ? 0.0 : 1.0});
+    passing.push_back({plan.set.recordings[pair.recording].person,
+                       match::obstacle(pair.token, pair.wearable) ? 0.0 : 1.0});
   }
-  std::vector<nn::BoostedTrees> trees;
-  trees.reserve(plan.models.folds());
-  for (std::size_t fold = 0; fold < plan.models.folds(); ++fold)
-    trees.emplace_back(plan.models.model(fold), match::kPaperFeatureNames.size());
-
-  Observations right;
-  Observations strangers_in;
-  Observations owners_out;
-  std::vector<double> owner_scores;
-  std::vector<double> stranger_scores;
-  const auto strangers_of = [&](std::size_t i) { return plan.strangers_of(recordings[i]); };
-  for (const WindowPair& window : pair_windows(segments, strangers_of, plan.seed)) {
-    const MatchRecording& owner = recordings[window.token_recording];
-    const double score = trees[plan.fold_of(owner)].margin(window.features) -
-                         plan.model_for(owner).scalar("threshold");
-    const double wrong = (score > 0) == window.is_owner() ? 0 : 1;
-    right.push_back({owner.person, 1 - wrong});
-    (window.is_owner() ? owners_out : strangers_in).push_back({owner.person, wrong});
-    (window.is_owner() ? owner_scores : stranger_scores).push_back(score);
-  }
-
-  const auto curve = error_curve(owner_scores, stranger_scores);
+  const Scored scored = score_windows(plan, screened(segments));
+  const auto curve = error_curve(scored.owners, scored.strangers);
   double least_error = 1;
   for (const OperatingPoint& point : curve)
     least_error = std::min(least_error, point.false_accepts + point.false_rejects);
   const auto of_curve = [&](double value) { return curve.empty() ? Estimate{} : Estimate{value}; };
   report.groups.push_back(
       {"The paper's protocol: windows of 6 s that pass its screening",
-       {{"balanced_accuracy", "Balanced accuracy", Unit::share, ratio(plan.people(), right)},
+       {{"balanced_accuracy", "Balanced accuracy", Unit::share, ratio(plan.people(), scored.right)},
         {"far", "Strangers' windows accepted", Unit::share,
-         error_rate(plan.people(), strangers_in)},
-        {"frr", "Owners' windows rejected", Unit::share, error_rate(plan.people(), owners_out)},
+         error_rate(plan.people(), scored.strangers_in)},
+        {"frr", "Owners' windows rejected", Unit::share,
+         error_rate(plan.people(), scored.owners_out)},
         {"best_balanced_accuracy", "Balanced accuracy at the best threshold", Unit::share,
          of_curve(1 - least_error / 2)},
         {"auc", "Area under the ROC curve", Unit::share, of_curve(area_under_roc(curve))},
         {"eer", "Equal error rate", Unit::share, of_curve(equal_error_rate(curve))},
-        {"pass_rate", "Segments that pass the screening", Unit::share,
-         ratio(plan.people(), screened)},
         count_figure("windows", "Windows of owners, and as many of strangers",
-                     owner_scores.size())}});
+                     scored.owners.size()),
+        {"pass_rate", "Segments that pass the screening", Unit::share,
+         ratio(plan.people(), passing)},
+        {"unscreened_balanced_accuracy", "Balanced accuracy with no screening", Unit::share,
+         ratio(plan.people(), score_windows(plan, segments).right)}}});
 }
 
 }  // namespace samepulse::eval

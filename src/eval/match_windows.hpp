@@ -14,9 +14,9 @@ struct SegmentPair {
   match::PaperSegment wearable;
 };
 
-/// Cuts a pair every `hop_s`, with a random clock error within ±50 ms.
-std::vector<SegmentPair> cut_segments(const MatchSet& set, double hop_s, std::uint64_t seed,
-                                      const Progress& progress);
+/// Cuts a pair every `hop_s`, and moves its wearable at random within ±`error_s`.
+std::vector<SegmentPair> cut_segments(const MatchSet& set, double hop_s, double error_s,
+                                      std::uint64_t seed, const Progress& progress);
 
 struct WindowPair {
   std::size_t token_recording = 0;
@@ -26,7 +26,10 @@ struct WindowPair {
   [[nodiscard]] bool is_owner() const { return token_recording == wearable_recording; }
 };
 
-/// The 6 s windows of each pair that passes the screening, and as many with a stranger's wearable.
+/// The pairs that pass the paper's screening for motion, and ours for a pulse.
+std::vector<SegmentPair> screened(std::vector<SegmentPair> segments);
+
+/// The 6 s windows of each pair, and as many with a stranger's wearable.
 /// `strangers_of` gives the recordings that may play one; a recording with none is left out.
 std::vector<WindowPair> pair_windows(
     const std::vector<SegmentPair>& segments,

@@ -7,9 +7,13 @@ find_path(TORCH_API_INCLUDE torch/optim/adam.h PATH_SUFFIXES torch/csrc/api/incl
 add_library(samepulse_lab STATIC
   autoencoder.cpp
   booster.cpp
+  degrade.cpp
   folds.cpp
   guard_paper.cpp
+  match_examples.cpp
+  match_pairs.cpp
   match_paper.cpp
+  pulse_bank.cpp
 )
 target_include_directories(samepulse_lab SYSTEM PRIVATE ${TORCH_API_INCLUDE})
 target_link_libraries(samepulse_lab PUBLIC samepulse_eval

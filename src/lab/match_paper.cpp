@@ -10,6 +10,9 @@ namespace {
 
 /// The paper's 6 s windows overlap by 2 s in training.
 constexpr double kHopS = 4;
+/// A manifest's offsets align its pairs better than life does: the pulse reaches a face, a wrist
+/// and a finger at different times, and each device adds its own delay.
+constexpr double kLargestLagS = 0.25;
 constexpr std::size_t kTrees = 100;
 
 Examples examples_of(const eval::MatchSet& set, const std::vector<eval::SegmentPair>& segments,
@@ -50,7 +53,7 @@ Trained train(const eval::MatchSet& set, const std::vector<eval::SegmentPair>& s
                   "of 0.1. It learned "
                   "from {} pairs of 6 s windows that passed the paper's screening, half of them "
                   "simultaneous with a "
-                  "clock error within 50 ms, and half from two people.",
+                  "lag within 0.25 s, and half from two people.",
                   settings.epochs.value_or(kTrees), margins.size()),
       "It accepts above log odds of 0, the even point of balanced classes. The threshold was not "
       "fitted.",
@@ -61,7 +64,8 @@ Trained train(const eval::MatchSet& set, const std::vector<eval::SegmentPair>& s
 }  // namespace
 
 Trainer match_paper_trainer(const eval::MatchSet& set, const TrainSettings& settings) {
-  auto segments = eval::cut_segments(set, kHopS, settings.seed, settings.progress);
+  auto segments = eval::screened(
+      eval::cut_segments(set, kHopS, kLargestLagS, settings.seed, settings.progress));
   return [&set, settings, segments = std::move(segments)](const People& allowed) {
     return train(set, segments, allowed, settings);
   };

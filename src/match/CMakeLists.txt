@@ -4,5 +4,11 @@ target_sources(samepulse_core PRIVATE
   paper_features.cpp
   paper_judge.cpp
   paper_segment.cpp
+  phase_agreement.cpp
+  pulse_phase.cpp
   result.cpp
+  timing_features.cpp
 )
+# No phasor is infinite, so products needn't call out to check for it.
+set_source_files_properties(phase_agreement.cpp pulse_phase.cpp TARGET_DIRECTORY samepulse_core
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)

@@ -13,8 +13,16 @@ constexpr double kLongestBeatS = 1.6;
 constexpr std::size_t kMultiples = 3;
 /// Aligning peaks makes even noise agree this well.
 constexpr double kChanceAgreement = 0.58;
-/// Wrist sensors have wide peaks, so the skewness of the values counts for less than the slope's.
-constexpr double kValueSkewWeight = 0.3;
+/// Peaks lower than this share of the upper quartile are dicrotic waves.
+constexpr double kLeastPeakShare = 0.3;
+
+/// A pulse rises faster than it falls, and its peaks are narrower than its troughs. The first holds
+/// for most sensors, and the second fails on the wrist, so it counts only when it is marked: that
+/// is behind a strong high-pass, where the first fails.
+double uprightness(double slope_skewness, double value_skewness) {
+  const double marked = value_skewness - std::clamp(value_skewness, -0.7, 0.7);
+  return slope_skewness + 0.1 * value_skewness + 1.3 * marked;
+}
 
 double fisher_z(double correlation) {
   return std::atanh(std::clamp(correlation, 0.0, 0.999));
@@ -51,7 +59,7 @@ PulseEvidence PulseCheck::judge(Values raw) {
   for (std::size_t i = 1; i + 1 < wave_.size(); ++i) slope_[i] = wave_[i + 1] - wave_[i - 1];
 
   PulseEvidence evidence;
-  evidence.uprightness = moments(slope_).skewness + kValueSkewWeight * moments(wave_).skewness;
+  evidence.uprightness = uprightness(moments(slope_).skewness, moments(wave_).skewness);
   evidence.shape_agreement = shape_agreement();
   for (double& value : wave_) value = -value;
   evidence.shape_agreement = std::max(evidence.shape_agreement, shape_agreement());
@@ -62,8 +70,19 @@ PulseEvidence PulseCheck::judge(Values raw) {
   return evidence;
 }
 
-double PulseCheck::shape_agreement() {
+void PulseCheck::find_beats() {
   detector_.find_all(wave_, peaks_);
+  if (peaks_.empty()) return;
+  const auto height = [this](double peak) { return interpolate(wave_, peak); };
+  const auto heights = std::span(scratch_).first(peaks_.size());
+  std::ranges::transform(peaks_, heights.begin(), height);
+  const auto quartile = heights.begin() + std::ssize(heights) * 3 / 4;
+  std::ranges::nth_element(heights, quartile);
+  std::erase_if(peaks_, [&](double peak) { return height(peak) < kLeastPeakShare * *quartile; });
+}
+
+double PulseCheck::shape_agreement() {
+  find_beats();
   const double longest_beat = kLongestBeatS * rate_hz_;
   const auto size = static_cast<double>(wave_.size());
   // A few like artefacts in an empty stretch are no pulse.

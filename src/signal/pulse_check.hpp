@@ -41,6 +41,7 @@ class PulseCheck {
   PulseEvidence judge(Values raw);
 
  private:
+  void find_beats();
   double shape_agreement();
   double periodicity();
 
