@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/input_error.hpp"
 
@@ -37,7 +38,7 @@ double Request::rate_hz(std::optional<double> in_file) const {
                     "pulse waveform (PPG) of at least {} Hz is needed",
                     *rate, kMinRateHz));
   }
-  if (!(*rate > 0 && *rate <= kMaxRateHz * kMargin)) {
+  if (std::isnan(*rate) || *rate <= 0 || *rate > kMaxRateHz * kMargin) {
     refuse(fmt::format(
         "a sample rate of {:.6g} Hz is outside the limits of {} to {} Hz: correct it with {} or {}",
         *rate, kMinRateHz, kMaxRateHz, setting("rate"), setting("time-unit")));

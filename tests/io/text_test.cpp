@@ -46,7 +46,7 @@ TEST(Text, ReadsTheSameWithAnyDelimiterAndDecimalMark) {
   for (const std::string d : {",", ";", "\t", " ", "   ", "|", ", ", " ; ", ",\t"}) {
     expect_the_wave("time" + d + "ppg\n" + rows("{t}" + d + "{v}\n"));
     expect_the_wave(rows("{t}" + d + "{v}\n"));
-    expect_the_wave(rows("{v}" + d + "{t}" + d + "\n"));
+    expect_the_wave(rows(fmt::format("{{v}}{0}{{t}}{0}\n", d)));
     if (d[0] != ',') expect_the_wave("time" + d + "ppg\n" + rows("{t}" + d + "{v}\n", ','));
   }
   expect_the_wave("\"time\",\"ppg\"\n" + rows("\"{t}\",\"{v}\"\n", ','));
@@ -73,6 +73,9 @@ TEST(Text, FindsTheUnitOfTime) {
   for (const char* time : {"{ms}", "{ms}000", "{ms}000000", "1700000{ms:06}",
                            "1700000{ms:06}000000", "17000000{clock}"}) {
     expect_the_wave("time,ppg\n" + rows(time + std::string(",{v}\n")));
+  }
+  for (const char* name : {"timeMs", "time [mS]", "t_msec"}) {
+    EXPECT_EQ(read_text(name + (",ppg\n" + rows("{n},{v}\n"))).info.rate_hz, 1000) << name;
   }
   expect_the_wave("Time (µs),ppg\n" + rows("{ms}000,{v}\n"));
   EXPECT_EQ(read_text("time,ppg\n" + rows("1700000{ms:06},{v}\n")).info.calendar_offset_s, 0);

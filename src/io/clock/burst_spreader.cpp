@@ -131,7 +131,8 @@ void BurstSpreader::close_burst(const Frame* next, std::deque<Frame>& out) {
   const double step_s =
       (span.last_s - span.first_s) / std::max(1.0, static_cast<double>(burst_.size()) - 1);
   // A lone row keeps its stamp whatever follows, so a hole after it adds nothing to its delay.
-  const Frame& closer = next != nullptr && !(alone && burst_.size() == 1) ? *next : burst_.back();
+  const bool lone = alone && burst_.size() == 1;
+  const Frame& closer = next != nullptr && !lone ? *next : burst_.back();
   const double known_s =
       std::min(closer.time_s, burst_.back().time_s + 2 * stamping_.packet_s) + closer.delay_s;
   for (std::size_t i = 0; i < burst_.size(); ++i) {

@@ -47,12 +47,11 @@ double share_of_steps(std::span<const double> values, std::size_t lag, Test test
 }
 
 std::optional<double> named_unit_s(std::string_view name) {
-  // From the smallest up, since "mS" splits into "m" and "s".
-  for (auto unit = kUnits.rbegin(); unit != kUnits.rend(); ++unit) {
-    if (has_word(lower(name), unit->words)) return unit->seconds;
-  }
-  for (const Unit& unit : kUnits) {
-    if (has_word(name, unit.words)) return unit.seconds;
+  // The lower case comes first, since "mS" would split into "m" and "s". "timeMs" needs its hump.
+  for (const std::string& spelling : {lower(name), std::string(name)}) {
+    for (const Unit& unit : kUnits) {
+      if (has_word(spelling, unit.words)) return unit.seconds;
+    }
   }
   if (has_word(name, "min mins minute minutes")) return 60;
   return std::nullopt;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
 #include <string>
 
 #include "io/words.hpp"
@@ -14,9 +15,10 @@ namespace {
 
 std::optional<double> parse_plain(std::string_view text, char decimal) {
   double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto result = fast_float::from_chars_advanced(
-      text.data(), end, value, fast_float::parse_options(fast_float::general, decimal));
+  const char* const end = std::to_address(text.end());
+  const auto result =
+      fast_float::from_chars_advanced(std::to_address(text.begin()), end, value,
+                                      fast_float::parse_options(fast_float::general, decimal));
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return value;
 }

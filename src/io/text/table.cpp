@@ -147,6 +147,20 @@ std::vector<std::string> header_cells(std::string_view line, char delimiter) {
   return names;
 }
 
+void name_columns(std::vector<Column>& columns, const std::vector<std::string>& names,
+                  const std::vector<std::string>& units) {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    std::string& name = columns[i].name;
+    if (i < names.size() && !names[i].empty()) name = names[i];
+    if (i >= units.size() || words_of(units[i]).empty()) continue;
+    if (name.empty()) {
+      name = units[i];
+    } else if (names_a_time(name) || has_word(units[i], "bpm")) {
+      name += " " + units[i];
+    }
+  }
+}
+
 /// Names the columns from the nearest line above the rows that fits them, and a row of units.
 void read_header(Table& table, std::size_t width) {
   constexpr std::size_t kNearest = 6;
@@ -179,16 +193,7 @@ void read_header(Table& table, std::size_t width) {
     break;
   }
   table.columns.resize(std::max(width, names.size()));
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    std::string& name = table.columns[i].name;
-    if (i < names.size() && !names[i].empty()) name = names[i];
-    if (i >= units.size() || words_of(units[i]).empty()) continue;
-    if (name.empty()) {
-      name = units[i];
-    } else if (names_a_time(name) || has_word(units[i], "bpm")) {
-      name += " " + units[i];
-    }
-  }
+  name_columns(table.columns, names, units);
 }
 
 std::vector<std::string_view> unlabelled_cells(const Column& column) {
