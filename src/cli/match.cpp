@@ -20,6 +20,7 @@ struct MatchArguments {
   video::CameraMethod camera = video::CameraMethod::automatic;
   MatchTiming timing;
   MethodChoice choice;
+  std::optional<match::Security> security;
   bool json = false;
 };
 
@@ -45,7 +46,8 @@ void print(const std::string& wearable, const MatchOutcome& outcome, bool json) 
 
 terminal::Exit run_match(const MatchArguments& arguments) {
   const auto models = arguments.choice.load(models::Job::match);
-  const auto judge = match::make_judge(models.only());
+  const auto judge =
+      match::make_judge(models.only(), security_for(arguments.security, models.method()));
   MatchTiming timing = arguments.timing;
   timing.token_is_video = video::is_video(arguments.token);
   const auto token =
@@ -87,6 +89,7 @@ void add_match(terminal::Command program) {
   command.number("--offset", arguments->timing.offset_s, {-1e11, 1e11},
                  "Seconds to add to the wearables' times");
   add_method_flags(command, arguments->choice);
+  add_security_flag(command, arguments->security);
   add_camera_flag(command, "--camera", arguments->camera);
   add_read_flags(command, arguments->read);
   add_read_flags(command, arguments->token_read, "--token-");

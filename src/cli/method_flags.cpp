@@ -13,6 +13,21 @@ void add_method_flags(terminal::Command command, MethodChoice& choice) {
                "A model from samepulse-lab or eval --calibrate, in place of the shipped one");
 }
 
+void add_security_flag(terminal::Command command, std::optional<match::Security>& security) {
+  std::vector<std::pair<std::string, match::Security>> levels;
+  levels.reserve(match::kSecurityLevels.size());
+  for (const auto& level : match::kSecurityLevels) levels.emplace_back(level.name, level.security);
+  command.choice("--security", security, levels,
+                 "Set for 1%, 0.1% or 0.01% of strangers. Default: standard");
+}
+
+match::Security security_for(std::optional<match::Security> security, models::Method method) {
+  if (security && method == models::Method::paper) {
+    throw io::InputError("--security needs --method default: the paper's method has one threshold");
+  }
+  return security.value_or(match::Security::standard);
+}
+
 void add_paper_flags(terminal::Command command, guard::PaperSettings& settings) {
   command.count("--buffer", settings.buffer_beats, {2, 5000}, "Paper: beats to enrol from");
   command.count("--window", settings.window_beats, {1, 1000}, "Paper: beats in each vote");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "guard/beat_template.hpp"
+#include "match/security.hpp"
 #include "models/model_set.hpp"
 #include "terminal/command_line.hpp"
 
@@ -14,6 +15,12 @@ struct MethodChoice {
 };
 
 void add_method_flags(terminal::Command command, MethodChoice& choice);
+
+void add_security_flag(terminal::Command command, std::optional<match::Security>& security);
+
+/// The level to use. Throws `io::InputError` if one was asked for and only the paper's method,
+/// which has none, is chosen.
+match::Security security_for(std::optional<match::Security> security, models::Method method);
 
 /// The settings of the paper's guard.
 void add_paper_flags(terminal::Command command, guard::PaperSettings& settings);

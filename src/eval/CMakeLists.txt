@@ -4,6 +4,9 @@ add_library(samepulse_eval STATIC
   estimate.cpp
   guard_windows.cpp
   inputs.cpp
+  match_attempts.cpp
+  match_report.cpp
+  match_thresholds.cpp
   match_windows.cpp
   parallel.cpp
   report.cpp

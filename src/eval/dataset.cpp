@@ -73,6 +73,7 @@ MatchSet load_match_set(const std::vector<std::string>& manifests, const io::Rea
     recording.shift_s =
         clock_shift_s(recording.token.info(), recording.wearable.info()) + rows[i].offset_s;
     recording.token_is_video = video::is_video(rows[i].token.path);
+    recording.has_offset = rows[i].offset_s != 0;
   };
   parallel_for(rows.size(), read, progress, "Reading");
   return set;

@@ -37,6 +37,7 @@ struct MatchRecording : Origin {
   /// Added to the wearable's times, this puts them on the token's clock.
   double shift_s = 0;
   bool token_is_video = false;
+  bool has_offset = false;
 
   /// What both cover, on the token's clock. A camera's warm-up counts as covered.
   [[nodiscard]] double start_s() const {

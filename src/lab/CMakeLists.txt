@@ -10,9 +10,11 @@ add_library(samepulse_lab STATIC
   degrade.cpp
   folds.cpp
   guard_paper.cpp
+  match_default.cpp
   match_examples.cpp
   match_pairs.cpp
   match_paper.cpp
+  pair_classifier.cpp
   pulse_bank.cpp
 )
 target_include_directories(samepulse_lab SYSTEM PRIVATE ${TORCH_API_INCLUDE})

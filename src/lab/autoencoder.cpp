@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 
+#include "lab/tensors.hpp"
 #include "nn/dense_network.hpp"
 
 namespace samepulse::lab {
@@ -21,11 +22,6 @@ constexpr std::size_t kMostEpochs = 500;
 constexpr std::size_t kPatience = 25;
 constexpr std::int64_t kBatch = 500;
 constexpr double kLearningRate = 1e-3;
-
-std::vector<float> values_of(const torch::Tensor& tensor) {
-  const auto dense = tensor.detach().contiguous();
-  return {dense.data_ptr<float>(), dense.data_ptr<float>() + dense.numel()};
-}
 
 }  // namespace
 
@@ -52,7 +48,7 @@ struct Autoencoder::Network : torch::nn::Module {
   }
 
   [[nodiscard]] torch::Tensor rows(std::span<const float> values) const {
-    return torch::tensor(at::ArrayRef<float>(values.data(), values.size())).view({-1, width});
+    return to_rows(values, static_cast<std::size_t>(width));
   }
 
   [[nodiscard]] std::vector<torch::Tensor> state() const {
@@ -125,11 +121,8 @@ models::Arrays Autoencoder::export_encoder() const {
     const auto& norm = network_->norm[i];
     const auto scale = norm->weight / torch::sqrt(norm->running_var + norm->options.eps());
     const std::string name = "encoder." + std::to_string(i);
-    const auto shape = linear->weight.sizes();
-    arrays[name + ".weight"] = {{shape.begin(), shape.end()},
-                                values_of(linear->weight * scale.unsqueeze(1))};
-    arrays[name + ".bias"] =
-        models::Array::list(values_of((linear->bias - norm->running_mean) * scale + norm->bias));
+    arrays[name + ".weight"] = to_array(linear->weight * scale.unsqueeze(1));
+    arrays[name + ".bias"] = to_array((linear->bias - norm->running_mean) * scale + norm->bias);
   }
   return arrays;
 }

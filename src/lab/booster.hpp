@@ -4,21 +4,10 @@
 #include <memory>
 #include <span>
 
+#include "lab/examples.hpp"
 #include "lab/trainer.hpp"
 
 namespace samepulse::lab {
-
-/// Rows of features, each with a label of 0 or 1.
-struct Examples {
-  std::size_t width = 0;
-  std::vector<float> features{};
-  std::vector<float> labels{};
-
-  void add(std::span<const float> row, bool positive) {
-    features.insert(features.end(), row.begin(), row.end());
-    labels.push_back(positive ? 1 : 0);
-  }
-};
 
 /// A binary classifier of XGBoost's. Its errors become `std::runtime_error`.
 class Booster {

@@ -12,7 +12,10 @@ using match::kTimingRateHz;
 constexpr std::size_t kSimulatedPeople = 40;
 constexpr std::size_t kBatch = 200;
 /// Of the attempts: the rest are made up.
-constexpr double kRealShare = 0.3;
+constexpr double kRealShare = 0.17;
+constexpr double kWholeMadeUpShare = 0.05;
+/// Looks of one attempt are much alike, so training gains more from other attempts.
+constexpr double kShareOfLooks = 0.25;
 
 /// Takes clips through the match's own traces and features.
 class Looker {
@@ -28,7 +31,7 @@ class Looker {
       const auto comparison =
           features_.compare(token_, wearable, signal::samples_in(time_s, kTimingRateHz));
       if (!comparison) continue;
-      LookExample& example = looks.emplace_back(LookExample{time_s, *comparison});
+      LookExample& example = looks.emplace_back(LookExample{*comparison});
       std::ranges::copy(std::exchange(example.comparison.features, {}), example.features.begin());
     }
     return looks;
@@ -84,7 +87,7 @@ class RealAttempts {
       disturb(draws.chance(0.5) ? pair.token : pair.wearable, draws.uniform(-4, 15), bank.motion,
               draws);
     return {kind, std::pair(owner, worn), as_recorded,
-            looker.look(pair, as_recorded ? 1 : 0.3, draws)};
+            looker.look(pair, as_recorded ? 1 : kShareOfLooks, draws)};
   }
 
  private:
@@ -98,7 +101,8 @@ class RealAttempts {
 std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const PulseBank& bank,
                                            std::size_t count, const TrainSettings& settings) {
   const RealAttempts real(set);
-  std::vector<AttemptExample> examples(count);
+  std::vector<AttemptExample> examples(std::max(count, kBatch));
+  count = examples.size();
   const auto fill_batch = [&](std::size_t batch) {
     Looker looker;
     for (std::size_t i = batch * kBatch; i < std::min(count, (batch + 1) * kBatch); ++i) {
@@ -107,7 +111,9 @@ std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const Puls
         examples[i] = real.draw(bank, looker, draws);
       } else {
         const ClipPair pair = made_up_pair(bank, draws);
-        examples[i] = {pair.kind, std::nullopt, false, looker.look(pair, 0.3, draws)};
+        const bool whole = draws.chance(kWholeMadeUpShare);
+        examples[i] = {pair.kind, std::nullopt, whole,
+                       looker.look(pair, whole ? 1 : kShareOfLooks, draws)};
       }
     }
   };

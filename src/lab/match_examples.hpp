@@ -11,7 +11,6 @@
 namespace samepulse::lab {
 
 struct LookExample {
-  double time_s = 0;
   /// Without its features, which are copied below.
   match::Comparison comparison;
   std::array<float, match::TimingFeatures::kCount> features{};
@@ -22,12 +21,12 @@ struct AttemptExample {
   PairKind kind = PairKind::owner;
   /// The token's and the wearable's recordings in the data set; none for a made-up pair.
   std::optional<std::pair<std::size_t, std::size_t>> recordings;
-  /// Real attempts that weren't disturbed have every look, and serve to set thresholds.
-  bool as_recorded = false;
+  /// It has every look, and so serves to set thresholds. The others have a random few.
+  bool whole = false;
   std::vector<LookExample> looks;
 };
 
-/// Attempts from `bank`, and from the data set's own pairs, in proportion to `count`.
+/// `count` attempts, from `bank` and from the data set's own pairs.
 std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const PulseBank& bank,
                                            std::size_t count, const TrainSettings& settings);
 

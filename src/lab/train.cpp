@@ -18,20 +18,27 @@ using models::Method;
 
 struct TrainArguments {
   Job job = Job::guard;
-  Method method = Method::paper;
+  Method method = Method::standard;
   std::vector<std::string> manifests;
   std::optional<std::string> output;
   std::size_t folds = 1;
   std::size_t seed = 1;
   std::size_t epochs = 0;
+  std::size_t attempts = 0;
+  std::vector<std::string> pulses;
 
   [[nodiscard]] std::string kind() const { return kind_of(job, method); }
 
   [[nodiscard]] std::string command() const {
-    return fmt::format("samepulse-lab train {} {} --method {} --seed {}{}{}",
-                       job == Job::guard ? "guard" : "match", fmt::join(manifests, " "),
-                       name(method), seed, epochs > 0 ? fmt::format(" --epochs {}", epochs) : "",
-                       folds > 1 ? fmt::format(" --folds {}", folds) : "");
+    std::string text =
+        fmt::format("samepulse-lab train {} {}", job == Job::guard ? "guard" : "match",
+                    fmt::join(manifests, " "));
+    for (const std::string& manifest : pulses) text += " --pulses " + manifest;
+    text += fmt::format(" --method {} --seed {}", name(method), seed);
+    if (epochs > 0) text += fmt::format(" --epochs {}", epochs);
+    if (attempts > 0) text += fmt::format(" --attempts {}", attempts);
+    if (folds > 1) text += fmt::format(" --folds {}", folds);
+    return text;
   }
 };
 
@@ -125,12 +132,20 @@ terminal::Exit train(const TrainArguments& arguments) {
   TrainSettings settings{arguments.seed, std::nullopt,
                          std::bind_front(&terminal::ProgressBar::show, &bar)};
   if (arguments.epochs > 0) settings.epochs = arguments.epochs;
+  if (arguments.attempts > 0) settings.attempts = arguments.attempts;
+  if (arguments.method == Method::paper && (settings.attempts || !arguments.pulses.empty())) {
+    throw io::InputError("--pulses and --attempts need --method default");
+  }
   if (arguments.job == Job::guard) {
     const auto set = eval::load_guard_set(arguments.manifests, {}, {}, settings.progress);
     train_on(set, arguments, [&] { return guard_paper_trainer(set, settings); });
   } else {
     const auto set = eval::load_match_set(arguments.manifests, {}, {}, settings.progress);
-    train_on(set, arguments, [&] { return match_paper_trainer(set, settings); });
+    train_on(set, arguments, [&] {
+      if (arguments.method == Method::paper) return match_paper_trainer(set, settings);
+      return match_default_trainer(
+          set, eval::load_guard_set(arguments.pulses, {}, {}, settings.progress), settings);
+    });
   }
   return terminal::Exit::ok;
 }
@@ -149,6 +164,12 @@ void add_job(terminal::Command command, Job job) {
   command.count("--seed", arguments->seed, {0, 1'000'000'000}, "Seeds the training and the folds");
   command.count("--epochs", arguments->epochs, {0, 100'000},
                 "Epochs, or rounds of boosting; 0 is the recipe's own");
+  if (job == Job::match) {
+    command.texts("--pulses", arguments->pulses,
+                  "A guard manifest, whose recordings are made into more pairs");
+    command.count("--attempts", arguments->attempts, {0, 5'000'000},
+                  "Attempts to learn from; 0 suits the amount of data");
+  }
   command.runs([arguments] { return train(*arguments); });
 }
 

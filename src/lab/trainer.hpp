@@ -16,6 +16,8 @@ struct TrainSettings {
   /// Epochs of a network, or rounds of boosting, in place of the recipe's.
   std::optional<std::size_t> epochs;
   eval::Progress progress;
+  /// Attempts for the default match to learn from, in place of a number that suits the data.
+  std::optional<std::size_t> attempts{};
 };
 
 struct Trained {
@@ -37,6 +39,10 @@ using Trainer = std::function<Trained(const People& allowed)>;
 /// The data set must outlive the trainer.
 Trainer guard_paper_trainer(const eval::GuardSet& set, const TrainSettings& settings);
 Trainer match_paper_trainer(const eval::MatchSet& set, const TrainSettings& settings);
+
+/// `pulses` holds single recordings to make up more pairs from, and may be empty.
+Trainer match_default_trainer(const eval::MatchSet& set, const eval::GuardSet& pulses,
+                              const TrainSettings& settings);
 
 /// What a model keeps under `eval::kFingerprints`.
 template <typename Recording>

@@ -8,6 +8,7 @@ target_sources(samepulse_core PRIVATE
   pulse_phase.cpp
   result.cpp
   timing_features.cpp
+  timing_judge.cpp
 )
 # No phasor is infinite, so products needn't call out to check for it.
 set_source_files_properties(phase_agreement.cpp pulse_phase.cpp TARGET_DIRECTORY samepulse_core

@@ -95,7 +95,7 @@ void Attempt::look(double until_s, double known_s) {
 }
 
 void Attempt::conclude(double known_s) {
-  result_ = {latest_.reason, latest_.score, known_s};
+  result_ = {latest_.reason, latest_.score.value_or(0), known_s};
   // The waveforms are biometric, and of no further use.
   for (Input& input : inputs_) input.trace.begin(start_s_);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "match/result.hpp"
@@ -11,7 +12,7 @@ inline constexpr double kAttemptS = 30;
 
 struct Look {
   Reason reason = Reason::too_short;
-  double score = 0;
+  std::optional<double> score{};
   /// More signal wouldn't change it. An accept is always final.
   bool final = false;
 };

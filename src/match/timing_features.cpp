@@ -132,7 +132,7 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
   describe_side(clear, token_is_clearer ? *token_evidence : *wearable_evidence);
   describe_side(noisy, token_is_clearer ? *wearable_evidence : *token_evidence);
   agreement_.describe(clear.moments(), noisy.moments(), features_);
-  return Comparison{*token_evidence, *wearable_evidence, slopes.correlation, features_};
+  return Comparison{*token_evidence, *wearable_evidence, seconds, slopes.correlation, features_};
 }
 
 }  // namespace samepulse::match

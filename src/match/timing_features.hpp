@@ -17,6 +17,8 @@ inline constexpr double kLargestLagS = 0.32;
 struct Comparison {
   signal::PulseEvidence token;
   signal::PulseEvidence wearable;
+  /// The length of what was compared.
+  double seconds = 0;
   /// The correlation of the two slopes, at the best lag.
   double likeness = 0;
   /// Valid until the next comparison.

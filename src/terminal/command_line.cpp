@@ -62,6 +62,11 @@ void Command::text(const std::string& name, std::optional<std::string>& target,
       name, [&target](const std::string& value) { target = value; }, help);
 }
 
+void Command::texts(const std::string& name, std::vector<std::string>& target,
+                    const std::string& help) {
+  app_->add_option(name, target, help)->allow_extra_args(false);
+}
+
 void Command::number(const std::string& name, double& target, Limits<double> limits,
                      const std::string& help) {
   app_->add_option(name, target, help)->check(within(limits))->capture_default_str();

@@ -35,6 +35,8 @@ class Command {
   void required(const std::string& name, std::string& target, const std::string& help);
   void required(const std::string& name, std::vector<std::string>& target, const std::string& help);
   void text(const std::string& name, std::optional<std::string>& target, const std::string& help);
+  /// An option that may be given several times.
+  void texts(const std::string& name, std::vector<std::string>& target, const std::string& help);
   void number(const std::string& name, double& target, Limits<double> limits,
               const std::string& help);
   void number(const std::string& name, std::optional<double>& target, Limits<double> limits,

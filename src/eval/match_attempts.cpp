@@ -1,0 +1,195 @@
+#include "eval/match_attempts.hpp"
+
+#include "match/attempt.hpp"
+#include "match/methods.hpp"
+#include "sim/draws.hpp"
+
+namespace samepulse::eval {
+namespace {
+
+using match::kAttemptS;
+using match::Side;
+
+constexpr double kClockErrorS = 0.05;
+constexpr double kShortestReplayS = 10;
+constexpr std::size_t kBatch = 50;
+
+/// Notes the best score of the looks that it passes on.
+class Witness final : public match::Judge {
+ public:
+  explicit Witness(match::Judge& judge) : judge_(judge) {}
+
+  [[nodiscard]] double rate_hz() const override { return judge_.rate_hz(); }
+  [[nodiscard]] std::span<const double> look_times_s() const override {
+    return judge_.look_times_s();
+  }
+  match::Look look(const signal::Trace& token, const signal::Trace& wearable,
+                   std::size_t cells) override {
+    match::Look look = judge_.look(token, wearable, cells);
+    best_score = std::max(best_score, look.score.value_or(-HUGE_VAL));
+    if (looks_past_accepts && !look.final) look.reason = match::Reason::inconclusive;
+    return look;
+  }
+
+  double best_score = -HUGE_VAL;
+  bool looks_past_accepts = false;
+
+ private:
+  match::Judge& judge_;
+};
+
+/// Plays a track into one side of an attempt that starts at 0.
+class Feed {
+ public:
+  Feed(Side side, const Track& track, double start_s)
+      : side_(side),
+        track_(track),
+        start_s_(start_s),
+        next_(track.index_at(start_s - kMaxBridgedGapS)) {}
+
+  void satisfy(match::Attempt& attempt) {
+    while (attempt.waits_for(side_)) {
+      if (next_ == track_.size()) {
+        attempt.end(side_);
+        return;
+      }
+      Frame frame = track_.frame(next_++);
+      frame.time_s -= start_s_;
+      attempt.push(side_, frame);
+    }
+  }
+
+ private:
+  Side side_;
+  const Track& track_;
+  double start_s_;
+  std::size_t next_;
+};
+
+match::Result play(match::Judge& judge, const MatchSet& set, const Trial& trial) {
+  const Track& token = set.recordings[trial.token].token;
+  const Track& wearable = set.recordings[trial.wearable].wearable;
+  match::Attempt attempt(judge, token.sensor(), wearable.sensor());
+  Feed token_feed(Side::token, token, trial.token_start_s);
+  Feed wearable_feed(Side::wearable, wearable, trial.wearable_start_s);
+  while (!attempt.result()) {
+    token_feed.satisfy(attempt);
+    wearable_feed.satisfy(attempt);
+  }
+  return *attempt.result();
+}
+
+/// Lists the trials of one manifest.
+class Lister {
+ public:
+  Lister(const MatchPlan& plan, std::size_t manifest, std::optional<double> every_s,
+         std::vector<Trial>& trials)
+      : plan_(plan), draws_(plan.seed, manifest), trials_(trials) {
+    for (std::size_t i = 0; i < plan.set.recordings.size(); ++i) {
+      const MatchRecording& recording = plan.set.recordings[i];
+      if (recording.manifest != manifest) continue;
+      for (const double start_s :
+           recording.starts_s(every_s.value_or(recording.token_is_video ? 2 : 6), kAttemptS)) {
+        owners_.push_back({Role::owner, i, i, start_s, start_s - recording.shift_s});
+      }
+    }
+  }
+
+  void list_owners() {
+    for (const Trial& owner : owners_) {
+      add(owner, Role::owner, owner.wearable, owner.wearable_start_s);
+      add(owner, Role::owner_with_worse_clock, owner.wearable, owner.wearable_start_s);
+      for (const auto& [role, distance_s] :
+           {std::pair(Role::replay_10_s, 10), {Role::replay_30_s, 30}, {Role::replay_60_s, 60}}) {
+        for (const double start_s :
+             {owner.wearable_start_s - distance_s, owner.wearable_start_s + distance_s}) {
+          const Interval room = room_in(owner.wearable);
+          if (start_s >= room.low && start_s <= room.high)
+            add(owner, role, owner.wearable, start_s);
+        }
+      }
+    }
+  }
+
+  void list_strangers(std::size_t count) {
+    in_rounds(count, [this](const Trial& owner) {
+      auto strangers = plan_.strangers_of(plan_.set.recordings[owner.token]);
+      std::erase_if(strangers, [this](std::size_t i) { return room_in(i).high < room_in(i).low; });
+      if (strangers.empty()) return;
+      const std::size_t stranger = strangers[draws_.below(strangers.size())];
+      add(owner, Role::stranger, stranger,
+          draws_.uniform(room_in(stranger).low, room_in(stranger).high));
+    });
+  }
+
+  void list_replays(std::size_t count) {
+    in_rounds(count, [this](const Trial& owner) {
+      const Interval room = room_in(owner.wearable);
+      const double before_s = std::max(0.0, owner.wearable_start_s - kShortestReplayS - room.low);
+      const double after_s = std::max(0.0, room.high - owner.wearable_start_s - kShortestReplayS);
+      if (before_s + after_s == 0) return;
+      const double place_s = draws_.uniform(0, before_s + after_s);
+      add(owner, Role::replay, owner.wearable,
+          place_s < before_s ? room.low + place_s : room.high - (place_s - before_s));
+    });
+  }
+
+ private:
+  /// Where a whole attempt can start in a recording's wearable.
+  [[nodiscard]] Interval room_in(std::size_t recording) const {
+    const Track& track = plan_.set.recordings[recording].wearable;
+    return {track.start_s(), track.end_s() - kAttemptS};
+  }
+
+  void add(const Trial& owner, Role role, std::size_t wearable, double start_s) {
+    const double error_s = role == Role::owner_with_worse_clock ? 2 * kClockErrorS : kClockErrorS;
+    trials_.push_back({role, owner.token, wearable, owner.token_start_s,
+                       start_s + draws_.uniform(-error_s, error_s)});
+  }
+
+  /// Gives every start of an owner the same number of turns, until there are `count` new trials.
+  template <typename Turn>
+  void in_rounds(std::size_t count, Turn turn) {
+    const std::size_t first = trials_.size();
+    while (trials_.size() - first < count) {
+      for (const Trial& owner : owners_) turn(owner);
+      if (trials_.size() == first) return;
+    }
+  }
+
+  const MatchPlan& plan_;
+  sim::Draws draws_;
+  std::vector<Trial>& trials_;
+  std::vector<Trial> owners_;
+};
+
+}  // namespace
+
+std::vector<Trial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings) {
+  std::vector<Trial> trials;
+  for (std::size_t manifest = 0; manifest < plan.set.manifests.size(); ++manifest) {
+    Lister lister(plan, manifest, settings.every_s, trials);
+    lister.list_owners();
+    lister.list_strangers(settings.strangers);
+    lister.list_replays(settings.strangers / 3);
+  }
+  const auto run_batch = [&](std::size_t batch) {
+    std::vector<std::unique_ptr<match::Judge>> judges(plan.models.folds());
+    for (std::size_t i = batch * kBatch; i < std::min(trials.size(), (batch + 1) * kBatch); ++i) {
+      Trial& trial = trials[i];
+      const std::size_t fold = plan.fold_of(plan.set.recordings[trial.token]);
+      if (!judges[fold])
+        judges[fold] = match::make_judge(plan.models.model(fold), settings.security);
+      Witness witness(*judges[fold]);
+      trial.result = play(witness, plan.set, trial);
+      witness.looks_past_accepts = trial.result.decision() == match::Decision::accept;
+      if (witness.looks_past_accepts) play(witness, plan.set, trial);
+      trial.best_score = witness.best_score;
+    }
+  };
+  parallel_for((trials.size() + kBatch - 1) / kBatch, run_batch, plan.progress,
+               plan.step("Attempts"));
+  return trials;
+}
+
+}  // namespace samepulse::eval

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cmath>
+
+#include "eval/trial_plan.hpp"
+#include "match/result.hpp"
+#include "match/security.hpp"
+
+namespace samepulse::eval {
+
+enum class Role {
+  /// With a clock error within ±50 ms, and within ±100 ms.
+  owner,
+  owner_with_worse_clock,
+  stranger,
+  /// The owner's wearable from anywhere at least 10 s away, and from a set distance.
+  replay,
+  replay_10_s,
+  replay_30_s,
+  replay_60_s,
+};
+
+struct AttemptSettings {
+  match::Security security = match::Security::standard;
+  /// For each manifest, at least. Replays are a third as many.
+  std::size_t strangers = 10'000;
+  /// Between owners' attempts. Without it, 6 s, or 2 s for a video.
+  std::optional<double> every_s;
+};
+
+struct Trial {
+  Role role = Role::owner;
+  /// Recordings of the data set, and where the attempt starts in each, on its own clock.
+  std::size_t token = 0;
+  std::size_t wearable = 0;
+  double token_start_s = 0;
+  double wearable_start_s = 0;
+
+  match::Result result{};
+  /// The highest score of any look, had no threshold ended the attempt; −∞ if none was scored.
+  double best_score = -HUGE_VAL;
+};
+
+/// Runs owners', strangers' and replayed attempts through `match::Attempt`.
+std::vector<Trial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings);
+
+}  // namespace samepulse::eval

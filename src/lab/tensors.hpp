@@ -1,0 +1,28 @@
+#pragma once
+
+#include <torch/types.h>
+
+#include <span>
+
+#include "models/model_file.hpp"
+
+/// Between libtorch's tensors and plain arrays. Only the files that need libtorch include this.
+namespace samepulse::lab {
+
+inline torch::Tensor to_rows(std::span<const float> values, std::size_t width) {
+  auto rows = torch::empty(
+      {static_cast<std::int64_t>(values.size() / width), static_cast<std::int64_t>(width)});
+  std::ranges::copy(values, rows.data_ptr<float>());
+  return rows;
+}
+
+inline std::vector<float> values_of(const torch::Tensor& tensor) {
+  const auto dense = tensor.detach().contiguous();
+  return {dense.data_ptr<float>(), dense.data_ptr<float>() + dense.numel()};
+}
+
+inline models::Array to_array(const torch::Tensor& tensor) {
+  return {{tensor.sizes().begin(), tensor.sizes().end()}, values_of(tensor)};
+}
+
+}  // namespace samepulse::lab

@@ -1,0 +1,69 @@
+#include "match/timing_judge.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace samepulse::match {
+namespace {
+
+/// Chance agreement is likeliest in the early looks, which are many. This much is taken from the
+/// shortest, and nothing from a whole attempt.
+constexpr double kEarlyLookCost = 1.2;
+/// Taken when a side could be noise, or when neither is unmistakably a pulse.
+constexpr double kFaintPulseCost = 1.5;
+/// Faint signals as alike as this share their noise: they are one file, or were shaken together.
+constexpr double kSharedNoiseLikeness = 0.8;
+/// Two clear pulses that score this low for this long don't recover.
+constexpr double kHopelessScore = -9;
+constexpr double kEarliestRejectS = 11;
+
+bool is_faint(const Comparison& comparison) {
+  return !comparison.token.unmistakable() && !comparison.wearable.unmistakable();
+}
+
+}  // namespace
+
+TimingScorer::TimingScorer(const nn::Model& model)
+    : hidden_(model, "hidden", TimingFeatures::kCount),
+      weights_(model.values("score.weight", hidden_.outputs())),
+      bias_(model.scalar("score.bias")) {}
+
+double TimingScorer::log_odds(std::span<const float> features) {
+  return std::transform_reduce(weights_.begin(), weights_.end(), hidden_.run(features).begin(),
+                               bias_);
+}
+
+std::optional<double> TimingScorer::score(const Comparison& comparison) {
+  const bool both_plausible = comparison.token.plausible() && comparison.wearable.plausible();
+  if (comparison.token.strength <= 0 || comparison.wearable.strength <= 0) return std::nullopt;
+  if (is_faint(comparison) && (!both_plausible || comparison.likeness > kSharedNoiseLikeness))
+    return std::nullopt;
+  const double earliness = (kAttemptS - comparison.seconds) / (kAttemptS - kTimingLooksS.front());
+  const double score = log_odds(comparison.features) - kEarlyLookCost * earliness -
+                       (both_plausible && !is_faint(comparison) ? 0 : kFaintPulseCost);
+  return std::isfinite(score) ? std::optional(score) : std::nullopt;
+}
+
+TimingJudge::TimingJudge(const nn::Model& model, Security security)
+    : scorer_(model),
+      threshold_(
+          model.values(kThresholds, kSecurityLevels.size())[static_cast<std::size_t>(security)]) {}
+
+Look TimingJudge::look(const signal::Trace& token, const signal::Trace& wearable,
+                       std::size_t cells) {
+  if (cells < signal::samples_in(kTimingLooksS.front(), kTimingRateHz)) return {Reason::too_short};
+  const auto comparison = features_.compare(token, wearable, cells);
+  if (!comparison) return {Reason::holes};
+  const auto score = scorer_.score(*comparison);
+  if (score && *score > threshold_) return {Reason::same_pulse, score};
+
+  if (!comparison->token.plausible()) return {Reason::no_token_pulse, score};
+  if (!comparison->wearable.plausible()) return {Reason::no_wearable_pulse, score};
+  if (!score || is_faint(*comparison)) return {Reason::both_faint, score};
+  if (*score > 0) return {Reason::inconclusive, score};
+  const bool hopeless = *score < kHopelessScore && comparison->seconds >= kEarliestRejectS &&
+                        comparison->token.unmistakable() && comparison->wearable.unmistakable();
+  return {Reason::different_pulse, score, hopeless};
+}
+
+}  // namespace samepulse::match
