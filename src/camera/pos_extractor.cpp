@@ -1,80 +1,24 @@
 #include "camera/pos_extractor.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace samepulse::camera {
-namespace {
-
-constexpr std::size_t kAveragedCrops = 60;
-
-/// A pixel this far from the skin's tone counts for 1/e: in shares of R+G+B, and in log brightness.
-constexpr float kHueTolerance = 0.04F;
-constexpr float kBrightnessTolerance = 0.5F;
-
-struct Tone {
-  float red_share;
-  float green_share;
-  float log_brightness;
-};
-
-Tone tone_of(const float* pixel) {
-  const float sum = std::max(pixel[0] + pixel[1] + pixel[2], 1e-3F);
-  return {pixel[0] / sum, pixel[1] / sum, std::log(sum)};
-}
-
-/// The band across the nose and the cheeks is skin on nearly everyone, whatever its colour.
-Tone cheek_tone(const Crop& crop) {
-  std::array<float, 3> sum{};
-  float count = 0;
-  for (std::size_t y = kCropSide / 2 - 1; y < kCropSide * 2 / 3; ++y) {
-    for (std::size_t x = kCropSide / 4; x < kCropSide * 3 / 4; ++x) {
-      for (std::size_t c = 0; c < 3; ++c) sum[c] += crop[(y * kCropSide + x) * 3 + c];
-      ++count;
-    }
-  }
-  for (float& channel : sum) channel /= count;
-  return tone_of(sum.data());
-}
-
-float likeness(Tone pixel, Tone skin) {
-  const float red = (pixel.red_share - skin.red_share) / kHueTolerance;
-  const float green = (pixel.green_share - skin.green_share) / kHueTolerance;
-  const float brightness = (pixel.log_brightness - skin.log_brightness) / kBrightnessTolerance;
-  return std::exp(-(red * red + green * green + brightness * brightness));
-}
-
-}  // namespace
 
 PosExtractor::PosExtractor() : values_(pos_.delay_frames()) {}
 
-Rgb PosExtractor::skin_colour(const Crop& crop) {
-  crops_ = std::min(crops_ + 1, kAveragedCrops);
-  const float share = 1 / static_cast<float>(crops_);
-  for (std::size_t i = 0; i < crop.size(); ++i) usual_[i] += share * (crop[i] - usual_[i]);
-
-  const Tone skin = cheek_tone(usual_);
-  Rgb sum;
-  double weights = 1e-9;
-  for (std::size_t i = 0; i < crop.size(); i += 3) {
-    const double weight = likeness(tone_of(&usual_[i]), skin);
-    sum = {sum.red + weight * crop[i], sum.green + weight * crop[i + 1],
-           sum.blue + weight * crop[i + 2]};
-    weights += weight;
-  }
-  return {sum.red / weights, sum.green / weights, sum.blue / weights};
-}
-
 std::span<const float> PosExtractor::push(const Crop& crop) {
-  const std::optional<double> value = pos_.step(skin_colour(crop));
+  const auto [left, right] = skin_.measure(crop);
+  const double weight = std::max(left.weight + right.weight, 1e-9);
+  const std::optional<double> value = pos_.step({(left.now.red + right.now.red) / weight,
+                                                 (left.now.green + right.now.green) / weight,
+                                                 (left.now.blue + right.now.blue) / weight});
   if (!value) return {};
   values_.front() = static_cast<float>(*value);
   return std::span(values_).first(1);
 }
 
 std::span<const float> PosExtractor::finish() {
-  crops_ = 0;
-  usual_.fill(0);
+  skin_.reset();
   const std::span<const double> rest = pos_.finish();
   std::ranges::transform(rest, values_.begin(), [](double v) { return static_cast<float>(v); });
   return std::span(values_).first(rest.size());

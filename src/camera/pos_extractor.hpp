@@ -4,6 +4,7 @@
 
 #include "camera/extractor.hpp"
 #include "camera/pos.hpp"
+#include "camera/skin.hpp"
 
 namespace samepulse::camera {
 
@@ -16,12 +17,8 @@ class PosExtractor final : public Extractor {
   std::span<const float> finish() override;
 
  private:
-  Rgb skin_colour(const Crop& crop);
-
+  Skin skin_;
   Pos pos_{kCropRateHz};
-  /// The crop's slow average. Judging skin on it keeps the pulse and the noise out of the mask.
-  Crop usual_{};
-  std::size_t crops_ = 0;
   std::vector<float> values_;
 };
 

@@ -2,6 +2,7 @@ add_executable(samepulse
   camera_flags.cpp
   demo.cpp
   eval.cpp
+  eval_camera.cpp
   eval_guard.cpp
   eval_match.cpp
   guard.cpp
@@ -12,6 +13,7 @@ add_executable(samepulse
   match.cpp
   match_sources.cpp
   method_flags.cpp
+  models.cpp
   pulse.cpp
   read_flags.cpp
   simulate.cpp

@@ -52,6 +52,7 @@ void add_eval(terminal::Command program) {
   const auto eval = program.subcommand("eval", "Measure error rates on a data set");
   add_eval_guard(eval);
   add_eval_match(eval);
+  add_eval_camera(eval);
 }
 
 }  // namespace samepulse::cli

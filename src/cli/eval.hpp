@@ -29,5 +29,6 @@ void add_eval_flags(terminal::Command command, EvalArguments& arguments);
 
 void add_eval_guard(terminal::Command eval);
 void add_eval_match(terminal::Command eval);
+void add_eval_camera(terminal::Command eval);
 
 }  // namespace samepulse::cli

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     cli::add_guard(program);
     cli::add_eval(program);
     cli::add_simulate(program);
+    cli::add_models(program);
   };
   return terminal::run_program("samepulse", "Is this still the same body? Asks the pulse wave.",
                                declare, argc, argv);

@@ -4,7 +4,7 @@
 
 #include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
-#include "io/input_error.hpp"
+#include "cli/output_path.hpp"
 #include "io/output_file.hpp"
 
 namespace samepulse::cli {
@@ -20,11 +20,7 @@ struct PulseArguments {
 };
 
 terminal::Exit write_pulse(const PulseArguments& arguments) {
-  std::error_code ignored;
-  if (arguments.output &&
-      std::filesystem::equivalent(arguments.video, *arguments.output, ignored)) {
-    throw io::InputError(fmt::format("{}: the output would replace the video", *arguments.output));
-  }
+  check_output(arguments.output, {arguments.video});
   const auto source = video::open_video(
       arguments.video, {.method = arguments.method, .note = terminal::print_message});
 

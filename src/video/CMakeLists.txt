@@ -1,4 +1,6 @@
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
+pkg_check_modules(WEIGHT_FORMATS REQUIRED IMPORTED_TARGET hdf5 protobuf)
+find_library(ONNX_PROTO onnx_proto REQUIRED)
 find_library(DLIB_ARCHIVE libdlib.a REQUIRED)
 
 add_executable(unpack_face_model backend/unpack_face_model.cpp)
@@ -10,22 +12,31 @@ add_custom_command(OUTPUT dlib_face_model.cpp COMMAND unpack_face_model dlib_fac
 # Loaded when a video is opened, from ../lib beside the program's folder.
 add_library(samepulse_video_backend MODULE
   backend/dlib_face_detector.cpp
+  backend/hdf5_tensors.cpp
   backend/libav_decoder.cpp
   backend/module.cpp
+  backend/onnx_tensors.cpp
   dlib_face_model.cpp
 )
 set_target_properties(samepulse_video_backend PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_options(samepulse_video_backend PRIVATE LINKER:--no-undefined)
-target_link_libraries(samepulse_video_backend PRIVATE PkgConfig::LIBAV fmt::fmt)
+target_link_libraries(samepulse_video_backend PRIVATE
+  PkgConfig::LIBAV PkgConfig::WEIGHT_FORMATS ${ONNX_PROTO} fmt::fmt)
+target_compile_definitions(samepulse_video_backend PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx)
 
 add_library(samepulse_video STATIC
   backend.cpp
   container.cpp
+  covered_lens.cpp
   face_finder.cpp
   face_tracker.cpp
+  me_rppg_names.cpp
+  models.cpp
   open_video.cpp
   patch.cpp
   picture.cpp
+  pulse_reader.cpp
+  signs_of_movement.cpp
   trouble.cpp
 )
 # -O2 leaves loops of unknown length scalar.

@@ -1,35 +1,74 @@
 #include "video/open_video.hpp"
 
-#include <deque>
+#include <fmt/core.h>
+
+#include <utility>
 
 #include "camera/pos_extractor.hpp"
-#include "camera/pulse_stream.hpp"
-#include "io/input_error.hpp"
+#include "camera/signs_of_blood.hpp"
 #include "video/container.hpp"
+#include "video/covered_lens.hpp"
 #include "video/face_tracker.hpp"
+#include "video/models.hpp"
+#include "video/pulse_reader.hpp"
+#include "video/signs_of_movement.hpp"
 
 namespace samepulse::video {
 namespace {
 
 constexpr double kWarmUpS = 4;
 
+/// The network that reads a face, or null for POS.
+const Model* model_for(CameraMethod method) {
+  for (const Model& model : known_models()) {
+    if (method == CameraMethod::automatic ? model.is_installed() : model.method == method) {
+      return &model;
+    }
+  }
+  return nullptr;
+}
+
+std::unique_ptr<camera::Extractor> face_extractor(const Model* model) {
+  if (model != nullptr) return load_network(*model).extractor;
+  return std::make_unique<camera::PosExtractor>();
+}
+
+/// With `automatic`, it looks for both a face and a fingertip until one of them is sure.
 class VideoSource final : public io::Source {
  public:
-  VideoSource(const std::filesystem::path& path, const VideoOptions& options)
-      : decoder_(backend().open_decoder(path, options.start_s - kWarmUpS)) {}
+  VideoSource(const std::filesystem::path& path, VideoOptions options)
+      : options_(std::move(options)),
+        model_(model_for(options_.method)),
+        decoder_(backend().open_decoder(path, options_.start_s - kWarmUpS)) {
+    if (options_.method != CameraMethod::fingertip) {
+      tracker_.emplace(backend().make_face_detector());
+      face_.emplace(
+          PulseReader::Parts{face_extractor(model_), std::make_unique<camera::BloodInFace>(),
+                             Trouble::still_picture},
+          troubles_);
+    }
+    if (options_.method == CameraMethod::fingertip || options_.method == CameraMethod::automatic) {
+      fingertip_.emplace(PulseReader::Parts{std::make_unique<camera::Fingertip>(),
+                                            std::make_unique<camera::BloodInFingertip>(),
+                                            Trouble::no_fingertip_pulse},
+                         fingertip_troubles_);
+    }
+    name_format();
+  }
 
   [[nodiscard]] const io::SourceInfo& info() const override { return info_; }
 
   std::optional<Frame> next() override {
-    while (decoder_ && (frames_.empty() || !settled_)) read_picture();
-    if (frames_.empty() || !settled_) return std::nullopt;
-    const Frame frame = frames_.front();
-    frames_.pop_front();
-    return frame;
+    while (true) {
+      std::optional<Frame> frame = chosen_ != nullptr ? chosen_->take() : std::nullopt;
+      if (frame || !decoder_) return frame;
+      read_picture();
+    }
   }
 
   [[nodiscard]] std::optional<std::string> trouble(double from_s, double to_s) const override {
-    const std::optional<Trouble> worst = troubles_.worst(from_s, to_s);
+    std::optional<Trouble> worst = troubles_.worst(from_s, to_s);
+    if (!worst && !face_) worst = fingertip_troubles_.worst(from_s, to_s);
     return worst ? std::optional(advice(*worst)) : std::nullopt;
   }
 
@@ -37,35 +76,91 @@ class VideoSource final : public io::Source {
   void read_picture() {
     const std::optional<Picture> picture = decoder_->next();
     if (!picture) {
-      stream_.finish(now_s_.value_or(0));
+      if (face_) face_->finish();
+      if (fingertip_) fingertip_->finish();
       decoder_.reset();
       return;
     }
-    const Sighting sighting = tracker_.follow(*picture);
-    const double before_s = now_s_.value_or(picture->time_s);
-    now_s_ = picture->time_s;
-    if (sighting.new_face) {
-      stream_.finish(*now_s_);
-      frames_.clear();
-    }
-    if (sighting.trouble) {
-      troubles_.add(before_s, *now_s_, *sighting.trouble);
-      stream_.advance(*now_s_);
-      return;
-    }
-    settled_ = sighting.settled;
-    stream_.push(*now_s_, sample_crop(*picture, sighting.crop));
+    const double now_s = picture->time_s;
+    const double before_s = std::exchange(last_s_, now_s).value_or(now_s);
+    std::optional<Trouble> trouble = look(*picture);
+    if (now_s - before_s > kMaxBridgedGapS) trouble = Trouble::missing_pictures;
+    if (trouble) troubles_.add(before_s, now_s, *trouble);
   }
 
-  io::SourceInfo info_{"face video, POS", camera::kCropRateHz, {"pulse"}, Polarity::up, {}};
+  std::optional<Trouble> look(const Picture& picture) {
+    if (!fingertip_) return look_at_face(picture);
+    const camera::Crop whole = sample_crop(picture, picture.whole());
+    const Lens lens = judge_lens(whole);
+    if (lens == Lens::open || lens == Lens::dark) {
+      fingertip_->advance(picture.time_s);
+      if (face_) return look_at_face(picture);
+      return lens == Lens::dark ? Trouble::too_dark : Trouble::no_fingertip;
+    }
+    fingertip_->push(picture.time_s, whole);
+    if (chosen_ == nullptr && fingertip_->has_seen_life()) choose_fingertip();
+    if (!face_) return std::nullopt;
+    face_->advance(picture.time_s);
+    return lens == Lens::red_glow ? Trouble::no_fingertip_pulse : Trouble::no_face;
+  }
+
+  std::optional<Trouble> look_at_face(const Picture& picture) {
+    const Sighting sighting = tracker_->follow(picture);
+    if (sighting.new_face) {
+      face_->start_again();
+      movement_ = {};
+    }
+    if (sighting.trouble) {
+      face_->advance(picture.time_s);
+      return sighting.trouble;
+    }
+    if (movement_.evidence(picture.time_s, sighting.patch) >= 1) face_->saw_life(picture.time_s);
+    face_->push(picture.time_s, sample_crop(picture, sighting.crop));
+    if (chosen_ == nullptr && sighting.settled) choose_face();
+    return std::nullopt;
+  }
+
+  void choose_face() {
+    chosen_ = &*face_;
+    fingertip_.reset();
+    note(model_ != nullptr
+             ? fmt::format("Reading the face's pulse with {}.", model_->name)
+             : "Reading the face's pulse with pos. A network reads it better: run `make models`, "
+               "or see `samepulse models list`.");
+  }
+
+  void choose_fingertip() {
+    chosen_ = &*fingertip_;
+    face_.reset();
+    // Until now, a fingertip that had yet to show its pulse was logged as trouble.
+    troubles_ = {};
+    name_format();
+    note("Reading the pulse of a fingertip on the lens.");
+  }
+
+  void name_format() {
+    info_.format = face_ ? fmt::format("face video, {}", model_ != nullptr ? model_->title : "POS")
+                         : "fingertip video";
+  }
+
+  void note(const std::string& message) const {
+    if (options_.note && options_.method == CameraMethod::automatic) options_.note(message);
+  }
+
+  VideoOptions options_;
+  const Model* model_;
+  io::SourceInfo info_{"", camera::kCropRateHz, {"pulse"}, Polarity::up, {}};
   std::unique_ptr<Decoder> decoder_;
-  FaceTracker tracker_{backend().make_face_detector()};
-  camera::PosExtractor extractor_;
-  camera::PulseStream stream_{extractor_, [this](const Frame& frame) { frames_.push_back(frame); }};
-  std::deque<Frame> frames_;
+  std::optional<double> last_s_;
   TroubleLog troubles_;
-  std::optional<double> now_s_;
-  bool settled_ = false;
+  /// Apart, since a plain wall in a face video is no fingertip without a pulse.
+  TroubleLog fingertip_troubles_;
+
+  std::optional<FaceTracker> tracker_;
+  SignsOfMovement movement_;
+  std::optional<PulseReader> face_;
+  std::optional<PulseReader> fingertip_;
+  PulseReader* chosen_ = nullptr;
 };
 
 }  // namespace
@@ -73,9 +168,6 @@ class VideoSource final : public io::Source {
 std::unique_ptr<io::Source> open_video(const std::filesystem::path& path,
                                        const VideoOptions& options) {
   require_whole_file(path);
-  if (options.method != CameraMethod::automatic && options.method != CameraMethod::pos) {
-    throw io::InputError("POS is the only camera method in this build");
-  }
   return std::make_unique<VideoSource>(path, options);
 }
 

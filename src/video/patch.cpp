@@ -15,10 +15,8 @@ constexpr int kFewestCells = kSide * kSide * 2 / 5;
 
 /// The cells that have all four neighbours in both patches.
 Patch::Window inner_window(const Patch& first, const Patch& second) {
-  const Patch::Window& a = first.visible;
-  const Patch::Window& b = second.visible;
-  const Patch::Window shared{std::max(a.left, b.left) + 1, std::max(a.top, b.top) + 1,
-                             std::min(a.right, b.right) - 1, std::min(a.bottom, b.bottom) - 1};
+  const auto [left, top, right, bottom] = first.visible.within(second.visible);
+  const Patch::Window shared{left + 1, top + 1, right - 1, bottom - 1};
   return shared.right > shared.left && shared.cells() >= kFewestCells ? shared : Patch::Window{};
 }
 
@@ -43,6 +41,11 @@ class Correlation {
 };
 
 }  // namespace
+
+Patch::Window Patch::Window::within(const Window& other) const {
+  return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
+          std::min(bottom, other.bottom)};
+}
 
 Patch::Patch(const Picture& picture, Square where) {
   const Rectangle area = where.rectangle();
@@ -110,6 +113,9 @@ Motion explain_motion(const Patch& before, const Patch& after) {
   motion.right = causes[0] / kSide;
   motion.down = causes[1] / kSide;
   motion.growth = (causes[2] + causes[3]) / (2 * kSide);
+  // The mean square of u and of v is 1/12.
+  motion.cells_moved =
+      std::sqrt(causes.head<2>().squaredNorm() + causes.segment<4>(2).squaredNorm() / 12);
   row = 0;
   for (int y = window.top; y < window.bottom; ++y) {
     for (int x = window.left; x < window.right; ++x) motion.residual[y * kSide + x] = change[row++];

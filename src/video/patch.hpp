@@ -19,6 +19,7 @@ struct Patch {
     int bottom = 0;
 
     [[nodiscard]] int cells() const { return (right - left) * (bottom - top); }
+    [[nodiscard]] Window within(const Window& other) const;
   };
 
   Cells cells{};
@@ -39,6 +40,8 @@ struct Motion {
   double right = 0;
   double down = 0;
   double growth = 0;
+  /// The root mean square of the whole motion, turn and shear included.
+  double cells_moved = 0;
   /// What is left, and the squared slope of the brightness. Both are zero outside `window`.
   Patch::Cells residual{};
   Patch::Cells steepness{};

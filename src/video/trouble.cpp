@@ -1,7 +1,6 @@
 #include "video/trouble.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "signal/frame.hpp"
 
@@ -34,25 +33,31 @@ std::string advice(Trouble trouble) {
 }
 
 void TroubleLog::add(double from_s, double to_s, Trouble trouble) {
-  if (!spells_.empty() && spells_.back().trouble == trouble && spells_.back().to_s >= from_s) {
-    spells_.back().to_s = to_s;
+  std::vector<Spell>& spells = spells_[trouble];
+  if (!spells.empty() && spells.back().to_s >= from_s) {
+    spells.back().to_s = to_s;
   } else {
-    spells_.push_back({from_s, to_s, trouble});
+    spells.push_back({from_s, to_s});
   }
 }
 
 std::optional<Trouble> TroubleLog::worst(double from_s, double to_s) const {
-  std::map<Trouble, double> durations_s;
+  std::optional<Trouble> longest;
+  double longest_s = 0;
   double total_s = 0;
-  for (const Spell& spell : spells_) {
-    const double overlap_s = std::min(to_s, spell.to_s) - std::max(from_s, spell.from_s);
-    if (overlap_s <= 0) continue;
-    durations_s[spell.trouble] += overlap_s;
-    total_s += overlap_s;
+  for (const auto& [trouble, spells] : spells_) {
+    double duration_s = 0;
+    for (const Spell& spell : spells) {
+      duration_s += std::max(0.0, std::min(to_s, spell.to_s) - std::max(from_s, spell.from_s));
+    }
+    total_s += duration_s;
+    if (duration_s > longest_s) {
+      longest = trouble;
+      longest_s = duration_s;
+    }
   }
-  if (total_s <= 0 || total_s < std::min(kMaxBridgedGapS, (to_s - from_s) / 2)) return std::nullopt;
-  return std::ranges::max_element(durations_s, {}, [](const auto& entry) { return entry.second; })
-      ->first;
+  if (total_s < std::min(kMaxBridgedGapS, (to_s - from_s) / 2)) return std::nullopt;
+  return longest;
 }
 
 }  // namespace samepulse::video

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,10 +35,9 @@ class TroubleLog {
   struct Spell {
     double from_s;
     double to_s;
-    Trouble trouble;
   };
 
-  std::vector<Spell> spells_;
+  std::map<Trouble, std::vector<Spell>> spells_;
 };
 
 }  // namespace samepulse::video

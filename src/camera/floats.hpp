@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <vector>
+
+namespace samepulse::camera {
+
+/// Keeps vector loads from straddling cache lines.
+template <typename T>
+struct CacheLineAllocator {
+  using value_type = T;
+  static constexpr std::align_val_t kLine{64};
+
+  CacheLineAllocator() = default;
+  template <typename Other>
+  explicit CacheLineAllocator(const CacheLineAllocator<Other>& /*other*/) {}
+
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(::operator new(count * sizeof(T), kLine));
+  }
+  void deallocate(T* values, std::size_t /*count*/) { ::operator delete(values, kLine); }
+  bool operator==(const CacheLineAllocator&) const = default;
+};
+
+using Floats = std::vector<float, CacheLineAllocator<float>>;
+
+}  // namespace samepulse::camera

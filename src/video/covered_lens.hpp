@@ -1,0 +1,20 @@
+#pragma once
+
+#include "camera/crop.hpp"
+
+namespace samepulse::video {
+
+enum class Lens {
+  /// The picture has detail.
+  open,
+  dark,
+  /// Light with no detail, in the red of a lit finger.
+  red_glow,
+  /// The same in another colour: a plain wall, or a finger with the camera's gains set by hand.
+  other_glow,
+};
+
+/// Judges a crop of the whole picture.
+Lens judge_lens(const camera::Crop& whole);
+
+}  // namespace samepulse::video

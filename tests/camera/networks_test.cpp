@@ -1,0 +1,192 @@
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <iterator>
+#include <numeric>
+#include <random>
+
+#include "camera/kernels.hpp"
+#include "camera/me_rppg.hpp"
+#include "camera/tn_rppg.hpp"
+#include "support/allocations.hpp"
+#include "support/files.hpp"
+#include "video/models.hpp"
+
+namespace samepulse::camera {
+namespace {
+
+using kernels::Activation;
+
+std::vector<float> noise(std::size_t count, float size) {
+  std::minstd_rand generator(count);
+  std::uniform_real_distribution<float> uniform(-size, size);
+  std::vector<float> values(count);
+  for (float& value : values) value = uniform(generator);
+  return values;
+}
+
+std::vector<float> random_weights(const std::string& /*name*/, const Shape& shape) {
+  return noise(std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{}), 0.1F);
+}
+
+std::vector<Crop> random_crops(std::size_t count) {
+  const std::vector<float> values = noise(Crop().size() + 7 * count, 0.5F);
+  std::vector<Crop> crops(count);
+  for (std::size_t i = 0; i < count; ++i) std::copy_n(&values[7 * i], Crop().size(), &crops[i][0]);
+  return crops;
+}
+
+std::vector<float> extract(Extractor& extractor, std::span<const Crop> crops) {
+  std::vector<float> pulse;
+  for (const Crop& crop : crops) std::ranges::copy(extractor.push(crop), back_inserter(pulse));
+  std::ranges::copy(extractor.finish(), back_inserter(pulse));
+  return pulse;
+}
+
+/// Runs a check with each instruction set that this processor has.
+void on_every_target(const std::function<void()>& check) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    if (target == HWY_SSSE3) continue;
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+/// One output of a 3×3 convolution, by its definition.
+double convolved(std::span<const float> image, std::span<const float> kernel, int side,
+                 int channels, int pixel, int output) {
+  double sum = 0;
+  for (int tap = 0; tap < 9; ++tap) {
+    const int y = pixel / side + tap / 3 - 1;
+    const int x = pixel % side + tap % 3 - 1;
+    if (y < 0 || x < 0 || y >= side || x >= side) continue;
+    for (int input = 0; input < channels; ++input) {
+      sum += image[(y * side + x) * channels + input] *
+             kernel[(tap * channels + input) * channels + output];
+    }
+  }
+  return sum;
+}
+
+TEST(Kernels, ConvolveAsDefinedAtEverySize) {
+  for (const auto& [side, channels] : {std::pair(5, 32), {9, 48}, {18, 16}}) {
+    const auto width = static_cast<std::size_t>(channels);
+    const std::vector<float> kernel = noise(9 * width * width, 0.1F);
+    const std::vector<float> bias = noise(width, 1);
+    const std::vector<float> image = noise(width * side * side, 1);
+    std::vector<double> expected(image.size());
+    for (int i = 0; i < std::ssize(expected); ++i) {
+      expected[i] = std::tanh(bias[i % channels] +
+                              convolved(image, kernel, side, channels, i / channels, i % channels));
+    }
+    const Convolution layer(kernel, bias);
+    on_every_target([&, image_side = side] {
+      std::vector<float> output(image.size());
+      std::vector<float> scratch(Convolution::kScratchSize);
+      kernels::convolve(layer, image, image_side, output, Activation::tanh, scratch);
+      for (std::size_t i = 0; i < output.size(); ++i) ASSERT_NEAR(output[i], expected[i], 5e-5);
+    });
+  }
+}
+
+TEST(Kernels, MultiplyAnyNumberOfRows) {
+  constexpr std::size_t kInputs = 3;
+  constexpr std::size_t kOutputs = 70;
+  const std::vector<float> kernel = noise(kInputs * kOutputs, 1);
+  const Dense layer(kernel, {}, kInputs);
+  on_every_target([&] {
+    for (std::size_t rows = 1; rows <= 12; ++rows) {
+      const std::vector<float> input = noise(rows * kInputs, 1);
+      std::vector<float> output(rows * layer.outputs, NAN);
+      kernels::multiply(layer, input, output, Activation::relu);
+      for (std::size_t i = 0; i < rows * kOutputs; ++i) {
+        float sum = 0;
+        for (std::size_t k = 0; k < kInputs; ++k) {
+          sum += input[i / kOutputs * kInputs + k] * kernel[k * kOutputs + i % kOutputs];
+        }
+        ASSERT_NEAR(output[i / kOutputs * layer.outputs + i % kOutputs], std::max(sum, 0.0F), 1e-6);
+      }
+    }
+  });
+}
+
+void expect_golden(const std::string& file, const std::string& name, double tolerance) {
+  const std::string bytes = test::read_file(test::shared("models/golden/clip.u8"));
+  std::vector<Crop> clip(160);
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    clip.at(i / Crop().size())[i % Crop().size()] =
+        static_cast<float>(static_cast<unsigned char>(bytes[i])) / 255;
+  }
+  std::ifstream text(test::shared("models/golden/" + name + ".txt"));
+  const std::vector<float> expected(std::istream_iterator<float>(text), {});
+  ASSERT_EQ(expected.size(), clip.size());
+
+  const video::Network network = video::load_network(test::shared("models/" + file));
+  EXPECT_EQ(network.model->name, name);
+  on_every_target([&] {
+    const std::vector<float> pulse = extract(*network.extractor, clip);
+    ASSERT_EQ(pulse.size(), expected.size());
+    for (std::size_t i = 0; i < pulse.size(); ++i) ASSERT_NEAR(pulse[i], expected[i], tolerance);
+  });
+}
+
+TEST(MeRppg, GivesItsGoldenVector) {
+  REQUIRE_SHARED("models/me-rppg.onnx");
+  expect_golden("me-rppg.onnx", "me-rppg", 1e-3);
+}
+
+TEST(TnRppg, GivesItsGoldenVector) {
+  REQUIRE_SHARED("models/tn-rppg.h5");
+  expect_golden("tn-rppg.h5", "tn-rppg", 2e-4);
+}
+
+TEST(MeRppg, ForgetsAFinishedStretch) {
+  MeRppg network(random_weights);
+  const std::vector<Crop> crops = random_crops(6);
+  const std::vector<float> first = extract(network, crops);
+  EXPECT_NE(first.front(), first.back());
+  EXPECT_EQ(extract(network, crops), first);
+}
+
+TEST(TnRppg, CrossFadesChunksAndGivesEveryValue) {
+  const std::vector<Crop> crops = random_crops(290);
+  TnRppg stream(random_weights);
+  const std::vector<float> pulse = extract(stream, crops);
+  ASSERT_EQ(pulse.size(), crops.size());
+
+  TnNetwork network(random_weights);
+  const auto chunk_from = [&](std::size_t first) {
+    std::vector<float> values(crops.size());
+    network.run(std::span(crops).subspan(first, 160), std::span(values).subspan(first));
+    return values;
+  };
+  const std::vector<float> first = chunk_from(0);
+  const std::vector<float> second = chunk_from(120);
+  EXPECT_EQ(pulse[119], first[119]);
+  EXPECT_FLOAT_EQ(pulse[129], std::lerp(first[129], second[129], 9.5F / 40));
+  EXPECT_EQ(pulse[160], second[160]);
+  EXPECT_EQ(pulse[285], chunk_from(130)[285]);
+
+  EXPECT_EQ(extract(stream, std::span(crops).first(70)).size(), 70);
+  EXPECT_TRUE(extract(stream, std::span(crops).first(30)).empty());
+}
+
+TEST(Networks, AllocateNothingAfterSetUp) {
+  MeRppg me_rppg(random_weights);
+  TnRppg tn_rppg(random_weights);
+  const std::vector<Crop> crops = random_crops(165);
+  const std::size_t before = test::allocation_count();
+  for (Extractor* network : std::array<Extractor*, 2>{&me_rppg, &tn_rppg}) {
+    for (const Crop& crop : crops) network->push(crop);
+    network->finish();
+  }
+  EXPECT_EQ(test::allocation_count(), before);
+}
+
+}  // namespace
+}  // namespace samepulse::camera
