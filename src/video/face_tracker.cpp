@@ -8,12 +8,17 @@ namespace {
 
 constexpr double kDetectEveryS = 0.33;
 constexpr double kSettleS = 1.5;
+constexpr double kLookAroundEveryS = 0.9;
+/// The detector loses a rival just when it overlaps the face, so it is remembered this long.
+constexpr double kCompanyS = 5;
 /// A face at least this share of the chosen one's width is its rival.
 constexpr double kRivalSize = 0.65;
 
 // Limits on `likeness`.
 constexpr double kFreshKey = 0.95;
 constexpr double kSameFace = 0.8;
+/// In company. Different people reach about 0.65.
+constexpr double kKnownFace = 0.7;
 constexpr double kStillAFace = 0.5;
 
 constexpr std::size_t kMaxViews = 12;
@@ -76,6 +81,11 @@ bool FaceTracker::keep_up(const Picture& picture) {
   Alignment found = align(picture, track_->key, track_->aligned);
   if (found.likeness < kSameFace) found = search(picture, track_->key, track_->aligned);
   if (found.likeness < kSameFace) return false;
+  // Keys change by small steps, and could so pass to another face that slides in front.
+  const auto shows_it = [&](const View& view) {
+    return likeness(view.patch, found.patch) >= kKnownFace;
+  };
+  if (rival_seen_within(kCompanyS, picture) && std::ranges::none_of(views_, shows_it)) return false;
   move_to(picture, found);
   return true;
 }
@@ -96,24 +106,23 @@ void FaceTracker::move_to(const Picture& picture, const Alignment& found) {
 void FaceTracker::confirm(const Picture& picture) {
   Track& track = *track_;
   const Square face = track.framing.applied_to(track.aligned);
-  if (!settled_) {
+  if (!settled_ || picture.time_s >= looked_around_s_ + kLookAroundEveryS) {
+    looked_around_s_ = picture.time_s;
     const auto is_rival = [&](Square other) {
       return other.side >= kRivalSize * face.side && !coincide(other, face);
     };
     if (std::ranges::any_of(finder_.as_large_as(picture, face), is_rival)) {
       rival_seen_s_ = picture.time_s;
-      return lose(Trouble::several_faces);
+      if (!settled_) return drop(Trouble::several_faces);
     }
   }
 
   const std::optional<Square> detected = finder_.near(picture, face);
   if (!detected) {
     // The detector misses faces that are turned or partly outside, but they look much as before.
-    if (picture.time_s > track.confirmed_s + kUnconfirmedS &&
-        (!settled_ || likeness(views_.back().patch, track.latest) < kStillAFace)) {
-      track.key = views_.back().patch;
-      lose(Trouble::no_face);
-    }
+    if (picture.time_s < track.confirmed_s + kUnconfirmedS) return;
+    if (!settled_) return drop(Trouble::no_face);
+    if (likeness(views_.back().patch, track.latest) < kStillAFace) lose(Trouble::no_face);
     return;
   }
   track.confirmed_s = picture.time_s;
@@ -148,8 +157,8 @@ bool FaceTracker::choose(const Picture& picture) {
   if (faces.size() > 1 && faces[1].side >= kRivalSize * faces[0].side) {
     rival_seen_s_ = picture.time_s;
   }
-  if (rival_seen_s_ && picture.time_s < *rival_seen_s_ + kSettleS) {
-    lose(Trouble::several_faces);
+  if (rival_seen_within(kSettleS, picture)) {
+    drop(Trouble::several_faces);
     return false;
   }
   if (faces.empty()) {
@@ -164,7 +173,7 @@ bool FaceTracker::choose(const Picture& picture) {
   return true;
 }
 
-bool FaceTracker::find_again(const Picture& picture) {
+void FaceTracker::find_again(const Picture& picture) {
   const std::vector<Square> faces = finder_.anywhere(picture);
   std::optional<Alignment> best;
   Framing best_framing;
@@ -177,7 +186,7 @@ bool FaceTracker::find_again(const Picture& picture) {
       if (found.likeness < kSameFace) continue;
       if (best && !coincide(best->where, found.where)) {
         lose(Trouble::several_faces);
-        return false;
+        return;
       }
       if (best && found.likeness <= best->likeness) continue;
       best = found;
@@ -187,19 +196,27 @@ bool FaceTracker::find_again(const Picture& picture) {
   if (!best) {
     const Trouble trouble = why_no_face(picture);
     lose(faces.empty() || trouble != Trouble::no_face ? trouble : Trouble::another_face);
-    return false;
+    return;
   }
   move_to(picture, *best);
   track_->key = best->patch;
   track_->framing = track_->mean_detection = best_framing;
   track_->confirmed_s = picture.time_s;
   lost_.reset();
-  return true;
 }
 
 void FaceTracker::lose(Trouble trouble) {
   lost_ = trouble;
-  if (!settled_ && trouble == Trouble::several_faces) track_.reset();
+  if (track_) track_->key = views_.back().patch;
+}
+
+void FaceTracker::drop(Trouble trouble) {
+  lost_ = trouble;
+  track_.reset();
+}
+
+bool FaceTracker::rival_seen_within(double seconds, const Picture& picture) const {
+  return rival_seen_s_ && picture.time_s < *rival_seen_s_ + seconds;
 }
 
 Trouble FaceTracker::why_no_face(const Picture& picture) const {

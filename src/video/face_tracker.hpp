@@ -25,8 +25,8 @@ struct Sighting {
 /// detector runs a few times a second, to confirm that it is a face and to correct drift.
 ///
 /// The largest face is chosen, unless another is nearly as large. The choice is final once it has
-/// had no rival for a moment. A face that is then lost is taken up again only if it looks like an
-/// earlier view of itself.
+/// had no rival for a moment. From then on, a face that was lost or has company is followed only
+/// while it looks like an earlier view of itself.
 class FaceTracker {
  public:
   explicit FaceTracker(std::unique_ptr<FaceDetector> detector);
@@ -70,8 +70,11 @@ class FaceTracker {
   void confirm(const Picture& picture);
   void remember_view();
   bool choose(const Picture& picture);
-  bool find_again(const Picture& picture);
+  void find_again(const Picture& picture);
   void lose(Trouble trouble);
+  /// Gives up a candidate.
+  void drop(Trouble trouble);
+  [[nodiscard]] bool rival_seen_within(double seconds, const Picture& picture) const;
   [[nodiscard]] Trouble why_no_face(const Picture& picture) const;
   [[nodiscard]] Sighting sighting(bool new_face) const;
 
@@ -82,6 +85,7 @@ class FaceTracker {
   /// Why the face isn't held. The track, if there is one, is where it last was.
   std::optional<Trouble> lost_ = Trouble::no_face;
   std::optional<double> detected_s_;
+  double looked_around_s_ = 0;
   std::optional<double> rival_seen_s_;
 };
 

@@ -19,7 +19,7 @@ std::string advice(Trouble trouble) {
     case Trouble::several_faces:
       return "several faces: be the only one in the picture";
     case Trouble::another_face:
-      return "several faces, one after another: stay in the picture from start to end";
+      return "several faces, or one that turned away: stay alone in the picture, facing the camera";
     case Trouble::still_picture:
       return "still picture: film a live face, and blink as usual";
     case Trouble::no_fingertip:
