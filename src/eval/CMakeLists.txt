@@ -1,5 +1,4 @@
 add_library(samepulse_eval STATIC
-  camera_agreement.cpp
   chart.cpp
   dataset.cpp
   estimate.cpp
