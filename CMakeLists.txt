@@ -26,13 +26,9 @@ add_custom_target(programs)
 
 # In order of dependency: a folder may use those before it.
 foreach(folder signal nn camera guard match trust io models video sim eval terminal cli lab)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 
 enable_testing()
 add_subdirectory(tests)
-if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
-  add_subdirectory(bench)
-endif()
+add_subdirectory(bench)

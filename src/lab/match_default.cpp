@@ -18,6 +18,11 @@ constexpr PairClassifier::Schedule kOnBoth{3, 1e-3};
 constexpr double kMadeUpShareInTuning = 0.4;
 constexpr double kWholeShareInTuning = 0.3;
 
+struct BestScores {
+  std::vector<double> owners;
+  eval::ImpostorScores impostors;
+};
+
 class MatchTraining {
  public:
   MatchTraining(const eval::MatchSet& set, const eval::GuardSet& pulses, TrainSettings settings)
@@ -49,52 +54,50 @@ class MatchTraining {
 
   [[nodiscard]] Trained train(const People& allowed) const {
     // Each half of the people is scored by a network that was tuned on the other half.
-    std::vector<eval::ImpostorScores> groups(set_.manifests.size() + 1);
-    std::vector<double> owners;
+    // Manifests are pooled, since the few people of one give too unsteady a tail.
+    BestScores real;
     const auto halves = split(allowed);
     for (std::size_t half = 0; half < halves.size(); ++half) {
       score(
           tuned(halves[1 - half]),
-          [&](const AttemptExample& attempt) { return is_among(attempt, halves[half]); }, groups,
-          owners);
+          [&](const AttemptExample& attempt) { return is_among(attempt, halves[half]); }, real);
     }
     models::Arrays arrays = tuned(allowed);
-    std::vector<double> unused;
+    BestScores made_up;
     score(
         arrays,
         [](const AttemptExample& attempt) {
           return !attempt.recordings && attempt.kind == PairKind::replay;
         },
-        groups, unused);
+        made_up);
 
-    const auto thresholds = eval::fit_thresholds(groups);
+    const auto thresholds = eval::fit_thresholds({real.impostors, made_up.impostors});
     arrays[match::kThresholds] = models::Array::list(thresholds);
     auto seen = fingerprints(set_, allowed).values;
     seen.insert(seen.end(), pulse_fingerprints_.begin(), pulse_fingerprints_.end());
     arrays[eval::kFingerprints] = models::Array::list(seen);
     const auto owners_in =
-        std::ranges::count_if(owners, [&](double best) { return best > thresholds[1]; });
-    return {models::to_safetensors({std::string(match::kTimingKind), std::move(arrays)}),
-            ".safetensors",
-            fmt::format("A network of 128, 64 and 32 units on {} features of timing; "
-                        "cross-entropy, AdamW, batches of 512. Of its {} attempts, most are made "
-                        "up: two differently sensed and disturbed copies of one clean pulse, "
-                        "against strangers near the same heart rate, replays, steady pulses and "
-                        "noise. Those pulses come from {} single recordings and from simulated "
-                        "people. It learns from them for {} epochs, and then for {} "
-                        "with the real pairs mixed in.",
-                        match::TimingFeatures::kCount, attempts_.size(), pulse_fingerprints_.size(),
-                        settings_.epochs.value_or(kOnMadeUp.epochs), kOnBoth.epochs),
-            fmt::format("Convenient {:.2f}, standard {:.2f}, strict {:.2f}. Each is the lowest "
-                        "that holds whole attempts of strangers and replays to half of its "
-                        "limits, in every manifest and among made-up replays that weren't trained "
-                        "on. Each half of the people was scored by a "
-                        "network tuned on the other half. The rarest rates come from an "
-                        "exponential tail, so strict is extrapolated.",
-                        thresholds[0], thresholds[1], thresholds[2]),
-            fmt::format("In that scoring, at standard and with lags of up to 0.27 s, {} of {} real "
-                        "owners' attempts got in.",
-                        owners_in, owners.size())};
+        std::ranges::count_if(real.owners, [&](double best) { return best > thresholds[1]; });
+    return {
+        models::to_safetensors({std::string(match::kTimingKind), std::move(arrays)}),
+        ".safetensors",
+        fmt::format("A network of 128, 64 and 32 units on {} features of timing; cross-entropy, "
+                    "AdamW, batches of 512. Of its {} attempts, most are made up: two differently "
+                    "sensed and disturbed copies of one clean pulse, against strangers near the "
+                    "same heart rate, replays, steady pulses and noise. Those pulses come from {} "
+                    "single recordings and from simulated people. It learns from them for {} "
+                    "epochs, and then for {} with the real pairs mixed in.",
+                    match::TimingFeatures::kCount, attempts_.size(), pulse_fingerprints_.size(),
+                    settings_.epochs.value_or(kOnMadeUp.epochs), kOnBoth.epochs),
+        fmt::format("Convenient {:.2f}, standard {:.2f}, strict {:.2f}. Each is the lowest that "
+                    "holds whole attempts of strangers and replays to half of its limits, among "
+                    "the real pairs and among made-up replays that weren't trained on. Each half "
+                    "of the people was scored by a network tuned on the other half. The rarest "
+                    "rates come from an exponential tail, so strict is extrapolated.",
+                    thresholds[0], thresholds[1], thresholds[2]),
+        fmt::format("In that scoring, at standard and with lags of up to 0.27 s, {} of {} real "
+                    "owners' attempts got in.",
+                    owners_in, real.owners.size())};
   }
 
  private:
@@ -137,9 +140,9 @@ class MatchTraining {
     return classifier.export_arrays();
   }
 
-  /// Sorts the best score of each chosen whole attempt into its manifest's group, or the last.
+  /// Adds the best score of each chosen whole attempt.
   void score(const models::Arrays& arrays, const std::function<bool(const AttemptExample&)>& chosen,
-             std::vector<eval::ImpostorScores>& groups, std::vector<double>& owners) const {
+             BestScores& scores) const {
     const models::ModelFile model(std::string(match::kTimingKind), arrays);
     match::TimingScorer scorer(model.view());
     for (const AttemptExample& attempt : attempts_) {
@@ -150,11 +153,9 @@ class MatchTraining {
         comparison.features = look.features;
         best = std::max(best, scorer.score(comparison).value_or(-HUGE_VAL));
       }
-      auto& group = attempt.recordings ? groups[set_.recordings[attempt.recordings->first].manifest]
-                                       : groups.back();
-      if (attempt.kind == PairKind::owner) owners.push_back(best);
-      if (attempt.kind == PairKind::stranger) group.strangers.push_back(best);
-      if (attempt.kind == PairKind::replay) group.replays.push_back(best);
+      if (attempt.kind == PairKind::owner) scores.owners.push_back(best);
+      if (attempt.kind == PairKind::stranger) scores.impostors.strangers.push_back(best);
+      if (attempt.kind == PairKind::replay) scores.impostors.replays.push_back(best);
     }
   }
 
