@@ -59,7 +59,7 @@ void file_to_pulse(benchmark::State& state, const fs::path& file, video::CameraM
 }
 
 template <typename... Arguments>
-void add(const std::string& name, Arguments... arguments) {
+void add(const std::string& name, Arguments&&... arguments) {
   benchmark::RegisterBenchmark(name.c_str(), arguments...)->Unit(benchmark::kMillisecond);
 }
 

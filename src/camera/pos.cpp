@@ -40,7 +40,7 @@ void Pos::add_window() {
   for (const Rgb& colour : colours_) {
     total = {total.red + colour.red, total.green + colour.green, total.blue + colour.blue};
   }
-  if (!(total.red > 0 && total.green > 0 && total.blue > 0)) return;
+  if (total.red <= 0 || total.green <= 0 || total.blue <= 0) return;
 
   // Each channel is divided by its mean, so both projections have a mean of zero.
   const auto project = [&, count = static_cast<double>(colours_.size())](const Rgb& colour) {

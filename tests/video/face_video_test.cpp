@@ -120,11 +120,11 @@ TEST_F(FaceVideo, NeverGoesOnWithAFaceThatTookTheFirstOnesPlace) {
 }
 
 TEST_F(FaceVideo, NeverGoesOnWithAFaceThatSlidInFront) {
-  const Reading reading(clips.of_faces(
-      "clip.mp4",
-      "[b]crop=170:240:80:20[head];[a]pad=480:288:color=gray[first];"
-      "[first][head]overlay='max(76,480-120*max(t-2,0))':30",
-      Clips::kLossless, 8));
+  const Reading reading(
+      clips.of_faces("clip.mp4",
+                     "[b]crop=170:240:80:20[head];[a]pad=480:288:color=gray[first];"
+                     "[first][head]overlay='max(76,480-120*max(t-2,0))':30",
+                     Clips::kLossless, 8));
   EXPECT_GT(reading.frames_between(0, 3.5), 100);
   EXPECT_EQ(reading.frames_between(5, 8), 0);
 }
