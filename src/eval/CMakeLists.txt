@@ -2,6 +2,10 @@ add_library(samepulse_eval STATIC
   chart.cpp
   dataset.cpp
   estimate.cpp
+  guard_calibration.cpp
+  guard_protocols.cpp
+  guard_sessions.cpp
+  guard_trials.cpp
   guard_windows.cpp
   inputs.cpp
   match_attempts.cpp

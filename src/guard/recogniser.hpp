@@ -20,7 +20,7 @@ class Recogniser {
 
   /// The even rate at which it takes an upright pulse; at least 30 Hz.
   [[nodiscard]] virtual double rate_hz() const = 0;
-  /// The RMS of the band-passed pulse at enrolment, in the sensor's units; 0 before.
+  /// The RMS of the wearer's band-passed pulse, in the sensor's units; 0 before enrolment.
   [[nodiscard]] virtual double pulse_size() const = 0;
 
   virtual Finding push(double value) = 0;

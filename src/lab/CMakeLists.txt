@@ -9,7 +9,12 @@ add_library(samepulse_lab STATIC
   booster.cpp
   degrade.cpp
   folds.cpp
+  guard_clues.cpp
+  guard_default.cpp
+  guard_networks.cpp
+  guard_noise.cpp
   guard_paper.cpp
+  guard_waves.cpp
   match_default.cpp
   match_examples.cpp
   match_pairs.cpp

@@ -138,7 +138,9 @@ terminal::Exit train(const TrainArguments& arguments) {
   }
   if (arguments.job == Job::guard) {
     const auto set = eval::load_guard_set(arguments.manifests, {}, {}, settings.progress);
-    train_on(set, arguments, [&] { return guard_paper_trainer(set, settings); });
+    const auto make =
+        arguments.method == Method::paper ? guard_paper_trainer : guard_default_trainer;
+    train_on(set, arguments, [&] { return make(set, settings); });
   } else {
     const auto set = eval::load_match_set(arguments.manifests, {}, {}, settings.progress);
     train_on(set, arguments, [&] {

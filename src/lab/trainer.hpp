@@ -37,6 +37,7 @@ using People = std::vector<bool>;
 using Trainer = std::function<Trained(const People& allowed)>;
 
 /// The data set must outlive the trainer.
+Trainer guard_default_trainer(const eval::GuardSet& set, const TrainSettings& settings);
 Trainer guard_paper_trainer(const eval::GuardSet& set, const TrainSettings& settings);
 Trainer match_paper_trainer(const eval::MatchSet& set, const TrainSettings& settings);
 

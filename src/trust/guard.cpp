@@ -10,6 +10,9 @@ namespace {
 constexpr double kFlatIsHoleS = 1.5;
 /// Movement under this share of the enrolled pulse's RMS is a sensor's own noise.
 constexpr double kFlatShare = 0.1;
+/// The difference of two running means keeps a pulse, and drops drift and hiss.
+constexpr double kQuickMeanS = 0.05;
+constexpr double kSlowMeanS = 0.5;
 
 }  // namespace
 
@@ -28,6 +31,7 @@ void Guard::open(double now_s) {
   last_sample_s_.reset();
   moved_s_ = now_s;
   resting_.fill(HUGE_VAL);
+  means_.reset();
   remembers_wearer_ = true;
   session_.open(now_s);
 }
@@ -39,8 +43,10 @@ void Guard::push(const Frame& frame) {
   now_s_ = frame.time_s + frame.delay_s;
 
   const bool was_flat = frame.time_s - moved_s_ > kFlatIsHoleS;
-  if (moves(frame)) {
-    moved_s_ = frame.time_s;
+  const double least = kFlatShare * recogniser_->pulse_size();
+  const bool moved = moves(frame, least);
+  if (moved) moved_s_ = frame.time_s;
+  if (sways(frame, least) && moved) {
     session_.signal_seen(now_s_);
   } else {
     session_.advance(now_s_);
@@ -50,8 +56,7 @@ void Guard::push(const Frame& frame) {
   forget_if_locked();
 }
 
-bool Guard::moves(const Frame& frame) {
-  const double least = kFlatShare * recogniser_->pulse_size();
+bool Guard::moves(const Frame& frame, double least) {
   bool moved = false;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
     if (stream_.choice() && stream_.choice()->channel != i) continue;
@@ -61,6 +66,21 @@ bool Guard::moves(const Frame& frame) {
     }
   }
   return moved;
+}
+
+/// A sensor off the skin still drifts and hisses. Before enrolment there is no size to judge by.
+bool Guard::sways(const Frame& frame, double least) {
+  if (least == 0) return true;
+  const double value = frame.values[stream_.choice()->channel];
+  if (!signal::is_sample(value)) return false;
+  if (!means_) {
+    means_ = {frame.time_s, value, value};
+    return true;
+  }
+  const double step_s = frame.time_s - std::exchange(means_->time_s, frame.time_s);
+  means_->quick += (value - means_->quick) * step_s / (step_s + kQuickMeanS);
+  means_->slow += (value - means_->slow) * step_s / (step_s + kSlowMeanS);
+  return std::abs(means_->quick - means_->slow) > least;
 }
 
 void Guard::judge(const signal::PulseSample& sample) {

@@ -28,7 +28,14 @@ class Guard {
   [[nodiscard]] State state() const { return session_.state(); }
 
  private:
-  bool moves(const Frame& frame);
+  struct Means {
+    double time_s;
+    double quick;
+    double slow;
+  };
+
+  bool moves(const Frame& frame, double least);
+  bool sways(const Frame& frame, double least);
   void judge(const signal::PulseSample& sample);
   void forget_if_locked();
 
@@ -42,6 +49,7 @@ class Guard {
   /// When the signal last moved, and the values that it moved to.
   double moved_s_ = 0;
   std::array<double, kMaxChannels> resting_{};
+  std::optional<Means> means_;
   bool remembers_wearer_ = false;
 };
 

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "eval/track.hpp"
+#include "guard/recogniser.hpp"
+#include "trust/session.hpp"
+
+/// Single runs of the real guard on recordings, whole or spliced.
+namespace samepulse::eval {
+
+struct Followed {
+  /// From the first frame to the last, less holes in which the guard was locked.
+  double seconds = 0;
+  /// From the first enrolment on.
+  double enrolled_s = 0;
+  double trusted_s = 0;
+  std::size_t doubts = 0;
+  std::vector<trust::Reason> locks;
+  /// From the start to the first enrolment.
+  std::optional<double> enrolled_after_s;
+};
+
+/// Follows a recording from its start, and enrols again after each lock.
+Followed follow(const Track& track, std::unique_ptr<guard::Recogniser> recogniser);
+
+/// Part of a track, which must outlive it.
+struct Excerpt {
+  const Track* track = nullptr;
+  double from_s = 0;
+  double length_s = 0;
+};
+
+/// A wearer, and then what takes their place, scaled to the wearer's mean and spread.
+struct Splice {
+  Excerpt lead;
+  Excerpt tail;
+  /// The lead's track plays on while the tail fades in.
+  double fade_s = 0.5;
+  /// No frames come for this long between the two. It takes the place of the fade.
+  double hole_s = 0;
+  /// Simulated motion on the tail, in spreads of the wearer's signal.
+  double motion = 0;
+  /// The tail is played this many times.
+  std::size_t repeats = 1;
+};
+
+/// Times count from the end of the lead.
+struct SpliceOutcome {
+  /// False when the guard was locked, or not yet enrolled, at the end of the lead.
+  bool counts = false;
+  std::optional<trust::Event> lock;
+  /// When it first came back to `trusted`.
+  std::optional<double> regained_s;
+};
+
+/// Both tracks have the same number of channels.
+SpliceOutcome play(const Splice& splice, std::unique_ptr<guard::Recogniser> recogniser);
+
+}  // namespace samepulse::eval

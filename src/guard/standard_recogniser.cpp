@@ -1,0 +1,95 @@
+#include "guard/standard_recogniser.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace samepulse::guard {
+namespace {
+
+/// Once a doubt has cleared, the bank learns from this far back in it.
+constexpr std::int64_t kKeptGlimpses = 32;
+constexpr float kLeastLearnedEvidence = -2.5F;
+/// Noise that fools one test of a pulse seldom fools the other, so the two are added. Under 1% of
+/// the glimpses of the worst noise pass.
+constexpr float kQualityLogitWeight = 4;
+constexpr float kLeastPulseEvidence = -1;
+
+}  // namespace
+
+StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresholds)
+    : encoder_(model),
+      pulse_judge_(model, kPulseJudge, encoder_.summary().size()),
+      wearer_judge_(model, kWearerJudge, kClueCount),
+      evidence_(thresholds),
+      seen_(kKeptGlimpses) {}
+
+Finding StandardRecogniser::push(double value) {
+  auto glimpse = encoder_.push(value);
+  if (!glimpse) return Finding::nothing;
+  if (!is_pulse(*glimpse)) glimpse->quality = 0;
+  return bank_.size() < kEnrolledGlimpses ? enrol(*glimpse) : verify(*glimpse);
+}
+
+bool StandardRecogniser::is_pulse(const Glimpse& glimpse) {
+  const float logit = std::log(glimpse.quality) - std::log1p(-glimpse.quality);
+  return pulse_judge_.evidence(encoder_.summary()) + kQualityLogitWeight * logit >=
+         kLeastPulseEvidence;
+}
+
+Finding StandardRecogniser::enrol(const Glimpse& glimpse) {
+  if (glimpse.quality >= kLearnedQuality) bank_.learn(glimpse, seen_.count());
+  seen_.push({glimpse});
+  if (bank_.size() < kEnrolledGlimpses) return Finding::nothing;
+  pulse_size_ = bank_.pulse_size();
+  return Finding::enrolled;
+}
+
+Finding StandardRecogniser::verify(const Glimpse& glimpse) {
+  if (!(glimpse.quality >= kJudgedQuality)) {
+    seen_.push({glimpse});
+    evidence_.pass();
+    return Finding::nothing;
+  }
+  Probe probe{glimpse, {}, seen_.count()};
+  blend(glimpse, probe.smooth);
+  const auto first = std::max(stretch_start_, probe.index + 1 - std::int64_t{kSmoothGlimpses});
+  for (std::int64_t i = first; i < probe.index; ++i) blend(seen_[i].glimpse, probe.smooth);
+
+  const Clues clues = bank_.compare(probe);
+  const float log_ratio = wearer_judge_.evidence(clues);
+  seen_.push({glimpse, clues[kNearFew],
+              glimpse.quality >= kLearnedQuality && log_ratio > kLeastLearnedEvidence});
+  const Finding finding = evidence_.add(log_ratio, glimpse.quality, clues[kUsualQuality]);
+  if (finding == Finding::wearer && evidence_.sure()) learn_cleared();
+  return finding;
+}
+
+void StandardRecogniser::learn_cleared() {
+  unlearned_ = std::max(unlearned_, seen_.count() - kKeptGlimpses);
+  for (; unlearned_ < seen_.count() - kQuarantineGlimpses; ++unlearned_) {
+    const Seen seen = seen_[unlearned_];
+    if (!seen.worth_learning) continue;
+    bank_.learn(seen.glimpse, unlearned_);
+    bank_.note_closeness(seen.closeness);
+  }
+  pulse_size_ = bank_.pulse_size();
+}
+
+void StandardRecogniser::interrupt() {
+  encoder_.reset();
+  evidence_.hole();
+  stretch_start_ = unlearned_ = seen_.count();
+}
+
+void StandardRecogniser::forget() {
+  encoder_.reset();
+  pulse_judge_.wipe();
+  wearer_judge_.wipe();
+  bank_.wipe();
+  evidence_.reset();
+  seen_.clear();
+  stretch_start_ = unlearned_ = 0;
+  pulse_size_ = 0;
+}
+
+}  // namespace samepulse::guard

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "guard/bank.hpp"
+#include "guard/encoder.hpp"
+#include "guard/evidence.hpp"
+#include "guard/judge.hpp"
+#include "signal/history.hpp"
+
+namespace samepulse::guard {
+
+inline constexpr std::string_view kStandardKind = "guard-default";
+
+/// The least quality of a glimpse that is judged, and of one that the bank learns.
+inline constexpr float kJudgedQuality = 0.12F;
+inline constexpr float kLearnedQuality = 0.22F;
+
+inline constexpr std::size_t kEnrolledGlimpses = 10;
+/// The bank learns a glimpse only if the wearer is surely still there this many glimpses later.
+inline constexpr std::int64_t kQuarantineGlimpses = 3;
+
+/// The default method. It compares each glimpse with a bank of the wearer's own, and sums the
+/// evidence. The model must outlive it.
+class StandardRecogniser final : public Recogniser {
+ public:
+  StandardRecogniser(const nn::Model& model, Thresholds thresholds);
+
+  [[nodiscard]] double rate_hz() const override { return Encoder::kRateHz; }
+  [[nodiscard]] double pulse_size() const override { return pulse_size_; }
+  Finding push(double value) override;
+  void interrupt() override;
+  void forget() override;
+
+ private:
+  struct Seen {
+    Glimpse glimpse;
+    float closeness = 0;
+    bool worth_learning = false;
+  };
+
+  bool is_pulse(const Glimpse& glimpse);
+  Finding enrol(const Glimpse& glimpse);
+  Finding verify(const Glimpse& glimpse);
+  void learn_cleared();
+
+  Encoder encoder_;
+  Judge pulse_judge_;
+  Judge wearer_judge_;
+  Bank bank_;
+  Evidence evidence_;
+  signal::History<Seen> seen_;
+  /// Positions in `seen_`: the first of this stretch, and the first that may still be learned.
+  std::int64_t stretch_start_ = 0;
+  std::int64_t unlearned_ = 0;
+  double pulse_size_ = 0;
+};
+
+}  // namespace samepulse::guard

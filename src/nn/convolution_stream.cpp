@@ -1,0 +1,33 @@
+#include "nn/convolution_stream.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace samepulse::nn {
+
+ConvolutionStream::ConvolutionStream(const Model& model, const std::string& name,
+                                     std::size_t channels, std::size_t stride)
+    : window_(model.tensor(name + ".weight", 3).shape[0] * channels),
+      hop_(stride * channels),
+      linear_(model, name, window_.size(), Activation::relu) {
+  if (hop_ == 0 || hop_ > window_.size())
+    throw std::invalid_argument("the model's layer '" + name + "' is shorter than its stride");
+}
+
+std::span<const float> ConvolutionStream::push(std::span<const float> step) {
+  std::ranges::copy(step, &window_[filled_]);
+  filled_ += step.size();
+  if (filled_ < window_.size()) return {};
+  const auto output = linear_.run(window_);
+  std::ranges::copy(std::span(window_).subspan(hop_), window_.begin());
+  filled_ -= hop_;
+  return output;
+}
+
+void ConvolutionStream::reset() {
+  std::ranges::fill(window_, 0.0F);
+  filled_ = 0;
+  linear_.wipe();
+}
+
+}  // namespace samepulse::nn

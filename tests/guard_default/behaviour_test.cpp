@@ -1,0 +1,314 @@
+#include <gtest/gtest.h>
+#include <malloc.h>
+
+#include <cmath>
+
+#include "guard/methods.hpp"
+#include "guard/standard_recogniser.hpp"
+#include "io/open_recording.hpp"
+#include "models/shipped.hpp"
+#include "signal/butterworth.hpp"
+#include "sim/random.hpp"
+#include "sim/simulator.hpp"
+#include "support/allocations.hpp"
+#include "support/files.hpp"
+#include "trust/guard.hpp"
+
+namespace samepulse {
+namespace {
+
+using sim::Person;
+using trust::Event;
+using trust::Reason;
+using trust::State;
+using Events = std::vector<Event>;
+
+std::unique_ptr<guard::Recogniser> recogniser() {
+  return guard::make_recogniser(models::shipped(guard::kStandardKind));
+}
+
+Events follow(const io::Recording& recording, double until_s = 0) {
+  Events events;
+  trust::Guard guard(recording.info.sensor(), recogniser(),
+                     [&](const Event& event) { events.push_back(event); });
+  guard.open(recording.start_s());
+  for (const Frame& frame : recording.frames) guard.push(frame);
+  guard.advance(until_s);
+  return events;
+}
+
+/// When it first entered a state after some time, or infinity.
+double first_s(const Events& events, State state, double after_s = -HUGE_VAL) {
+  for (const Event& event : events) {
+    if (event.state == state && event.time_s > after_s) return event.time_s;
+  }
+  return HUGE_VAL;
+}
+
+/// `change` takes a frame's index and value.
+template <typename Change>
+io::Recording changed(io::Recording recording, double from_s, Change change) {
+  std::int64_t index = 0;
+  for (Frame& frame : recording.frames) {
+    if (frame.time_s >= from_s) frame.values[0] = change(index++, frame.values[0]);
+  }
+  return recording;
+}
+
+io::Recording with_hole(io::Recording recording, double from_s, double length_s) {
+  std::erase_if(recording.frames, [&](const Frame& frame) {
+    return frame.time_s >= from_s && frame.time_s < from_s + length_s;
+  });
+  return recording;
+}
+
+/// The wearer's pulse gives way to noise in a band, of about the pulse's size.
+io::Recording turning_to_noise(const io::Recording& worn, double from_s, signal::Band band) {
+  signal::BandPass filter(band, 2, worn.info.rate_hz);
+  const double gain = 0.3 * std::sqrt(worn.info.rate_hz / 2 / (band.high_hz - band.low_hz));
+  const sim::Random random(7);
+  return changed(worn, from_s,
+                 [&](std::int64_t i, double) { return gain * filter.step(random.normal(i)); });
+}
+
+constexpr std::array kNoiseBands{signal::Band{0.05, 50}, signal::Band{0.1, 1}, signal::Band{0.5, 4},
+                                 signal::Band{0.9, 2}};
+
+TEST(DefaultGuard, EnrolsWithin30SecondsAndKeepsItsOwnerOnEverySensor) {
+  auto sensors =
+      std::vector{sim::finger(), sim::ring(), sim::band(), sim::glasses(), sim::earphone()};
+  sensors.push_back(sim::ring());
+  sensors.back().rate_hz = 1000;
+  for (const sim::SensorSpec& sensor : sensors) {
+    for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+      SCOPED_TRACE(sensor.name + " on person " + std::to_string(seed));
+      const Events events = follow(sim::record(Person(seed), sensor, 400));
+      EXPECT_LE(first_s(events, State::trusted), 30);
+      EXPECT_EQ(first_s(events, State::locked), HUGE_VAL);
+    }
+  }
+}
+
+TEST(DefaultGuard, ServesSlowFastAndIrregularHearts) {
+  for (const double bpm : {42, 75, 150}) {
+    for (const bool irregular : {false, true}) {
+      SCOPED_TRACE(std::to_string(bpm) + (irregular ? " bpm, irregular" : " bpm"));
+      Person wearer(5);
+      wearer.rhythm.rate_bpm = bpm;
+      wearer.rhythm.irregular = irregular;
+      const Events events = follow(sim::record(wearer, sim::ring(), 600));
+      EXPECT_LE(first_s(events, State::trusted), 45);
+      EXPECT_EQ(first_s(events, State::locked), HUGE_VAL);
+    }
+  }
+}
+
+TEST(DefaultGuard, KeepsAnOwnerWhoMovesAThirdOfTheTime) {
+  sim::SensorSpec sensor = sim::band();
+  sensor.motion = 0.33;
+  const Events events = follow(sim::record(Person(2), sensor, 1200));
+  EXPECT_LE(first_s(events, State::trusted), 120);
+  EXPECT_EQ(first_s(events, State::locked), HUGE_VAL);
+}
+
+TEST(DefaultGuard, LocksOnMostSwapsWithinAMinute) {
+  int caught = 0;
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    const Events events =
+        follow(sim::record(Person(seed), sim::ring(), 180, {{Person(seed + 100), 120}}));
+    EXPECT_GT(first_s(events, State::locked), 120);
+    if (events.back().reason == Reason::stranger) ++caught;
+  }
+  EXPECT_GE(caught, 16);
+}
+
+TEST(DefaultGuard, AHoleMeansDoubtUntilTheOwnerIsRecognised) {
+  for (const double hole_s : {0.7, 3.0, 8.0}) {
+    SCOPED_TRACE(hole_s);
+    const Events events = follow(with_hole(sim::record(Person(3), sim::ring(), 200), 100, hole_s));
+    EXPECT_LE(first_s(events, State::doubt, 100 - 0.1), 102);
+    EXPECT_GT(first_s(events, State::trusted, 100), 100 + hole_s + 5);
+    EXPECT_LT(first_s(events, State::trusted, 100), 130);
+    EXPECT_EQ(events.back().state, State::trusted);
+  }
+}
+
+TEST(DefaultGuard, AStrangerAfterAHoleIsLockedOutWithin30Seconds) {
+  int locked_out = 0;
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    const Events events =
+        follow(sim::record(Person(seed), sim::ring(), 140, {{Person(seed + 100), 100, 3}}));
+    if (first_s(events, State::trusted, 100) == HUGE_VAL && first_s(events, State::locked) <= 130)
+      ++locked_out;
+  }
+  EXPECT_GE(locked_out, 18);
+}
+
+TEST(DefaultGuard, HolesDoNotClearTheEvidenceAgainstAStranger) {
+  guard::Evidence evidence({.lock = 30, .regain = 5, .allowance = 0});
+  guard::Finding last = guard::Finding::nothing;
+  for (int glimpse = 0; glimpse < 7; ++glimpse) {
+    evidence.hole();
+    last = evidence.add(-5, 1, 1);
+  }
+  EXPECT_EQ(last, guard::Finding::stranger);
+}
+
+TEST(DefaultGuard, NoiseIsNeitherAStrangerNorAWayToStayUnlocked) {
+  for (const signal::Band& band : kNoiseBands) {
+    SCOPED_TRACE(band.high_hz);
+    const Events events =
+        follow(turning_to_noise(sim::record(Person(1), sim::finger(), 400), 100, band));
+    EXPECT_NEAR(first_s(events, State::doubt), 132, 3);
+    EXPECT_EQ(first_s(events, State::trusted, 100), HUGE_VAL);
+    EXPECT_EQ(events.back().reason, Reason::unrecognised_too_long);
+    EXPECT_NEAR(events.back().time_s, 282, 3);
+  }
+}
+
+TEST(DefaultGuard, NoiseNeverEnrolsEvenAfterABriefPulse) {
+  for (const signal::Band& band : kNoiseBands) {
+    for (const double pulse_s : {0, 11}) {
+      const Events events =
+          follow(turning_to_noise(sim::record(Person(1), sim::finger(), 200), pulse_s, band));
+      EXPECT_EQ(first_s(events, State::trusted), HUGE_VAL) << band.high_hz << " Hz, " << pulse_s;
+      EXPECT_EQ(events.back().state, State::locked);
+    }
+  }
+}
+
+TEST(DefaultGuard, AFlatLineASensorOnATableAndAStoppedStreamLockWithin10Seconds) {
+  const io::Recording worn = sim::record(Person(1), sim::finger(), 200);
+  for (const Events& events :
+       {follow(changed(worn, 100, [](std::int64_t, double) { return 0.5; })),
+        follow(sim::record(Person(1), sim::finger(), 200, {{std::nullopt, 100}})),
+        follow(with_hole(worn, 100, 100), 110)}) {
+    EXPECT_EQ(events.back().reason, Reason::no_signal);
+    EXPECT_GT(events.back().time_s, 100);
+    EXPECT_LE(events.back().time_s, 110);
+  }
+}
+
+TEST(DefaultGuard, ALockHoldsWhenTheOwnerComesBack) {
+  const Events events = follow(with_hole(sim::record(Person(1), sim::ring(), 300), 100, 12));
+  EXPECT_EQ(events.back().state, State::locked);
+  EXPECT_LE(events.back().time_s, 110);
+}
+
+TEST(DefaultGuard, GainOffsetPolarityAndTheTimeOriginChangeNoDecision) {
+  const io::Recording plain = sim::record(Person(1), sim::finger(), 200, {{Person(4), 120}});
+  const Events expected = follow(plain);
+  ASSERT_EQ(expected.back().reason, Reason::stranger);
+  for (const double gain : {1e-6, -3e4}) {
+    io::Recording other =
+        changed(plain, 0, [=](std::int64_t, double value) { return gain * (value + 500); });
+    other.info.polarity = Polarity::automatic;
+    for (Frame& frame : other.frames) frame.time_s += 1.7e9;
+    const Events events = follow(other);
+    ASSERT_EQ(events.size(), expected.size());
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      EXPECT_EQ(events[i].reason, expected[i].reason);
+      EXPECT_NEAR(events[i].time_s - 1.7e9, expected[i].time_s, 0.02);
+    }
+  }
+}
+
+TEST(DefaultGuard, ChunksBetweenTicksOfTheClockChangeNoEvent) {
+  const io::Recording recording = sim::record(Person(1), sim::ring(), 200, {{Person(2), 120, 3}});
+  const Events expected = follow(recording);
+  for (const std::size_t chunk : {1, 7, 1000}) {
+    Events events;
+    trust::Guard guard(recording.info.sensor(), recogniser(),
+                       [&](const Event& event) { events.push_back(event); });
+    guard.open(0);
+    for (std::size_t i = 0; i < recording.frames.size(); ++i) {
+      if (i % chunk == 0) guard.advance(recording.frames[i].time_s);
+      guard.push(recording.frames[i]);
+    }
+    ASSERT_EQ(events.size(), expected.size());
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      EXPECT_EQ(events[i].reason, expected[i].reason);
+      EXPECT_EQ(events[i].time_s, expected[i].time_s);
+    }
+  }
+}
+
+TEST(DefaultGuard, ANewSessionKnowsNothingOfTheLast) {
+  const io::Recording second = sim::record(Person(2), sim::ring(), 100);
+  const auto findings = [&](guard::Recogniser& method) {
+    std::vector<guard::Finding> found;
+    for (std::size_t i = 0; i < second.frames.size(); i += 3)
+      found.push_back(method.push(-second.frames[i].values[0]));
+    return found;
+  };
+  const auto used = recogniser();
+  for (const Frame& frame : sim::record(Person(1), sim::earphone(), 100).frames)
+    used->push(-frame.values[0]);
+  ASSERT_GT(used->pulse_size(), 0);
+  used->interrupt();
+  used->forget();
+  EXPECT_EQ(used->pulse_size(), 0);
+  EXPECT_EQ(findings(*used), findings(*recogniser()));
+}
+
+TEST(DefaultGuard, HoldsUnder128KilobytesAllocatesNothingAndEndsAfter12Hours) {
+  const auto source = sim::open_sensor(Person(1), sim::earphone(), 12 * 3600 + 10);
+  Event last{};
+  const std::size_t bytes_before = mallinfo2().uordblks;
+  trust::Guard guard(source->info().sensor(), recogniser(),
+                     [&](const Event& event) { last = event; });
+  EXPECT_LT(mallinfo2().uordblks - bytes_before + sizeof(guard), 128'000U);
+
+  guard.open(0);
+  std::size_t allocations = 0;
+  while (const auto frame = source->next()) {
+    if (frame->time_s > 1000 && frame->time_s < 1003) continue;
+    const std::size_t before = test::allocation_count();
+    guard.push(*frame);
+    allocations += test::allocation_count() - before;
+  }
+  EXPECT_EQ(allocations, 0U);
+  EXPECT_EQ(last.reason, Reason::too_old);
+  EXPECT_EQ(last.time_s, 12 * 3600);
+}
+
+TEST(Bank, IsBoundedAndKeepsItsAnchors) {
+  guard::Glimpse anchor{.quality = 1, .size = 1};
+  guard::Glimpse later = anchor;
+  anchor.code[0] = later.code[1] = 1;
+  guard::Bank bank;
+  for (std::int64_t i = 0; i < 5000; ++i) bank.learn(i < 10 ? anchor : later, i);
+  EXPECT_EQ(bank.size(), guard::Bank::kCapacity);
+  EXPECT_EQ(bank.compare({anchor, anchor.code, 5000})[guard::kNearFew],
+            bank.compare({later, later.code, 5000})[guard::kNearFew]);
+}
+
+TEST(DefaultGuardOnRealData, ACoveredSensorNeitherEnrolsNorIsRecognised) {
+  REQUIRE_SHARED("data/bad/sensor_covered.hea");
+  const auto covered =
+      io::read_all(*io::open_recording(test::shared("data/bad/sensor_covered.hea")));
+  EXPECT_EQ(first_s(follow(covered), State::trusted), HUGE_VAL);
+
+  auto worn = io::read_all(*io::open_recording(test::shared("data/wrist-train/S01.hea")));
+  worn.frames.resize(std::size_t{300} * 64);
+  // Amplified, or it would lock as a flat line.
+  for (const Frame& frame : covered.frames)
+    worn.frames.push_back({300 + frame.time_s - covered.start_s(), {frame.values[0] * 30}});
+  const Events events = follow(worn);
+  EXPECT_LT(first_s(events, State::trusted), 300);
+  EXPECT_EQ(first_s(events, State::trusted, 306), HUGE_VAL);
+  EXPECT_LT(first_s(events, State::locked), 486);
+}
+
+TEST(DefaultGuardOnRealData, FollowsAFingerAWristAndAFingertipCamera) {
+  REQUIRE_SHARED("data/capnobase");
+  for (const char* name :
+       {"capnobase/0009_8min.mat", "wrist-train/S01.hea", "fingercam/1-left.csv"}) {
+    const Events events = follow(io::read_all(*io::open_recording(test::shared("data") / name)));
+    EXPECT_LT(first_s(events, State::trusted), 180) << name;
+    EXPECT_EQ(first_s(events, State::locked), HUGE_VAL) << name;
+  }
+}
+
+}  // namespace
+}  // namespace samepulse

@@ -1,0 +1,173 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "eval/guard_trials.hpp"
+#include "guard/evidence.hpp"
+#include "models/model_file.hpp"
+#include "signal/statistics.hpp"
+#include "sim/data_set.hpp"
+#include "sim/simulator.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+
+namespace samepulse {
+namespace {
+
+using guard::Finding;
+using testing::HasSubstr;
+
+/// Gives findings by the count of samples since it last forgot, and keeps what it heard.
+class Scripted final : public guard::Recogniser {
+ public:
+  Scripted(double stranger_s, std::vector<double>& heard)
+      : stranger_s_(stranger_s), heard_(heard) {}
+
+  [[nodiscard]] double rate_hz() const override { return 32; }
+  [[nodiscard]] double pulse_size() const override { return 0; }
+  Finding push(double value) override {
+    heard_.push_back(value);
+    const double seconds = ++samples_ / rate_hz();
+    if (seconds < 20) return Finding::nothing;
+    if (seconds == 20) return Finding::enrolled;
+    return seconds < stranger_s_ ? Finding::wearer : Finding::stranger;
+  }
+  void interrupt() override {}
+  void forget() override { samples_ = 0; }
+
+ private:
+  double stranger_s_;
+  std::vector<double>& heard_;
+  double samples_ = 0;
+};
+
+eval::Track track_of(std::uint64_t person, double gain = 1) {
+  const io::Recording recording = sim::record(sim::Person(person), sim::finger(), 250);
+  eval::Track track(recording.info);
+  for (Frame frame : recording.frames) {
+    frame.values[0] = gain * (frame.values[0] + gain);
+    track.append(frame);
+  }
+  return track;
+}
+
+TEST(GuardTrials, FollowingEnrolsAgainAfterEachLock) {
+  std::vector<double> heard;
+  const auto followed = eval::follow(track_of(1), std::make_unique<Scripted>(100, heard));
+  EXPECT_THAT(followed.locks,
+              testing::ElementsAre(trust::Reason::stranger, trust::Reason::stranger));
+  EXPECT_NEAR(followed.seconds, 250, 0.1);
+  EXPECT_NEAR(*followed.enrolled_after_s, 20, 3);
+  EXPECT_NEAR(followed.enrolled_s, 230, 3);
+  EXPECT_NEAR(followed.trusted_s, 80 + 80 + 30, 8);
+}
+
+TEST(GuardTrials, AStrangerIsScaledToTheWearerAndTheDelayCountsFromTheJoin) {
+  const eval::Track wearer = track_of(1);
+  const eval::Track stranger = track_of(2, 1000);
+  std::vector<double> heard;
+  const auto outcome =
+      eval::play({{&wearer, 50, 60}, {&stranger, 10, 60}}, std::make_unique<Scripted>(115, heard));
+  ASSERT_TRUE(outcome.counts && outcome.lock);
+  EXPECT_NEAR(outcome.lock->time_s, 55, 3);
+  const auto before = signal::moments(std::span(heard).first(1600));
+  const auto after = signal::moments(std::span(heard).last(1600));
+  EXPECT_NEAR(after.mean, before.mean, 0.1 * before.deviation);
+  EXPECT_NEAR(after.deviation, before.deviation, 0.1 * before.deviation);
+}
+
+TEST(GuardTrials, ATrialThatWasLockedOrEnrollingAtTheJoinIsLeftOut) {
+  const eval::Track track = track_of(1);
+  std::vector<double> heard;
+  for (const double lead_s : {15, 60}) {
+    EXPECT_FALSE(
+        eval::play({{&track, 0, lead_s}, {&track, 100, 60}}, std::make_unique<Scripted>(40, heard))
+            .counts);
+  }
+}
+
+TEST(GuardTrials, AHoleIsLeftBetweenTheTwo) {
+  const eval::Track track = track_of(1);
+  std::vector<double> heard;
+  const auto outcome = eval::play({.lead = {&track, 0, 60}, .tail = {&track, 100, 60}, .hole_s = 3},
+                                  std::make_unique<Scripted>(1000, heard));
+  EXPECT_FALSE(outcome.lock);
+  EXPECT_NEAR(outcome.regained_s.value_or(0), 3, 0.2);
+}
+
+class EvalGuard : public testing::Test {
+ protected:
+  EvalGuard() {
+    sim::write_data_set(
+        folder_ / "set",
+        {.people = 4, .duration_s = 430, .token = sim::earphone(), .wearable = sim::band()},
+        [](std::size_t, std::size_t) {});
+  }
+
+  [[nodiscard]] test::Outcome evaluate(std::vector<std::string> flags) const {
+    flags.insert(flags.begin(), {"eval", "guard", folder_ / "set/guard.csv", "--strangers", "3"});
+    return test::samepulse(flags);
+  }
+
+  test::TempDir folder_;
+};
+
+double figure(const nlohmann::json& report, const char* method, const char* key) {
+  return report.at("methods").at(method).at(key).get<double>();
+}
+
+TEST_F(EvalGuard, RunsEveryProtocolForBothMethodsAndWritesThePage) {
+  const auto outcome = evaluate({"--json", "--report", folder_ / "page.html"});
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  const auto report = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(figure(report, "default", "false_locks_per_hour"), 0);
+  EXPECT_GT(figure(report, "default", "trusted_share"), 0.95);
+  EXPECT_GT(figure(report, "default", "swaps_caught_60s"), 0.5);
+  EXPECT_EQ(figure(report, "default", "control_locked_180s"), 0);
+  EXPECT_EQ(figure(report, "default", "hand_over_owner_trusted"), 1);
+  EXPECT_EQ(figure(report, "default", "slow_fade_trials"), 8);
+  EXPECT_EQ(figure(report, "default", "moving_stranger_locked"), 1);
+  for (const char* method : {"default", "paper"})
+    EXPECT_EQ(figure(report, method, "swap_trials") + figure(report, method, "swaps_left_out"), 12);
+  EXPECT_THAT(test::read_file(folder_ / "page.html"), HasSubstr("False locks against delay"));
+}
+
+TEST_F(EvalGuard, CalibratesAModelThatTheGuardTakes) {
+  const std::string path = folder_ / "mine.safetensors";
+  const auto lock_after = [&](const char* false_locks) {
+    const auto outcome = evaluate({"--calibrate", path, "--false-locks", false_locks});
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    return guard::Thresholds::of(models::read_model(path).view()).lock;
+  };
+  // Half an hour with no false lock can show a rate under 10 an hour, but not one under 0.3.
+  EXPECT_LT(lock_after("10"), lock_after("0.3"));
+  EXPECT_EQ(evaluate({"--model", path}).exit_code, 0);
+}
+
+TEST_F(EvalGuard, SaysWhyItCannotCalibrateOrSwap) {
+  const std::string path = folder_ / "mine.safetensors";
+  EXPECT_THAT(evaluate({"--calibrate", path, "--method", "paper"}).err,
+              HasSubstr("default method"));
+  EXPECT_THAT(evaluate({"--calibrate", path, "--lead", "500"}).err, HasSubstr("--lead"));
+  EXPECT_FALSE(std::filesystem::exists(path));
+  EXPECT_THAT(evaluate({"--method", "default", "--lead", "500"}).out, HasSubstr("--lead"));
+}
+
+TEST(EvalGuardOnRealData, FingertipCamerasThatNoModelSawKeepOwnersAndCatchStrangers) {
+  REQUIRE_SHARED("data/fingercam");
+  const test::TempDir folder;
+  std::string manifest = "person,session,file\n";
+  for (const char* person : {"1", "2", "3", "4", "5", "6"}) {
+    manifest += std::string(person) + ",left," +
+                (test::shared("data/fingercam") / person).string() + "-left.csv\n";
+  }
+  const auto outcome = test::samepulse(
+      {"eval", "guard", folder.write("guard.csv", manifest), "--method", "default", "--json"});
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  const auto report = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(figure(report, "default", "false_locks"), 0);
+  EXPECT_GT(figure(report, "default", "swaps_caught_60s"), 0.6);
+}
+
+}  // namespace
+}  // namespace samepulse

@@ -1,0 +1,91 @@
+#include <gtest/gtest.h>
+
+#include "guard/bank.hpp"
+#include "guard/encoder.hpp"
+#include "guard/judge.hpp"
+#include "lab/guard_waves.hpp"
+#include "sim/data_set.hpp"
+#include "sim/simulator.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+
+namespace samepulse {
+namespace {
+
+lab::Wave wave_of(std::size_t person) {
+  const auto source = sim::open_sensor(sim::Person(person), sim::ring(), 60);
+  return lab::read_waves({{person, 0, "1"}, eval::Track(*source)}).at(0);
+}
+
+TEST(GuardTraining, TheCoreEncodesAStreamAsLibtorchDoesItsWindows) {
+  const std::array waves{wave_of(1), wave_of(2)};
+  const lab::WavePicker picker({waves.data(), &waves[1]});
+  lab::BatchMaker batches(picker, 1);
+  lab::EncoderNetwork network(1);
+  const double first_loss = network.learn(batches.next(), 0.005);
+  double loss = first_loss;
+  for (int step = 0; step < 10; ++step) loss = network.learn(batches.next(), 0.005);
+  EXPECT_LT(loss, first_loss);
+
+  std::vector<float> levelled;
+  guard::Leveller leveller;
+  for (const float value : waves[0].filtered) {
+    for (const float channel : leveller.push(value)) levelled.push_back(channel);
+  }
+  const models::ModelFile model("guard-default", network.export_arrays());
+  guard::Encoder encoder(model.view());
+  std::size_t start = guard::Leveller::kLookAhead;
+  for (const double value : waves[0].raw) {
+    const auto glimpse = encoder.push(value);
+    if (!glimpse) continue;
+    const auto expected =
+        network.encode(std::span(levelled).subspan(2 * start, 2 * lab::kGlimpseSamples));
+    for (std::size_t i = 0; i < guard::kCodeSize; ++i)
+      EXPECT_NEAR(glimpse->code[i], expected[i], 1e-4);
+    EXPECT_NEAR(glimpse->quality, expected.back(), 1e-4);
+    start += 64;
+  }
+  EXPECT_GT(start, 20 * 64U);
+}
+
+TEST(GuardTraining, TheJudgeLearnsALikelihoodRatioAndTheCoreAgreesWithLibtorch) {
+  // One clue is normal about 1 for the wearer and −1 for a stranger: the true ratio is twice it.
+  sim::Draws draws(1, 1);
+  std::vector<float> rows;
+  for (int row = 0; row < 40'000; ++row) {
+    rows.push_back(static_cast<float>(draws.normal() + (row % 2 == 0 ? 1 : -1)));
+    while (rows.size() % guard::kClueCount != 0)
+      rows.push_back(static_cast<float>(draws.uniform(3, 5)));
+  }
+  const lab::FittedJudge fitted = lab::fit_judge("wearer", rows, guard::kClueCount, 600, 1);
+  const models::ModelFile model("guard-default", fitted.arrays);
+  guard::Judge judge(model.view(), "wearer", guard::kClueCount);
+  guard::Clues clues{};
+  for (std::size_t row = 0; row < 100; ++row) {
+    std::ranges::copy(std::span(rows).subspan(row * clues.size(), clues.size()), clues.begin());
+    EXPECT_NEAR(judge.evidence(clues), fitted.evidence[row], 1e-4);
+  }
+  clues.fill(4);
+  for (const float value : {-1.0F, 0.0F, 1.0F}) {
+    clues[0] = value;
+    EXPECT_NEAR(judge.evidence(clues), 2 * value, 0.4);
+  }
+}
+
+TEST(GuardTraining, TheLabWritesAModelThatRunsAndItsCard) {
+  const test::TempDir folder;
+  sim::write_data_set(folder / "set", {.people = 4, .duration_s = 90, .token = sim::earphone()},
+                      [](std::size_t, std::size_t) {});
+  const std::string manifest = folder / "set/guard.csv";
+  const std::string model = folder / "mine.safetensors";
+  const auto trained = test::run({test::program("samepulse-lab"), "train", "guard", manifest,
+                                  "--method", "default", "--epochs", "1", "-o", model});
+  ASSERT_EQ(trained.exit_code, 0) << trained.err;
+  EXPECT_NE(test::read_file(model + ".md").find("100 steps"), std::string::npos);
+  const auto measured = test::samepulse({"eval", "guard", manifest, "--model", model});
+  EXPECT_EQ(measured.exit_code, 0) << measured.err;
+  EXPECT_NE(measured.out.find("was trained on 4 of these"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace samepulse
