@@ -80,6 +80,7 @@ void register_networks(const fs::path& models, const fs::path& video) {
     if (is_me_rppg) add("crop/" + name + "/plain_eigen", plain, model.path());
     if (has_video) add("file_to_pulse/" + name, file_to_pulse, video, model.method);
   }
+  if (has_video) add("file_to_pulse/pbv", file_to_pulse, video, video::CameraMethod::pbv);
   if (has_video) add("file_to_pulse/pos", file_to_pulse, video, video::CameraMethod::pos);
 }
 

@@ -6,6 +6,7 @@ target_sources(samepulse_core PRIVATE
   layers.cpp
   mamba.cpp
   me_rppg.cpp
+  pbv.cpp
   pos.cpp
   pos_extractor.cpp
   pulse_stream.cpp

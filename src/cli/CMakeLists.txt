@@ -19,5 +19,4 @@ add_executable(samepulse
   simulate.cpp
 )
 target_link_libraries(samepulse PRIVATE samepulse_eval samepulse_terminal nlohmann_json::nlohmann_json)
-target_link_libraries(samepulse PRIVATE samepulse_camera_eval)
 add_dependencies(programs samepulse)

@@ -1,4 +1,5 @@
 add_library(samepulse_eval STATIC
+  camera_agreement.cpp
   chart.cpp
   dataset.cpp
   estimate.cpp

@@ -110,6 +110,16 @@ Clip resense(const Course& course, sim::Draws& draws) {
   return clip;
 }
 
+Course redraw(Course course, sim::Draws& draws) {
+  const double error_s = log_uniform(draws, 0.02, 0.09);
+  const Meander quick(draws, draws.uniform(0.6, 1.2), error_s * draws.uniform(0.4, 1));
+  const Meander slow(draws, draws.uniform(1.5, 3), error_s * draws.uniform(0.3, 1));
+  const Meander unsure(draws, 3, 0.4);
+  return [=, course = std::move(course)](double t) {
+    return course(t + (quick(t) + slow(t)) * std::exp(unsure(t)));
+  };
+}
+
 Clip noise(sim::Draws& draws) {
   Clip clip(kSamples);
   for (double& value : clip) value = draws.normal();

@@ -22,6 +22,10 @@ Clip sample(const Course& course);
 /// timing, filtering, curvature and swell.
 Clip resense(const Course& course, sim::Draws& draws);
 
+/// The course as a camera network draws it from a faint one: well-formed beats that run early and
+/// late around the true ones.
+Course redraw(Course course, sim::Draws& draws);
+
 /// Coloured noise of changing strength, with a power of 1 at heart rates.
 Clip noise(sim::Draws& draws);
 

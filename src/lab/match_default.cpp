@@ -84,9 +84,9 @@ class MatchTraining {
         fmt::format("A network of 128, 64 and 32 units on {} features of timing; cross-entropy, "
                     "AdamW, batches of 512. Of its {} attempts, most are made up: two differently "
                     "sensed and disturbed copies of one clean pulse, against strangers near the "
-                    "same heart rate, replays, steady pulses and noise. Those pulses come from {} "
-                    "single recordings and from simulated people. It learns from them for {} "
-                    "epochs, and then for {} with the real pairs mixed in.",
+                    "same heart rate, replays, late copies, steady pulses and noise. Those pulses "
+                    "come from {} single recordings and from simulated people. It learns from them "
+                    "for {} epochs, and then for {} with the real pairs mixed in.",
                     match::TimingFeatures::kCount, attempts_.size(), pulse_fingerprints_.size(),
                     settings_.epochs.value_or(kOnMadeUp.epochs), kOnBoth.epochs),
         fmt::format("Convenient {:.2f}, standard {:.2f}, strict {:.2f}. Each is the lowest that "

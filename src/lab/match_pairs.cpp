@@ -21,10 +21,19 @@ struct Excerpt {
   const Wave* wave;
   double from_s;
   double speed;
+  /// A slow swing of the heart rate, as a share of it: patients' hearts are steadier than users'.
+  double swing = 0;
+  double swing_s = 1;
 
-  double operator()(double time_s) const { return wave->at(from_s + speed * time_s); }
+  [[nodiscard]] double place_s(double time_s) const {
+    const double plain_s = from_s + speed * time_s;
+    const double radians_per_s = 2 * std::numbers::pi / swing_s;
+    return plain_s + swing / radians_per_s * std::sin(radians_per_s * plain_s);
+  }
+  double operator()(double time_s) const { return wave->at(place_s(time_s)); }
   [[nodiscard]] double beat_s(double length_s) const {
-    return wave->beat_s(from_s, from_s + speed * length_s) / speed;
+    return wave->beat_s(place_s(0), place_s(length_s)) * length_s /
+           (place_s(length_s) - place_s(0));
   }
   [[nodiscard]] double room_s() const {
     return std::max(0.0, wave->duration_s() - speed * kAttemptS);
@@ -40,6 +49,8 @@ Excerpt random_excerpt(const PulseBank& bank, std::optional<double> beat_s, sim:
     excerpt = {&waves[draws.below(waves.size())], 0, 1.5};
     excerpt.from_s = draws.uniform(0, excerpt.room_s());
     excerpt.speed = 1;
+    excerpt.swing = draws.chance(0.6) ? draws.uniform(0.005, 0.05) : 0;
+    excerpt.swing_s = draws.uniform(25, 140);
     const double wanted =
         beat_s ? excerpt.beat_s(kAttemptS) / *beat_s : std::exp(0.2 * draws.normal());
     excerpt.speed = std::clamp(wanted, 0.65, 1.5);
@@ -78,9 +89,10 @@ Course steady_pulse(const Excerpt& owner, sim::Draws& draws) {
 PairKind random_kind(sim::Draws& draws) {
   const double choice = draws.uniform();
   if (choice < 0.3) return PairKind::owner;
-  if (choice < 0.55) return PairKind::stranger;
-  if (choice < 0.85) return PairKind::replay;
-  return choice < 0.95 ? PairKind::steady : PairKind::noise;
+  if (choice < 0.58) return PairKind::stranger;
+  if (choice < 0.84) return PairKind::replay;
+  if (choice < 0.87) return PairKind::late;
+  return choice < 0.96 ? PairKind::steady : PairKind::noise;
 }
 
 Course wearable_course(PairKind kind, const PulseBank& bank, Excerpt owner, sim::Draws& draws) {
@@ -90,7 +102,10 @@ Course wearable_course(PairKind kind, const PulseBank& bank, Excerpt owner, sim:
     const double near_s = owner.beat_s(kAttemptS) * (1 + 0.04 * draws.normal());
     return random_excerpt(bank, draws.chance(0.7) ? std::optional(near_s) : std::nullopt, draws);
   }
-  if (kind == PairKind::replay) {
+  if (kind == PairKind::late) {
+    const double delay_s = 0.6 * std::pow(kShortestReplayS / 0.6, draws.uniform());
+    owner.from_s += owner.speed * (owner.from_s > owner.room_s() / 2 ? -delay_s : delay_s);
+  } else if (kind == PairKind::replay) {
     owner.from_s = replay_start_s(owner.from_s, owner.room_s(), draws);
   } else {
     owner.from_s += owner.speed * random_lag_s(draws);
@@ -103,20 +118,27 @@ Course wearable_course(PairKind kind, const PulseBank& bank, Excerpt owner, sim:
 ClipPair made_up_pair(const PulseBank& bank, sim::Draws& draws) {
   const PairKind kind = random_kind(draws);
   const Excerpt owner = random_excerpt(bank, std::nullopt, draws);
-  ClipPair pair{kind, resense(owner, draws), {}};
+  const Course worn = wearable_course(kind, bank, owner, draws);
+  // An owner with no wander is no different from a steady forgery.
+  const Course seen = kind == PairKind::steady && draws.chance(0.3) ? worn : Course(owner);
+  const double camera = draws.uniform();
+  const bool redrawn = camera < 0.3;
+  const bool by_colour = camera > 0.65;
+  const auto sense = [&](const Course& course) {
+    return kind == PairKind::steady && draws.chance(0.4) ? sample(course) : resense(course, draws);
+  };
+  ClipPair pair{kind,
+                sense(redrawn || (by_colour && draws.chance(0.3)) ? redraw(seen, draws) : seen),
+                sense(worn)};
   if (kind == PairKind::noise) {
     pair.wearable = noise(draws);
     // Two devices that are shaken together share their noise.
     if (draws.chance(0.5)) pair.token = pair.wearable;
-  } else {
-    const Course course = wearable_course(kind, bank, owner, draws);
-    pair.wearable =
-        kind == PairKind::steady && draws.chance(0.5) ? sample(course) : resense(course, draws);
   }
   // Some pairs are clean throughout, as from two good sensors at rest.
-  if (draws.chance(0.05)) return pair;
-  disturb(pair.token, draws.uniform(-6, 20), bank.motion, draws);
-  if (draws.chance(0.8)) disturb(pair.wearable, draws.uniform(0, 30), bank.motion, draws);
+  if (!by_colour && draws.chance(kind == PairKind::steady ? 0.3 : 0.08)) return pair;
+  disturb(pair.token, by_colour ? draws.uniform(-6, 6) : draws.uniform(2, 22), bank.motion, draws);
+  if (draws.chance(0.7)) disturb(pair.wearable, draws.uniform(0, 30), bank.motion, draws);
   return pair;
 }
 

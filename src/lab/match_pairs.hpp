@@ -5,7 +5,8 @@
 /// The pairs that the default match learns from.
 namespace samepulse::lab {
 
-enum class PairKind { owner, stranger, replay, steady, noise };
+/// `late` is the owner's own pulse, further out of step than the match allows.
+enum class PairKind { owner, stranger, replay, late, steady, noise };
 
 struct ClipPair {
   PairKind kind;

@@ -8,7 +8,7 @@ namespace {
 
 /// Chance agreement is likeliest in the early looks, which are many. This much is taken from the
 /// shortest, and nothing from a whole attempt.
-constexpr double kEarlyLookCost = 1.2;
+constexpr double kEarlyLookCost = 2.4;
 /// Taken when a side could be noise, or when neither is unmistakably a pulse.
 constexpr double kFaintPulseCost = 1.5;
 /// Faint signals as alike as this share their noise: they are one file, or were shaken together.

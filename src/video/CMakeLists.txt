@@ -45,6 +45,3 @@ set_source_files_properties(backend.cpp PROPERTIES COMPILE_DEFINITIONS
   SAMEPULSE_VIDEO_BACKEND="${CMAKE_SHARED_MODULE_PREFIX}samepulse_video_backend${CMAKE_SHARED_MODULE_SUFFIX}")
 target_link_libraries(samepulse_video PUBLIC samepulse_io PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS})
 add_dependencies(samepulse_video samepulse_video_backend)
-
-add_library(samepulse_camera_eval STATIC ../eval/camera_agreement.cpp)
-target_link_libraries(samepulse_camera_eval PUBLIC samepulse_eval)

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "camera/pbv.hpp"
 #include "camera/pos_extractor.hpp"
 #include "camera/signs_of_blood.hpp"
 #include "video/container.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 constexpr double kWarmUpS = 4;
 
-/// The network that reads a face, or null for POS.
+/// The network that reads a face, or null for a method without weights.
 const Model* model_for(CameraMethod method) {
   for (const Model& model : known_models()) {
     if (method == CameraMethod::automatic ? model.is_installed() : model.method == method) {
@@ -28,9 +29,10 @@ const Model* model_for(CameraMethod method) {
   return nullptr;
 }
 
-std::unique_ptr<camera::Extractor> face_extractor(const Model* model) {
+std::unique_ptr<camera::Extractor> face_extractor(const Model* model, CameraMethod method) {
   if (model != nullptr) return load_network(*model).extractor;
-  return std::make_unique<camera::PosExtractor>();
+  if (method == CameraMethod::pos) return std::make_unique<camera::PosExtractor>();
+  return std::make_unique<camera::Pbv>();
 }
 
 /// With `automatic`, it looks for both a face and a fingertip until one of them is sure.
@@ -43,8 +45,8 @@ class VideoSource final : public io::Source {
     if (options_.method != CameraMethod::fingertip) {
       tracker_.emplace(backend().make_face_detector());
       face_.emplace(
-          PulseReader::Parts{face_extractor(model_), std::make_unique<camera::BloodInFace>(),
-                             Trouble::still_picture},
+          PulseReader::Parts{face_extractor(model_, options_.method),
+                             std::make_unique<camera::BloodInFace>(), Trouble::still_picture},
           troubles_);
     }
     if (options_.method == CameraMethod::fingertip || options_.method == CameraMethod::automatic) {
@@ -123,10 +125,10 @@ class VideoSource final : public io::Source {
   void choose_face() {
     chosen_ = &*face_;
     fingertip_.reset();
-    note(model_ != nullptr
-             ? fmt::format("Reading the face's pulse with {}.", model_->name)
-             : "Reading the face's pulse with pos. A network reads it better: run `make models`, "
-               "or see `samepulse models list`.");
+    note(model_ != nullptr ? fmt::format("Reading the face's pulse with {}.", model_->name)
+                           : "Reading the face's pulse with pbv, which like pos needs no weights. "
+                             "For a better pulse, run `make models`, "
+                             "or see `samepulse models list`.");
   }
 
   void choose_fingertip() {
@@ -139,7 +141,8 @@ class VideoSource final : public io::Source {
   }
 
   void name_format() {
-    info_.format = face_ ? fmt::format("face video, {}", model_ != nullptr ? model_->title : "POS")
+    const char* plain = options_.method == CameraMethod::pos ? "POS" : "PBV";
+    info_.format = face_ ? fmt::format("face video, {}", model_ != nullptr ? model_->title : plain)
                          : "fingertip video";
   }
 

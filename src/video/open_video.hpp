@@ -9,13 +9,13 @@
 
 namespace samepulse::video {
 
-enum class CameraMethod { automatic, pos, me_rppg, tn_rppg, fingertip };
+enum class CameraMethod { automatic, pos, pbv, me_rppg, tn_rppg, fingertip };
 
 struct VideoOptions {
   CameraMethod method = CameraMethod::automatic;
   /// Frames before this time are not wanted. Decoding starts a few seconds earlier, to warm up.
   double start_s = 0;
-  /// Is told what `automatic` chose and, with only POS installed, how to get better.
+  /// Is told what `automatic` chose and, with no network installed, how to get better.
   std::function<void(const std::string&)> note{};
 };
 

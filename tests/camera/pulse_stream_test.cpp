@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "camera/fingertip.hpp"
+#include "camera/pbv.hpp"
 #include "camera/pos_extractor.hpp"
 #include "support/allocations.hpp"
 
@@ -76,6 +77,23 @@ TEST(Pos, GivesTheUprightPulseInTimeUnderFlickeringLight) {
   collector.stream.finish(10);
   EXPECT_EQ(collector.frames.size(), 299);
   EXPECT_GT(agreement_with_blood(collector.frames), 0.99);
+}
+
+TEST(Pbv, GivesTheUprightPulseInTimeUnderFlickerAndAgainAfterAHole) {
+  Pbv pbv;
+  for (const double flicker : {0.0, 0.004}) {
+    Collector collector(pbv);
+    for (int i = 0; i <= 300; ++i) {
+      const double time_s = i / 30.0;
+      collector.stream.push(time_s, skin_at(time_s, 1 + flicker * std::sin(11 * time_s)));
+    }
+    EXPECT_NEAR(collector.frames.back().delay_s, 2.1, 0.06);
+    collector.stream.finish(10);
+    EXPECT_EQ(collector.frames.size(), 299);
+    EXPECT_GT(agreement_with_blood(collector.frames), 0.85) << flicker;
+  }
+  for (int i = 0; i < 63; ++i) EXPECT_TRUE(pbv.push({}).empty());
+  EXPECT_EQ(pbv.push({}).front(), 0);
 }
 
 TEST(Pos, GivesZeroForFlatAndBlackColours) {

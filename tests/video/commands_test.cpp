@@ -156,7 +156,7 @@ TEST_F(Camera, UsesTheBestMethodInstalledAndSaysWhich) {
   REQUIRE_SHARED("models/tn-rppg.h5");
   REQUIRE_SHARED("data/face/08.mp4");
   const std::string clip = clips.of_faces("face.mp4", "[a]null");
-  EXPECT_TRUE(ended(pulse(clip), 0, "with pos. A network reads it better: run `make models`"));
+  EXPECT_TRUE(ended(pulse(clip), 0, "needs no weights. For a better pulse, run `make models`"));
   EXPECT_EQ(with_models({"models", "list"}).out, "");
 
   const std::string unnamed = clips.folder().write("a", read_file(shared("models/me-rppg.onnx")));
@@ -178,10 +178,10 @@ TEST_F(Camera, MatchesAFaceWithItsFingerByEveryMethod) {
   REQUIRE_SHARED("models/tn-rppg.h5");
   REQUIRE_SHARED("data/face/12.mp4");
   models = shared("models");
-  for (const char* method : {"pos", "me-rppg", "tn-rppg"}) {
+  for (const char* method : {"pos", "pbv", "me-rppg", "tn-rppg"}) {
     const Outcome outcome =
         with_models({"match", shared("data/face/12.mp4"), shared("data/face/12-finger.csv"),
-                     "--start", "18", "--camera", method});
+                     "--start", "18", "--camera", method, "--method", "paper"});
     EXPECT_TRUE(ended(outcome, 0, "accept")) << method;
   }
 }
