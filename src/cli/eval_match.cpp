@@ -22,11 +22,11 @@ struct EvalMatchArguments : EvalArguments {
 };
 
 /// Writes the model again with thresholds that fit these trials, and returns a note that says so.
-std::string calibrate(const eval::MatchPlan& plan, const std::vector<eval::Trial>& trials,
+std::string calibrate(const eval::MatchPlan& plan, const std::vector<eval::MatchTrial>& trials,
                       const std::string& path) {
   std::vector<eval::ImpostorScores> groups(plan.set.manifests.size());
   std::size_t scored = 0;
-  for (const eval::Trial& trial : trials) {
+  for (const eval::MatchTrial& trial : trials) {
     auto& group = groups[plan.set.recordings[trial.token].manifest];
     if (trial.role == eval::Role::stranger) group.strangers.push_back(trial.best_score);
     if (trial.role == eval::Role::replay) group.replays.push_back(trial.best_score);

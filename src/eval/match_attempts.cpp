@@ -66,7 +66,7 @@ class Feed {
   std::size_t next_;
 };
 
-match::Result play(match::Judge& judge, const MatchSet& set, const Trial& trial) {
+match::Result play(match::Judge& judge, const MatchSet& set, const MatchTrial& trial) {
   const Track& token = set.recordings[trial.token].token;
   const Track& wearable = set.recordings[trial.wearable].wearable;
   match::Attempt attempt(judge, token.sensor(), wearable.sensor());
@@ -83,7 +83,7 @@ match::Result play(match::Judge& judge, const MatchSet& set, const Trial& trial)
 class Lister {
  public:
   Lister(const MatchPlan& plan, std::size_t manifest, std::optional<double> every_s,
-         std::vector<Trial>& trials)
+         std::vector<MatchTrial>& trials)
       : plan_(plan), draws_(plan.seed, manifest), trials_(trials) {
     for (std::size_t i = 0; i < plan.set.recordings.size(); ++i) {
       const MatchRecording& recording = plan.set.recordings[i];
@@ -96,7 +96,7 @@ class Lister {
   }
 
   void list_owners() {
-    for (const Trial& owner : owners_) {
+    for (const MatchTrial& owner : owners_) {
       add(owner, Role::owner, owner.wearable, owner.wearable_start_s);
       add(owner, Role::owner_with_worse_clock, owner.wearable, owner.wearable_start_s);
       for (const auto& [role, distance_s] :
@@ -112,7 +112,7 @@ class Lister {
   }
 
   void list_strangers(std::size_t count) {
-    in_rounds(count, [this](const Trial& owner) {
+    in_rounds(count, [this](const MatchTrial& owner) {
       auto strangers = plan_.strangers_of(plan_.set.recordings[owner.token]);
       std::erase_if(strangers, [this](std::size_t i) { return room_in(i).high < room_in(i).low; });
       if (strangers.empty()) return;
@@ -123,7 +123,7 @@ class Lister {
   }
 
   void list_replays(std::size_t count) {
-    in_rounds(count, [this](const Trial& owner) {
+    in_rounds(count, [this](const MatchTrial& owner) {
       const Interval room = room_in(owner.wearable);
       const double before_s = std::max(0.0, owner.wearable_start_s - kShortestReplayS - room.low);
       const double after_s = std::max(0.0, room.high - owner.wearable_start_s - kShortestReplayS);
@@ -141,7 +141,7 @@ class Lister {
     return {track.start_s(), track.end_s() - kAttemptS};
   }
 
-  void add(const Trial& owner, Role role, std::size_t wearable, double start_s) {
+  void add(const MatchTrial& owner, Role role, std::size_t wearable, double start_s) {
     const double error_s = role == Role::owner_with_worse_clock ? 2 * kClockErrorS : kClockErrorS;
     trials_.push_back({role, owner.token, wearable, owner.token_start_s,
                        start_s + draws_.uniform(-error_s, error_s)});
@@ -152,21 +152,21 @@ class Lister {
   void in_rounds(std::size_t count, Turn turn) {
     const std::size_t first = trials_.size();
     while (trials_.size() - first < count) {
-      for (const Trial& owner : owners_) turn(owner);
+      for (const MatchTrial& owner : owners_) turn(owner);
       if (trials_.size() == first) return;
     }
   }
 
   const MatchPlan& plan_;
   sim::Draws draws_;
-  std::vector<Trial>& trials_;
-  std::vector<Trial> owners_;
+  std::vector<MatchTrial>& trials_;
+  std::vector<MatchTrial> owners_;
 };
 
 }  // namespace
 
-std::vector<Trial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings) {
-  std::vector<Trial> trials;
+std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings) {
+  std::vector<MatchTrial> trials;
   for (std::size_t manifest = 0; manifest < plan.set.manifests.size(); ++manifest) {
     Lister lister(plan, manifest, settings.every_s, trials);
     lister.list_owners();
@@ -176,7 +176,7 @@ std::vector<Trial> run_attempts(const MatchPlan& plan, const AttemptSettings& se
   const auto run_batch = [&](std::size_t batch) {
     std::vector<std::unique_ptr<match::Judge>> judges(plan.models.folds());
     for (std::size_t i = batch * kBatch; i < std::min(trials.size(), (batch + 1) * kBatch); ++i) {
-      Trial& trial = trials[i];
+      MatchTrial& trial = trials[i];
       const std::size_t fold = plan.fold_of(plan.set.recordings[trial.token]);
       if (!judges[fold])
         judges[fold] = match::make_judge(plan.models.model(fold), settings.security);

@@ -28,7 +28,7 @@ struct AttemptSettings {
   std::optional<double> every_s;
 };
 
-struct Trial {
+struct MatchTrial {
   Role role = Role::owner;
   /// Recordings of the data set, and where the attempt starts in each, on its own clock.
   std::size_t token = 0;
@@ -42,6 +42,6 @@ struct Trial {
 };
 
 /// Runs owners', strangers' and replayed attempts through `match::Attempt`.
-std::vector<Trial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings);
+std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings);
 
 }  // namespace samepulse::eval

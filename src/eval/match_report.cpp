@@ -14,7 +14,8 @@ constexpr double kNearRateBpm = 5;
 
 class Summary {
  public:
-  Summary(const MatchPlan& plan, const std::vector<Trial>& trials) : plan_(plan), trials_(trials) {}
+  Summary(const MatchPlan& plan, const std::vector<MatchTrial>& trials)
+      : plan_(plan), trials_(trials) {}
 
   [[nodiscard]] Group owners() const {
     const auto accepted = decided(Role::owner, Decision::accept);
@@ -112,7 +113,7 @@ class Summary {
   }
 
  private:
-  [[nodiscard]] Observation observe(const Trial& trial, double value) const {
+  [[nodiscard]] Observation observe(const MatchTrial& trial, double value) const {
     const auto& recordings = plan_.set.recordings;
     return {recordings[trial.token].person, value, 1,
             trial.role == Role::stranger ? std::optional(recordings[trial.wearable].person)
@@ -121,7 +122,7 @@ class Summary {
 
   [[nodiscard]] Observations decided(Role role, Decision decision) const {
     Observations observations;
-    for (const Trial& trial : trials_) {
+    for (const MatchTrial& trial : trials_) {
       if (trial.role == role)
         observations.push_back(observe(trial, trial.result.decision() == decision ? 1 : 0));
     }
@@ -130,7 +131,7 @@ class Summary {
 
   [[nodiscard]] Observations accept_times() const {
     Observations times;
-    for (const Trial& trial : trials_) {
+    for (const MatchTrial& trial : trials_) {
       if (trial.role == Role::owner && trial.result.decision() == Decision::accept)
         times.push_back(observe(trial, trial.result.after_s));
     }
@@ -139,7 +140,7 @@ class Summary {
 
   [[nodiscard]] std::vector<double> scores(Role role) const {
     std::vector<double> best;
-    for (const Trial& trial : trials_) {
+    for (const MatchTrial& trial : trials_) {
       if (trial.role == role) best.push_back(trial.best_score);
     }
     return best;
@@ -155,7 +156,7 @@ class Summary {
       return surveys[recording].heart_rate_bpm({start_s, start_s + match::kAttemptS});
     };
     Observations observations;
-    for (const Trial& trial : trials_) {
+    for (const MatchTrial& trial : trials_) {
       if (trial.role != Role::stranger) continue;
       const auto owner = rate(trial.token, trial.token_start_s - recordings[trial.token].shift_s);
       const auto stranger = rate(trial.wearable, trial.wearable_start_s);
@@ -167,12 +168,12 @@ class Summary {
   }
 
   const MatchPlan& plan_;
-  const std::vector<Trial>& trials_;
+  const std::vector<MatchTrial>& trials_;
 };
 
 }  // namespace
 
-void report_attempts(const MatchPlan& plan, const std::vector<Trial>& trials,
+void report_attempts(const MatchPlan& plan, const std::vector<MatchTrial>& trials,
                      MethodReport& report) {
   const Summary summary(plan, trials);
   report.groups.insert(report.groups.end(),

@@ -132,7 +132,7 @@ Clip noise(sim::Draws& draws) {
   return clip;
 }
 
-void disturb(Clip& clip, double signal_to_noise_db, const std::vector<Wave>& motion,
+void disturb(Clip& clip, double signal_to_noise_db, const std::vector<PulseWave>& motion,
              sim::Draws& draws) {
   normalise(clip);
   const Clip added = noise(draws);
@@ -142,7 +142,7 @@ void disturb(Clip& clip, double signal_to_noise_db, const std::vector<Wave>& mot
   for (std::size_t bursts = 0; bursts < 4 && draws.chance(0.4); ++bursts) {
     Clip moved = noise(draws);
     if (!motion.empty() && draws.chance(0.7)) {
-      const Wave& wave = motion[draws.below(motion.size())];
+      const PulseWave& wave = motion[draws.below(motion.size())];
       const double from_s = draws.uniform(0, std::max(0.0, wave.duration_s() - match::kAttemptS));
       Clip real = sample([&](double t) { return wave.at(from_s + t); });
       high_pass(real, 0.3);

@@ -30,7 +30,7 @@ Course redraw(Course course, sim::Draws& draws);
 Clip noise(sim::Draws& draws);
 
 /// Adds noise at a signal-to-noise ratio, and at times bursts of real motion.
-void disturb(Clip& clip, double signal_to_noise_db, const std::vector<Wave>& motion,
+void disturb(Clip& clip, double signal_to_noise_db, const std::vector<PulseWave>& motion,
              sim::Draws& draws);
 
 }  // namespace samepulse::lab

@@ -18,7 +18,7 @@ double random_lag_s(sim::Draws& draws) {
 
 /// A stretch of a wave, played `speed` times as fast.
 struct Excerpt {
-  const Wave* wave;
+  const PulseWave* wave;
   double from_s;
   double speed;
   /// A slow swing of the heart rate, as a share of it: patients' hearts are steadier than users'.

@@ -19,8 +19,8 @@ ClipPair made_up_pair(const PulseBank& bank, sim::Draws& draws);
 
 /// Two devices on one person, over the same span.
 struct RealPair {
-  Wave token;
-  Wave wearable;
+  PulseWave token;
+  PulseWave wearable;
 };
 
 /// An owner's, stranger's or replayed pair as it was recorded, from random places. Both recordings

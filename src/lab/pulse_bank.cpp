@@ -15,7 +15,7 @@ constexpr double kLongestWaveS = 48 * 3600;
 
 }  // namespace
 
-double Wave::at(double time_s) const {
+double PulseWave::at(double time_s) const {
   const double position =
       std::clamp(time_s * kWaveRateHz - 0.5, 0.0, static_cast<double>(values.size()) - 1.001);
   const auto index = static_cast<std::size_t>(position);
@@ -23,14 +23,14 @@ double Wave::at(double time_s) const {
          (position - static_cast<double>(index)) * (values[index + 1] - values[index]);
 }
 
-double Wave::beat_s(double from_s, double to_s) const {
+double PulseWave::beat_s(double from_s, double to_s) const {
   const auto first = std::ranges::lower_bound(beats_s, from_s);
   const auto end = std::ranges::upper_bound(beats_s, to_s);
   return end - first < 3 ? 1 : (end[-1] - *first) / static_cast<double>(end - first - 1);
 }
 
-Wave cut_wave(const eval::Track& track, const eval::Survey& survey, eval::TimeSpan span) {
-  Wave wave;
+PulseWave cut_wave(const eval::Track& track, const eval::Survey& survey, eval::TimeSpan span) {
+  PulseWave wave;
   wave.values.assign(
       2 + signal::samples_in(std::clamp(span.to_s - span.from_s, 0.0, kLongestWaveS), kWaveRateHz),
       NAN);
@@ -57,10 +57,10 @@ Wave cut_wave(const eval::Track& track, const eval::Survey& survey, eval::TimeSp
 
 void PulseBank::add(const eval::Track& track) {
   const eval::Survey survey = eval::survey(track);
-  std::vector<Wave> clean;
-  const auto keep = [&](std::vector<Wave>& waves, eval::TimeSpan span, double shortest_s) {
+  std::vector<PulseWave> clean;
+  const auto keep = [&](std::vector<PulseWave>& waves, eval::TimeSpan span, double shortest_s) {
     if (span.to_s - span.from_s < shortest_s) return;
-    Wave wave = cut_wave(track, survey, {span.from_s + 1, span.to_s - 1});
+    PulseWave wave = cut_wave(track, survey, {span.from_s + 1, span.to_s - 1});
     if (std::ranges::all_of(wave.values, signal::is_sample)) waves.push_back(std::move(wave));
   };
   double unclear_from_s = track.start_s();

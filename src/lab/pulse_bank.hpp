@@ -10,7 +10,7 @@ namespace samepulse::lab {
 inline constexpr double kWaveRateHz = 64;
 
 /// An upright pulse at `kWaveRateHz`, with NaN in its holes.
-struct Wave {
+struct PulseWave {
   std::vector<float> values;
   /// Seconds from its start.
   std::vector<double> beats_s;
@@ -25,14 +25,14 @@ struct Wave {
 };
 
 /// A span of a track's best channel, on its own clock.
-Wave cut_wave(const eval::Track& track, const eval::Survey& survey, eval::TimeSpan span);
+PulseWave cut_wave(const eval::Track& track, const eval::Survey& survey, eval::TimeSpan span);
 
 /// Single recordings, cut up as the stuff of made-up pairs.
 struct PulseBank {
   /// Long clean stretches, a list for each recording.
-  std::vector<std::vector<Wave>> pulses;
+  std::vector<std::vector<PulseWave>> pulses;
   /// Stretches with no clear pulse, which on a wrist are motion.
-  std::vector<Wave> motion;
+  std::vector<PulseWave> motion;
 
   void add(const eval::Track& track);
   void add(PulseBank other);
