@@ -174,9 +174,9 @@ class SessionReport {
 
   void add_attacks() {
     begin("Harder cases");
-    add_attack("slow_fade", "A stranger faded in over 300 s",
+    add_attack("slow_fade", "Stranger faded in over 300 s",
                run_.trials(Scenario::slow_fade, kAttacks, "Slow fades"));
-    add_attack("moving_stranger", "A stranger under simulated motion",
+    add_attack("moving_stranger", "Stranger under simulated motion",
                run_.trials(Scenario::moving_stranger, kAttacks, "Moving strangers"));
     add_attack("loop", "30 s of the owner in a loop", run_.trials(Scenario::loop, 1, "Loops"));
   }
@@ -203,8 +203,9 @@ class SessionReport {
                   const std::vector<Trial>& trials) {
     add(key + "_locked", label + ": locked", Unit::share,
         error_rate(people_, locked_within(trials, HUGE_VAL)));
-    add(key + "_median_delay_s", "  median delay", Unit::seconds, median_delay(people_, trials));
-    add_count(key + "_trials", "  trials", counted(trials));
+    add(key + "_median_delay_s", label + ": median delay", Unit::seconds,
+        median_delay(people_, trials));
+    add_count(key + "_trials", label + ": trials", counted(trials));
   }
 
   void add_time_to_lock(const std::vector<Trial>& swaps) {

@@ -23,6 +23,9 @@ class Recogniser {
   /// The RMS of the wearer's band-passed pulse, in the sensor's units; 0 before enrolment.
   [[nodiscard]] virtual double pulse_size() const = 0;
 
+  /// Whether it refuses noise by itself, and so may be given signal that nobody has checked.
+  [[nodiscard]] virtual bool refuses_noise() const { return false; }
+
   virtual Finding push(double value) = 0;
   /// A hole: no evidence may span it.
   virtual void interrupt() = 0;

@@ -8,6 +8,10 @@ namespace {
 
 /// Once a doubt has cleared, the bank learns from this far back in it.
 constexpr std::int64_t kKeptGlimpses = 32;
+/// So many of the enrolled glimpses must pass the pulse check too.
+constexpr std::size_t kCheckedGlimpses = 3;
+constexpr double kCheckedS = 6.5;
+constexpr auto kCheckedSamples = static_cast<std::size_t>(kCheckedS * Encoder::kRateHz);
 constexpr float kLeastLearnedEvidence = -2.5F;
 /// Noise that fools one test of a pulse seldom fools the other, so the two are added. Under 1% of
 /// the glimpses of the worst noise pass.
@@ -21,13 +25,22 @@ StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresh
       pulse_judge_(model, kPulseJudge, encoder_.summary().size()),
       wearer_judge_(model, kWearerJudge, kClueCount),
       evidence_(thresholds),
-      seen_(kKeptGlimpses) {}
+      seen_(kKeptGlimpses),
+      check_(Encoder::kRateHz, kCheckedS),
+      recent_(kCheckedSamples),
+      window_(kCheckedSamples) {}
 
 Finding StandardRecogniser::push(double value) {
+  const bool enrolling = !is_enrolled();
+  if (enrolling) recent_.push(value);
   auto glimpse = encoder_.push(value);
   if (!glimpse) return Finding::nothing;
   if (!is_pulse(*glimpse)) glimpse->quality = 0;
-  return bank_.size() < kEnrolledGlimpses ? enrol(*glimpse) : verify(*glimpse);
+  return enrolling ? enrol(*glimpse) : verify(*glimpse);
+}
+
+bool StandardRecogniser::is_enrolled() const {
+  return bank_.size() >= kEnrolledGlimpses && checked_ >= kCheckedGlimpses;
 }
 
 bool StandardRecogniser::is_pulse(const Glimpse& glimpse) {
@@ -36,10 +49,18 @@ bool StandardRecogniser::is_pulse(const Glimpse& glimpse) {
          kLeastPulseEvidence;
 }
 
+bool StandardRecogniser::looks_like_pulse() {
+  recent_.copy(recent_.count() - std::ssize(window_), std::span(window_));
+  return check_.judge(window_).plausible();
+}
+
 Finding StandardRecogniser::enrol(const Glimpse& glimpse) {
-  if (glimpse.quality >= kLearnedQuality) bank_.learn(glimpse, seen_.count());
+  if (glimpse.quality >= kLearnedQuality) {
+    bank_.learn(glimpse, seen_.count());
+    if (looks_like_pulse()) ++checked_;
+  }
   seen_.push({glimpse});
-  if (bank_.size() < kEnrolledGlimpses) return Finding::nothing;
+  if (!is_enrolled()) return Finding::nothing;
   pulse_size_ = bank_.pulse_size();
   return Finding::enrolled;
 }
@@ -85,6 +106,9 @@ void StandardRecogniser::forget() {
   encoder_.reset();
   pulse_judge_.wipe();
   wearer_judge_.wipe();
+  checked_ = 0;
+  recent_.clear();
+  std::ranges::fill(window_, 0);
   bank_.wipe();
   evidence_.reset();
   seen_.clear();

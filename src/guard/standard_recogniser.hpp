@@ -5,6 +5,7 @@
 #include "guard/evidence.hpp"
 #include "guard/judge.hpp"
 #include "signal/history.hpp"
+#include "signal/pulse_check.hpp"
 
 namespace samepulse::guard {
 
@@ -26,6 +27,7 @@ class StandardRecogniser final : public Recogniser {
 
   [[nodiscard]] double rate_hz() const override { return Encoder::kRateHz; }
   [[nodiscard]] double pulse_size() const override { return pulse_size_; }
+  [[nodiscard]] bool refuses_noise() const override { return true; }
   Finding push(double value) override;
   void interrupt() override;
   void forget() override;
@@ -37,7 +39,9 @@ class StandardRecogniser final : public Recogniser {
     bool worth_learning = false;
   };
 
+  [[nodiscard]] bool is_enrolled() const;
   bool is_pulse(const Glimpse& glimpse);
+  bool looks_like_pulse();
   Finding enrol(const Glimpse& glimpse);
   Finding verify(const Glimpse& glimpse);
   void learn_cleared();
@@ -48,6 +52,11 @@ class StandardRecogniser final : public Recogniser {
   Bank bank_;
   Evidence evidence_;
   signal::History<Seen> seen_;
+  /// While enrolling: the last few seconds, for a check that owes nothing to training.
+  signal::PulseCheck check_;
+  signal::History<double> recent_;
+  std::vector<double> window_;
+  std::size_t checked_ = 0;
   /// Positions in `seen_`: the first of this stretch, and the first that may still be learned.
   std::int64_t stretch_start_ = 0;
   std::int64_t unlearned_ = 0;

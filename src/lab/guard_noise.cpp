@@ -1,6 +1,7 @@
 #include "lab/guard_noise.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "guard/encoder.hpp"
 #include "io/input_error.hpp"
@@ -21,25 +22,29 @@ constexpr double kPulseStrength = 1.2;
 constexpr double kJunkStrength = 0.6;
 constexpr float kJunkQuality = 0.15F;
 
-/// Noise of any colour and band, in steps, spikes or swells, through a sensor's own filter or none.
+/// Noise of any colour and band, in steps, spikes or swells, through a sensor's own filter or
+/// none. Some rides on a sway that is too slow for a heart.
 std::vector<double> noise_clip(sim::Draws& draws) {
   const double low_hz = 0.05 * std::exp(draws.uniform(0, 4));
-  const double high_hz = std::clamp(low_hz * std::exp(draws.uniform(0.5, 3)), 0.7, 15.0);
+  const double high_hz = std::clamp(low_hz * std::exp(draws.uniform(0.5, 3)), 0.15, 15.0);
   signal::BandPass band({low_hz, high_hz}, 1 + draws.below(4), kRateHz);
   const bool filtered = draws.chance(0.8);
   const double memory = draws.chance(0.5) ? std::sqrt(draws.uniform()) : 0;
   const double density = draws.chance(0.2) ? draws.uniform(0.01, 0.3) : 1;
   const double step = draws.chance(0.15) ? draws.uniform(0.5, 3) : 1e-6;
-  const double hiss = std::exp(draws.uniform(-9, -2));
+  const double hiss = std::exp(draws.uniform(-14, -2));
   const double swell = draws.chance(0.3) ? draws.uniform(0, 1.5) : 0;
   const sim::Random swells(draws.below(1U << 30U));
+  const double sway = draws.chance(0.25) ? std::exp(draws.uniform(0, 9)) : 0;
+  const double sway_step = 2 * std::numbers::pi * draws.uniform(0.02, 0.5) / kRateHz;
   std::vector<double> clip;
   double level = 0;
   while (clip.size() < kClipSamples) {
     const double size = std::exp(swell * swells.smooth(static_cast<double>(clip.size()) / kRateHz));
     level = memory * level + (draws.chance(density) ? size * draws.normal() : 0);
     const double stepped = step * std::round(level / step);
-    clip.push_back((filtered ? band.step(stepped) : stepped) + hiss * draws.normal());
+    clip.push_back((filtered ? band.step(stepped) : stepped) + hiss * draws.normal() +
+                   sway * std::sin(sway_step * static_cast<double>(clip.size())));
   }
   return clip;
 }

@@ -13,6 +13,10 @@ constexpr double kFlatShare = 0.1;
 /// The difference of two running means keeps a pulse, and drops drift and hiss.
 constexpr double kQuickMeanS = 0.05;
 constexpr double kSlowMeanS = 0.5;
+/// How long to wait for an unmistakable pulse, which a restless wrist may never give. It is worth
+/// longer when it would also tell the polarity.
+constexpr double kWaitForPulseS = 20;
+constexpr double kWaitForPolarityS = 60;
 
 }  // namespace
 
@@ -29,7 +33,7 @@ void Guard::open(double now_s) {
   stream_.reset();
   last_frame_s_.reset();
   last_sample_s_.reset();
-  moved_s_ = now_s;
+  opened_s_ = moved_s_ = now_s;
   resting_.fill(HUGE_VAL);
   means_.reset();
   remembers_wearer_ = true;
@@ -52,6 +56,7 @@ void Guard::push(const Frame& frame) {
     session_.advance(now_s_);
   }
   if (was_flat) stream_.cut();
+  if (!stream_.choice() && !was_flat) stop_waiting_if_due();
   stream_.push(frame);
   forget_if_locked();
 }
@@ -81,6 +86,13 @@ bool Guard::sways(const Frame& frame, double least) {
   means_->quick += (value - means_->quick) * step_s / (step_s + kQuickMeanS);
   means_->slow += (value - means_->slow) * step_s / (step_s + kSlowMeanS);
   return std::abs(means_->quick - means_->slow) > least;
+}
+
+void Guard::stop_waiting_if_due() {
+  const double wait_s =
+      sensor_.polarity == Polarity::automatic ? kWaitForPolarityS : kWaitForPulseS;
+  if (recogniser_->refuses_noise() && sensor_.channels == 1 && now_s_ - opened_s_ > wait_s)
+    stream_.choose({0, sensor_.polarity == Polarity::down});
 }
 
 void Guard::judge(const signal::PulseSample& sample) {

@@ -36,6 +36,7 @@ class Guard {
 
   bool moves(const Frame& frame, double least);
   bool sways(const Frame& frame, double least);
+  void stop_waiting_if_due();
   void judge(const signal::PulseSample& sample);
   void forget_if_locked();
 
@@ -43,6 +44,7 @@ class Guard {
   std::unique_ptr<guard::Recogniser> recogniser_;
   Session session_;
   signal::PulseStream stream_;
+  double opened_s_ = 0;
   double now_s_ = 0;
   std::optional<double> last_frame_s_;
   std::optional<double> last_sample_s_;

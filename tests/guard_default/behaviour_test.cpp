@@ -177,6 +177,17 @@ TEST(DefaultGuard, NoiseNeverEnrolsEvenAfterABriefPulse) {
   }
 }
 
+TEST(DefaultGuard, ASwayTooSlowForAHeartNeverEnrols) {
+  for (const double hz : {0.05, 0.15, 0.25, 0.4}) {
+    const auto sway = [hz](std::int64_t i, double) {
+      return std::sin(2 * M_PI * hz * static_cast<double>(i) / 125) +
+             0.01 * sim::Random(1).normal(i);
+    };
+    const Events events = follow(changed(sim::record(Person(1), sim::finger(), 200), 0, sway));
+    EXPECT_EQ(first_s(events, State::trusted), HUGE_VAL) << hz;
+  }
+}
+
 TEST(DefaultGuard, AFlatLineASensorOnATableAndAStoppedStreamLockWithin10Seconds) {
   const io::Recording worn = sim::record(Person(1), sim::finger(), 200);
   for (const Events& events :
@@ -298,6 +309,15 @@ TEST(DefaultGuardOnRealData, ACoveredSensorNeitherEnrolsNorIsRecognised) {
   EXPECT_LT(first_s(events, State::trusted), 300);
   EXPECT_EQ(first_s(events, State::trusted, 306), HUGE_VAL);
   EXPECT_LT(first_s(events, State::locked), 486);
+}
+
+TEST(DefaultGuardOnRealData, AWristTooRestlessForThePulseCheckStillEnrols) {
+  REQUIRE_SHARED("data/wrist-train");
+  // Its first unmistakable pulse comes after four minutes.
+  auto restless = io::read_all(*io::open_recording(test::shared("data/wrist-train/f13.hea")));
+  restless.frames.resize(std::size_t{200} * 64);
+  restless.info.polarity = Polarity::up;
+  EXPECT_LT(first_s(follow(restless), State::trusted), 180);
 }
 
 TEST(DefaultGuardOnRealData, FollowsAFingerAWristAndAFingertipCamera) {
