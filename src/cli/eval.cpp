@@ -15,7 +15,7 @@ std::vector<models::ModelSet> EvalArguments::load_models(models::Job job) const 
   check_output(report, manifests);
   std::vector<models::ModelSet> sets;
   sets.push_back(choice.load(job));
-  if (!choice.method && !choice.model && sets.front().method() != models::Method::paper) {
+  if (!choice.method && !choice.model) {
     sets.emplace_back(job, models::Method::paper, std::nullopt);
   }
   return sets;

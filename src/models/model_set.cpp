@@ -36,10 +36,6 @@ void write_fold_index(const std::filesystem::path& folder, const std::vector<Fol
 ModelSet::ModelSet(Job job, std::optional<Method> method, const std::optional<std::string>& path) {
   if (!path) {
     method_ = method.value_or(Method::standard);
-    const auto models = shipped_models();
-    // Until a job has a better method, its default is the paper's.
-    if (std::ranges::find(models, kind_of(job, method_), &nn::Model::kind) == models.end())
-      method_ = Method::paper;
     views_.push_back(shipped(kind_of(job, method_)));
     return;
   }

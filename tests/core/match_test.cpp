@@ -1,0 +1,222 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "match/attempt.hpp"
+#include "match/methods.hpp"
+#include "models/shipped.hpp"
+#include "sim/simulator.hpp"
+#include "support/allocations.hpp"
+#include "support/signals.hpp"
+
+namespace samepulse {
+namespace {
+
+using io::Recording;
+using match::Decision;
+using match::Reason;
+using match::Result;
+using match::Side;
+
+/// Pushes `chunk` frames of each side in turn.
+Result attempt(match::Judge& judge, const Recording& token, const Recording& wearable,
+               std::size_t chunk = 16) {
+  match::Attempt attempt(judge, token.info.sensor(), wearable.info.sensor());
+  const std::size_t allocations = test::allocation_count();
+  attempt.begin(token.start_s());
+  for (std::size_t first = 0; !attempt.result(); first += chunk) {
+    for (const auto& [side, recording] :
+         {std::pair(Side::token, &token), {Side::wearable, &wearable}}) {
+      for (std::size_t i = first; i < std::min(first + chunk, recording->frames.size()); ++i)
+        attempt.push(side, recording->frames[i]);
+      if (first + chunk >= recording->frames.size()) attempt.end(side);
+    }
+  }
+  EXPECT_EQ(test::allocation_count(), allocations);
+  return *attempt.result();
+}
+
+Recording finger(const sim::Person& person, double seconds = 32) {
+  return sim::record(person, sim::finger(), seconds);
+}
+Recording ring(const sim::Person& person, double seconds = 32) {
+  return sim::record(person, sim::ring(), seconds);
+}
+
+Recording moved(Recording recording, double shift_s) {
+  for (Frame& frame : recording.frames) frame.time_s += shift_s;
+  return recording;
+}
+
+class EitherMatch : public testing::TestWithParam<std::string> {
+ protected:
+  Result run(const Recording& token, const Recording& wearable, std::size_t chunk = 16) {
+    return attempt(*judge_, token, wearable, chunk);
+  }
+
+  std::unique_ptr<match::Judge> judge_ = match::make_judge(models::shipped("match-" + GetParam()));
+  sim::Person owner_{1};
+};
+INSTANTIATE_TEST_SUITE_P(Methods, EitherMatch, testing::Values("default", "paper"),
+                         [](const auto& method) { return method.param; });
+
+TEST_P(EitherMatch, AcceptsTheOwnerAndRejectsAStranger) {
+  const Result owner = run(finger(owner_), ring(owner_));
+  EXPECT_EQ(owner.decision(), Decision::accept);
+  EXPECT_GE(owner.after_s, 6);
+  const Result stranger = run(finger(owner_), ring(sim::Person(2)));
+  EXPECT_EQ(stranger.decision(), Decision::reject);
+  EXPECT_LE(stranger.after_s, 30);
+  EXPECT_GT(owner.score, stranger.score);
+}
+
+TEST_P(EitherMatch, AnyChunkingGivesTheSameResult) {
+  for (const auto& wearable : {ring(owner_), ring(sim::Person(2)), ring(sim::Person(2), 19)}) {
+    const Result single = run(finger(owner_), wearable, 1);
+    const Result whole = run(finger(owner_), wearable, 100'000);
+    EXPECT_EQ(single.reason, whole.reason);
+    EXPECT_EQ(single.score, whole.score);
+    EXPECT_EQ(single.after_s, whole.after_s);
+  }
+}
+
+TEST_P(EitherMatch, GainLevelAndTimeOriginChangeNothing) {
+  Recording scaled = moved(ring(owner_), 1.7e9);
+  for (Frame& frame : scaled.frames) frame.values[0] = frame.values[0] * 1e-5 + 3;
+  EXPECT_NEAR(run(moved(finger(owner_), 1.7e9), scaled).score,
+              run(finger(owner_), ring(owner_)).score, 0.1);
+}
+
+TEST_P(EitherMatch, NoiseIsNeverAcceptedNotEvenAgainstItself) {
+  int retries = 0;
+  for (std::uint64_t seed = 0; seed < 90; ++seed) {
+    const Recording noise = test::noise(seed, 31);
+    EXPECT_EQ(run(noise, noise).decision(), Decision::retry) << seed;
+    const Decision against_pulse = run(noise, ring(owner_)).decision();
+    EXPECT_NE(against_pulse, Decision::accept) << seed;
+    retries += against_pulse == Decision::retry ? 1 : 0;
+  }
+  EXPECT_GE(retries, 85);
+}
+
+TEST_P(EitherMatch, ARetryNamesWhatIsWrong) {
+  const Recording flat = test::sampled(64, 31, [](double) { return 512.0; });
+  EXPECT_EQ(run(flat, flat).reason, Reason::no_token_pulse);
+  EXPECT_EQ(run(finger(owner_), flat).reason, Reason::no_wearable_pulse);
+  EXPECT_EQ(run(finger(owner_, 5.5), ring(owner_)).reason, Reason::too_short);
+  EXPECT_EQ(run(finger(owner_), {ring(owner_).info, {}}).reason, Reason::too_short);
+}
+
+TEST_P(EitherMatch, HolesAndClockStepsAreNeverJoined) {
+  Recording missing = ring(owner_);
+  Recording stepped = missing;
+  for (std::size_t i = 1; i < missing.frames.size(); ++i) {
+    if (std::fmod(missing.frames[i].time_s, 4) > 3.3) missing.frames[i].values[0] = NAN;
+    stepped.frames[i].clock_stepped =
+        std::fmod(stepped.frames[i].time_s, 4) < std::fmod(stepped.frames[i - 1].time_s, 4);
+  }
+  EXPECT_EQ(run(finger(owner_), missing).reason, Reason::holes);
+  EXPECT_EQ(run(finger(owner_), stepped).reason, Reason::holes);
+}
+
+TEST_P(EitherMatch, UsesTheBestOfSeveralChannels) {
+  Recording several = ring(owner_);
+  several.info.channels = {"noise", "missing", "pulse"};
+  sim::Draws draws(1, 1);
+  for (Frame& frame : several.frames) frame.values = {draws.normal(), NAN, frame.values[0]};
+  EXPECT_EQ(run(finger(owner_), several).decision(), Decision::accept);
+}
+
+TEST_P(EitherMatch, LookAheadCountsInTheTimeOfTheResult) {
+  Recording late = finger(owner_);
+  for (Frame& frame : late.frames) frame.delay_s = 4;
+  EXPECT_NEAR(run(late, ring(owner_)).after_s, run(finger(owner_), ring(owner_)).after_s + 4, 0.05);
+  EXPECT_LE(run(late, test::noise(0, 40)).after_s, 30);
+}
+
+TEST_P(EitherMatch, EndsByItsDeadlineWhenFramesStop) {
+  match::Attempt silent(*judge_, {}, {});
+  silent.begin(100);
+  silent.advance(129.9);
+  EXPECT_FALSE(silent.result());
+  silent.advance(130);
+  ASSERT_TRUE(silent.result());
+  EXPECT_EQ(silent.result()->decision(), Decision::retry);
+}
+
+class DefaultMatch : public testing::Test {
+ protected:
+  bool accepts(const Recording& token, const Recording& wearable) {
+    return attempt(*judge_, token, wearable).decision() == Decision::accept;
+  }
+
+  std::unique_ptr<match::Judge> judge_ = match::make_judge(models::shipped("match-default"));
+};
+
+TEST_F(DefaultMatch, ServesHeartRatesFrom40To180AndIrregularHearts) {
+  for (const double bpm : {40.0, 60.0, 100.0, 140.0, 180.0}) {
+    for (const bool irregular : {false, true}) {
+      sim::Person person(4);
+      person.rhythm.rate_bpm = bpm;
+      person.rhythm.irregular = irregular;
+      EXPECT_TRUE(accepts(finger(person), ring(person))) << bpm << " " << irregular;
+    }
+  }
+}
+
+TEST_F(DefaultMatch, RefusesReplaysAndStrangersAtTheSameRate) {
+  int accepted = 0;
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    const sim::Person owner(seed);
+    sim::Person stranger(seed + 100);
+    stranger.rhythm.rate_bpm = owner.rhythm.rate_bpm;
+    accepted += accepts(finger(owner), ring(stranger)) ? 1 : 0;
+    accepted += accepts(finger(owner), moved(ring(owner, 92), -60)) ? 1 : 0;
+  }
+  EXPECT_LE(accepted, 2);
+}
+
+TEST_F(DefaultMatch, RefusesASteadyPulseAtTheOwnersRateAtAnyPhase) {
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    const sim::Person owner(seed);
+    sim::Person machine = owner;
+    machine.rhythm = {.rate_bpm = owner.rhythm.rate_bpm};
+    const double beat_s = 60 / owner.rhythm.rate_bpm;
+    for (int tenth = 0; tenth < 10; ++tenth) {
+      const double shift_s = beat_s * tenth / 10;
+      EXPECT_FALSE(accepts(finger(owner), moved(ring(machine, 34), -shift_s)))
+          << seed << " " << tenth;
+      const auto sine = [&](double t) {
+        return std::sin(2 * std::numbers::pi * (t + shift_s) / beat_s);
+      };
+      EXPECT_FALSE(accepts(finger(owner), test::sampled(64, 32, sine))) << seed << " " << tenth;
+    }
+    EXPECT_FALSE(accepts(finger(machine), ring(machine))) << seed;
+    EXPECT_FALSE(accepts(finger(machine), finger(machine))) << seed;
+  }
+}
+
+TEST_F(DefaultMatch, BoundsTheLag) {
+  const sim::Person owner(1);
+  for (const double shift_s : {-0.15, 0.15})
+    EXPECT_TRUE(accepts(finger(owner), moved(ring(owner), shift_s)));
+  for (const double shift_s : {-2.0, 2.0, 3.0})
+    EXPECT_FALSE(accepts(finger(owner), moved(ring(owner, 40), shift_s)));
+}
+
+TEST_F(DefaultMatch, HigherSecurityTakesMoreEvidence) {
+  const auto thresholds = models::shipped("match-default").values(match::kThresholds, 3);
+  EXPECT_LT(thresholds[0], thresholds[1]);
+  EXPECT_LT(thresholds[1], thresholds[2]);
+  const sim::Person owner(1);
+  for (const auto& level : match::kSecurityLevels) {
+    const auto judge = match::make_judge(models::shipped("match-default"), level.security);
+    const Result result = attempt(*judge, sim::record(owner, sim::camera_pulse(), 34), ring(owner));
+    EXPECT_EQ(result.decision(), Decision::accept);
+    EXPECT_GT(result.score, thresholds[static_cast<std::size_t>(level.security)]);
+  }
+}
+
+}  // namespace
+}  // namespace samepulse
