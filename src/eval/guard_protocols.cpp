@@ -86,10 +86,10 @@ std::vector<std::size_t> shuffled_strangers(const GuardPlan& plan, const GuardRe
   });
   draws.shuffle(strangers);
   std::vector<std::size_t> heard(plan.people());
-  std::vector<std::size_t> round(plan.set.recordings.size());
-  for (const std::size_t other : strangers)
-    round[other] = heard[plan.set.recordings[other].person]++;
-  std::ranges::stable_sort(strangers, {}, [&](std::size_t other) { return round[other]; });
+  std::vector<std::size_t> turn(plan.set.recordings.size());
+  for (std::size_t i = 0; i < strangers.size(); ++i)
+    turn[strangers[i]] = heard[plan.set.recordings[strangers[i]].person]++ * strangers.size() + i;
+  std::ranges::sort(strangers, {}, [&](std::size_t other) { return turn[other]; });
   return strangers;
 }
 

@@ -7,5 +7,6 @@ target_sources(samepulse_core PRIVATE
   local_outlier_factor.cpp
   methods.cpp
   paper_recogniser.cpp
+  pulse_gate.cpp
   standard_recogniser.cpp
 )

@@ -20,7 +20,7 @@ constexpr double kTollOfMurk = 8;
 /// After a hole, a glimpse pays this times its squared quality: a clean signal can afford more.
 constexpr double kTollAfterHole = 2;
 constexpr double kSupportMemory = 0.8;
-constexpr double kSupportNeeded = 1.5;
+constexpr double kSupportNeeded = 2.5;
 /// Shares of the lock's threshold: doubt above one, and no recognition above the other.
 constexpr double kSuspectShare = 0.5;
 constexpr double kClearedShare = 0.25;
@@ -57,8 +57,8 @@ Finding Evidence::add(double log_ratio, double quality, double usual_quality) {
   if (against_ > thresholds_.lock) return Finding::stranger;
   if (against_ > kSuspectShare * thresholds_.lock) return Finding::suspect;
   const double needed = after_hole_ ? thresholds_.regain : kSupportNeeded;
-  const bool recognised = quality >= kLeastRecognisedQuality && step > 0 && support_ >= needed &&
-                          against_ <= kClearedShare * thresholds_.lock;
+  const bool recognised =
+      step > 0 && support_ >= needed && against_ <= kClearedShare * thresholds_.lock;
   if (!recognised) return Finding::nothing;
   after_hole_ = false;
   return Finding::wearer;

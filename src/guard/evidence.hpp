@@ -7,9 +7,6 @@
 
 namespace samepulse::guard {
 
-/// A poorer glimpse may speak against the wearer, but can't recognise them.
-inline constexpr double kLeastRecognisedQuality = 0.2;
-
 /// The model's settings, in units of summed log-likelihood ratio. `eval guard --calibrate` fits
 /// `lock` and `regain`.
 struct Thresholds {

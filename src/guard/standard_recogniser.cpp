@@ -1,7 +1,6 @@
 #include "guard/standard_recogniser.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace samepulse::guard {
 namespace {
@@ -13,16 +12,14 @@ constexpr std::size_t kCheckedGlimpses = 3;
 constexpr double kCheckedS = 6.5;
 constexpr auto kCheckedSamples = static_cast<std::size_t>(kCheckedS * Encoder::kRateHz);
 constexpr float kLeastLearnedEvidence = -2.5F;
-/// Noise that fools one test of a pulse seldom fools the other, so the two are added. Under 1% of
-/// the glimpses of the worst noise pass.
-constexpr float kQualityLogitWeight = 4;
-constexpr float kLeastPulseEvidence = -1;
+/// Enrolment waits this many glimpses for good ones, and then takes any that hold a pulse.
+constexpr std::int64_t kChoosyGlimpses = 30;
 
 }  // namespace
 
 StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresholds)
     : encoder_(model),
-      pulse_judge_(model, kPulseJudge, encoder_.summary().size()),
+      gate_(model, encoder_.summary().size()),
       wearer_judge_(model, kWearerJudge, kClueCount),
       evidence_(thresholds),
       seen_(kKeptGlimpses),
@@ -35,18 +32,12 @@ Finding StandardRecogniser::push(double value) {
   if (enrolling) recent_.push(value);
   auto glimpse = encoder_.push(value);
   if (!glimpse) return Finding::nothing;
-  if (!is_pulse(*glimpse)) glimpse->quality = 0;
+  if (!gate_.passes(encoder_.summary(), glimpse->quality)) glimpse->quality = 0;
   return enrolling ? enrol(*glimpse) : verify(*glimpse);
 }
 
 bool StandardRecogniser::is_enrolled() const {
   return bank_.size() >= kEnrolledGlimpses && checked_ >= kCheckedGlimpses;
-}
-
-bool StandardRecogniser::is_pulse(const Glimpse& glimpse) {
-  const float logit = std::log(glimpse.quality) - std::log1p(-glimpse.quality);
-  return pulse_judge_.evidence(encoder_.summary()) + kQualityLogitWeight * logit >=
-         kLeastPulseEvidence;
 }
 
 bool StandardRecogniser::looks_like_pulse() {
@@ -55,7 +46,8 @@ bool StandardRecogniser::looks_like_pulse() {
 }
 
 Finding StandardRecogniser::enrol(const Glimpse& glimpse) {
-  if (glimpse.quality >= kLearnedQuality) {
+  const bool choosy = seen_.count() < kChoosyGlimpses;
+  if (choosy ? glimpse.quality >= kLearnedQuality : glimpse.quality > 0) {
     bank_.learn(glimpse, seen_.count());
     if (looks_like_pulse()) ++checked_;
   }
@@ -66,7 +58,7 @@ Finding StandardRecogniser::enrol(const Glimpse& glimpse) {
 }
 
 Finding StandardRecogniser::verify(const Glimpse& glimpse) {
-  if (!(glimpse.quality >= kJudgedQuality)) {
+  if (glimpse.quality == 0) {
     seen_.push({glimpse});
     evidence_.pass();
     return Finding::nothing;
@@ -98,13 +90,14 @@ void StandardRecogniser::learn_cleared() {
 
 void StandardRecogniser::interrupt() {
   encoder_.reset();
+  gate_.reset();
   evidence_.hole();
   stretch_start_ = unlearned_ = seen_.count();
 }
 
 void StandardRecogniser::forget() {
   encoder_.reset();
-  pulse_judge_.wipe();
+  gate_.reset();
   wearer_judge_.wipe();
   checked_ = 0;
   recent_.clear();

@@ -3,7 +3,7 @@
 #include "guard/bank.hpp"
 #include "guard/encoder.hpp"
 #include "guard/evidence.hpp"
-#include "guard/judge.hpp"
+#include "guard/pulse_gate.hpp"
 #include "signal/history.hpp"
 #include "signal/pulse_check.hpp"
 
@@ -11,8 +11,7 @@ namespace samepulse::guard {
 
 inline constexpr std::string_view kStandardKind = "guard-default";
 
-/// The least quality of a glimpse that is judged, and of one that the bank learns.
-inline constexpr float kJudgedQuality = 0.12F;
+/// The least quality of a glimpse that the bank learns.
 inline constexpr float kLearnedQuality = 0.22F;
 
 inline constexpr std::size_t kEnrolledGlimpses = 10;
@@ -40,14 +39,13 @@ class StandardRecogniser final : public Recogniser {
   };
 
   [[nodiscard]] bool is_enrolled() const;
-  bool is_pulse(const Glimpse& glimpse);
   bool looks_like_pulse();
   Finding enrol(const Glimpse& glimpse);
   Finding verify(const Glimpse& glimpse);
   void learn_cleared();
 
   Encoder encoder_;
-  Judge pulse_judge_;
+  PulseGate gate_;
   Judge wearer_judge_;
   Bank bank_;
   Evidence evidence_;

@@ -20,6 +20,8 @@ constexpr double kJumpShare = 0.1;
 /// Sessions start afresh this often, so that young banks are met too.
 constexpr double kRestartChance = 1.0 / 400;
 constexpr double kAfterHoleShare = 0.1;
+/// A little under what the gate lets through.
+constexpr float kLeastQuality = 0.12F;
 constexpr std::size_t kStrangerTries = 20;
 
 Glimpses encode(const Wave& wave, const nn::Model& model) {
@@ -69,7 +71,7 @@ class Rehearsal {
     const std::size_t first = now + kLeastAge;
     const std::size_t at =
         draws_.chance(kJumpShare) ? first + draws_.below(own_.size() - first) : now + age;
-    if (at >= own_.size() || own_[at].quality < guard::kJudgedQuality) return;
+    if (at >= own_.size() || own_[at].quality < kLeastQuality) return;
     const std::size_t blended = draws_.chance(kAfterHoleShare)
                                     ? 1 + draws_.below(guard::kSmoothGlimpses)
                                     : guard::kSmoothGlimpses;
@@ -78,8 +80,7 @@ class Rehearsal {
       const std::size_t place = draws_.below(stranger.size());
       const float quality = stranger[place].quality;
       const double leeway = 0.05 + 0.04 * static_cast<double>(tries);
-      if (quality < guard::kJudgedQuality || std::abs(quality - own_[at].quality) > leeway)
-        continue;
+      if (quality < kLeastQuality || std::abs(quality - own_[at].quality) > leeway) continue;
       add_row(probe_at(own_, at, blended, now + age));
       add_row(probe_at(stranger, place, blended, now + age));
       return;

@@ -19,7 +19,7 @@ constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;
 constexpr std::size_t kJudgeSteps = 4000;
 /// Fixed on people whom the encoder and the judge had not seen.
-constexpr Thresholds kThresholds{.lock = 38, .regain = 3, .allowance = 1.8};
+constexpr Thresholds kThresholds{.lock = 38, .regain = 3, .allowance = 1.5};
 
 [[noreturn]] void refuse() {
   throw io::InputError(
