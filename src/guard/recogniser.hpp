@@ -23,6 +23,8 @@ class Recogniser {
   /// The RMS of the wearer's band-passed pulse, in the sensor's units; 0 before enrolment.
   [[nodiscard]] virtual double pulse_size() const = 0;
 
+  /// How old the signal behind a finding is. The deadlines for recognition count from then.
+  [[nodiscard]] virtual double finding_age_s() const { return 0; }
   /// Whether it refuses noise by itself, and so may be given signal that nobody has checked.
   [[nodiscard]] virtual bool refuses_noise() const { return false; }
 

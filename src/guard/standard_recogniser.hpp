@@ -26,6 +26,8 @@ class StandardRecogniser final : public Recogniser {
 
   [[nodiscard]] double rate_hz() const override { return Encoder::kRateHz; }
   [[nodiscard]] double pulse_size() const override { return pulse_size_; }
+  /// To the middle of a glimpse.
+  [[nodiscard]] double finding_age_s() const override { return 4; }
   [[nodiscard]] bool refuses_noise() const override { return true; }
   Finding push(double value) override;
   void interrupt() override;

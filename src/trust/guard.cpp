@@ -109,7 +109,7 @@ void Guard::judge(const signal::PulseSample& sample) {
       session_.enrolled(now_s_);
       break;
     case guard::Finding::wearer:
-      session_.recognised(now_s_);
+      session_.recognised(now_s_, recogniser_->finding_age_s());
       break;
     case guard::Finding::suspect:
       session_.suspect(now_s_);

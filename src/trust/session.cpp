@@ -108,9 +108,9 @@ void Session::enrolled(double now_s) {
   if (state_ == State::enrolling) trust(now_s, Reason::enrolled);
 }
 
-void Session::recognised(double now_s) {
+void Session::recognised(double now_s, double age_s) {
   advance(now_s);
-  if (state_ == State::trusted || state_ == State::doubt) trust(now_s, Reason::recognised);
+  if (state_ == State::trusted || state_ == State::doubt) trust(now_s - age_s, Reason::recognised);
 }
 
 void Session::suspect(double now_s) {
@@ -123,8 +123,8 @@ void Session::lock(double now_s, Reason reason) {
   change({now_s_, State::locked, reason});
 }
 
-void Session::trust(double now_s, Reason reason) {
-  recognised_s_ = now_s;
+void Session::trust(double as_of_s, Reason reason) {
+  recognised_s_ = as_of_s;
   hole_s_.reset();
   change({now_s_, State::trusted, reason});
 }

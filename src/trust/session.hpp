@@ -69,13 +69,14 @@ class Session {
   /// Signal was missing since `from_s`, and is back.
   void hole(double from_s, double now_s);
   void enrolled(double now_s);
-  void recognised(double now_s);
+  /// From signal that is `age_s` old.
+  void recognised(double now_s, double age_s = 0);
   void suspect(double now_s);
   void lock(double now_s, Reason reason);
 
  private:
   [[nodiscard]] std::optional<Event> next_deadline() const;
-  void trust(double now_s, Reason reason);
+  void trust(double as_of_s, Reason reason);
   void change(const Event& event);
 
   Deadlines deadlines_;

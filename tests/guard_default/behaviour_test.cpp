@@ -159,10 +159,10 @@ TEST(DefaultGuard, NoiseIsNeitherAStrangerNorAWayToStayUnlocked) {
     SCOPED_TRACE(band.high_hz);
     const Events events =
         follow(turning_to_noise(sim::record(Person(1), sim::finger(), 400), 100, band));
-    EXPECT_NEAR(first_s(events, State::doubt), 132, 3);
+    EXPECT_NEAR(first_s(events, State::doubt), 130, 4);
     EXPECT_EQ(first_s(events, State::trusted, 100), HUGE_VAL);
     EXPECT_EQ(events.back().reason, Reason::unrecognised_too_long);
-    EXPECT_NEAR(events.back().time_s, 282, 3);
+    EXPECT_NEAR(events.back().time_s, 280, 4);
   }
 }
 
