@@ -10,12 +10,15 @@
 #include <numbers>
 
 #include "guard/encoder.hpp"
+#include "lab/tensors.hpp"
 
 namespace samepulse::lab {
 namespace {
 
 using guard::Encoder;
 using torch::Tensor;
+// libtorch declares this and never uses it, which the lint takes for a misplaced `nn::Tensor`.
+static_assert(std::is_class_v<caffe2::Tensor>);
 
 constexpr std::array<std::int64_t, 5> kKernels{7, 5, 5, 5, 3};
 constexpr std::array<std::int64_t, 5> kChannels{32, 48, 64, 64, 96};
@@ -41,20 +44,10 @@ void start(std::uint64_t seed) {
   torch::manual_seed(seed);
 }
 
-Tensor tensor_of(std::span<const float> values) {
-  return torch::tensor(at::ArrayRef<float>(values.data(), values.size()));
-}
-
-models::Array array_of(const Tensor& tensor) {
-  const auto dense = tensor.detach().contiguous();
-  return {{dense.sizes().begin(), dense.sizes().end()},
-          {dense.data_ptr<float>(), dense.data_ptr<float>() + dense.numel()}};
-}
-
 void store(models::Arrays& arrays, const std::string& name, const Tensor& weight,
            const Tensor& bias) {
-  arrays[name + ".weight"] = array_of(weight.t());
-  arrays[name + ".bias"] = array_of(bias);
+  arrays[name + ".weight"] = to_array(weight.t());
+  arrays[name + ".bias"] = to_array(bias);
 }
 
 void set_rate(torch::optim::Optimizer& optimiser, double rate) {
@@ -122,7 +115,7 @@ struct EncoderNetwork::Network : torch::nn::Module {
 
   /// Codes, and the logits of their quality.
   std::pair<Tensor, Tensor> run(std::span<const float> windows) {
-    Tensor steps = tensor_of(windows).view({-1, kGlimpseSamples, kInputChannels});
+    Tensor steps = to_rows(windows, kInputChannels).view({-1, kGlimpseSamples, kInputChannels});
     for (std::size_t i = 0; i < kKernels.size(); ++i) {
       const Tensor rows =
           Patches::apply(steps, kKernels[i], static_cast<std::int64_t>(Encoder::kStrides[i]));
@@ -177,7 +170,7 @@ double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
 std::vector<float> EncoderNetwork::encode(std::span<const float> windows) {
   network_->eval();
   const auto [codes, logits] = network_->run(windows);
-  return array_of(torch::cat({codes, logits.sigmoid().unsqueeze(1)}, 1)).values;
+  return to_array(torch::cat({codes, logits.sigmoid().unsqueeze(1)}, 1)).values;
 }
 
 models::Arrays EncoderNetwork::export_arrays() const {
@@ -199,7 +192,7 @@ FittedJudge fit_judge(const std::string& name, std::span<const float> rows, std:
                       std::size_t steps, std::uint64_t seed) {
   start(seed);
   const auto clues = static_cast<std::int64_t>(width);
-  const Tensor raw = tensor_of(rows).view({-1, clues});
+  const Tensor raw = to_rows(rows, width);
   const Tensor mean = raw.mean(0);
   const Tensor spread = (raw - mean).square().mean(0).sqrt() + 1e-3;
   const Tensor pairs = ((raw - mean) / spread).view({-1, 2, clues});
@@ -225,7 +218,7 @@ FittedJudge fit_judge(const std::string& name, std::span<const float> rows, std:
 
   const torch::NoGradGuard no_gradients;
   FittedJudge fitted{
-      {}, loss(pairs).item<double>() / std::numbers::ln2, array_of(evidence(pairs)).values};
+      {}, loss(pairs).item<double>() / std::numbers::ln2, to_array(evidence(pairs)).values};
   const Tensor weight = hidden->weight / spread;
   store(fitted.arrays, name + ".hidden", weight, hidden->bias - weight.mv(mean));
   store(fitted.arrays, name + ".output", output->weight, output->bias);
