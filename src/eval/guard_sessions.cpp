@@ -210,7 +210,7 @@ class SessionReport {
 
   void add_time_to_lock(const std::vector<Trial>& swaps) {
     if (counted(swaps) == 0) return;
-    Series series{report_.method, {}};
+    Series series;
     for (int seconds = 0; seconds <= kSwapTailS; seconds += 2) {
       const auto locked = locked_within(swaps, seconds);
       const auto caught = static_cast<double>(std::ranges::count(locked, 1.0, &Observation::value));
@@ -249,8 +249,8 @@ std::vector<MakeRecogniser> sweep(models::Method method, guard::PaperSettings pa
   return makers;
 }
 
-Chart delay_curve(const GuardPlan& plan, const SessionSettings& settings, const std::string& name) {
-  Series series{name, {}};
+Chart delay_curve(const GuardPlan& plan, const SessionSettings& settings) {
+  Series series;
   for (const MakeRecogniser& make : sweep(plan.models.method(), settings.paper)) {
     const GuardRun run{plan, make, settings.lead_s};
     const std::string step = fmt::format("Curve, point {}", series.points.size() + 1);
@@ -276,7 +276,7 @@ void measure_guard_sessions(const GuardPlan& plan, const SessionSettings& settin
   sessions.add_swaps(settings.strangers);
   sessions.add_hand_overs(settings.strangers);
   sessions.add_attacks();
-  if (settings.curve) report.charts.push_back(delay_curve(plan, settings, report.method));
+  if (settings.curve) report.charts.push_back(delay_curve(plan, settings));
 }
 
 void note_short_recordings(const GuardSet& set, const SessionSettings& settings, Report& report) {
