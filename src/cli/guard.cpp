@@ -53,7 +53,9 @@ class Follower {
     return goes_on();
   }
 
-  void stream_closed() { guard_->contact_lost(last_->time_s + last_->delay_s); }
+  void stream_closed() {
+    if (last_) guard_->contact_lost(last_->time_s + last_->delay_s);
+  }
 
   [[nodiscard]] terminal::Exit finish(const std::optional<std::string>& trouble) const {
     if (enrolled_) return lock_ ? terminal::Exit::refused : terminal::Exit::ok;
@@ -101,10 +103,17 @@ class Follower {
 };
 
 terminal::Exit follow_live(const GuardArguments& arguments, Follower& follower) {
-  const LiveEnd end = follow_standard_input(
-      arguments.read, {[&](const io::SourceInfo& info) { follower.begin(info); },
-                       [&](const Frame& frame) { return follower.push(frame); },
-                       [&](double now_s) { return follower.advance(now_s); }});
+  LiveEnd end{};
+  try {
+    end = follow_standard_input(arguments.read,
+                                {[&](const io::SourceInfo& info) { follower.begin(info); },
+                                 [&](const Frame& frame) { return follower.push(frame); },
+                                 [&](double now_s) { return follower.advance(now_s); }});
+  } catch (const std::exception&) {
+    // Whoever reads the events must not be left with a trusted one.
+    follower.stream_closed();
+    throw;
+  }
   if (end == LiveEnd::stream_closed) follower.stream_closed();
   return follower.finish(end == LiveEnd::no_data ? std::optional<std::string>("no samples came")
                                                  : std::nullopt);

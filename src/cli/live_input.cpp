@@ -20,6 +20,7 @@ constexpr double kFirstFrameWithinS = 9.5;
 /// Announced rates are off by a tenth at times. A stream slower than this is being held back.
 constexpr double kSlowestPace = 0.75;
 constexpr double kFastestLivePace = 2;
+constexpr double kPaceOverS = 1;
 
 struct Delivery {
   std::optional<io::SourceInfo> info;
@@ -71,21 +72,31 @@ class Mailbox {
 class StreamClock {
  public:
   void saw(double stream_s, double wall_s) {
-    if (!first_s_) first_s_ = stream_s;
+    if (!older_) older_ = newer_ = {stream_s, wall_s};
     last_s_ = stream_s;
     last_wall_s_ = wall_s;
     slowest_origin_s_ = std::max(slowest_origin_s_, stream_s - kSlowestPace * wall_s);
   }
-  [[nodiscard]] bool started() const { return first_s_.has_value(); }
+  void tick(double wall_s) {
+    if (wall_s - newer_.wall_s >= kPaceOverS) older_ = std::exchange(newer_, {last_s_, wall_s});
+  }
+  [[nodiscard]] bool started() const { return older_.has_value(); }
   [[nodiscard]] double now_s(double wall_s) const {
     return std::max(last_s_ + wall_s - last_wall_s_, slowest_origin_s_ + kSlowestPace * wall_s);
   }
+  /// Only the last seconds count, since a live stream may begin with a backlog.
   [[nodiscard]] bool kept_real_time(double wall_s) const {
-    return last_s_ - *first_s_ < kFastestLivePace * wall_s;
+    return last_s_ - older_->stream_s < kFastestLivePace * (wall_s - older_->wall_s);
   }
 
  private:
-  std::optional<double> first_s_;
+  struct Mark {
+    double stream_s = 0;
+    double wall_s = 0;
+  };
+
+  std::optional<Mark> older_;
+  Mark newer_;
   double last_s_ = 0;
   double last_wall_s_ = 0;
   double slowest_origin_s_ = -HUGE_VAL;
@@ -109,6 +120,7 @@ LiveEnd follow_standard_input(const io::ReadOptions& options, const LiveHandlers
       if (!handlers.push(frame)) return LiveEnd::stopped_by_handler;
     }
     if (delivery.failure) std::rethrow_exception(delivery.failure);
+    if (clock.started()) clock.tick(wall_s);
     if (!clock.started()) {
       if (delivery.ended || wall_s > kFirstFrameWithinS) return LiveEnd::no_data;
     } else if (delivery.ended) {

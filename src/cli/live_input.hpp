@@ -18,7 +18,8 @@ struct LiveHandlers {
 enum class LiveEnd {
   stopped_by_handler,
   no_data,
-  /// It came much faster than real time, so it was a recording, and its end is that of a file.
+  /// To the last it came much faster than real time, so it was a recording, and its end is that of
+  /// a file.
   recording_ended,
   /// A stream that came in real time was closed.
   stream_closed,

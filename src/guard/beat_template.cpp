@@ -12,7 +12,7 @@ constexpr double kOutlierAbove = 1.5;
 
 PaperSettings checked(PaperSettings settings) {
   if (settings.buffer_beats < 2 || settings.window_beats < 1 || settings.neighbours < 1 ||
-      !(settings.vote_threshold > 0 && settings.vote_threshold <= 1)) {
+      settings.vote_threshold <= 0 || settings.vote_threshold > 1) {
     throw std::invalid_argument(
         "the guard needs a buffer of 2 beats, a window of 1, a neighbour, and a vote above 0");
   }

@@ -26,7 +26,7 @@ Finding PaperRecogniser::push(double value) {
 Finding PaperRecogniser::enrol(double value) {
   stretch_.push_back(value);
   if (stretch_.size() < kStretchSamples) return Finding::nothing;
-  if (check_.judge(stretch_).unmistakable()) checked_beats_ = beats_.size();
+  if (check_.judge(stretch_).heartlike()) checked_beats_ = beats_.size();
   keep_beats(checked_beats_);
   stretch_.clear();
   if (checked_beats_ < settings_.buffer_beats) return Finding::nothing;

@@ -19,11 +19,13 @@ std::vector<std::vector<std::string>> deal_folds(const Appearances& appearances,
   std::vector<std::string> names;
   for (const auto& entry : appearances) names.push_back(entry.first);
   sim::Draws(seed, folds).shuffle(names);
-  std::ranges::stable_sort(names, std::greater(),
-                           [&](const std::string& name) { return appearances.at(name).size(); });
+  // Those in the most manifests go first, while there is still a choice of folds.
+  std::multimap<std::size_t, std::string, std::greater<>> in_turn;
+  for (const std::string& name : names) in_turn.emplace(appearances.at(name).size(), name);
 
   std::vector<std::vector<std::string>> dealt(folds);
-  for (const std::string& name : names) {
+  for (const auto& entry : in_turn) {
+    const std::string& name = entry.second;
     const auto crowding = [&](const std::vector<std::string>& fold) {
       std::size_t shared = 0;
       for (const std::string& other : fold) {

@@ -17,8 +17,6 @@ namespace {
 
 using guard::Encoder;
 using torch::Tensor;
-// libtorch declares this and never uses it, which the lint takes for a misplaced `nn::Tensor`.
-static_assert(std::is_class_v<caffe2::Tensor>);
 
 constexpr std::array<std::int64_t, 5> kKernels{7, 5, 5, 5, 3};
 constexpr std::array<std::int64_t, 5> kChannels{32, 48, 64, 64, 96};

@@ -1,6 +1,7 @@
 #include "lab/pair_classifier.hpp"
 
 #include <ATen/Parallel.h>
+#include <torch/csrc/autograd/custom_function.h>
 #include <torch/optim/adamw.h>
 #include <torch/utils.h>
 

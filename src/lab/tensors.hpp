@@ -9,6 +9,9 @@
 /// Between libtorch's tensors and plain arrays. Only the files that need libtorch include this.
 namespace samepulse::lab {
 
+// libtorch declares this and never uses it, which the lint takes for a misplaced `nn::Tensor`.
+static_assert(std::is_class_v<caffe2::Tensor>);
+
 inline torch::Tensor to_rows(std::span<const float> values, std::size_t width) {
   auto rows = torch::empty(
       {static_cast<std::int64_t>(values.size() / width), static_cast<std::int64_t>(width)});

@@ -8,6 +8,10 @@ namespace {
 constexpr std::array kLookTimesS{12.0, 15.0, 18.0, 21.0, 24.0, 27.0, kAttemptS};
 /// Two devices never start at the same instant, so a segment may fall a little short.
 constexpr double kShortestSegmentS = 11.5;
+/// Two sensors are hardly ever this alike, so the likeness may be that of noise with itself.
+constexpr double kTwinCorrelation = 0.995;
+/// The trees accept any such pair, so nothing but this stands against noise in a narrow band.
+constexpr double kTwinAsymmetry = 0.6;
 
 }  // namespace
 
@@ -17,7 +21,12 @@ std::optional<Reason> obstacle(const PaperSegment& token, const PaperSegment& we
   if (wearable.status == no_pulse) return Reason::no_wearable_pulse;
   if (token.status == corrupted) return Reason::token_corrupted;
   if (wearable.status == corrupted) return Reason::wearable_corrupted;
-  if (!token.unmistakable && !wearable.unmistakable) return Reason::both_faint;
+  if (!token.evidence.unmistakable() && !wearable.evidence.unmistakable())
+    return Reason::both_faint;
+  if (!(token.evidence.heartlike() && token.evidence.asymmetry >= kTwinAsymmetry) &&
+      std::abs(signal::pearson(token.windows[0], wearable.windows[0])) > kTwinCorrelation) {
+    return Reason::both_faint;
+  }
   return std::nullopt;
 }
 

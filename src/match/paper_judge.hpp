@@ -10,7 +10,7 @@ namespace samepulse::match {
 inline constexpr std::string_view kPaperKind = "match-paper";
 
 /// Why two segments can't be scored, if they can't. Noise passes for a faint pulse now and then, so
-/// one of the two must be unmistakable.
+/// one of the two must be unmistakable, and heartlike if they are all but identical.
 std::optional<Reason> obstacle(const PaperSegment& token, const PaperSegment& wearable);
 
 /// The stretch that the paper's method judges among the 12 s before `cells`, if they have no hole.

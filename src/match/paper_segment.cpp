@@ -22,7 +22,7 @@ PaperSegment PaperPreprocessor::prepare(const signal::Trace& trace, Stretch stre
     const bool heavy = quality.corruption == signal::Corruption::heavy;
     segment.status = heavy ? PaperSegment::Status::corrupted : PaperSegment::Status::usable;
     if (!evidence.plausible()) segment.status = PaperSegment::Status::no_pulse;
-    segment.unmistakable = evidence.unmistakable();
+    segment.evidence = evidence;
     cleaner_.cut_window(0, segment.windows[0]);
     cleaner_.cut_window(raw.size() - kWindowSamples, segment.windows[1]);
   }

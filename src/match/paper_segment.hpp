@@ -16,7 +16,7 @@ using Window = std::array<double, kWindowSamples>;
 struct PaperSegment {
   enum class Status { no_pulse, corrupted, usable };
   Status status = Status::no_pulse;
-  bool unmistakable = false;
+  signal::PulseEvidence evidence;
   std::array<Window, 2> windows{};
 };
 

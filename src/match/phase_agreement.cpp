@@ -95,6 +95,11 @@ void PhaseAgreement::describe(std::span<const Moment> clear, std::span<const Mom
   describe_harmonics(noisy, clear);
 }
 
+double PhaseAgreement::wander_turns() const {
+  return std::sqrt(-2 * std::log(std::clamp(clear_steadiness_, kTiny, 1.0))) /
+         (2 * std::numbers::pi);
+}
+
 void PhaseAgreement::weigh(Phasor Moment::* phase, double noise_floor) {
   first_.clear();
   second_.clear();
@@ -125,7 +130,9 @@ void PhaseAgreement::describe_locking() {
   for (const Phasors side : {first, second}) {
     scratch_.clear();
     for (const Phasor& phasor : side) scratch_.push_back(phasor * length(phasor));
-    add(together - closeness(steady_locking(scratch_)));
+    const double steadiness = steady_locking(scratch_);
+    if (side.data() == first.data()) clear_steadiness_ = steadiness;
+    add(together - closeness(steadiness));
   }
   // What a difference of rates would explain.
   for (std::size_t i = 0; i < first.size(); ++i) scratch_[i] = first[i] * std::conj(second[i]);

@@ -19,6 +19,9 @@ class PhaseAgreement {
   void describe(std::span<const Moment> clear, std::span<const Moment> noisy,
                 std::vector<float>& features);
 
+  /// The RMS by which the clear side of the last pair strays from a steady beat, in beats.
+  [[nodiscard]] double wander_turns() const;
+
  private:
   /// Each moment's phasor, times the root of its weight.
   void weigh(Phasor Moment::* phase, double noise_floor);
@@ -36,6 +39,7 @@ class PhaseAgreement {
   std::vector<Phasor> second_;
   std::vector<Phasor> scratch_;
   std::vector<double> values_;
+  double clear_steadiness_ = 1;
 };
 
 }  // namespace samepulse::match

@@ -108,6 +108,7 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
   const Alignment waves = align(token_.wave(), wearable_.wave(), 0, reach);
   const Alignment slopes = align(token_.slope(), wearable_.slope(), waves.lag, 3);
   const double lag_s = static_cast<double>(std::abs(waves.lag)) / kTimingRateHz;
+  double out_of_step = -1;
   add(lag_s);
   add(lag_s * beat_hz);
   add(static_cast<double>(std::abs(slopes.lag)) / kTimingRateHz);
@@ -116,11 +117,13 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
     add(fisher_z(best.correlation));
     // Whole beats out of step, the shapes still agree, and the wander doesn't.
     for (const std::ptrdiff_t beats : {1, 2}) {
-      const auto at = [&, part = part](std::ptrdiff_t lag) {
-        return align((token_.*part)(), (wearable_.*part)(), lag, 2).correlation;
+      const auto at = [&, of = part](std::ptrdiff_t lag) {
+        return align((token_.*of)(), (wearable_.*of)(), lag, 2).correlation;
       };
-      add(fisher_z(best.correlation) -
-          fisher_z((at(best.lag + beats * period) + at(best.lag - beats * period)) / 2));
+      const double later = at(best.lag + beats * period);
+      const double earlier = at(best.lag - beats * period);
+      add(fisher_z(best.correlation) - fisher_z((later + earlier) / 2));
+      if (part == &PulsePhase::slope) out_of_step = std::max({out_of_step, later, earlier});
     }
   }
 
@@ -132,7 +135,13 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
   describe_side(clear, token_is_clearer ? *token_evidence : *wearable_evidence);
   describe_side(noisy, token_is_clearer ? *wearable_evidence : *token_evidence);
   agreement_.describe(clear.moments(), noisy.moments(), features_);
-  return Comparison{*token_evidence, *wearable_evidence, seconds, slopes.correlation, features_};
+  return Comparison{*token_evidence,
+                    *wearable_evidence,
+                    seconds,
+                    slopes.correlation,
+                    fisher_z(out_of_step) - fisher_z(slopes.correlation),
+                    agreement_.wander_turns() / beat_hz,
+                    features_};
 }
 
 }  // namespace samepulse::match

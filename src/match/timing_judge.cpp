@@ -13,6 +13,16 @@ constexpr double kEarlyLookCost = 2.4;
 constexpr double kFaintPulseCost = 1.5;
 /// Faint signals as alike as this share their noise: they are one file, or were shaken together.
 constexpr double kSharedNoiseLikeness = 0.8;
+/// Past this, even signals that pass for a pulse may be one noise.
+constexpr double kTwinLikeness = 0.97;
+/// A heart that strays less than this, such as a ventilated patient's, repeats itself, and so
+/// matches its own replays. Its score loses this much for each factor of e that it falls short.
+constexpr double kAmpleWanderS = 0.016;
+constexpr double kSteadinessCost = 3;
+/// Pulses that agree this much better whole beats apart aren't simultaneous.
+constexpr double kMostGainOutOfStep = 0.1;
+/// Below the lowest threshold that calibration sets.
+constexpr double kOutOfStepScore = -2;
 /// Two clear pulses that score this low for this long don't recover.
 constexpr double kHopelessScore = -9;
 constexpr double kEarliestRejectS = 11;
@@ -38,10 +48,18 @@ std::optional<double> TimingScorer::score(const Comparison& comparison) {
   if (comparison.token.strength <= 0 || comparison.wearable.strength <= 0) return std::nullopt;
   if (is_faint(comparison) && (!both_plausible || comparison.likeness > kSharedNoiseLikeness))
     return std::nullopt;
+  if (comparison.likeness > kTwinLikeness && !comparison.token.heartlike() &&
+      !comparison.wearable.heartlike()) {
+    return std::nullopt;
+  }
   const double earliness = (kAttemptS - comparison.seconds) / (kAttemptS - kTimingLooksS.front());
-  const double score = log_odds(comparison.features) - kEarlyLookCost * earliness -
+  const double steadiness = std::max(0.0, std::log(kAmpleWanderS / (comparison.wander_s + 1e-4)));
+  const double score = log_odds(comparison.features) - kSteadinessCost * steadiness -
+                       kEarlyLookCost * earliness -
                        (both_plausible && !is_faint(comparison) ? 0 : kFaintPulseCost);
-  return std::isfinite(score) ? std::optional(score) : std::nullopt;
+  if (!std::isfinite(score)) return std::nullopt;
+  return comparison.gain_out_of_step > kMostGainOutOfStep ? std::min(score, kOutOfStepScore)
+                                                          : score;
 }
 
 TimingJudge::TimingJudge(const nn::Model& model, Security security)

@@ -19,8 +19,8 @@ class TimingScorer {
 
   double log_odds(std::span<const float> features);
 
-  /// The log odds, less what a short look or a faint pulse takes away. Nothing when the signals
-  /// must not be accepted, however well they agree.
+  /// The log odds, less what a short look, a steady heart or a faint pulse takes away. Nothing when
+  /// the signals must not be accepted, however well they agree.
   std::optional<double> score(const Comparison& comparison);
 
  private:

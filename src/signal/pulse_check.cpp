@@ -59,10 +59,15 @@ PulseEvidence PulseCheck::judge(Values raw) {
   for (std::size_t i = 1; i + 1 < wave_.size(); ++i) slope_[i] = wave_[i + 1] - wave_[i - 1];
 
   PulseEvidence evidence;
-  evidence.uprightness = uprightness(moments(slope_).skewness, moments(wave_).skewness);
-  evidence.shape_agreement = shape_agreement();
-  for (double& value : wave_) value = -value;
-  evidence.shape_agreement = std::max(evidence.shape_agreement, shape_agreement());
+  const double slope_skewness = moments(slope_).skewness;
+  const double value_skewness = moments(wave_).skewness;
+  evidence.uprightness = uprightness(slope_skewness, value_skewness);
+  evidence.asymmetry = std::hypot(slope_skewness, value_skewness);
+  for (int side_up = 0; side_up < 2; ++side_up) {
+    evidence.shape_agreement = std::max(evidence.shape_agreement, shape_agreement());
+    evidence.rhythmic = evidence.rhythmic || keeps_rhythm();
+    for (double& value : wave_) value = -value;
+  }
   evidence.periodicity = periodicity();
   evidence.strength =
       std::sqrt(seconds) * std::max(fisher_z(evidence.shape_agreement) - fisher_z(kChanceAgreement),
@@ -108,6 +113,18 @@ double PulseCheck::shape_agreement() {
   if (count < 3) return 0;
   // The square of the sum holds every pair's correlation, and each beat's with itself.
   return (dot(sum_, sum_) / static_cast<double>(beat.size()) - count) / (count * (count - 1));
+}
+
+/// Of the beats that were found last.
+bool PulseCheck::keeps_rhythm() {
+  if (peaks_.size() < 4) return false;
+  const auto intervals = std::span(scratch_).first(peaks_.size() - 1);
+  for (std::size_t i = 0; i < intervals.size(); ++i) intervals[i] = peaks_[i + 1] - peaks_[i];
+  const Moments rhythm = moments(intervals);
+  const double beatless = static_cast<double>(wave_.size()) - (peaks_.back() - peaks_.front());
+  // A few random intervals agree by chance, so fewer must agree better.
+  const double most_spread = std::min(0.3, 0.025 * static_cast<double>(intervals.size()));
+  return rhythm.deviation <= most_spread * rhythm.mean && beatless <= 3 * rhythm.mean;
 }
 
 double PulseCheck::periodicity() {

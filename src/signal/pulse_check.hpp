@@ -19,11 +19,17 @@ struct PulseEvidence {
   double strength = 0;
   /// Positive when the peaks point up, negative when down. It means something on a pulse only.
   double uprightness = 0;
+  /// How skewed the wave and its slope are. Filtered noise is symmetric.
+  double asymmetry = 0;
+  /// Whether its beats keep a rhythm that a heart could, an irregular one included.
+  bool rhythmic = false;
 
   /// White, pink and brown noise get this far about one time in a hundred.
   [[nodiscard]] bool plausible() const { return strength >= 1.1; }
-  /// Even noise filtered to the band of heart rates falls short of this.
+  /// Noise that spans the band of heart rates falls short of this.
   [[nodiscard]] bool unmistakable() const { return strength >= 2.4; }
+  /// Noise in a narrow band, and random clicks or steps, can be unmistakable. They aren't this.
+  [[nodiscard]] bool heartlike() const { return unmistakable() && rhythmic && asymmetry >= 0.3; }
   /// A sensor's known polarity overrules the wave.
   [[nodiscard]] bool is_inverted(Polarity known) const {
     return known == Polarity::automatic ? uprightness < 0 : known == Polarity::down;
@@ -43,6 +49,7 @@ class PulseCheck {
  private:
   void find_beats();
   double shape_agreement();
+  bool keeps_rhythm();
   double periodicity();
 
   std::size_t decimation_;

@@ -140,6 +140,18 @@ TEST_F(Commands, GuardLocksWhenALiveStreamFallsSilent) {
   EXPECT_LE(json_lines(outcome).back()["time_s"], 110);
 }
 
+TEST_F(Commands, GuardLocksWhenALiveStreamClosesOrTurnsUnreadable) {
+  const std::string kept = simulate("kept.csv", {"--duration", "100"});
+  const Outcome closed =
+      run({"sh", "-c", R"((cat "$1"; sleep 4) | "$0" guard - --json)", program("samepulse"), kept});
+  EXPECT_EQ(closed.exit_code, 1);
+  EXPECT_EQ(json_lines(closed).back()["state"], "locked");
+  const Outcome garbled =
+      samepulse({"guard", "-", "--json"}, read_file(kept) + "Sensor ready\n100.1,5\n");
+  EXPECT_EQ(garbled.exit_code, 2);
+  EXPECT_EQ(json_lines(garbled).back()["state"], "locked");
+}
+
 TEST_F(Commands, NoPulseMeansExitThreeWithAReason) {
   for (const std::string& path :
        {write("flat.csv", sampled(50, 200, [](double) { return 1.0; })),

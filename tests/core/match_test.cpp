@@ -100,6 +100,21 @@ TEST_P(EitherMatch, NoiseIsNeverAcceptedNotEvenAgainstItself) {
   EXPECT_GE(retries, 85);
 }
 
+TEST_P(EitherMatch, ClicksStepsAndNarrowNoiseAreNeverAcceptedAgainstThemselves) {
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+    sim::Draws draws(seed, 3);
+    signal::BandPass narrow({seed % 2 == 0 ? 1 : 0.1, seed % 2 == 0 ? 1.5 : 1}, 4, 50);
+    double level = 0;
+    const Recording noise = test::sampled(50, 31, [&](double) {
+      const double click = draws.chance(0.03) ? 1 : 0;
+      level += click;
+      return std::array{click, level, narrow.step(draws.normal())}[seed % 3];
+    });
+    EXPECT_NE(run(noise, noise).decision(), Decision::accept) << seed;
+  }
+  EXPECT_EQ(run(finger(owner_), finger(owner_)).decision(), Decision::accept);
+}
+
 TEST_P(EitherMatch, ARetryNamesWhatIsWrong) {
   const Recording flat = test::sampled(64, 31, [](double) { return 512.0; });
   EXPECT_EQ(run(flat, flat).reason, Reason::no_token_pulse);
@@ -201,7 +216,7 @@ TEST_F(DefaultMatch, BoundsTheLag) {
   const sim::Person owner(1);
   for (const double shift_s : {-0.15, 0.15})
     EXPECT_TRUE(accepts(finger(owner), moved(ring(owner), shift_s)));
-  for (const double shift_s : {-2.0, 2.0, 3.0})
+  for (const double shift_s : {-2.0, -0.85, 0.85, 1.0, 2.0, 3.0})
     EXPECT_FALSE(accepts(finger(owner), moved(ring(owner, 40), shift_s)));
 }
 
