@@ -27,6 +27,8 @@ class Recogniser {
   [[nodiscard]] virtual double finding_age_s() const { return 0; }
   /// Whether it refuses noise by itself, and so may be given signal that nobody has checked.
   [[nodiscard]] virtual bool refuses_noise() const { return false; }
+  /// Whether it has found no pulse in its latest signal.
+  [[nodiscard]] virtual bool lacks_pulse() const { return false; }
 
   virtual Finding push(double value) = 0;
   /// A hole: no evidence may span it.

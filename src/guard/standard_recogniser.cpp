@@ -32,7 +32,8 @@ Finding StandardRecogniser::push(double value) {
   if (enrolling) recent_.push(value);
   auto glimpse = encoder_.push(value);
   if (!glimpse) return Finding::nothing;
-  if (!gate_.passes(encoder_.summary(), glimpse->quality)) glimpse->quality = 0;
+  lacks_pulse_ = !gate_.passes(encoder_.summary(), glimpse->quality);
+  if (lacks_pulse_) glimpse->quality = 0;
   return enrolling ? enrol(*glimpse) : verify(*glimpse);
 }
 
@@ -92,6 +93,7 @@ void StandardRecogniser::interrupt() {
   encoder_.reset();
   gate_.reset();
   evidence_.hole();
+  lacks_pulse_ = true;
   stretch_start_ = unlearned_ = seen_.count();
 }
 
@@ -107,6 +109,7 @@ void StandardRecogniser::forget() {
   seen_.clear();
   stretch_start_ = unlearned_ = 0;
   pulse_size_ = 0;
+  lacks_pulse_ = true;
 }
 
 }  // namespace samepulse::guard

@@ -29,6 +29,7 @@ class StandardRecogniser final : public Recogniser {
   /// To the middle of a glimpse.
   [[nodiscard]] double finding_age_s() const override { return 4; }
   [[nodiscard]] bool refuses_noise() const override { return true; }
+  [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
   Finding push(double value) override;
   void interrupt() override;
   void forget() override;
@@ -61,6 +62,7 @@ class StandardRecogniser final : public Recogniser {
   std::int64_t stretch_start_ = 0;
   std::int64_t unlearned_ = 0;
   double pulse_size_ = 0;
+  bool lacks_pulse_ = true;
 };
 
 }  // namespace samepulse::guard

@@ -6,13 +6,8 @@
 namespace samepulse::trust {
 namespace {
 
-/// Longer than the flat trough of a slow, clipped pulse.
-constexpr double kFlatIsHoleS = 1.5;
-/// Movement under this share of the enrolled pulse's RMS is a sensor's own noise.
-constexpr double kFlatShare = 0.1;
-/// The difference of two running means keeps a pulse, and drops drift and hiss.
-constexpr double kQuickMeanS = 0.05;
-constexpr double kSlowMeanS = 0.5;
+/// Signal that is faint for this long, and holds no pulse, is a sensor off the skin.
+constexpr double kFaintIsLostS = 9;
 /// How long to wait for an unmistakable pulse, which a restless wrist may never give. It is worth
 /// longer when it would also tell the polarity.
 constexpr double kWaitForPulseS = 20;
@@ -33,9 +28,8 @@ void Guard::open(double now_s) {
   stream_.reset();
   last_frame_s_.reset();
   last_sample_s_.reset();
-  opened_s_ = moved_s_ = now_s;
-  resting_.fill(HUGE_VAL);
-  means_.reset();
+  opened_s_ = now_s;
+  watches_.fill({});
   remembers_wearer_ = true;
   session_.open(now_s);
 }
@@ -46,46 +40,49 @@ void Guard::push(const Frame& frame) {
   last_frame_s_ = frame.time_s;
   now_s_ = frame.time_s + frame.delay_s;
 
-  const bool was_flat = frame.time_s - moved_s_ > kFlatIsHoleS;
-  const double least = kFlatShare * recogniser_->pulse_size();
-  const bool moved = moves(frame, least);
-  if (moved) moved_s_ = frame.time_s;
-  if (sways(frame, least) && moved) {
-    session_.signal_seen(now_s_);
-  } else {
-    session_.advance(now_s_);
+  session_.advance(now_s_);
+  if (frame.clock_stepped || session_.lacks_signal()) {
+    stream_.cut();
+    for (ContactWatch& channel : watches_) channel.cut();
   }
-  if (was_flat) stream_.cut();
-  if (!stream_.choice() && !was_flat) stop_waiting_if_due();
-  stream_.push(frame);
+  const bool chosen = stream_.choice().has_value();
+  const bool has_signal = watch(frame);
+  if (!chosen && has_signal) stop_waiting_if_due();
+  const bool voting = !stream_.choice();
+  if (has_signal || voting) stream_.push(frame);
+  if (voting && stream_.choice()) watches_[stream_.choice()->channel].pulse_found();
+  lock_if_off_the_skin();
   forget_if_locked();
 }
 
-bool Guard::moves(const Frame& frame, double least) {
-  bool moved = false;
+/// Tells the session of signal and of its loss. Until a channel is chosen, any may give signal.
+bool Guard::watch(const Frame& frame) {
+  const auto& choice = stream_.choice();
+  bool has_signal = false;
+  bool broken = false;
+  bool unbroken_signal = false;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    if (stream_.choice() && stream_.choice()->channel != i) continue;
-    if (signal::is_sample(frame.values[i]) && std::abs(frame.values[i] - resting_[i]) > least) {
-      resting_[i] = frame.values[i];
-      moved = true;
+    if (choice && choice->channel != i) continue;
+    ContactWatch& channel = watches_[i];
+    if (signal::is_sample(frame.values[i])) {
+      const bool had_signal = channel.has_signal();
+      channel.push(frame.time_s, frame.values[i], recogniser_->pulse_size());
+      if (choice && had_signal && !channel.has_signal())
+        session_.signal_lost(channel.lost_s(), now_s_);
+      has_signal = has_signal || channel.has_signal();
     }
+    broken = broken || channel.broken();
+    unbroken_signal = unbroken_signal || (channel.has_signal() && !channel.broken());
   }
-  return moved;
+  if (has_signal) session_.signal_seen(now_s_);
+  if (state() == State::enrolling && broken && !unbroken_signal) session_.hole(now_s_, now_s_);
+  return has_signal;
 }
 
-/// A sensor off the skin still drifts and hisses. Before enrolment there is no size to judge by.
-bool Guard::sways(const Frame& frame, double least) {
-  if (least == 0) return true;
-  const double value = frame.values[stream_.choice()->channel];
-  if (!signal::is_sample(value)) return false;
-  if (!means_) {
-    means_ = {frame.time_s, value, value};
-    return true;
-  }
-  const double step_s = frame.time_s - std::exchange(means_->time_s, frame.time_s);
-  means_->quick += (value - means_->quick) * step_s / (step_s + kQuickMeanS);
-  means_->slow += (value - means_->slow) * step_s / (step_s + kSlowMeanS);
-  return std::abs(means_->quick - means_->slow) > least;
+void Guard::lock_if_off_the_skin() {
+  if (stream_.choice() && watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS &&
+      recogniser_->lacks_pulse())
+    session_.lock(now_s_, Reason::no_signal);
 }
 
 void Guard::stop_waiting_if_due() {

@@ -5,6 +5,7 @@
 
 #include "guard/recogniser.hpp"
 #include "signal/pulse_stream.hpp"
+#include "trust/contact_watch.hpp"
 #include "trust/session.hpp"
 
 namespace samepulse::trust {
@@ -28,14 +29,8 @@ class Guard {
   [[nodiscard]] State state() const { return session_.state(); }
 
  private:
-  struct Means {
-    double time_s;
-    double quick;
-    double slow;
-  };
-
-  bool moves(const Frame& frame, double least);
-  bool sways(const Frame& frame, double least);
+  bool watch(const Frame& frame);
+  void lock_if_off_the_skin();
   void stop_waiting_if_due();
   void judge(const signal::PulseSample& sample);
   void forget_if_locked();
@@ -48,10 +43,7 @@ class Guard {
   double now_s_ = 0;
   std::optional<double> last_frame_s_;
   std::optional<double> last_sample_s_;
-  /// When the signal last moved, and the values that it moved to.
-  double moved_s_ = 0;
-  std::array<double, kMaxChannels> resting_{};
-  std::optional<Means> means_;
+  std::array<ContactWatch, kMaxChannels> watches_;
   bool remembers_wearer_ = false;
 };
 

@@ -58,6 +58,7 @@ Session::Session(Deadlines deadlines, Listener listener)
 
 void Session::open(double now_s) {
   now_s_ = opened_s_ = signal_s_ = recognised_s_ = now_s;
+  signal_lost_ = false;
   hole_s_.reset();
   change({now_s, State::enrolling, Reason::opened});
 }
@@ -93,7 +94,19 @@ void Session::advance(double now_s) {
 
 void Session::signal_seen(double now_s) {
   advance(now_s);
+  if (state_ != State::enrolling && lacks_signal()) hole(signal_s_, now_s);
   signal_s_ = std::max(signal_s_, now_s);
+  signal_lost_ = false;
+}
+
+void Session::signal_lost(double from_s, double now_s) {
+  hole(from_s, now_s);
+  signal_s_ = std::min(signal_s_, from_s);
+  signal_lost_ = true;
+}
+
+bool Session::lacks_signal() const {
+  return signal_lost_ || now_s_ >= signal_s_ + deadlines_.doubt_without_signal;
 }
 
 void Session::hole(double from_s, double now_s) {
@@ -105,11 +118,12 @@ void Session::hole(double from_s, double now_s) {
 
 void Session::enrolled(double now_s) {
   advance(now_s);
-  if (state_ == State::enrolling) trust(now_s, Reason::enrolled);
+  if (state_ == State::enrolling && !lacks_signal()) trust(now_s, Reason::enrolled);
 }
 
 void Session::recognised(double now_s, double age_s) {
   advance(now_s);
+  if (lacks_signal()) return;
   if (state_ == State::trusted || state_ == State::doubt) trust(now_s - age_s, Reason::recognised);
 }
 

@@ -10,6 +10,7 @@
 //  recognition.
 //  - A hole may hide a hand-over. It means doubt, and while enrolling, when there is no template to
 //    check the wearer against, a lock.
+//  - Any time without signal is a hole, and nobody is trusted during it.
 //  - Deadlines pass whether or not data comes, and an event bears its deadline's time.
 namespace samepulse::trust {
 
@@ -62,11 +63,15 @@ class Session {
   Session(Deadlines deadlines, Listener listener);
 
   [[nodiscard]] State state() const { return state_; }
+  /// Whether the signal was lost, or is overdue. Either is a hole.
+  [[nodiscard]] bool lacks_signal() const;
 
   void open(double now_s);
   void advance(double now_s);
   void signal_seen(double now_s);
-  /// Signal was missing since `from_s`, and is back.
+  /// What came since `from_s` proved to be no signal.
+  void signal_lost(double from_s, double now_s);
+  /// Signal was missing since `from_s`.
   void hole(double from_s, double now_s);
   void enrolled(double now_s);
   /// From signal that is `age_s` old.
@@ -85,6 +90,7 @@ class Session {
   double now_s_ = 0;
   double opened_s_ = 0;
   double signal_s_ = 0;
+  bool signal_lost_ = false;
   double recognised_s_ = 0;
   /// The start of the first hole since the wearer was last recognised.
   std::optional<double> hole_s_;

@@ -200,6 +200,113 @@ TEST(DefaultGuard, AFlatLineASensorOnATableAndAStoppedStreamLockWithin10Seconds)
   }
 }
 
+/// Its first seconds' RMS about their mean.
+double size_of(const io::Recording& recording) {
+  double sum = 0;
+  double squares = 0;
+  constexpr std::size_t kFrames = 500;
+  for (std::size_t i = 0; i < kFrames; ++i) {
+    const double value = recording.frames[i].values[0];
+    sum += value / kFrames;
+    squares += value * value / kFrames;
+  }
+  return std::sqrt(squares - sum * sum);
+}
+
+/// `share` is of the pulse's size. 0 gives a flat line, and NaN missing samples.
+io::Recording with_hiss(io::Recording recording, double from_s, double length_s, double share) {
+  const double size = share * size_of(recording);
+  const double level = recording.frames.front().values[0];
+  std::int64_t index = 0;
+  for (Frame& frame : recording.frames) {
+    if (frame.time_s >= from_s && frame.time_s < from_s + length_s)
+      frame.values[0] = level + size * sim::Random(3).normal(index++);
+  }
+  return recording;
+}
+
+TEST(DefaultGuard, AHoleOfHissIsAHoleLikeAnyOther) {
+  for (const double share : {0.0, 0.05, 0.1, 0.2}) {
+    SCOPED_TRACE(share);
+    const Events owner =
+        follow(with_hiss(sim::record(Person(3), sim::finger(), 140), 100, 3, share));
+    EXPECT_LE(first_s(owner, State::doubt), 102);
+    EXPECT_GT(first_s(owner, State::trusted, 100), 108);
+    EXPECT_EQ(owner.back().state, State::trusted);
+
+    const Events stranger = follow(
+        with_hiss(sim::record(Person(1), sim::finger(), 140, {{Person(4), 101}}), 100, 3, share));
+    EXPECT_EQ(first_s(stranger, State::trusted, 100), HUGE_VAL);
+    EXPECT_LE(first_s(stranger, State::locked), 130.5);
+  }
+}
+
+TEST(DefaultGuard, HissAndBlipsLockWithin10SecondsAndAreNeverRecognised) {
+  const io::Recording worn = sim::record(Person(1), sim::finger(), 200);
+  const auto blips = [](std::int64_t i, double) { return i % 150 == 0 ? 20.0 : 0.0; };
+  for (const Events& events :
+       {follow(with_hiss(worn, 100, 100, 0.03)), follow(with_hiss(worn, 100, 100, 0.1)),
+        follow(with_hiss(worn, 100, 100, 0.3)), follow(changed(worn, 100, blips))}) {
+    EXPECT_EQ(first_s(events, State::trusted, 100), HUGE_VAL);
+    EXPECT_EQ(events.back().reason, Reason::no_signal);
+    EXPECT_LE(events.back().time_s, 110);
+  }
+}
+
+TEST(DefaultGuard, AFaintSignalLocksOnlyIfItHoldsNoPulse) {
+  const io::Recording worn = sim::record(Person(1), sim::finger(), 200);
+  const auto tenth = [](std::int64_t, double value) { return value / 10; };
+  EXPECT_EQ(follow(changed(worn, 100, tenth)).back().state, State::trusted);
+
+  const double gain = 0.2 * size_of(worn);
+  const Events events = follow(changed(turning_to_noise(worn, 100, {0.5, 4}), 100,
+                                       [=](std::int64_t, double value) { return gain * value; }));
+  EXPECT_EQ(events.back().reason, Reason::no_signal);
+  EXPECT_LE(events.back().time_s, 110);
+}
+
+TEST(DefaultGuard, AnyHoleWhileEnrollingLocks) {
+  for (const double from_s : {3, 5, 18}) {
+    const io::Recording swapped = sim::record(Person(1), sim::finger(), 60, {{Person(4), from_s}});
+    EXPECT_EQ(follow(with_hole(swapped, from_s, 1)).at(1).reason, Reason::hole_while_enrolling);
+    for (const double share : {std::nan(""), 0.0, 0.003, 0.1}) {
+      EXPECT_EQ(follow(with_hiss(swapped, from_s, 3, share)).at(1).reason,
+                Reason::hole_while_enrolling)
+          << from_s << " s, " << share;
+    }
+  }
+}
+
+TEST(DefaultGuard, ASlowStartOrEarlyMotionStillEnrols) {
+  const io::Recording worn = sim::record(Person(1), sim::finger(), 80);
+  for (const double filler : {0.0, std::nan("")}) {
+    const auto late = [=](std::int64_t i, double value) { return i < 500 ? filler : value + 900; };
+    EXPECT_EQ(follow(changed(worn, 0, late)).back().state, State::trusted);
+  }
+  const double jolt = 40 * size_of(worn);
+  const auto jolted = [=](std::int64_t i, double value) {
+    return value + (i < 750 ? jolt * std::sin(static_cast<double>(i * i) / 9000) : 0);
+  };
+  EXPECT_EQ(follow(changed(worn, 0, jolted)).back().state, State::trusted);
+}
+
+TEST(Session, TrustsNobodyWithoutSignalAndTakesItsAbsenceForAHole) {
+  for (const bool told : {false, true}) {
+    Events events;
+    trust::Session session({}, [&](const Event& event) { events.push_back(event); });
+    session.open(0);
+    session.signal_seen(1);
+    session.enrolled(1);
+    if (told) session.signal_lost(1, 2);
+    session.recognised(told ? 2.5 : 3.5);
+    for (int second = 4; second < 40; ++second) session.signal_seen(second);
+    ASSERT_EQ(events.size(), 4U);
+    EXPECT_EQ(events[2].reason, Reason::hole);
+    EXPECT_EQ(events[3].reason, Reason::unrecognised_after_hole);
+    EXPECT_EQ(events[3].time_s, 31);
+  }
+}
+
 TEST(DefaultGuard, ALockHoldsWhenTheOwnerComesBack) {
   const Events events = follow(with_hole(sim::record(Person(1), sim::ring(), 300), 100, 12));
   EXPECT_EQ(events.back().state, State::locked);

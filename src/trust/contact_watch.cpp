@@ -1,0 +1,133 @@
+#include "trust/contact_watch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "signal/frame.hpp"
+
+namespace samepulse::trust {
+namespace {
+
+constexpr double kBlockS = 0.1;
+/// Blocks left out at each end of the range. It takes more signal to come back than to stay, so
+/// that noise near the limit doesn't keep putting off the lock.
+constexpr std::size_t kTrimToStay = 2;
+constexpr std::size_t kTrimToReturn = 4;
+/// The trimmed range of a wave whose RMS is 1.
+constexpr double kRangePerRms = 2.5;
+/// Under these shares of its usual size, a channel gives only its own noise. Until a pulse is
+/// enrolled or found, the usual size may be that of motion, which dwarfs a real pulse.
+constexpr double kShareOfEnrolled = 0.03;
+constexpr double kShareOfFound = 0.02;
+constexpr double kShareOfUnknown = 0.003;
+/// Under this share of the enrolled pulse, signal is faint.
+constexpr double kFaintShare = 0.15;
+/// The means of a constant differ by less than this share of it.
+constexpr double kRounding = 1e-12;
+/// Up to a larger share, a spread within so many standard errors is hiss.
+constexpr double kMostHissShare = 0.2;
+constexpr double kHissErrors = 2;
+/// The mean absolute second difference of white noise whose RMS is 1.
+constexpr double kRoughnessPerRms = 1.95;
+/// The memory of the usual size.
+constexpr std::int64_t kUsualBlocks = 80;
+/// A sensor's start-up can pass for this much signal.
+constexpr std::int64_t kStartUpBlocks = 20;
+
+template <std::size_t Size>
+double median(std::array<double, Size> values) {
+  std::ranges::nth_element(values, values.begin() + Size / 2);
+  return values[Size / 2];
+}
+
+double spread(std::span<const double> sorted, std::size_t trim) {
+  return (sorted[sorted.size() - 1 - trim] - sorted[trim]) / kRangePerRms;
+}
+
+}  // namespace
+
+void ContactWatch::push(double time_s, double value, double pulse_size) {
+  if (!origin_s_) {
+    origin_s_ = last_s_ = time_s;
+    level_ = last_value_ = value;
+  }
+  // The margins keep the rounding of times from deciding.
+  const bool after_gap = time_s - last_s_ > kMaxBridgedGapS + 1e-6;
+  last_s_ = time_s;
+  if (after_gap) {
+    cut();
+    origin_s_ = time_s;
+    block_ = 0;
+  }
+  const auto block = static_cast<std::int64_t>((time_s - *origin_s_ + 1e-4) / kBlockS);
+  if (block > block_) {
+    for (; block_ < block; ++block_) close_block(pulse_size);
+    sum_ = roughness_ = 0;
+    count_ = 0;
+  }
+  sum_ += value - level_;
+  const double step = value - std::exchange(last_value_, value);
+  roughness_ += std::abs(step - std::exchange(last_step_, step));
+  ++count_;
+}
+
+bool ContactWatch::worn() const {
+  return signal_blocks_ > kStartUpBlocks;
+}
+
+void ContactWatch::close_block(double pulse_size) {
+  std::shift_left(means_.begin(), means_.end(), 1);
+  means_.back() = sum_ / count_;
+  std::shift_left(errors_.begin(), errors_.end(), 1);
+  errors_.back() = roughness_ / count_ / kRoughnessPerRms / std::sqrt(count_);
+  const auto sorted = sorted_without_drift();
+  const double size = spread(sorted, kTrimToStay);
+  const double quiet_from_s = last_s_ - kBlockS * (kBlocks - kTrimToStay);
+
+  if (size >= kFaintShare * pulse_size) {
+    faint_s_.reset();
+  } else if (!faint_s_) {
+    faint_s_ = quiet_from_s;
+  }
+  const bool had_signal = has_signal_;
+  has_signal_ = (had_signal ? size : spread(sorted, kTrimToReturn)) > least_spread(pulse_size);
+  if (has_signal_) {
+    note_spread(size);
+  } else if (had_signal) {
+    lost_s_ = quiet_from_s;
+    cut();
+    if (!broken_) signal_blocks_ = 0;
+  }
+}
+
+/// The drift is the median slope over half the window, which blips don't move.
+std::array<double, ContactWatch::kBlocks> ContactWatch::sorted_without_drift() const {
+  std::array<double, kBlocks / 2> steps{};
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = means_[i + steps.size()] - means_[i];
+  const double drift = median(steps) / static_cast<double>(steps.size());
+  auto sorted = means_;
+  for (std::size_t i = 0; i < kBlocks; ++i) sorted[i] -= drift * static_cast<double>(i);
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+double ContactWatch::least_spread(double pulse_size) const {
+  const auto least = [this](double usual, double share) {
+    return std::clamp(kHissErrors * median(errors_), share * usual, kMostHissShare * usual);
+  };
+  if (pulse_size > 0) return least(pulse_size, kShareOfEnrolled);
+  if (signal_blocks_ == 0) return kRounding * std::abs(means_.back());
+  return least(std::exp(usual_log_spread_), pulse_found_ ? kShareOfFound : kShareOfUnknown);
+}
+
+void ContactWatch::note_spread(double spread) {
+  ++signal_blocks_;
+  const double step = (std::log(spread) - usual_log_spread_) /
+                      static_cast<double>(std::min(signal_blocks_, kUsualBlocks));
+  // Motion after a pulse was found must not make that pulse look small.
+  if (step < 0 || !pulse_found_) usual_log_spread_ += step;
+}
+
+}  // namespace samepulse::trust
