@@ -157,8 +157,10 @@ TEST(DefaultGuard, HolesDoNotClearTheEvidenceAgainstAStranger) {
 TEST(DefaultGuard, NoiseIsNeitherAStrangerNorAWayToStayUnlocked) {
   for (const signal::Band& band : kNoiseBands) {
     SCOPED_TRACE(band.high_hz);
+    // Amplified, or the widest band would count as hiss.
     const Events events =
-        follow(turning_to_noise(sim::record(Person(1), sim::finger(), 400), 100, band));
+        follow(changed(turning_to_noise(sim::record(Person(1), sim::finger(), 400), 100, band), 100,
+                       [](std::int64_t, double value) { return 4 * value; }));
     EXPECT_NEAR(first_s(events, State::doubt), 130, 4);
     EXPECT_EQ(first_s(events, State::trusted, 100), HUGE_VAL);
     EXPECT_EQ(events.back().reason, Reason::unrecognised_too_long);
