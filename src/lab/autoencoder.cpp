@@ -1,6 +1,7 @@
 #include "lab/autoencoder.hpp"
 
 #include <ATen/Parallel.h>
+#include <ATen/core/ivalue.h>  // Clang needs this before the headers that only declare IValue.
 #include <torch/nn/modules/batchnorm.h>
 #include <torch/nn/modules/linear.h>
 #include <torch/optim/adam.h>

@@ -1,7 +1,7 @@
 #include "lab/pair_classifier.hpp"
 
 #include <ATen/Parallel.h>
-#include <torch/csrc/autograd/custom_function.h>
+#include <ATen/core/ivalue.h>  // Clang needs this before the headers that only declare IValue.
 #include <torch/optim/adamw.h>
 #include <torch/utils.h>
 
