@@ -11,6 +11,7 @@ constexpr auto kStyle = R"(
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 1080px; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .9rem .25rem 0; text-align: left; border-bottom: 1px solid #e3e7ec }
+td:first-child { white-space: pre-wrap }
 th[colspan] { padding-top: 1rem }
 .wide { overflow-x: auto }
 .note { background: #fff6dd; padding: .6rem .9rem }

@@ -65,11 +65,18 @@ template <typename Recording>
 Report empty_report(const std::string& job, const Dataset<Recording>& set) {
   double seconds = 0;
   for (const Recording& recording : set.recordings) seconds += worn(recording).duration_s();
-  return {job,
-          set.manifests,
-          {count_figure("people", "people", set.people.size()),
-           count_figure("recordings", "recordings", set.recordings.size()),
-           {"hours", "hours", Unit::number, {seconds / 3600}}}};
+  Report report{job,
+                set.manifests,
+                {count_figure("people", "people", set.people.size()),
+                 count_figure("recordings", "recordings", set.recordings.size()),
+                 {"hours", "hours", Unit::number, {seconds / 3600}}}};
+  if (std::ranges::any_of(set.recordings, [](const Recording& recording) {
+        return worn(recording).info().format.starts_with("simulated");
+      })) {
+    report.notes.emplace_back(
+        "This data is simulated, so these figures say nothing of accuracy on people.");
+  }
+  return report;
 }
 
 }  // namespace samepulse::eval

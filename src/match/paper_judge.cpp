@@ -23,7 +23,9 @@ std::optional<Reason> obstacle(const PaperSegment& token, const PaperSegment& we
   if (wearable.status == corrupted) return Reason::wearable_corrupted;
   if (!token.evidence.unmistakable() && !wearable.evidence.unmistakable())
     return Reason::both_faint;
-  if (!(token.evidence.heartlike() && token.evidence.asymmetry >= kTwinAsymmetry) &&
+  const bool surely_a_heart =
+      token.evidence.heartlike() && token.evidence.asymmetry >= kTwinAsymmetry;
+  if (!surely_a_heart &&
       std::abs(signal::pearson(token.windows[0], wearable.windows[0])) > kTwinCorrelation) {
     return Reason::both_faint;
   }

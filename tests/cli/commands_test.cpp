@@ -215,6 +215,7 @@ TEST_F(Commands, EvalMatchMeasuresBothMethodsAndCalibrates) {
   EXPECT_GT(methods["paper"]["balanced_accuracy"], 0.7);
   EXPECT_EQ(methods["paper"]["people"].size(), 5U);
   EXPECT_TRUE(says(read_file(folder_ / "report.html"), "Time to decide"));
+  EXPECT_TRUE(says(read_file(folder_ / "report.html"), "This data is simulated"));
   EXPECT_EQ(samepulse(both).out, outcome.out);
 
   EXPECT_EQ(samepulse({"eval", "match", manifest, "--strangers", "60", "--method", "default",

@@ -246,7 +246,7 @@ bool shows_its_layout(const Table& table, const Request& request) {
 Layout find_layout(Table& table, const Request& request) {
   const Preamble preamble = read_preamble(table);
   Layout layout;
-  layout.info.format = preamble.format;
+  layout.info.format = (preamble.simulated ? "simulated " : "") + preamble.format;
   layout.info.polarity = preamble.polarity;
 
   // The formats that have a preamble of their own have no times.

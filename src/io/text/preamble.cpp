@@ -110,6 +110,7 @@ Preamble read_preamble(Table& table) {
   Preamble preamble;
   for (const HeadLine& line : table.preamble) {
     if (auto opensignals = read_opensignals(line.text, table)) return *opensignals;
+    if (line.text.starts_with("# Simulated")) preamble.simulated = true;
     if (!preamble.rate_hz) preamble.rate_hz = rate_in(line.text);
   }
   return preamble;

@@ -11,6 +11,7 @@ namespace samepulse::io {
 /// What a file says of itself above its rows.
 struct Preamble {
   std::string format = "delimited text";
+  bool simulated = false;
   std::optional<double> rate_hz;
   /// The Unix time of the first row.
   std::optional<double> start_s;
