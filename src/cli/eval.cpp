@@ -5,14 +5,14 @@
 
 #include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/output_path.hpp"
 #include "cli/read_flags.hpp"
 #include "io/output_file.hpp"
+#include "io/output_path.hpp"
 
 namespace samepulse::cli {
 
 std::vector<models::ModelSet> EvalArguments::load_models(models::Job job) const {
-  check_output(report, manifests);
+  io::check_output(report, manifests);
   std::vector<models::ModelSet> sets;
   sets.push_back(choice.load(job));
   if (!choice.method && !choice.model) {

@@ -1,16 +1,16 @@
 #include "cli/camera_flags.hpp"
 #include "cli/eval.hpp"
-#include "cli/output_path.hpp"
 #include "cli/read_flags.hpp"
 #include "eval/camera_agreement.hpp"
 #include "eval/trial_plan.hpp"
+#include "io/output_path.hpp"
 #include "terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
 namespace {
 
 terminal::Exit evaluate(const EvalArguments& arguments) {
-  check_output(arguments.report, arguments.manifests);
+  io::check_output(arguments.report, arguments.manifests);
   terminal::ProgressBar bar;
   const auto set = eval::load_match_set(arguments.manifests, arguments.read, arguments.video(),
                                         std::bind_front(&terminal::ProgressBar::show, &bar));

@@ -1,8 +1,8 @@
 #include "cli/eval.hpp"
-#include "cli/output_path.hpp"
 #include "eval/guard_calibration.hpp"
 #include "eval/guard_windows.hpp"
 #include "io/output_file.hpp"
+#include "io/output_path.hpp"
 #include "terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
@@ -19,7 +19,7 @@ terminal::Exit evaluate(const EvalGuardArguments& arguments) {
   eval::SessionSettings sessions = arguments.sessions;
   sessions.curve = arguments.report.has_value();
   require_paper_for(sessions.paper, methods.back().method() == models::Method::paper);
-  check_output(arguments.calibrate, arguments.manifests);
+  io::check_output(arguments.calibrate, arguments.manifests);
   terminal::ProgressBar bar;
   const eval::Progress progress = std::bind_front(&terminal::ProgressBar::show, &bar);
   const auto set =

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "cli/eval.hpp"
-#include "cli/output_path.hpp"
 #include "eval/match_report.hpp"
 #include "eval/match_thresholds.hpp"
 #include "eval/match_windows.hpp"
 #include "io/output_file.hpp"
+#include "io/output_path.hpp"
 #include "terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
@@ -55,7 +55,7 @@ std::string calibrate(const eval::MatchPlan& plan, const std::vector<eval::Match
 }
 
 terminal::Exit evaluate(const EvalMatchArguments& arguments) {
-  check_output(arguments.calibrate, arguments.manifests);
+  io::check_output(arguments.calibrate, arguments.manifests);
   const auto methods = arguments.load_models(models::Job::match);
   eval::AttemptSettings settings = arguments.attempts;
   settings.security = security_for(arguments.security, methods.front().method());

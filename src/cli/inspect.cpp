@@ -3,11 +3,11 @@
 #include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_line.hpp"
-#include "cli/output_path.hpp"
 #include "cli/read_flags.hpp"
 #include "eval/inputs.hpp"
 #include "eval/survey_plot.hpp"
 #include "io/output_file.hpp"
+#include "io/output_path.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -72,7 +72,7 @@ std::string as_text(const Inspection& seen) {
 }
 
 terminal::Exit inspect(const InspectArguments& arguments) {
-  check_output(arguments.plot, {arguments.file});
+  io::check_output(arguments.plot, {arguments.file});
   const auto source = eval::open_input(arguments.file, arguments.read, arguments.video);
   const Inspection seen{eval::Track(*source)};
   if (seen.track.size() == 0) {

@@ -4,8 +4,8 @@
 
 #include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/output_path.hpp"
 #include "io/output_file.hpp"
+#include "io/output_path.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -20,7 +20,7 @@ struct PulseArguments {
 };
 
 terminal::Exit write_pulse(const PulseArguments& arguments) {
-  check_output(arguments.output, {arguments.video});
+  io::check_output(arguments.output, {arguments.video});
   const auto source = video::open_video(
       arguments.video, {.method = arguments.method, .note = terminal::print_message});
 

@@ -10,7 +10,6 @@ namespace {
 using match::kAttemptS;
 using match::Side;
 
-constexpr double kClockErrorS = 0.05;
 constexpr double kShortestReplayS = 10;
 constexpr std::size_t kBatch = 50;
 

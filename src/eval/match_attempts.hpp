@@ -8,6 +8,9 @@
 
 namespace samepulse::eval {
 
+/// In both of the match's protocols, a wearable's clock is off by up to this.
+inline constexpr double kClockErrorS = 0.05;
+
 enum class Role {
   /// With a clock error within ±50 ms, and within ±100 ms.
   owner,

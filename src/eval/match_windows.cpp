@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "eval/match_attempts.hpp"
 #include "match/paper_judge.hpp"
 #include "sim/draws.hpp"
 
@@ -9,7 +10,6 @@ namespace samepulse::eval {
 namespace {
 
 using signal::kSegmentS;
-constexpr double kClockErrorS = 0.05;
 
 void fill(signal::Trace& trace, const Track& track, double start_s) {
   trace.begin(start_s);

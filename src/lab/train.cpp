@@ -4,6 +4,7 @@
 
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
+#include "io/output_path.hpp"
 #include "lab/folds.hpp"
 #include "lab/trainer.hpp"
 #include "models/model_set.hpp"
@@ -113,16 +114,11 @@ void train_on(const eval::Dataset<Recording>& set, const TrainArguments& argumen
 }
 
 void check_output(const TrainArguments& arguments) {
-  if (!arguments.output) return;
-  const fs::path output = fs::absolute(*arguments.output);
-  const bool fits = arguments.folds > 1 ? !fs::exists(output) || fs::is_directory(output)
-                                        : fs::is_directory(output.parent_path());
-  if (!fits)
+  if (arguments.folds == 1) {
+    io::check_output(arguments.output, arguments.manifests);
+  } else if (arguments.output && fs::exists(*arguments.output) &&
+             !fs::is_directory(*arguments.output)) {
     throw io::InputError(fmt::format("{}: can't be written: no such folder", *arguments.output));
-  for (const std::string& manifest : arguments.manifests) {
-    std::error_code ignored;
-    if (fs::equivalent(manifest, output, ignored))
-      throw io::InputError(manifest + ": the output would replace an input");
   }
 }
 

@@ -7,7 +7,7 @@
 
 #include "io/input_error.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::io {
 
 /// Refuses, before any work is done, an output that can't be written or that would replace an
 /// input.
@@ -16,12 +16,12 @@ inline void check_output(const std::optional<std::string>& output,
   if (!output) return;
   std::error_code ignored;
   if (!std::filesystem::is_directory(std::filesystem::absolute(*output).parent_path(), ignored)) {
-    throw io::InputError(*output + ": can't be written: its folder doesn't exist");
+    throw InputError(*output + ": can't be written: its folder doesn't exist");
   }
   for (const std::string& input : inputs) {
     if (std::filesystem::equivalent(input, *output, ignored))
-      throw io::InputError(*output + ": the output would replace an input");
+      throw InputError(*output + ": the output would replace an input");
   }
 }
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::io
