@@ -22,5 +22,5 @@ add_executable(speed_bench EXCLUDE_FROM_ALL
   speed/timing.cpp
 )
 target_include_directories(speed_bench PRIVATE .)
-target_link_libraries(speed_bench PRIVATE samepulse_io samepulse_shipped ${EDF_LIBRARY})
+target_link_libraries(speed_bench PRIVATE samepulse_eval samepulse_shipped ${EDF_LIBRARY})
 add_dependencies(speed_bench samepulse)

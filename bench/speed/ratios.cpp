@@ -2,11 +2,10 @@
 
 #include <sstream>
 
+#include "eval/survey.hpp"
 #include "io/output_file.hpp"
 #include "match/paper_judge.hpp"
 #include "models/shipped.hpp"
-#include "signal/beat_stream.hpp"
-#include "signal/pulse_stream.hpp"
 #include "speed/tables.hpp"
 #include "speed/timing.hpp"
 
@@ -21,30 +20,19 @@ struct Timed {
   double result = 0;
 };
 
-/// Times and values, as the peer holds them.
-using Samples = std::vector<std::pair<double, double>>;
-
-Samples samples_of(const io::Recording& recording) {
-  Samples samples;
-  for (const Frame& frame : recording.frames) samples.emplace_back(frame.time_s, frame.values[0]);
-  return samples;
-}
-
-void play(const Samples& samples, double rate_hz, signal::PulseStream::Sink sink) {
-  signal::PulseStream stream({}, rate_hz, std::move(sink));
-  stream.choose({});
-  Frame frame;
-  for (const auto& sample : samples) {
-    std::tie(frame.time_s, frame.values[0]) = sample;
-    stream.push(frame);
-  }
+eval::Track track_of(const io::Recording& recording) {
+  eval::Track track(recording.info);
+  for (const Frame& frame : recording.frames) track.append(frame);
+  return track;
 }
 
 /// Each window of 6 s with the next, cleaned as the paper's are.
-std::vector<Pair> pairs_in(const Samples& samples) {
+std::vector<Pair> pairs_in(const eval::Track& track) {
   std::vector<double> wave;
-  play(samples, signal::kSegmentRateHz,
-       [&](const signal::PulseSample& sample) { wave.push_back(sample.value); });
+  track.for_each_stretch({}, signal::kSegmentRateHz,
+                         [&](double /*first_s*/, signal::Values values) {
+                           wave.insert(wave.end(), values.begin(), values.end());
+                         });
   match::Window scratch{};
   signal::BandPass(signal::kSegmentBand, 2, signal::kSegmentRateHz)
       .filter_both_ways(wave, scratch.size(), scratch);
@@ -68,15 +56,10 @@ Timed time_guard(const Setting& setting, const std::string& file, const std::str
   return timed;
 }
 
-Timed time_beats(const Samples& samples) {
+Timed time_beats(const eval::Track& track) {
   Timed timed;
-  timed.seconds = seconds_of([&] {
-    timed.result = 0;
-    signal::BeatStream beats;
-    play(samples, signal::kBeatRateHz, [&](const signal::PulseSample& sample) {
-      if (beats.push(sample.value)) ++timed.result;
-    });
-  });
+  timed.seconds =
+      seconds_of([&] { timed.result = static_cast<double>(eval::find_beats(track, {}).size()); });
   return timed;
 }
 
@@ -108,8 +91,8 @@ void print_row(std::string_view work, Timed ours, Timed peer, std::string_view r
 
 void print_ratios(const Setting& setting, std::vector<std::string> peer) {
   const std::string text = write_text(setting, 1);
-  const Samples samples = samples_of(setting.recording);
-  const std::vector<Pair> pairs = pairs_in(samples);
+  const eval::Track track = track_of(setting.recording);
+  const std::vector<Pair> pairs = pairs_in(track);
   const std::string pairs_file = setting.folder / "pairs.f64";
   io::write_file(pairs_file,
                  {reinterpret_cast<const char*>(pairs.data()), std::span(pairs).size_bytes()});
@@ -120,7 +103,7 @@ void print_ratios(const Setting& setting, std::vector<std::string> peer) {
   fmt::print("{:<30}{:>9}{:>9}{:>7}   Results\n", "Work", "Ours, ms", "Peer, ms", "Ratio");
   print_row("guard --method paper", time_guard(setting, text, "paper"), guard, "locks");
   print_row("guard", time_guard(setting, text, "default"), guard, "locks");
-  print_row("Finding the beats", time_beats(samples), read_job(jobs, "beats"), "beats");
+  print_row("Finding the beats", time_beats(track), read_job(jobs, "beats"), "beats");
   print_row(fmt::format("Features and trees, {} pairs", pairs.size()), time_pairs(pairs),
             read_job(jobs, "pairs"), "as the mean score");
 }

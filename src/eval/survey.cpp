@@ -8,17 +8,9 @@ namespace samepulse::eval {
 namespace {
 
 using signal::kBeatRateHz;
-using signal::PulseSample;
 using signal::PulseStream;
 
 constexpr double kCheckRateHz = 32;
-
-void play(const Track& track, signal::ChannelChoice choice, double rate_hz,
-          PulseStream::Sink sink) {
-  PulseStream stream(track.sensor(), rate_hz, std::move(sink));
-  stream.choose(choice);
-  for (std::size_t i = 0; i < track.size(); ++i) stream.push(track.frame(i));
-}
 
 struct CheckedSpan {
   TimeSpan span;
@@ -29,53 +21,38 @@ struct CheckedSpan {
 std::vector<CheckedSpan> check_channel(const Track& track, std::size_t channel) {
   signal::PulseCheck check(kCheckRateHz, 2 * PulseStream::kWindowS);
   std::vector<CheckedSpan> checked;
-  std::vector<double> stretch;
-  double start_s = 0;
-  const auto time_at = [&](std::size_t i) {
-    return start_s + static_cast<double>(i) / kCheckRateHz;
-  };
-  const auto check_stretch = [&] {
-    if (stretch.empty()) return;
+  const auto check_stretch = [&](double first_s, signal::Values stretch) {
+    const auto time_at = [start_s = first_s - 0.5 / kCheckRateHz](std::size_t i) {
+      return start_s + static_cast<double>(i) / kCheckRateHz;
+    };
     const std::size_t parts = std::max<std::size_t>(
         1, stretch.size() / signal::samples_in(PulseStream::kWindowS, kCheckRateHz));
     for (std::size_t part = 0; part < parts; ++part) {
       const std::size_t first = stretch.size() * part / parts;
       const std::size_t end = stretch.size() * (part + 1) / parts;
-      checked.push_back({{time_at(first), time_at(end)},
-                         check.judge(signal::Values(stretch).subspan(first, end - first))});
+      checked.push_back(
+          {{time_at(first), time_at(end)}, check.judge(stretch.subspan(first, end - first))});
     }
-    stretch.clear();
   };
-  play(track, {channel, false}, kCheckRateHz, [&](const PulseSample& sample) {
-    if (sample.starts_stretch) {
-      check_stretch();
-      start_s = sample.time_s - 0.5 / kCheckRateHz;
-    }
-    stretch.push_back(sample.value);
-  });
-  check_stretch();
+  track.for_each_stretch({channel, false}, kCheckRateHz, check_stretch);
   return checked;
 }
+
+}  // namespace
 
 std::vector<TimedBeat> find_beats(const Track& track, signal::ChannelChoice choice) {
   std::vector<TimedBeat> beats;
   signal::BeatStream stream;
   std::size_t stretch = 0;
-  double start_s = 0;
-  play(track, choice, kBeatRateHz, [&](const PulseSample& sample) {
-    if (sample.starts_stretch) {
-      stream.reset();
-      start_s = sample.time_s;
-      ++stretch;
-    }
-    if (const auto beat = stream.push(sample.value)) {
-      beats.push_back({start_s + beat->position / kBeatRateHz, stretch, false, *beat});
-    }
+  track.for_each_stretch(choice, kBeatRateHz, [&](double first_s, signal::Values values) {
+    stream.reset();
+    ++stretch;
+    stream.push(values, [&](const signal::Beat& beat) {
+      beats.push_back({first_s + beat.position / kBeatRateHz, stretch, false, beat});
+    });
   });
   return beats;
 }
-
-}  // namespace
 
 Survey survey(const Track& track) {
   signal::ChannelVote vote(track.sensor());

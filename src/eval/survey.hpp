@@ -39,4 +39,7 @@ struct Survey {
 
 Survey survey(const Track& track);
 
+/// None is marked usable.
+std::vector<TimedBeat> find_beats(const Track& track, signal::ChannelChoice choice);
+
 }  // namespace samepulse::eval

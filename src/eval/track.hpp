@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "io/source.hpp"
+#include "signal/channel_vote.hpp"
 
 namespace samepulse::eval {
 
@@ -21,6 +24,10 @@ class Track {
   [[nodiscard]] Sensor sensor() const { return info_.sensor(); }
   [[nodiscard]] std::size_t size() const { return times_s_.size(); }
   [[nodiscard]] Frame frame(std::size_t index) const;
+  /// Resamples one channel as the guard does, and gives each stretch between holes, upright, with
+  /// the time of its first value.
+  void for_each_stretch(signal::ChannelChoice choice, double rate_hz,
+                        const std::function<void(double, signal::Values)>& take) const;
   /// The first frame at or after a time, or `size()`.
   [[nodiscard]] std::size_t index_at(double time_s) const;
 
@@ -33,7 +40,7 @@ class Track {
   std::vector<double> times_s_;
   std::vector<double> values_;
   std::vector<float> delays_s_;
-  std::vector<bool> clock_stepped_;
+  std::vector<std::uint8_t> clock_stepped_;
 };
 
 }  // namespace samepulse::eval

@@ -30,9 +30,26 @@ void BeatStream::reset() {
   waiting_peak_.reset();
 }
 
+void BeatStream::push(Values values, const std::function<void(const Beat&)>& found) {
+  std::array<double, 256> filtered{};
+  while (!values.empty()) {
+    if (raw_.count() == 0) filter_.reset(values.front());
+    const std::size_t count = std::min(values.size(), filtered.size());
+    filter_.filter(values.first(count), filtered);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!detect(values[i], filtered[i])) continue;
+      if (const auto beat = take_beat()) found(*beat);
+    }
+    values = values.subspan(count);
+  }
+}
+
 bool BeatStream::step(double value) {
   if (raw_.count() == 0) filter_.reset(value);
-  const double filtered = filter_.step(value);
+  return detect(value, filter_.step(value));
+}
+
+inline bool BeatStream::detect(double value, double filtered) {
   raw_.push(value);
   filtered_.push(filtered);
   // Peaks are 0.3 s apart and reported 0.33 s late, so the last one is never still waiting.

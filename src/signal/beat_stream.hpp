@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 
 #include "signal/butterworth.hpp"
@@ -36,9 +37,13 @@ class BeatStream {
     return take_beat();
   }
 
+  /// The same beats as from each value alone, in less time.
+  void push(Values values, const std::function<void(const Beat&)>& found);
+
  private:
   /// Returns whether the waiting peak's window is whole.
   bool step(double value);
+  bool detect(double value, double filtered);
   std::optional<Beat> take_beat();
   [[nodiscard]] double unfiltered_peak(double filtered_peak) const;
 

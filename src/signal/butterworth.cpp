@@ -46,6 +46,13 @@ void BandPass::reset(double level) {
   for (Section& section : sections_) section.state1 = section.state2 = 0;
 }
 
+void BandPass::filter(std::span<const double> values, std::span<double> filtered) {
+  // A copy's states can stay in registers.
+  BandPass copy = *this;
+  for (std::size_t i = 0; i < values.size(); ++i) filtered[i] = copy.step(values[i]);
+  *this = copy;
+}
+
 void BandPass::filter_both_ways(std::span<double> values, std::size_t padding,
                                 std::span<double> scratch) {
   if (values.empty()) return;

@@ -36,6 +36,9 @@ class BandPass {
     return value;
   }
 
+  /// The same as a `step` for each value, in less time.
+  void filter(std::span<const double> values, std::span<double> filtered);
+
   /// Filters a finished stretch forward and backward, in place, which shifts no phase. The ends are
   /// extended by `padding` samples of odd reflection, as in SciPy's `sosfiltfilt`. `scratch` holds
   /// at least `padding` values.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "signal/statistics.hpp"
+
 namespace samepulse::signal {
 namespace {
 
@@ -96,9 +98,7 @@ double ClockFit::typical_excess_s() const {
     const Bound& bound = moments_[i].at_most;
     excesses[i] = bound.device_s + bound.offset_s - line_->to_host(bound.device_s);
   }
-  const auto middle = excesses.begin() + std::ssize(excesses) / 2;
-  std::ranges::nth_element(excesses, middle);
-  return *middle;
+  return median(excesses);
 }
 
 }  // namespace samepulse::signal

@@ -34,7 +34,7 @@ void ElgendiDetector::reset() {
 }
 
 /// Summing afresh now and then keeps the rounding error of one huge artefact from staying.
-void ElgendiDetector::sum_afresh(std::int64_t centre) {
+[[gnu::noinline]] void ElgendiDetector::sum_afresh(std::int64_t centre) {
   state_.beat_sum = state_.peak_sum = 0;
   for (std::int64_t i = -beat_half_width_; i <= beat_half_width_; ++i) {
     const double square = clipped_[centre + i] * clipped_[centre + i];
@@ -68,18 +68,21 @@ bool ElgendiDetector::push(double filtered) {
   ++state_.wave_length;
   if (clipped_[centre] > state_.wave_height) {
     state_.wave_height = clipped_[centre];
-    state_.wave_peak = static_cast<double>(centre) +
-                       peak_offset(clipped_[centre - 1], clipped_[centre], clipped_[centre + 1]);
+    state_.wave_top = centre;
+    state_.before_top = clipped_[centre - 1];
+    state_.after_top = clipped_[centre + 1];
   }
   return false;
 }
 
-bool ElgendiDetector::end_wave() {
+[[gnu::noinline]] bool ElgendiDetector::end_wave() {
   const bool wide = std::exchange(state_.wave_length, 0) >= 2 * peak_half_width_ + 1;
-  const bool high = std::exchange(state_.wave_height, 0) > 0;
-  const bool apart = !state_.last_peak || state_.wave_peak - *state_.last_peak >= least_distance_;
-  if (!wide || !high || !apart) return false;
-  state_.last_peak = state_.wave_peak;
+  const double height = std::exchange(state_.wave_height, 0);
+  const double peak = static_cast<double>(state_.wave_top) +
+                      peak_offset(state_.before_top, height, state_.after_top);
+  const bool apart = !state_.last_peak || peak - *state_.last_peak >= least_distance_;
+  if (!wide || height == 0 || !apart) return false;
+  state_.last_peak = peak;
   return true;
 }
 

@@ -46,7 +46,9 @@ class ElgendiDetector {
     double level = 0;
     std::int64_t wave_length = 0;
     double wave_height = 0;
-    double wave_peak = 0;
+    std::int64_t wave_top = 0;
+    double before_top = 0;
+    double after_top = 0;
     std::optional<double> last_peak;
   } state_;
 };

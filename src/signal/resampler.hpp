@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "signal/frame.hpp"
 
@@ -28,41 +29,55 @@ class Resampler {
     if (!is_sample(value) || !is_sample(position) || position <= position_) return;
     // The margin lets a gap of exactly the limit pass, whatever the rounding of its times.
     if (!joined_ || position - position_ > (kMaxBridgedGapS + 1e-6) * rate_hz_) {
-      begin_at(position);
+      begin_at(position, value);
     } else {
       integrate_to(position, value, emit);
     }
-    position_ = position;
-    value_ = value;
   }
 
   /// The next sample follows a hole, however soon it comes.
   void cut() { joined_ = false; }
 
  private:
-  void begin_at(double position) {
+  struct Cell {
+    std::int64_t index = 0;
+    double mean = 0;
+    bool is_whole = false;
+  };
+
+  void begin_at(double position, double value) {
     joined_ = true;
     cell_ = static_cast<std::int64_t>(std::floor(position));
+    edge_ = std::floor(position) + 1;
     cell_is_whole_ = position == std::floor(position);
     area_ = 0;
+    position_ = position;
+    value_ = value;
   }
 
+  /// The last cell leaves last of all, so that nothing need be kept through that call.
   template <typename Emit>
   void integrate_to(double position, double value, Emit& emit) {
+    if (edge_ > position) return add_area(position, value);
     const double slope = (value - value_) / (position - position_);
-    double from = position_;
-    double from_value = value_;
-    double area = area_;
-    for (auto edge = static_cast<double>(cell_ + 1); edge <= position; edge += 1) {
-      const double edge_value = from_value + slope * (edge - from);
-      if (cell_is_whole_) emit(cell_, area + (edge - from) * (from_value + edge_value) / 2);
-      from = edge;
-      from_value = edge_value;
-      area = 0;
-      cell_is_whole_ = true;
-      ++cell_;
+    Cell cell = close_cell(slope);
+    for (; edge_ <= position; cell = close_cell(slope)) [[unlikely]] {
+      if (cell.is_whole) emit(cell.index, cell.mean);
     }
-    area_ = area + (position - from) * (from_value + value) / 2;
+    add_area(position, value);
+    if (cell.is_whole) emit(cell.index, cell.mean);
+  }
+
+  void add_area(double position, double value) {
+    area_ += (position - position_) * (value_ + value) / 2;
+    position_ = position;
+    value_ = value;
+  }
+
+  Cell close_cell(double slope) {
+    add_area(edge_, value_ + slope * (edge_ - position_));
+    edge_ += 1;
+    return {cell_++, std::exchange(area_, 0), std::exchange(cell_is_whole_, true)};
   }
 
   double rate_hz_;
@@ -70,7 +85,9 @@ class Resampler {
   /// The last sample; its position counts cells.
   double position_ = -HUGE_VAL;
   double value_ = 0;
+  /// The open cell, and where it ends.
   std::int64_t cell_ = 0;
+  double edge_ = 0;
   double area_ = 0;
   bool cell_is_whole_ = false;
   bool joined_ = false;

@@ -113,6 +113,25 @@ TEST(Survey, ReportsHolesAndNoBeatsInNoise) {
   EXPECT_TRUE(survey_of(test::noise(0, 60)).beats.empty());
 }
 
+TEST(Survey, FindsTheBeatsThatTheGuardsStreamsFind) {
+  const auto recording = sim::record(sim::Person(1), sim::ring(), 60, {{sim::Person(2), 30, 3}});
+  const eval::Survey survey = survey_of(recording);
+  std::vector<signal::Beat> streamed;
+  signal::BeatStream beats;
+  signal::PulseStream stream(recording.info.sensor(), signal::kBeatRateHz, [&](const auto& sample) {
+    if (sample.starts_stretch) beats.reset();
+    if (const auto beat = beats.push(sample.value)) streamed.push_back(*beat);
+  });
+  stream.choose(survey.choice);
+  for (const Frame& frame : recording.frames) stream.push(frame);
+  ASSERT_GT(streamed.size(), 40U);
+  ASSERT_EQ(survey.beats.size(), streamed.size());
+  for (std::size_t i = 0; i < streamed.size(); ++i) {
+    EXPECT_NEAR(survey.beats[i].beat.position, streamed[i].position, 1e-6);
+    EXPECT_FLOAT_EQ(survey.beats[i].beat.shape[20], streamed[i].shape[20]);
+  }
+}
+
 TEST(PulseStream, PicksTheChannelWithAPulseAndTurnsItUpright) {
   const auto pulse = sim::record(sim::Person(2), sim::finger(), 20);
   sim::Draws draws(1, 1);
