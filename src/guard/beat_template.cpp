@@ -36,7 +36,8 @@ BeatTemplate::BeatTemplate(const nn::Model& model, PaperSettings settings)
     : settings_(checked(settings)),
       encoder_(model, "encoder", signal::kBeatSamples),
       detector_(encoder_.outputs(), settings.template_beats, settings.neighbours) {
-  pending_.reserve(settings.update_every * settings.window_beats * encoder_.outputs());
+  pending_.reserve(std::max<std::size_t>(settings.update_every, 1) * settings.window_beats *
+                   encoder_.outputs());
 }
 
 std::span<const float> BeatTemplate::encode(const signal::Beat& beat) {
@@ -60,25 +61,56 @@ WindowVote BeatTemplate::vote(std::span<const signal::Beat> window) {
 }
 
 void BeatTemplate::learn(std::span<const signal::Beat> window) {
-  if (settings_.update_every == 0) return;
+  hold(window);
+  update_if_due();
+}
+
+bool BeatTemplate::follow(std::span<const signal::Beat> window) {
+  const std::size_t held = pending_.size();
+  hold(window);
+  const bool passed = surely_pass(std::span(pending_).subspan(held)) || vote(window).passed;
+  passed ? update_if_due() : drop_pending(held);
+  return passed;
+}
+
+bool BeatTemplate::surely_pass(std::span<const float> codes) {
+  const std::size_t size = encoder_.outputs();
+  const std::size_t count = codes.size() / size;
+  double inliers = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (detector_.ceiling_on_factor(codes.subspan(i * size, size)) <= kOutlierAbove) ++inliers;
+    if (inliers / static_cast<double>(count) >= settings_.vote_threshold) return true;
+  }
+  return false;
+}
+
+void BeatTemplate::hold(std::span<const signal::Beat> window) {
   for (const signal::Beat& beat : window) {
     const auto code = encode(beat);
     pending_.insert(pending_.end(), code.begin(), code.end());
   }
+}
+
+void BeatTemplate::update_if_due() {
   if (++pending_windows_ < settings_.update_every) return;
-  for (std::size_t first = 0; first < pending_.size(); first += encoder_.outputs()) {
-    detector_.add(std::span(pending_).subspan(first, encoder_.outputs()));
+  if (settings_.update_every > 0) {
+    for (std::size_t first = 0; first < pending_.size(); first += encoder_.outputs()) {
+      detector_.add(std::span(pending_).subspan(first, encoder_.outputs()));
+    }
   }
-  std::ranges::fill(pending_, 0);
-  pending_.clear();
+  drop_pending();
   pending_windows_ = 0;
+}
+
+void BeatTemplate::drop_pending(std::size_t from) {
+  std::ranges::fill(std::span(pending_).subspan(from), 0);
+  pending_.resize(from);
 }
 
 void BeatTemplate::forget() {
   encoder_.wipe();
   detector_.clear();
-  std::ranges::fill(pending_, 0);
-  pending_.clear();
+  drop_pending();
   pending_windows_ = 0;
   pulse_size_ = 0;
 }

@@ -44,6 +44,8 @@ class BeatTemplate {
   WindowVote vote(std::span<const signal::Beat> window);
   /// Takes a window that passed.
   void learn(std::span<const signal::Beat> window);
+  /// Votes, and learns from a window that passes. It is quicker than those two apart.
+  bool follow(std::span<const signal::Beat> window);
   void forget();
 
   [[nodiscard]] double pulse_size() const { return pulse_size_; }
@@ -51,6 +53,11 @@ class BeatTemplate {
 
  private:
   std::span<const float> encode(const signal::Beat& beat);
+  /// Adds a window's codes to the pending ones.
+  void hold(std::span<const signal::Beat> window);
+  bool surely_pass(std::span<const float> codes);
+  void update_if_due();
+  void drop_pending(std::size_t from = 0);
 
   PaperSettings settings_;
   nn::DenseNetwork encoder_;

@@ -1,7 +1,9 @@
 #include "guard/distances.hpp"
 
+#include <bit>
 #include <cfloat>
 #include <cmath>
+#include <cstdint>
 
 // Highway compiles this file once for each instruction set.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
@@ -23,13 +25,19 @@ constexpr size_t kLanes = hn::MaxLanes(kTag);
 void measure(std::span<const float> point, const float* points, size_t stride,
              std::span<float> row) {
   const auto largest = hn::Set(kTag, FLT_MAX);
-  for (size_t i = 0; i < row.size(); i += kLanes) {
+  for (size_t i = 0; i < row.size(); i += 2 * kLanes) {
     auto square = hn::Zero(kTag);
+    auto other_square = square;
     for (size_t d = 0; d < point.size(); ++d) {
-      const auto difference = hn::Set(kTag, point[d]) - hn::LoadU(kTag, points + d * stride + i);
+      const auto place = hn::Set(kTag, point[d]);
+      const auto difference = place - hn::LoadU(kTag, points + d * stride + i);
+      const auto other_difference = place - hn::LoadU(kTag, points + d * stride + i + kLanes);
       square += difference * difference;
+      other_square += other_difference * other_difference;
     }
     hn::StoreU(hn::IfThenElse(square < largest, hn::Sqrt(square), largest), kTag, &row[i]);
+    hn::StoreU(hn::IfThenElse(other_square < largest, hn::Sqrt(other_square), largest), kTag,
+               &row[i + kLanes]);
   }
 }
 
@@ -46,22 +54,27 @@ struct Counter {
   decltype(hn::Zero(kCountTag)) counts;
 };
 
+/// Distances sort as their bits do. Less the radius's, and wrapped round, the nearest beyond it is
+/// the least, the farthest within it is the greatest, and those within have the top bit set.
 Split split(std::span<const float> row, float radius) {
-  const auto limit = hn::Set(kTag, radius);
-  const auto infinity = hn::Set(kTag, HUGE_VALF);
-  auto farthest = hn::Zero(kTag);
-  auto nearest = infinity;
-  Counter within{hn::Zero(kCountTag)};
-#pragma GCC unroll 2
+  constexpr hn::RebindToUnsigned<decltype(kTag)> kBitsTag;
+  const std::uint32_t just_beyond = std::bit_cast<std::uint32_t>(radius) + 1;
+  const auto offset = hn::Set(kBitsTag, 0 - just_beyond);
+  auto greatest = hn::Zero(kBitsTag);
+  auto least = hn::Not(greatest);
+  auto within = greatest;
+#pragma GCC unroll 4
   for (size_t i = 0; i < row.size(); i += kLanes) {
-    const auto distance = hn::LoadU(kTag, &row[i]);
-    const auto inside = distance <= limit;
-    within.add(inside);
-    farthest = hn::Max(farthest, hn::IfThenElseZero(inside, distance));
-    nearest = hn::Min(nearest, hn::IfThenElse(inside, infinity, distance));
+    const auto bits = offset + hn::BitCast(kBitsTag, hn::LoadU(kTag, &row[i]));
+    least = hn::Min(least, bits);
+    greatest = hn::Max(greatest, bits);
+    within += hn::ShiftRight<31>(bits);
   }
-  return {within.total(), hn::GetLane(hn::MaxOfLanes(kTag, farthest)),
-          hn::GetLane(hn::MinOfLanes(kTag, nearest))};
+  const unsigned count = hn::GetLane(hn::SumOfLanes(kBitsTag, within));
+  const auto farthest = hn::GetLane(hn::MaxOfLanes(kBitsTag, greatest)) + just_beyond;
+  const auto nearest = hn::GetLane(hn::MinOfLanes(kBitsTag, least)) + just_beyond;
+  return {count, count > 0 ? std::bit_cast<float>(farthest) : 0,
+          count < row.size() ? std::bit_cast<float>(nearest) : HUGE_VALF};
 }
 
 Total add_greater(std::span<const float> row, float radius, const float* first,

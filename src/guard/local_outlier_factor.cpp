@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <utility>
 
 #include "guard/distances.hpp"
 #include "signal/wipe.hpp"
 
 namespace samepulse::guard {
 namespace {
+
+constexpr float kUnknown = -1;
+/// Far more than the sums' rounding, as a share.
+constexpr double kRounding = 1e-4;
 
 std::size_t padded(std::size_t count) {
   return (count + distances::kRowStep - 1) / distances::kRowStep * distances::kRowStep;
@@ -25,16 +30,17 @@ LocalOutlierFactor::LocalOutlierFactor(std::size_t dimensions, std::size_t capac
       points_(dimensions * stride_),
       distances_((capacity + 1) * stride_, HUGE_VALF),
       reach_(stride_),
-      densities_(stride_) {}
+      densities_(stride_),
+      listed_(capacity) {}
 
 void LocalOutlierFactor::clear() {
   for (std::size_t i = 0; i < size_; ++i) std::ranges::fill(row(i), HUGE_VALF);
   std::ranges::fill(row(capacity_), HUGE_VALF);
   signal::keep_writes(distances_.data());
-  signal::wipe(points_, reach_, densities_);
+  signal::wipe(points_, reach_, densities_, listed_);
   size_ = next_ = 0;
   last_reach_ = 0;
-  fitted_ = false;
+  known_ = Known::nothing;
 }
 
 std::span<float> LocalOutlierFactor::row(std::size_t index) {
@@ -59,7 +65,7 @@ void LocalOutlierFactor::add(std::span<const float> point) {
   for (std::size_t i = 0; i < size_; ++i) distances_[i * stride_ + next_] = own[i];
   reach_[next_] = last_reach_;
   next_ = (next_ + 1) % capacity_;
-  fitted_ = false;
+  known_ = Known::nothing;
 }
 
 float LocalOutlierFactor::reach(std::span<const float> distances, float guess) const {
@@ -108,16 +114,63 @@ void LocalOutlierFactor::fit() {
   for (std::size_t i = 0; i < size_; ++i) {
     densities_[i] = static_cast<float>(density(row(i), reach_[i]));
   }
-  fitted_ = true;
+  known_ = Known::exactly;
 }
 
-double LocalOutlierFactor::factor(std::span<const float> point) {
-  if (!fitted_) fit();
+std::span<const float> LocalOutlierFactor::place(std::span<const float> point) {
   const std::span<float> own = row(capacity_);
   measure(point, own);
   last_reach_ = reach(own, last_reach_);
-  return mean_of_greater(own, last_reach_, densities_.data(), densities_.data()) /
-         density(own, last_reach_);
+  return own;
+}
+
+double LocalOutlierFactor::factor_of(std::span<const float> distances) const {
+  return mean_of_greater(distances, last_reach_, densities_.data(), densities_.data()) /
+         density(distances, last_reach_);
+}
+
+double LocalOutlierFactor::factor(std::span<const float> point) {
+  if (known_ != Known::exactly) fit();
+  return factor_of(place(point));
+}
+
+/// The factor grows with each neighbour's reach and density, so ceilings on those give one on it.
+double LocalOutlierFactor::ceiling_on_factor(std::span<const float> point) {
+  const std::span<const float> own = place(point);
+  if (known_ != Known::exactly) bound_neighbours(own);
+  return (1 + kRounding) * factor_of(own);
+}
+
+void LocalOutlierFactor::bound_neighbours(std::span<const float> distances) {
+  if (std::exchange(known_, Known::some_ceilings) == Known::nothing)
+    std::ranges::fill(densities_, kUnknown);
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < size_; ++i) {
+    listed_[count] = i;
+    count += distances[i] <= last_reach_ ? 1 : 0;
+  }
+  for (const std::size_t i : std::span(listed_).first(count)) {
+    if (densities_[i] == kUnknown) bound(i);
+  }
+}
+
+/// Any radius that holds enough points is a ceiling on the reach, so the last one mostly serves.
+void LocalOutlierFactor::bound(std::size_t index) {
+  constexpr float kSlack = 1.05F;
+  const std::span<const float> distances = row(index);
+  const std::size_t wanted = neighbours();
+  float& radius = reach_[index];
+  auto within = distances::add_greater(distances, radius, distances.data(), distances.data());
+  if (within.count < wanted || 2 * within.count > 3 * wanted) {
+    radius = std::min(kSlack * reach(distances, radius), FLT_MAX);
+    within = distances::add_greater(distances, radius, distances.data(), distances.data());
+  }
+  // Those within that are no neighbours lie at most at the radius.
+  const double least_sum =
+      (1 - kRounding) * within.sum - static_cast<double>(within.count - wanted) * radius;
+  const bool bounded = std::isfinite(least_sum) && least_sum > 0;
+  densities_[index] =
+      bounded ? static_cast<float>(static_cast<double>(wanted) / least_sum) : HUGE_VALF;
 }
 
 }  // namespace samepulse::guard

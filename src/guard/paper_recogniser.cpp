@@ -23,7 +23,7 @@ Finding PaperRecogniser::push(double value) {
   return beats_.size() < settings_.window_beats ? Finding::nothing : vote();
 }
 
-Finding PaperRecogniser::enrol(double value) {
+[[gnu::noinline]] Finding PaperRecogniser::enrol(double value) {
   stretch_.push_back(value);
   if (stretch_.size() < kStretchSamples) return Finding::nothing;
   if (check_.judge(stretch_).heartlike()) checked_beats_ = beats_.size();
@@ -37,8 +37,7 @@ Finding PaperRecogniser::enrol(double value) {
 }
 
 Finding PaperRecogniser::vote() {
-  const bool passed = template_.vote(beats_).passed;
-  if (passed) template_.learn(beats_);
+  const bool passed = template_.follow(beats_);
   keep_beats(0);
   return passed ? Finding::wearer : Finding::stranger;
 }

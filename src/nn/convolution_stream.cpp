@@ -30,7 +30,7 @@ std::span<const float> ConvolutionStream::push(std::span<const float> step) {
   filled_ += step.size();
   if (filled_ < window_.size()) return {};
   const auto output = linear_.run(window_);
-  std::ranges::copy(std::span(window_).subspan(hop_), window_.begin());
+  std::copy(window_.data() + hop_, window_.data() + window_.size(), window_.data());
   filled_ -= hop_;
   return output;
 }
