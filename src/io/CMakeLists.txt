@@ -27,6 +27,7 @@ add_library(samepulse_io STATIC
   text/layout.cpp
   text/lines.cpp
   text/numbers.cpp
+  text/plain_rows.cpp
   text/preamble.cpp
   text/table.cpp
   text/text_source.cpp

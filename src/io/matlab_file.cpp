@@ -11,6 +11,7 @@
 #include <mutex>
 
 #include "io/matlab5_check.hpp"
+#include "io/owned.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io {
@@ -25,7 +26,7 @@ void note_damage(int level, char* message) {
   if (damage.empty() && level <= MATIO_LOG_LEVEL_WARNING) damage = printable(message);
 }
 
-using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
+using Variable = Owned<matvar_t, Mat_VarFree>;
 using Visitor = std::function<void(const matvar_t&, const std::string&)>;
 
 /// A double, which the sizes that a damaged file claims can't overflow.
@@ -98,14 +99,13 @@ std::vector<MatlabSeries> read_matlab_file(const std::filesystem::path& path,
   damage.clear();
   Mat_LogInitFunc("samepulse", note_damage);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY),
-                                                          Mat_Close);
+  const Owned<mat_t, Mat_Close> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
   if (!file) request.refuse("not a valid MATLAB file: its header is malformed, or it is cut short");
 
   if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) check_matlab5(InputFile(path, request));
 
   double claimed = 0;
-  while (const Variable outline{Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
+  while (const Variable outline{Mat_VarReadNextInfo(file.get())}) {
     walk(outline.get(), "", [&](const matvar_t& array, const std::string& /*name*/) {
       claimed += element_count(array);
     });
@@ -116,7 +116,7 @@ std::vector<MatlabSeries> read_matlab_file(const std::filesystem::path& path,
 
   std::vector<MatlabSeries> all;
   Mat_Rewind(file.get());
-  while (const Variable variable{Mat_VarReadNext(file.get()), Mat_VarFree}) {
+  while (const Variable variable{Mat_VarReadNext(file.get())}) {
     // MATLAB keeps the insides of its objects in a variable with no name.
     if (variable->name == nullptr || *variable->name == '\0') continue;
     walk(variable.get(), variable->name,

@@ -1,5 +1,7 @@
 #include "io/open_recording.hpp"
 
+#include <unistd.h>
+
 #include <utility>
 
 #include "io/formats.hpp"
@@ -22,6 +24,8 @@ std::optional<fs::path> wfdb_header(const fs::path& path, const std::string& end
 }  // namespace
 
 std::unique_ptr<Source> open_recording(const fs::path& path, const ReadOptions& options) {
+  if (path == "-")
+    return open_text(InputFile(STDIN_FILENO, {"standard input", options}), Arrival::stored);
   const std::string ending = lower(path.extension().string());
   if (const auto header = wfdb_header(path, ending)) {
     return open_wfdb(*header, {header->string(), options});

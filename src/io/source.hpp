@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -45,12 +46,21 @@ class Source {
   /// column in seconds, or start at 0 where it has none. Throws `InputError` on damage.
   virtual std::optional<Frame> next() = 0;
 
+  /// The same, as many as are at hand, which spares copying them. They last until the next call.
+  virtual std::span<const Frame> next_run() {
+    last_ = next();
+    return last_ ? std::span(&*last_, 1) : std::span<Frame>();
+  }
+
   /// Why frames read so far between two times are missing, as advice: "no face: look at the
   /// camera".
   [[nodiscard]] virtual std::optional<std::string> trouble(double /*from_s*/,
                                                            double /*to_s*/) const {
     return std::nullopt;
   }
+
+ private:
+  std::optional<Frame> last_;
 };
 
 }  // namespace samepulse::io

@@ -51,6 +51,13 @@ TEST_F(Commands, TheDemoTellsItsStoryAndSaysThatItIsSimulated) {
     EXPECT_TRUE(says(demo.out, part));
 }
 
+TEST_F(Commands, ADashIsStandardInput) {
+  const std::string text = samepulse({"simulate", "--seed", "1", "--duration", "60"}).out;
+  EXPECT_EQ(samepulse({"match", token(), "-"}, text).exit_code, 0);
+  EXPECT_EQ(samepulse({"inspect", "--json", "-"}, text).out,
+            samepulse({"inspect", "--json", ring("1")}).out);
+}
+
 TEST_F(Commands, MatchGivesALineForEachWearableAndTheWorstExitCode) {
   const std::string flat = write("flat.csv", sampled(50, 60, [](double) { return 1.0; }));
   const Outcome all = samepulse({"match", token(), ring("1"), flat, ring("2"), "--json"});

@@ -37,16 +37,16 @@ class FrameQueue {
     first_ = block_.data();
     size_ = 0;
   }
-  /// The frame stays where it is until the next one is added.
-  void pop_front() {
-    ++first_;
-    --size_;
+  /// The frames stay where they are until the next one is added.
+  void pop_front(std::size_t count = 1) {
+    first_ += count;
+    size_ -= count;
   }
 
  private:
   [[gnu::noinline]] void make_room() {
     if (first_ != block_.data()) std::copy(begin(), end(), block_.begin());
-    block_.resize(std::max(block_.size(), 3 * size_ + 64));
+    block_.resize(std::max(block_.size(), 6 * size_ + 64));
     first_ = block_.data();
   }
 

@@ -29,11 +29,34 @@ RowSorter::RowSorter(const Stamping& stamping, Arrival arrival)
 
 // Flattened, as every row comes through here.
 [[gnu::flatten]] void RowSorter::push(std::span<const Frame> rows, FrameQueue& out) {
+  rows = rows.subspan(add_run(rows, out));
   for (const Frame& row : rows) {
     if (std::isfinite(row.time_s)) add(row);
     while (release(out)) {
     }
   }
+}
+
+/// The last row is left to `add`, which forgets old ones.
+std::size_t RowSorter::add_run(std::span<const Frame> rows, FrameQueue& out) {
+  if (arrival_ == Arrival::live || rows_.empty() || last_step_s_ > kMaxBridgedGapS ||
+      rows_.size() + rows.size() > kMostRows)
+    return 0;
+  std::size_t count = 0;
+  double newest_s = rows_.back().time_s;
+  for (; count + 1 < rows.size(); ++count) {
+    const double time_s = rows[count].time_s + rebase_s_;
+    const double next_s = rows[count + 1].time_s + rebase_s_;
+    if (!(newest_s <= time_s && time_s <= next_s && std::isfinite(next_s))) break;
+    rows_.push_back(rows[count]).time_s = newest_s = time_s;
+  }
+  for (const Frame& row : std::span(rows_).subspan(released_)) {
+    if (newest_s - row.time_s <= patience_s_) break;
+    hand_on(row, row.delay_s, out);
+  }
+  while (release(out)) {
+  }
+  return count;
 }
 
 void RowSorter::finish(FrameQueue& out) {
@@ -51,12 +74,14 @@ void RowSorter::add(const Frame& row) {
     late.time_s = time_s;
     place_late(late);
   }
-  while (released_ > 1 &&
-         (rows_[1].time_s < rows_.back().time_s - kMaxLatenessS || rows_.size() > kMostRows)) {
-    rows_.pop_front();
-    --released_;
-    settled_ -= std::min<std::size_t>(settled_, 1);
-  }
+  const double oldest_s = rows_.back().time_s - kMaxLatenessS;
+  std::size_t old = 0;
+  while (old + 1 < released_ &&
+         (rows_[old + 1].time_s < oldest_s || rows_.size() - old > kMostRows))
+    ++old;
+  rows_.pop_front(old);
+  released_ -= old;
+  settled_ -= std::min(settled_, old);
 }
 
 /// A garbled stamp looks like a step there and a step back. It must not shift all later times.
@@ -120,11 +145,14 @@ bool RowSorter::release(FrameQueue& out) {
                            ? stamping_.lateness_s == 0
                            : row.time_s - rows_[released_ - 1].time_s < 1.7 * stamping_.period_s;
   if (!sure && !(live && follows)) return false;
-  ++released_;
-  const double came_s = row.time_s + (live ? waited_s : row.delay_s);
-  known_s_ = std::max(known_s_.value_or(came_s), came_s);
-  out.push_back(row).delay_s = *known_s_ - row.time_s;
+  hand_on(row, live ? waited_s : row.delay_s, out);
   return true;
+}
+
+void RowSorter::hand_on(const Frame& row, double delay_s, FrameQueue& out) {
+  ++released_;
+  known_s_ = std::max(known_s_, row.time_s + delay_s);
+  out.push_back(row).delay_s = known_s_ - row.time_s;
 }
 
 }  // namespace samepulse::io

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
-#include <optional>
 #include <span>
 
 #include "io/clock/frame_queue.hpp"
@@ -24,8 +24,11 @@ class RowSorter {
   void finish(FrameQueue& out);
 
  private:
+  /// The quick way for a stored file's rows, as far as they are in order. Returns how many it took.
+  std::size_t add_run(std::span<const Frame> rows, FrameQueue& out);
   void add(const Frame& row);
   bool release(FrameQueue& out);
+  void hand_on(const Frame& row, double delay_s, FrameQueue& out);
   /// Returns the time, mended if need be.
   double forget_wild_stamps(double time_s);
   void place_late(Frame row);
@@ -42,7 +45,7 @@ class RowSorter {
   double rebase_s_ = 0;
   double last_step_s_ = 0;
   /// The time by which all released rows had come.
-  std::optional<double> known_s_;
+  double known_s_ = -HUGE_VAL;
 };
 
 }  // namespace samepulse::io

@@ -61,6 +61,13 @@ class StampedSource final : public Source {
     return frame;
   }
 
+  std::span<const Frame> next_run() override {
+    if (forced_rate_ || !have_ready(1)) return Source::next_run();
+    const std::span<const Frame> run(ready_);
+    ready_.clear();
+    return run;
+  }
+
  private:
   bool have_ready(std::size_t count) {
     while (ready_.size() < count && !ended_) {

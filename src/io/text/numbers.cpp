@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -22,34 +21,6 @@ std::optional<double> parse_plain(std::string_view text, char decimal) {
                                       fast_float::parse_options(fast_float::general, decimal));
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return value;
-}
-
-/// Takes a number such as -512.25, in half of fast_float's time. Up to 15 digits and their power of
-/// ten are exact as doubles, so one division rounds correctly.
-bool take_short_decimal(const char*& next, char decimal, double& number) {
-  static constexpr std::array kPowers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  const bool negative = *next == '-';
-  const char* at = next + (negative ? 1 : 0);
-  std::uint64_t digits = 0;
-  const auto take_digits = [&] {
-    const char* const first = at;
-    for (unsigned digit = 0; (digit = static_cast<unsigned>(*at - '0')) <= 9; ++at) {
-      digits = 10 * digits + digit;
-    }
-    return static_cast<std::size_t>(at - first);
-  };
-  const std::size_t whole = take_digits();
-  std::size_t places = 0;
-  if (*at == decimal) {
-    ++at;
-    places = take_digits();
-  }
-  if (whole == 0 || whole + places >= kPowers.size() || *at == 'e' || *at == 'E') return false;
-  const double size = static_cast<double>(static_cast<std::int64_t>(digits)) / kPowers[places];
-  number = std::copysign(size, 1 - 2 * static_cast<int>(negative));
-  next = at;
-  return true;
 }
 
 std::size_t leading_digits(std::string_view text) {
@@ -98,27 +69,8 @@ std::optional<double> parse_any_number(std::string_view text) {
   return parse_number(text, '.');
 }
 
-const char* parse_plain_row(std::string_view text, char delimiter, char decimal,
-                            std::span<double> numbers) {
-  // That LF ends every number, so nothing below need look for the end.
-  if (!text.ends_with('\n')) return nullptr;
-  const char* next = text.data();
-  const char* const end = next + text.size();
-  for (double& number : numbers) {
-    if (!take_short_decimal(next, decimal, number)) {
-      const auto result = fast_float::from_chars_advanced(
-          next, end, number, fast_float::parse_options(fast_float::general, decimal));
-      if (result.ec != std::errc()) return nullptr;
-      next = result.ptr;
-    }
-    const bool last = &number == &numbers.back();
-    if (last && *next == '\r') ++next;
-    if (*next++ != (last ? '\n' : delimiter)) return nullptr;
-  }
-  return next;
-}
-
 bool says_missing(std::string_view text) {
+  if (!text.empty() && text.back() >= '0' && text.back() <= '9') return false;
   return text.empty() || among(lower(text),
                                "nan -nan na n/a n.a. <na> null none nil missing - -- – — ? . \\n "
                                "#n/a #nv #div/0! #value! #num! #ref! #name? #null!");

@@ -13,11 +13,6 @@ std::optional<double> parse_number(std::string_view text, char decimal = '.');
 /// A number with either decimal mark.
 std::optional<double> parse_any_number(std::string_view text);
 
-/// Reads a line that is just `numbers.size()` plain numbers, as most rows are, off the start of
-/// `text`, which holds whole lines. Returns the place after its LF, or null for any other line.
-const char* parse_plain_row(std::string_view text, char delimiter, char decimal,
-                            std::span<double> numbers);
-
 /// Whether a cell is empty, or says that there is no value: NaN, NA, null and the like.
 bool says_missing(std::string_view text);
 

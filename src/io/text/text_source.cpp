@@ -10,6 +10,7 @@
 #include "io/text/layout.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/numbers.hpp"
+#include "io/text/plain_rows.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io {
@@ -61,20 +62,17 @@ class TextRows final : public Rows {
       column.cells = {};
       column.values = {};
     }
-    if (is_plain()) numbers_.resize(table_.columns.size());
+    if (is_plain())
+      plain_ = {table_.delimiter, table_.columns.front().decimal, table_.columns.size()};
   }
 
   std::size_t read(std::span<Frame> rows) override {
-    std::size_t count = 0;
-    std::string_view text = expects_plain_row_ ? lines_.whole_lines() : "";
-    while (count < rows.size() && take_plain_row(text, rows[count])) ++count;
-    if (count == 0) return read_any_row(rows.front()) ? 1 : 0;
-    lines_.skip_lines(count, text);
-    return count;
+    const std::size_t count = expects_plain_row_ ? read_plain_rows(rows) : 0;
+    return count == 0 && read_any_row(rows.front()) ? 1 : count;
   }
 
  private:
-  /// Whether `parse_plain_row` reads this table's rows as the splitter and `number` would.
+  /// Whether `PlainRows` reads this table's rows as the splitter and `number` would.
   [[nodiscard]] bool is_plain() const {
     const char decimal = table_.columns.front().decimal;
     return !table_.one_line && decimal != table_.delimiter &&
@@ -83,23 +81,34 @@ class TextRows final : public Rows {
            });
   }
 
-  /// The quick way, for a row of plain numbers that follows a row.
-  bool take_plain_row(std::string_view& text, Frame& frame) {
-    const char* const end =
-        parse_plain_row(text, table_.delimiter, table_.columns.front().decimal, numbers_);
-    if (end == nullptr || static_cast<std::size_t>(end - text.data()) > kMaxLineBytes) return false;
+  /// The quick way, for rows of plain numbers that follow a row.
+  std::size_t read_plain_rows(std::span<Frame> rows) {
+    const std::size_t columns = plain_->columns;
+    numbers_.resize(rows.size() * columns);
+    std::string_view text = lines_.whole_lines();
+    std::size_t count = plain_->take(text, numbers_);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (fill(rows[i], &numbers_[i * columns])) continue;
+      // That row is left to the slow way, which says what is wrong with it.
+      text = lines_.whole_lines();
+      count = plain_->take(text, std::span(numbers_).first(i * columns));
+    }
+    if (count > 0) lines_.skip_lines(count, text);
+    return count;
+  }
+
+  bool fill(Frame& frame, const double* numbers) {
     if (const auto column = layout_.time_column) {
-      frame.time_s = numbers_[*column] * layout_.time_unit_s;
+      frame.time_s = numbers[*column] * layout_.time_unit_s;
       if (std::abs(frame.time_s) > kLatestS) return false;
     } else {
       const auto counter = layout_.counter_column;
-      frame.time_s = next_sample_number(counter ? numbers_[*counter] : kMissing);
+      frame.time_s = next_sample_number(counter ? numbers[*counter] : kMissing);
     }
     for (std::size_t c = 0; c < layout_.channels.size(); ++c) {
-      frame.values[c] = sample(numbers_[layout_.channels[c]]);
+      frame.values[c] = sample(numbers[layout_.channels[c]]);
     }
     frame.clock_stepped = false;
-    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
     return true;
   }
 
@@ -120,7 +129,7 @@ class TextRows final : public Rows {
       if (stray_) lines_.request().refuse(stray_->number, stray_->text);
       frame.clock_stepped = std::exchange(restarted_, false);
       if (!layout_.time_column) frame.time_s = next_sample_number(count_in(cells));
-      expects_plain_row_ = !numbers_.empty();
+      expects_plain_row_ = plain_.has_value();
       return true;
     }
     expects_plain_row_ = false;
@@ -210,7 +219,7 @@ class TextRows final : public Rows {
   Table table_;
   Layout layout_;
   CellSplitter splitter_;
-  /// Room for a plain row. Empty where the table has none.
+  std::optional<PlainRows> plain_;
   std::vector<double> numbers_;
   bool expects_plain_row_ = false;
   DateClock clock_;
