@@ -8,14 +8,8 @@
 #include "io/serial_port.hpp"
 
 namespace samepulse::cli {
-namespace {
 
 using trust::State;
-
-/// Time to plug a sensor in after an unlock. Whoever wears it by then is enrolled, so it is short.
-constexpr double kSensorWithinS = 30;
-
-}  // namespace
 
 Follower::Follower(Options options, GuardActions& actions)
     : options_(std::move(options)),
@@ -25,23 +19,25 @@ Follower::Follower(Options options, GuardActions& actions)
 }
 
 void Follower::begin(const io::SourceInfo& info) {
-  channels_ = info.channels.size();
-  last_.reset();
+  start_ = trust::SignalStart(info.sensor());
+  has_frames_ = false;
   event_s_ = -HUGE_VAL;
   guard_.emplace(info.sensor(), options_.make_recogniser(),
                  [this](const trust::Event& event) { hear(event); });
 }
 
-bool Follower::push(const Frame& frame) {
+[[gnu::flatten]] bool Follower::push(const Frame& frame) {
   if (!first_s_) first_s_ = frame.time_s;
   now_s_ = frame.time_s + frame.delay_s;
   if (tied_) now_at_s_ = io::boot_time_s();
   if (opens_a_session(frame)) {
     login_at_s_.reset();
+    start_.forget();
     guard_->open(std::max(frame.time_s, event_s_));
   }
-  last_ = frame;
+
   guard_->push(frame);
+  if (!in_session()) start_.moves(frame);
   return goes_on();
 }
 
@@ -63,7 +59,7 @@ bool Follower::tick() {
     end_session(reason, kind == Kind::stop);
     stopped_ = stopped_ || kind == Kind::stop;
   }
-  if (tied_ && login_at_s_ && io::boot_time_s() > *login_at_s_ + kSensorWithinS)
+  if (tied_ && login_at_s_ && io::boot_time_s() > *login_at_s_ + trust::kSignalWithinS)
     lock("no signal from the sensor after the unlock");
   return goes_on();
 }
@@ -94,13 +90,10 @@ bool Follower::in_session() const {
 }
 
 /// A flat line starts no session, unless it is where an untied stream begins.
-bool Follower::opens_a_session(const Frame& frame) const {
+bool Follower::opens_a_session(const Frame& frame) {
+  const bool first = !std::exchange(has_frames_, true);
   if (!login_at_s_ && (!options_.keep_going || in_session())) return false;
-  if (!last_) return !tied_;
-  for (std::size_t i = 0; i < channels_; ++i) {
-    if (std::abs(frame.values[i] - last_->values[i]) > 0) return true;
-  }
-  return false;
+  return start_.moves(frame) || (first && !tied_);
 }
 
 void Follower::end_session(const std::string& reason, bool act) {

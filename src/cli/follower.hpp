@@ -6,6 +6,7 @@
 #include "io/source.hpp"
 #include "terminal/command_line.hpp"
 #include "trust/guard.hpp"
+#include "trust/signal_start.hpp"
 
 namespace samepulse::cli {
 
@@ -41,7 +42,7 @@ class Follower {
  private:
   [[nodiscard]] bool goes_on() const;
   [[nodiscard]] bool in_session() const;
-  [[nodiscard]] bool opens_a_session(const Frame& frame) const;
+  bool opens_a_session(const Frame& frame);
   void end_session(const std::string& reason, bool act);
   void hear(const trust::Event& event);
   void announce_lock(double time_s, const std::string& reason, bool act);
@@ -51,9 +52,9 @@ class Follower {
   GuardActions& actions_;
   bool tied_;
   std::optional<trust::Guard> guard_;
-  std::size_t channels_ = 0;
+  trust::SignalStart start_;
+  bool has_frames_ = false;
   std::optional<double> first_s_;
-  std::optional<Frame> last_;
   double now_s_ = 0;
   double event_s_ = -HUGE_VAL;
   /// On the host's clock: when the stream was last heard of, and a login that awaits its sensor.

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -95,11 +96,13 @@ Trouble follow_port(const GuardArguments& arguments, Follower& follower) {
   return std::nullopt;
 }
 
-Trouble follow_file(io::Source& source, Follower& follower) {
+Trouble follow_file(io::Source& source, bool has_actions, Follower& follower) {
   follower.begin(source.info());
-  while (const auto frame = source.next()) {
-    if (!follower.tick() || !follower.push(*frame)) break;
-  }
+  const auto goes_on = [&](const Frame& frame) {
+    return (!has_actions || follower.tick()) && follower.push(frame);
+  };
+  auto run = source.next_run();
+  while (!run.empty() && std::ranges::all_of(run, goes_on)) run = source.next_run();
   return source.trouble(-HUGE_VAL, HUGE_VAL);
 }
 
@@ -113,7 +116,7 @@ Trouble follow_input(const GuardArguments& arguments, const GuardActions& action
   const auto stored =
       pipe || port ? nullptr : eval::open_input(arguments.file, arguments.read, arguments.video);
   terminal::print_message(describe_actions(actions.settings(), actions.session()));
-  if (stored) return follow_file(*stored, follower);
+  if (stored) return follow_file(*stored, actions.settings().any(), follower);
   return port ? follow_port(arguments, follower) : follow_pipe(arguments, follower);
 }
 

@@ -8,7 +8,9 @@ using trust::Reason;
 using trust::State;
 
 Desk::Desk(Hub& hub, std::string wearable_name)
-    : hub_(hub), name_(std::move(wearable_name)), signal_by_s_(hub.now_s() + kSignalWithinS) {}
+    : hub_(hub),
+      name_(std::move(wearable_name)),
+      signal_by_s_(hub.now_s() + trust::kSignalWithinS) {}
 
 Desk::~Desk() {
   if (const auto wearable = wearable_.lock()) wearable->follow_with(nullptr);
@@ -35,17 +37,14 @@ void Desk::tick() {
 void Desk::follow(const std::shared_ptr<Wearable>& wearable) {
   if (!wearable) return;
   wearable_ = wearable;
-  first_.reset();
+  start_ = trust::SignalStart(wearable->sensor());
   wearable->follow_with(
       [this, sensor = wearable->sensor()](const Frame& frame) { push(frame, sensor); });
 }
 
 void Desk::push(const Frame& frame, Sensor sensor) {
   if (!guard_) {
-    // A sensor that is on but not yet worn may give a flat line.
-    if (!first_) first_ = frame;
-    const auto same = [](double one, double other) { return !(std::abs(one - other) > 0); };
-    if (std::ranges::equal(frame.values, first_->values, same)) return;
+    if (!start_.moves(frame)) return;
     seen_ = wearable_.lock()->counts;
     guard_.emplace(sensor, guard::make_recogniser(hub_.surroundings().guard_model),
                    [this](const trust::Event& event) { tell(event); });

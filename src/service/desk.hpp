@@ -1,6 +1,7 @@
 #pragma once
 
 #include "service/hub.hpp"
+#include "trust/signal_start.hpp"
 
 // The rules:
 //  - A password shows who sits at the desktop, not who wears the wearable. So its guard is one of
@@ -11,9 +12,6 @@ namespace samepulse::service {
 /// Guards a desktop session from one password unlock to the next lock. It reports to `on_state`.
 class Desk {
  public:
-  /// Whoever has the wearable on by then is enrolled, so it is short.
-  static constexpr double kSignalWithinS = 30;
-
   /// The session has just been unlocked.
   Desk(Hub& hub, std::string wearable_name);
   Desk(const Desk&) = delete;
@@ -33,7 +31,7 @@ class Desk {
   double signal_by_s_;
   std::weak_ptr<Wearable> wearable_;
   Wearable::Counts seen_;
-  std::optional<Frame> first_;
+  trust::SignalStart start_;
   std::optional<trust::Guard> guard_;
   bool over_ = false;
 };

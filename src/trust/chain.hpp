@@ -8,7 +8,7 @@
 #include "trust/session.hpp"
 
 // The rules:
-//  - A root was unlocked by a phone or a login. Every other link hangs from the one that vouched.
+//  - A root was unlocked by a phone's look. Every other link hangs from the one that vouched.
 //  - No link is more than `kMostDepth` below its root, or outlives the root's session.
 //  - A link falls with its voucher, so nothing may vouch for a device that it hangs from.
 namespace samepulse::trust {

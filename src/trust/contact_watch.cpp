@@ -71,6 +71,27 @@ double spread(std::span<const double> sorted, std::size_t trim) {
   return (sorted[sorted.size() - 1 - trim] - sorted[trim]) / kRangePerRms;
 }
 
+/// At most the spread to stay, without sorting: each group reaches both `high` and `low`, and the
+/// trimming can't take that from them all.
+template <std::size_t Size>
+double floor_on_spread(const std::array<double, Size>& values) {
+  constexpr std::size_t kGroups = kTrimToStay + 1;
+  double high = HUGE_VAL;
+  double low = -HUGE_VAL;
+  for (std::size_t group = 0; group < kGroups; ++group) {
+    double highest = values[group];
+    double lowest = highest;
+#pragma GCC unroll 8
+    for (std::size_t i = 1; i < Size / kGroups; ++i) {
+      highest = std::max(highest, values[group + i * kGroups]);
+      lowest = std::min(lowest, values[group + i * kGroups]);
+    }
+    high = std::min(high, highest);
+    low = std::max(low, lowest);
+  }
+  return (high - low) / kRangePerRms;
+}
+
 }  // namespace
 
 void ContactWatch::push(double time_s, double value, double pulse_size) {
@@ -86,7 +107,7 @@ void ContactWatch::push(double time_s, double value, double pulse_size) {
     origin_s_ = time_s;
     block_ = 0;
   }
-  const auto block = static_cast<std::int64_t>((time_s - *origin_s_ + 1e-4) / kBlockS);
+  const auto block = static_cast<std::int64_t>((time_s - *origin_s_ + 1e-4) * (1 / kBlockS));
   if (block > block_) {
     for (; block_ < block; ++block_) close_block(pulse_size);
     sum_ = roughness_ = 0;
@@ -102,12 +123,19 @@ bool ContactWatch::worn() const {
   return signal_blocks_ > kStartUpBlocks;
 }
 
-void ContactWatch::close_block(double pulse_size) {
+[[gnu::noinline]] void ContactWatch::close_block(double pulse_size) {
   std::shift_left(means_.begin(), means_.end(), 1);
   means_.back() = sum_ / count_;
-  std::shift_left(errors_.begin(), errors_.end(), 1);
-  errors_.back() = roughness_ / count_ / kRoughnessPerRms / std::sqrt(count_);
-  const auto sorted = sorted_without_drift();
+  next_error_ = (next_error_ + 1) % kBlocks;
+  errors_[next_error_] = roughness_ / count_ / kRoughnessPerRms / std::sqrt(count_);
+  const auto level_means = without_drift();
+  const double plain_spread = kMostHissShare * pulse_size;
+  if (has_signal_ && pulse_size > 0 && floor_on_spread(level_means) > plain_spread) {
+    faint_s_.reset();
+    ++signal_blocks_;
+    return;
+  }
+  const auto sorted = in_order(level_means);
   const double size = spread(sorted, kTrimToStay);
   const double quiet_from_s = last_s_ - kBlockS * (kBlocks - kTrimToStay);
 
@@ -118,10 +146,11 @@ void ContactWatch::close_block(double pulse_size) {
   }
   const bool had_signal = has_signal_;
   const double judged = had_signal ? size : spread(sorted, kTrimToReturn);
-  const bool plain = pulse_size > 0 && judged > kMostHissShare * pulse_size;
+  const bool plain = pulse_size > 0 && judged > plain_spread;
   has_signal_ = plain || judged > least_spread(pulse_size);
   if (has_signal_) {
-    note_spread(size);
+    ++signal_blocks_;
+    if (!(pulse_size > 0)) note_spread(size);
   } else if (had_signal) {
     lost_s_ = quiet_from_s;
     cut();
@@ -130,13 +159,14 @@ void ContactWatch::close_block(double pulse_size) {
 }
 
 /// The drift is the median slope over half the window, which blips don't move.
-std::array<double, ContactWatch::kBlocks> ContactWatch::sorted_without_drift() const {
+std::array<double, ContactWatch::kBlocks> ContactWatch::without_drift() const {
   std::array<double, kBlocks / 2> steps{};
   for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = means_[i + steps.size()] - means_[i];
   const double drift = median(steps) / static_cast<double>(steps.size());
-  auto sorted = means_;
-  for (std::size_t i = 0; i < kBlocks; ++i) sorted[i] -= drift * static_cast<double>(i);
-  return in_order(sorted);
+  auto level = means_;
+#pragma GCC unroll 18
+  for (std::size_t i = 0; i < kBlocks; ++i) level[i] -= drift * static_cast<double>(i);
+  return level;
 }
 
 double ContactWatch::least_spread(double pulse_size) const {
@@ -149,7 +179,6 @@ double ContactWatch::least_spread(double pulse_size) const {
 }
 
 void ContactWatch::note_spread(double spread) {
-  ++signal_blocks_;
   const double step = (std::log(spread) - usual_log_spread_) /
                       static_cast<double>(std::min(signal_blocks_, kUsualBlocks));
   // Motion after a pulse was found must not make that pulse look small.

@@ -30,14 +30,15 @@ class ContactWatch {
 
   [[nodiscard]] bool worn() const;
   void close_block(double pulse_size);
-  [[nodiscard]] std::array<double, kBlocks> sorted_without_drift() const;
+  [[nodiscard]] std::array<double, kBlocks> without_drift() const;
   [[nodiscard]] double least_spread(double pulse_size) const;
   void note_spread(double spread);
 
   /// The means of short blocks, oldest first.
   std::array<double, kBlocks> means_{};
-  /// The standard error of each mean, from its block's second differences.
+  /// The standard error of each mean, from its block's second differences. In no order.
   std::array<double, kBlocks> errors_{};
+  std::size_t next_error_ = 0;
   std::optional<double> origin_s_;
   std::int64_t block_ = 0;
   /// The open block, less the first sample, so that a constant's mean is exactly 0.

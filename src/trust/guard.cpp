@@ -38,7 +38,7 @@ void Guard::open(double now_s) {
   session_.open(now_s);
 }
 
-void Guard::push(const Frame& frame) {
+[[gnu::flatten]] void Guard::push(const Frame& frame) {
   if (state() == State::locked || !std::isfinite(frame.time_s + frame.delay_s)) return;
   if (last_frame_s_ && frame.time_s <= *last_frame_s_) return;
   last_frame_s_ = frame.time_s;
@@ -49,38 +49,52 @@ void Guard::push(const Frame& frame) {
     stream_.cut();
     for (ContactWatch& channel : watches_) channel.cut();
   }
-  const bool chosen = stream_.choice().has_value();
-  const bool has_signal = watch(frame);
-  if (!chosen && has_signal) stop_waiting_if_due();
-  const bool voting = !stream_.choice();
-  if (has_signal || voting) stream_.push(frame);
-  if (voting && stream_.choice()) watches_[stream_.choice()->channel].pulse_found();
+  if (stream_.choice()) {
+    follow_chosen(frame, stream_.choice()->channel);
+  } else {
+    follow_all(frame);
+  }
   lock_if_off_the_skin();
   forget_if_locked();
 }
 
-/// Tells the session of signal and of its loss. Until a channel is chosen, any may give signal.
-bool Guard::watch(const Frame& frame) {
-  const auto& choice = stream_.choice();
+void Guard::follow_chosen(const Frame& frame, std::size_t index) {
+  ContactWatch& channel = watches_[index];
+  const bool had_signal = channel.has_signal();
+  const bool has_signal = watch(channel, frame.time_s, frame.values[index]);
+  if (had_signal && !channel.has_signal()) session_.signal_lost(channel.lost_s(), now_s_);
+  report(has_signal, channel.broken());
+  if (has_signal) stream_.push(frame);
+}
+
+/// Until a channel is chosen, any may give signal.
+[[gnu::noinline]] void Guard::follow_all(const Frame& frame) {
   bool has_signal = false;
   bool broken = false;
   bool unbroken_signal = false;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    if (choice && choice->channel != i) continue;
     ContactWatch& channel = watches_[i];
-    if (signal::is_sample(frame.values[i])) {
-      const bool had_signal = channel.has_signal();
-      channel.push(frame.time_s, frame.values[i], recogniser_->pulse_size());
-      if (choice && had_signal && !channel.has_signal())
-        session_.signal_lost(channel.lost_s(), now_s_);
-      has_signal = has_signal || channel.has_signal();
-    }
+    has_signal = watch(channel, frame.time_s, frame.values[i]) || has_signal;
     broken = broken || channel.broken();
     unbroken_signal = unbroken_signal || (channel.has_signal() && !channel.broken());
   }
+  report(has_signal, broken && !unbroken_signal);
+  if (has_signal) stop_waiting_if_due();
+  const bool voting = !stream_.choice();
+  stream_.push(frame);
+  if (voting && stream_.choice()) watches_[stream_.choice()->channel].pulse_found();
+}
+
+/// Returns whether the value is signal.
+bool Guard::watch(ContactWatch& channel, double time_s, double value) {
+  if (!signal::is_sample(value)) return false;
+  channel.push(time_s, value, recogniser_->pulse_size());
+  return channel.has_signal();
+}
+
+void Guard::report(bool has_signal, bool broken) {
   if (has_signal) session_.signal_seen(now_s_);
-  if (session_.is_enrolling() && broken && !unbroken_signal) session_.hole(now_s_, now_s_);
-  return has_signal;
+  if (broken && session_.is_enrolling()) session_.hole(now_s_, now_s_);
 }
 
 void Guard::lock_if_off_the_skin() {
@@ -141,7 +155,7 @@ void Guard::forget_if_locked() {
   if (state() == State::locked && std::exchange(remembers_wearer_, false)) forget();
 }
 
-void Guard::forget() {
+[[gnu::noinline]] void Guard::forget() {
   // First, since fresh values are built on the stack, and their padding is copied with them.
   signal::wipe_stack();
   recogniser_->forget();

@@ -36,7 +36,10 @@ class Guard {
   [[nodiscard]] std::optional<double> suspicion() const;
 
  private:
-  bool watch(const Frame& frame);
+  void follow_chosen(const Frame& frame, std::size_t index);
+  void follow_all(const Frame& frame);
+  bool watch(ContactWatch& channel, double time_s, double value);
+  void report(bool has_signal, bool broken);
   void lock_if_off_the_skin();
   void stop_waiting_if_due();
   void judge(const signal::PulseSample& sample);

@@ -100,27 +100,17 @@ std::optional<Event> Session::next_deadline() const {
   return next;
 }
 
-// Flattened, as it runs twice for each frame.
-[[gnu::flatten]] void Session::advance(double now_s) {
-  for (auto due = next_deadline(); due && due->time_s <= now_s; due = next_deadline()) change(*due);
-  now_s_ = std::max(now_s_, now_s);
-}
-
-void Session::signal_seen(double now_s) {
-  advance(now_s);
-  if (state_ != State::enrolling && lacks_signal()) hole(signal_s_, now_s);
-  signal_s_ = std::max(signal_s_, now_s);
-  signal_lost_ = false;
+void Session::pass_deadlines(double now_s) {
+  auto due = next_deadline();
+  for (; due && due->time_s <= now_s; due = next_deadline()) change(*due);
+  nothing_due_before_s_ = due ? due->time_s : HUGE_VAL;
 }
 
 void Session::signal_lost(double from_s, double now_s) {
   hole(from_s, now_s);
   signal_s_ = std::min(signal_s_, from_s);
   signal_lost_ = true;
-}
-
-bool Session::lacks_signal() const {
-  return signal_lost_ || now_s_ >= signal_s_ + deadlines_.doubt_without_signal;
+  nothing_due_before_s_ = -HUGE_VAL;
 }
 
 void Session::hole(double from_s, double now_s) {
@@ -128,6 +118,7 @@ void Session::hole(double from_s, double now_s) {
   if (enrolling_) change({now_s_, State::locked, Reason::hole_while_enrolling});
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::hole});
   if (!hole_s_) hole_s_ = from_s;
+  nothing_due_before_s_ = -HUGE_VAL;
 }
 
 void Session::enrolled(double now_s) {
@@ -165,6 +156,7 @@ void Session::trust(double as_of_s, Reason reason) {
 }
 
 void Session::change(const Event& event) {
+  nothing_due_before_s_ = -HUGE_VAL;
   now_s_ = std::max(now_s_, event.time_s);
   if (std::exchange(state_, event.state) != event.state) {
     listener_({now_s_, event.state, event.reason});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -70,14 +72,24 @@ class Session {
 
   [[nodiscard]] State state() const { return state_; }
   /// Whether the signal was lost, or is overdue. Either is a hole.
-  [[nodiscard]] bool lacks_signal() const;
+  [[nodiscard]] bool lacks_signal() const {
+    return signal_lost_ || now_s_ >= signal_s_ + deadlines_.doubt_without_signal;
+  }
 
   /// Whether there is no template yet. After `matched`, that can be so in any state.
   [[nodiscard]] bool is_enrolling() const { return enrolling_ && state_ != State::locked; }
 
   void open(double now_s);
-  void advance(double now_s);
-  void signal_seen(double now_s);
+  void advance(double now_s) {
+    if (now_s >= nothing_due_before_s_) pass_deadlines(now_s);
+    now_s_ = std::max(now_s_, now_s);
+  }
+  void signal_seen(double now_s) {
+    advance(now_s);
+    if (state_ != State::enrolling && lacks_signal()) hole(signal_s_, now_s);
+    signal_s_ = std::max(signal_s_, now_s);
+    signal_lost_ = false;
+  }
   /// What came since `from_s` proved to be no signal.
   void signal_lost(double from_s, double now_s);
   /// Signal was missing since `from_s`.
@@ -92,6 +104,7 @@ class Session {
 
  private:
   [[nodiscard]] std::optional<Event> next_deadline() const;
+  void pass_deadlines(double now_s);
   void trust(double as_of_s, Reason reason);
   void change(const Event& event);
 
@@ -106,6 +119,8 @@ class Session {
   double recognised_s_ = 0;
   /// The start of the first hole since the wearer was last recognised.
   std::optional<double> hole_s_;
+  /// Spares most frames the search for a deadline. Whatever may bring one nearer resets it.
+  double nothing_due_before_s_ = -HUGE_VAL;
 };
 
 }  // namespace samepulse::trust

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <set>
 
 #include "eval/survey.hpp"
 #include "guard/methods.hpp"
@@ -9,6 +10,7 @@
 #include "support/allocations.hpp"
 #include "support/signals.hpp"
 #include "trust/guard.hpp"
+#include "trust/signal_start.hpp"
 
 namespace samepulse {
 namespace {
@@ -115,6 +117,62 @@ TEST(BeatTemplate, LearnsEveryMWindowsUpToItsBound) {
   }
   EXPECT_THROW(guard::BeatTemplate(model(), {.buffer_beats = 60, .template_beats = 59}),
                std::invalid_argument);
+}
+
+TEST(BeatTemplate, FollowsAsItVotesAndLearns) {
+  const auto recording = sim::record(sim::Person(1), sim::ring(), 600, {{sim::Person(2), 400, 0}});
+  eval::Track track(recording.info);
+  for (const Frame& frame : recording.frames) track.append(frame);
+  std::vector<signal::Beat> beats;
+  for (const auto& beat : eval::survey(track).beats) beats.push_back(beat.beat);
+  for (const std::size_t every : {0, 1, 3}) {
+    const guard::PaperSettings settings{.vote_threshold = 0.9, .update_every = every};
+    guard::BeatTemplate slow(model(), settings);
+    guard::BeatTemplate quick(model(), settings);
+    slow.enrol(std::span(beats).first(60));
+    quick.enrol(std::span(beats).first(60));
+    std::set<bool> outcomes;
+    for (std::size_t first = 60; first + 10 <= beats.size(); first += 10) {
+      const auto window = std::span(beats).subspan(first, 10);
+      const bool passed = slow.vote(window).passed;
+      if (passed) slow.learn(window);
+      EXPECT_EQ(quick.follow(window), passed) << first;
+      EXPECT_EQ(quick.size(), slow.size());
+      outcomes.insert(passed);
+    }
+    EXPECT_EQ(outcomes.size(), 2U);
+  }
+}
+
+TEST(LocalOutlierFactor, ItsCeilingIsNeverBelowIt) {
+  sim::Draws draws(1, 1);
+  const std::vector<std::function<double()>> kinds{
+      [&] { return draws.normal(); }, [&] { return std::round(draws.normal()); },
+      [&] { return std::exp(4 * draws.normal()); },
+      [&] { return draws.normal() > 2 ? 1e30 : draws.normal(); }};
+  for (const auto& kind : kinds) {
+    guard::LocalOutlierFactor exact(3, 100, 10);
+    guard::LocalOutlierFactor bounded(3, 100, 10);
+    for (int i = 0; i < 1000; ++i) {
+      std::array<float, 3> point{};
+      for (float& value : point) value = static_cast<float>(kind());
+      if (i > 1) {
+        EXPECT_FALSE(bounded.ceiling_on_factor(point) < exact.factor(point)) << i;
+      }
+      exact.add(point);
+      bounded.add(point);
+    }
+  }
+}
+
+TEST(SignalStart, WaitsForAChannelToMoveWhateverIsMissing) {
+  trust::SignalStart start({.channels = 2});
+  for (const Frame& frame :
+       {Frame{0, {NAN, 5}}, Frame{1, {7, 5}}, Frame{2, {NAN, 5}}, Frame{3, {7, NAN, 1}}})
+    EXPECT_FALSE(start.moves(frame)) << frame.time_s;
+  EXPECT_TRUE(start.moves({4, {7, 6}}));
+  start.forget();
+  EXPECT_FALSE(start.moves({5, {8, 8}}));
 }
 
 }  // namespace
