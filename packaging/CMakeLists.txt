@@ -25,10 +25,13 @@ endfunction()
 
 install_program(samepulse main)
 install_program(samepulse-lab lab)
-install(TARGETS samepulse_matlab samepulse_video_backend DESTINATION ${private}/lib COMPONENT main)
+install(TARGETS samepulse_matlab samepulse_network samepulse_video_backend
+  DESTINATION ${private}/lib COMPONENT main)
 install(FILES samepulse.service DESTINATION lib/systemd/user COMPONENT main)
-install(FILES ../README.md ../CHANGELOG.md TYPE DOC COMPONENT main)
-install(DIRECTORY ../docs TYPE DOC COMPONENT main)
+# The docs, with all that they link to.
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../SECURITY.md ../LICENSE
+  TYPE DOC COMPONENT main)
+install(DIRECTORY ../docs ../examples ../include TYPE DOC COMPONENT main)
 install(DIRECTORY ../models TYPE DOC COMPONENT main FILES_MATCHING PATTERN *.md)
 install(DIRECTORY ../examples DESTINATION ${data}/doc/libsamepulse-dev COMPONENT headers)
 

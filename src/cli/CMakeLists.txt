@@ -20,15 +20,29 @@ add_executable(samepulse
   models.cpp
   pulse.cpp
   read_flags.cpp
-  sample_feed.cpp
   sensor_check.cpp
   serve.cpp
-  serve_address.cpp
   serve_settings.cpp
   simulate.cpp
-  state_folder.cpp
   stream.cpp
 )
 target_link_libraries(samepulse PRIVATE samepulse_eval samepulse_terminal nlohmann_json::nlohmann_json)
-target_link_libraries(samepulse PRIVATE samepulse_actions samepulse_service)
+target_link_libraries(samepulse PRIVATE samepulse_actions)
 add_dependencies(programs samepulse)
+
+# Loaded by `serve` and `stream`, from ../lib beside the program's folder.
+add_library(samepulse_network MODULE
+  action_flags.cpp
+  json_line.cpp
+  network/module.cpp
+  network/sample_feed.cpp
+  network/serve_address.cpp
+  network/state_folder.cpp
+  network/station.cpp
+  network/streamer.cpp
+)
+set_target_properties(samepulse_network PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_options(samepulse_network PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+target_link_libraries(samepulse_network PRIVATE
+  samepulse_actions samepulse_eval samepulse_service samepulse_terminal nlohmann_json::nlohmann_json)
+add_dependencies(samepulse samepulse_network)

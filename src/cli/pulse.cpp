@@ -63,7 +63,7 @@ void add_pulse(terminal::Command program) {
   const auto arguments = std::make_shared<PulseArguments>();
   terminal::Command command =
       program.subcommand("pulse", "Read the pulse from a video of a face or a fingertip");
-  command.required("VIDEO", arguments->video, "An MP4, MOV, WebM, Matroska or AVI file");
+  command.required("VIDEO", arguments->video, "An MP4, MOV, WebM, Matroska, AVI or Y4M file");
   command.text("-o,--output", arguments->output,
                "The CSV file to write, with the columns time and pulse. Default: standard output");
   add_camera_flag(command, "--method", arguments->method);

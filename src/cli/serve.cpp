@@ -1,34 +1,13 @@
-#include <fmt/core.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <csignal>
-
-#include "actions/actions.hpp"
 #include "cli/commands.hpp"
-#include "cli/serve_address.hpp"
-#include "cli/state_folder.hpp"
-#include "io/host_clock.hpp"
+#include "cli/network/module.hpp"
 #include "io/input_error.hpp"
-#include "io/words.hpp"
-#include "match/methods.hpp"
-#include "models/model_set.hpp"
-#include "service/qr_code.hpp"
-#include "service/service.hpp"
-#include "video/live_face.hpp"
 
 namespace samepulse::cli {
 namespace {
 
-namespace fs = std::filesystem;
-using terminal::print_message;
-
 /// A browser keeps its credentials by port, so the demo's mustn't meet the real ones.
 constexpr double kUsualPort = 7412;
 constexpr double kDemoPort = 7413;
-/// For the close frames to leave.
-constexpr double kFarewellS = 0.2;
 
 struct ServeArguments {
   ServeSettings settings;
@@ -36,133 +15,6 @@ struct ServeArguments {
   bool demo = false;
   bool new_link = false;
   bool no_lan = false;
-};
-
-/// Nothing of a demo touches the real pairings.
-fs::path database_of(const ServeSettings& settings, bool demo) {
-  return state_folder(settings.state) / (demo ? "demo.db" : "service.db");
-}
-
-/// Whether systemd logs standard output, where no credential belongs.
-bool writes_to_journal() {
-  const char* journal = std::getenv("JOURNAL_STREAM");
-  struct stat output{};
-  return journal != nullptr && ::fstat(STDOUT_FILENO, &output) == 0 &&
-         fmt::format("{}:{}", output.st_dev, output.st_ino) == journal;
-}
-
-/// The service with its sockets, threads and lock actions.
-class Station {
- public:
-  Station(const ServeSettings& settings, const actions::Settings& actions, bool demo)
-      : settings_(settings),
-        actions_(actions, desktop_listener()),
-        database_(database_of(settings, demo)),
-        lock_(database_),
-        guard_model_(models::Job::guard, models::Method::standard, settings.guard_model),
-        match_model_(models::Job::match, models::Method::standard, settings.match_model),
-        judge_(match::make_judge(match_model_.only(),
-                                 settings.security.value_or(match::Security::standard))),
-        address_(settings, database_.parent_path()),
-        server_(loop_, address_.server),
-        url_{address_.server.tls.has_value(), address_.host, server_.port()},
-        service_(database_, surroundings(demo)),
-        camera_(loop_),
-        hashing_(loop_) {}
-
-  /// Its conversations must end before the service does.
-  ~Station() { server_.stop(); }
-
-  terminal::Exit run(const actions::Settings& action_settings) {
-    if (settings_.wearable && !service_.has_wearable(*settings_.wearable)) {
-      throw io::InputError(fmt::format("no wearable named '{}' is paired: pair it first",
-                                       io::printable(*settings_.wearable)));
-    }
-    // Missing weights are told now, and not at the first look.
-    if (settings_.camera) const video::LiveFace trial(*settings_.camera);
-
-    loop_.on_termination([this] { wind_down(); });
-    loop_.every(service::Service::kTickS, [this] { service_.tick(); });
-    loop_.every(1, [this] { actions_.still_guarding(); });
-    server_.start(service_.handler());
-
-    greet();
-    print_message(describe_actions(action_settings, actions_.session()));
-    loop_.run();
-    return terminal::Exit::ok;
-  }
-
- private:
-  service::Surroundings surroundings(bool demo) {
-    return {.url = url_,
-            .guard_model = guard_model_.only(),
-            .judge = *judge_,
-            .camera = settings_.camera.value_or(video::CameraMethod::automatic),
-            .demo = demo,
-            .authority = address_.own_certificate ? address_.own_certificate->authority_pem : "",
-            .now_s = io::boot_time_s,
-            .unix_s = io::unix_time_s,
-            .for_camera = [this](net::Job job) { camera_.run(std::move(job)); },
-            .for_hashing = [this](net::Job job) { hashing_.run(std::move(job)); },
-            .log = print_message,
-            .on_state = [this](const std::string& name,
-                               const trust::Event& event) { act(name, event); }};
-  }
-
-  void act(const std::string& wearable, const trust::Event& event) {
-    if (settings_.wearable.value_or(wearable) != wearable) return;
-    if (event.state == trust::State::trusted) actions_.enrolled();
-    if (event.state == trust::State::locked)
-      actions_.lock({wearable, std::string(describe(event.reason))});
-  }
-
-  actions::Listener desktop_listener() {
-    return {
-        .unlocked =
-            [this] { loop_.post([this] { service_.desktop_unlocked(*settings_.wearable); }); },
-        .locked = [this](const std::string&) { loop_.post([this] { service_.desktop_locked(); }); },
-        .ended =
-            [this](const std::string& why) {
-              print_message(why);
-              loop_.post([this] { wind_down(); });
-            },
-        .trouble = print_message};
-  }
-
-  void greet() {
-    const std::string serving = fmt::format("Serving {}, on {}.", url_.origin(),
-                                            settings_.lan ? "every address" : "this machine only");
-    if (writes_to_journal()) {
-      print_message(serving + " For a login link, run `samepulse serve --new-link`.");
-    } else {
-      const std::string link = service_.new_login_link();
-      terminal::print_result(link);
-      if (settings_.lan) terminal::print_result(service::qr_code_for_terminal(link));
-      print_message(serving + " Open the link above to log in: it works once, within 15 minutes.");
-    }
-    if (address_.own_certificate) print_message(address_.how_to_trust(url_.origin()));
-  }
-
-  void wind_down() {
-    server_.say_goodbye();
-    loop_.after(kFarewellS, [this] { loop_.stop(); });
-  }
-
-  const ServeSettings& settings_;
-  net::Loop loop_;
-  /// It comes early, so that a start that fails locks too, and so that it forks before any thread.
-  actions::Actions actions_;
-  fs::path database_;
-  DatabaseLock lock_;
-  models::ModelSet guard_model_;
-  models::ModelSet match_model_;
-  std::unique_ptr<match::Judge> judge_;
-  ServeAddress address_;
-  net::Server server_;
-  net::Url url_;
-  service::Service service_;
-  net::Worker camera_;
-  net::Worker hashing_;
 };
 
 actions::Settings checked_actions(const ServeSettings& settings, bool demo) {
@@ -184,26 +36,8 @@ terminal::Exit run_serve(ServeArguments arguments) {
     add_settings_file(settings, arguments.settings_file);
   if (arguments.no_lan) settings.lan = false;
   settings.port = settings.port.value_or(arguments.demo ? kDemoPort : kUsualPort);
-  if (arguments.new_link) {
-    const fs::path database = database_of(settings, arguments.demo);
-    if (!fs::exists(database))
-      throw io::InputError(database.string() +
-                           " isn't there: give the --state and --demo that the service has");
-    terminal::print_result(service::Service::new_login_link(database, io::unix_time_s()));
-    return terminal::Exit::ok;
-  }
-
-  const actions::Settings actions = checked_actions(settings, arguments.demo);
-
-  // A core dump would put pulses and faces on the disk.
-  const rlimit no_core{0, 0};
-  ::setrlimit(RLIMIT_CORE, &no_core);
-  std::signal(SIGPIPE, SIG_IGN);
-  net::raise_descriptor_limit();
-  Station station(settings, actions, arguments.demo);
-  if (arguments.demo)
-    print_message("Demo: its wearables, their wearers and one camera are simulated.");
-  return station.run(actions);
+  if (arguments.new_link) return network().new_link(settings, arguments.demo);
+  return network().serve(settings, checked_actions(settings, arguments.demo), arguments.demo);
 }
 
 }  // namespace

@@ -177,6 +177,9 @@ TEST_F(Serve, StartsClosedToStrangersAndEndsCleanly) {
 
   EXPECT_EQ(talk(owner, {kHello}, [&] { server->signal(SIGTERM); }), "1001 the service stopped");
   EXPECT_EQ(server->exit_code(), 0);
+  const test::Outcome stopped = test::run(samepulse({"serve", "--new-link"}));
+  EXPECT_EQ(stopped.exit_code, 2);
+  EXPECT_THAT(stopped.err, HasSubstr("no service is using it"));
 }
 
 TEST_F(Serve, KeepsTheLoginLinkOutOfTheJournal) {

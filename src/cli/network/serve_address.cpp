@@ -1,4 +1,4 @@
-#include "cli/serve_address.hpp"
+#include "cli/network/serve_address.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "cli/state_folder.hpp"
+#include "cli/network/state_folder.hpp"
 #include "io/input_error.hpp"
 #include "io/words.hpp"
 

@@ -19,6 +19,8 @@ class DatabaseLock {
   DatabaseLock& operator=(const DatabaseLock&) = delete;
   ~DatabaseLock();
 
+  [[nodiscard]] static bool is_taken(const std::filesystem::path& database);
+
  private:
   int descriptor_;
 };

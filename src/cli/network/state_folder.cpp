@@ -1,4 +1,4 @@
-#include "cli/state_folder.hpp"
+#include "cli/network/state_folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -15,6 +15,14 @@ namespace samepulse::cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path lock_file(fs::path database) {
+  return database.replace_extension("lock");
+}
+
+}  // namespace
+
 fs::path state_folder(const std::optional<std::string>& given) {
   fs::path folder = given ? fs::path(*given) : io::user_folder("XDG_STATE_HOME", ".local/state");
   if (folder.empty()) throw io::InputError("there is no state folder: set HOME, or name one");
@@ -28,16 +36,15 @@ fs::path state_folder(const std::optional<std::string>& given) {
   if (status.st_uid != ::geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
     throw io::InputError(
         fmt::format("{}: others can write to it, so it can't hold credentials: use `chmod go-w`, "
-                    "or a folder of "
-                    "your own",
+                    "or a folder of your own",
                     folder.string()));
   }
   return folder;
 }
 
 DatabaseLock::DatabaseLock(const fs::path& database)
-    : descriptor_(::open(fs::path(database).replace_extension("lock").c_str(),
-                         O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
+    : descriptor_(
+          ::open(lock_file(database).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
   if (descriptor_ >= 0 && ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
   const std::string cause =
       errno == EWOULDBLOCK
@@ -45,6 +52,14 @@ DatabaseLock::DatabaseLock(const fs::path& database)
           : std::strerror(errno);
   if (descriptor_ >= 0) ::close(descriptor_);
   throw io::InputError(database.string() + ": " + cause);
+}
+
+bool DatabaseLock::is_taken(const fs::path& database) {
+  const int descriptor = ::open(lock_file(database).c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool taken = ::flock(descriptor, LOCK_SH | LOCK_NB) != 0;
+  ::close(descriptor);
+  return taken;
 }
 
 DatabaseLock::~DatabaseLock() {

@@ -1,0 +1,198 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "cli/json_line.hpp"
+#include "cli/network/module.hpp"
+#include "cli/network/sample_feed.hpp"
+#include "cli/network/state_folder.hpp"
+#include "eval/inputs.hpp"
+#include "io/input_error.hpp"
+#include "io/output_file.hpp"
+#include "io/output_path.hpp"
+#include "io/words.hpp"
+#include "net/client.hpp"
+#include "service/device_client.hpp"
+#include "service/notices.hpp"
+#include "service/secrets.hpp"
+
+namespace samepulse::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using terminal::Exit;
+using terminal::print_message;
+
+constexpr double kSendEveryS = 0.1;
+constexpr double kReconnectEveryS = 2;
+constexpr int kLongestToken = 100;
+constexpr auto kPairFirst = "pair it with --code, from the dashboard";
+
+fs::path credential_file(const StreamArguments& arguments, const net::Url& url) {
+  if (arguments.credential) return *arguments.credential;
+  const std::string pair =
+      url.origin() + " " + fs::absolute(arguments.source).lexically_normal().string();
+  return state_folder({}) / ("stream-" + service::digest(pair).substr(0, 16) + ".token");
+}
+
+void pair(net::Client& client, const std::string& code, const fs::path& file) {
+  io::check_output(file, {});
+  const net::Response answer =
+      client.fetch({.method = "POST",
+                    .path = "/api/pair",
+                    .body = service::notice::texts({{"code", code}, {"kind", "wearable"}})});
+  if (answer.content_type != "application/json")
+    throw io::InputError("that address is not samepulse's service");
+  const service::Fields fields(answer.body);
+  // The same command line may well be run again, from a unit or the shell's history.
+  if (answer.status == service::Refusal::forbidden && fs::exists(file))
+    return print_message("The code isn't valid, so the stored credential is used.");
+  if (answer.status != 200)
+    throw io::InputError("not paired: " + io::printable(fields.text("error")));
+  io::write_private_file(file, fields.text("token") + "\n");
+  print_message(fmt::format("Paired as {}. Its credential is in {}.",
+                            io::printable(fields.text("name")), file.string()));
+}
+
+std::string read_token(const fs::path& file) {
+  std::ifstream text(file);
+  std::string token;
+  text.width(kLongestToken);
+  if (!(text >> token) || !service::from_base64(token))
+    throw io::InputError(fmt::format("{} holds no credential: {}", file.string(), kPairFirst));
+  return token;
+}
+
+/// One source as one wearable, over as many connections as it takes.
+class Streamer {
+ public:
+  Streamer(net::Loop& loop, net::Client& client, std::string token, Sensor sensor, bool json)
+      : loop_(loop), client_(client), token_(std::move(token)), sensor_(sensor), json_(json) {}
+
+  /// A live source waits for a service that has gone to come back.
+  Exit run(SampleFeed& feed, bool live) {
+    live_ = live;
+    loop_.on_termination([this] { finish(); });
+    connect();
+    loop_.every(kSendEveryS, [this, &feed] {
+      const auto frames = feed.take();
+      if (!frames) return finish(live_ ? "the port has gone" : "");
+      if (device_ != nullptr) device_->send(*frames);
+    });
+    loop_.run();
+    if (!failure_.empty()) throw io::InputError(failure_);
+    return verdict_;
+  }
+
+ private:
+  void connect() {
+    const auto begin = [this](net::Peer& peer) {
+      auto device = std::make_unique<service::DeviceClient>(
+          peer, service::Hello{sensor_}, io::boot_time_s,
+          service::DeviceClient::Events{
+              [this](const std::string& type, const service::Fields& message) {
+                hear(type, message);
+              },
+              [this](net::Close code, std::string_view why) { hear_close(code, why); }});
+      device_ = device.get();
+      return device;
+    };
+    client_.open_socket("/api/socket", token_, {{}, begin}, [this](unsigned status) {
+      finish(status == service::Refusal::no_credential
+                 ? std::string("the service doesn't know this credential: ") + kPairFirst
+                 : fmt::format("the service refused the connection, with status {}", status));
+    });
+  }
+
+  void reconnect() {
+    loop_.after(kReconnectEveryS, [this] {
+      try {
+        connect();
+      } catch (const net::NetworkError&) {
+        reconnect();
+      }
+    });
+  }
+
+  void hear(const std::string& type, const service::Fields& message) {
+    if (type == "state") note_state(message.text("state"));
+    if (type == "result") {
+      if (message.text("decision") == "reject" && verdict_ == Exit::undecided)
+        verdict_ = Exit::refused;
+      print("decision", message.text("decision"));
+    }
+    if (type == "refused")
+      print_message("The service refused samples as " + io::printable(message.text("why")) + ".");
+    if (type == "error") print_message(io::printable(message.text("message")));
+  }
+
+  void note_state(const std::string& state) {
+    if (state != "locked") verdict_ = Exit::ok;
+    if (state == "locked" && verdict_ == Exit::ok) verdict_ = Exit::refused;
+    if (std::exchange(state_, state) != state) print("state", state);
+  }
+
+  void hear_close(net::Close code, std::string_view why) {
+    device_ = nullptr;
+    if (finished_) return loop_.stop();
+    note_state("locked");
+    const std::string cause = why.empty() ? "the connection was lost" : io::printable(why);
+    if (!live_ || code == net::Close::bad_credential || code == net::Close::replaced)
+      return finish(cause);
+    print_message(cause + "; trying again");
+    reconnect();
+  }
+
+  void print(const std::string& key, const std::string& value) const {
+    const double time_s = io::boot_time_s() - began_s_;
+    terminal::print_result(json_ ? json_line({{"time_s", rounded(time_s)}, {key, value}})
+                                 : fmt::format("{:7.1f} s  {}", time_s, io::printable(value)));
+  }
+
+  void finish(const std::string& failure = "") {
+    if (std::exchange(finished_, true)) return;
+    failure_ = failure;
+    device_ != nullptr ? device_->hang_up() : loop_.stop();
+  }
+
+  net::Loop& loop_;
+  net::Client& client_;
+  std::string token_;
+  Sensor sensor_;
+  bool json_;
+  bool live_ = false;
+  double began_s_ = io::boot_time_s();
+  service::DeviceClient* device_ = nullptr;
+  std::string state_;
+  Exit verdict_ = Exit::undecided;
+  bool finished_ = false;
+  std::string failure_;
+};
+
+}  // namespace
+
+Exit run_stream(const StreamArguments& arguments) {
+  const bool live = io::is_serial_port(arguments.source);
+  if (live && (arguments.start_s || arguments.at_unix_s))
+    throw io::InputError("--start and --at are for recordings, not ports");
+  std::signal(SIGPIPE, SIG_IGN);
+  const net::Url url = net::Url::parse(arguments.url);
+  net::Loop loop;
+  // It hears of the end of the client's sockets, and so must outlive the client.
+  std::optional<Streamer> streamer;
+  net::Client client(loop, url, arguments.authority);
+  // A source that can't be read must not use up the code.
+  auto source = live ? io::open_serial_port(arguments.source, arguments.read, arguments.serial)
+                     : eval::open_input(arguments.source, arguments.read);
+  const fs::path credential = credential_file(arguments, url);
+  if (arguments.code) pair(client, *arguments.code, credential);
+  streamer.emplace(loop, client, read_token(credential), source->info().sensor(), arguments.json);
+
+  const double wait_s = arguments.at_unix_s ? *arguments.at_unix_s - io::unix_time_s() : 0;
+  const SampleFeed::Playback playback{arguments.start_s.value_or(0), io::boot_time_s() + wait_s};
+  SampleFeed feed(std::move(source), live ? std::nullopt : std::optional(playback));
+  return streamer->run(feed, live);
+}
+
+}  // namespace samepulse::cli
