@@ -28,8 +28,9 @@ constexpr double kSteadinessCost = 3;
 constexpr double kMostGainOutOfStep = 0.1;
 /// Below the lowest threshold that calibration sets.
 constexpr double kOutOfStepScore = -2;
-/// Two clear pulses that score this low for this long don't recover.
+/// Two clear pulses that score this low don't recover.
 constexpr double kHopelessScore = -9;
+/// In less signal, owners often score low too.
 constexpr double kEarliestRejectS = 11;
 
 bool is_faint(const Comparison& comparison) {
@@ -90,9 +91,9 @@ Look TimingJudge::look(const signal::Trace& token, const signal::Trace& wearable
   if (!comparison->token.plausible()) return {Reason::no_token_pulse, score};
   if (!comparison->wearable.plausible()) return {Reason::no_wearable_pulse, score};
   if (!score || is_faint(*comparison)) return {Reason::both_faint, score};
-  if (*score > 0) return {Reason::inconclusive, score};
-  const bool hopeless = *score < kHopelessScore && comparison->seconds >= kEarliestRejectS &&
-                        comparison->token.unmistakable() && comparison->wearable.unmistakable();
+  if (*score > 0 || comparison->seconds < kEarliestRejectS) return {Reason::inconclusive, score};
+  const bool hopeless = *score < kHopelessScore && comparison->token.unmistakable() &&
+                        comparison->wearable.unmistakable();
   return {Reason::different_pulse, score, hopeless};
 }
 

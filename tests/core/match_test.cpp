@@ -226,6 +226,14 @@ TEST_F(DefaultMatch, RefusesASteadyPulseAtTheOwnersRateAtAnyPhase) {
   }
 }
 
+TEST_F(DefaultMatch, AFewSecondsAreTooFewForAReject) {
+  const auto after = [&](double seconds) {
+    return attempt(*judge_, finger(sim::Person(1), seconds), ring(sim::Person(2))).decision();
+  };
+  for (const double seconds : {6.5, 8.0, 10.5}) EXPECT_EQ(after(seconds), Decision::retry);
+  EXPECT_EQ(after(12.5), Decision::reject);
+}
+
 TEST_F(DefaultMatch, BoundsTheLag) {
   const sim::Person owner(1);
   for (const double shift_s : {-0.15, 0.15})
