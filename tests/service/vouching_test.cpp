@@ -1,0 +1,78 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "service/steps.hpp"
+
+namespace samepulse::service_test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+TEST(Service, VouchingIsOffAtFirstIsBoundedAndFallsWithItsRoot) {
+  World world;
+  Party& root = trusted_root(world);
+  Party& second = world.wearable("Second", kOwner);
+  Party& third = world.wearable("Third", kOwner);
+  Party& fourth = world.wearable("Fourth", kOwner);
+  world.ask("POST", "/api/settings", world.owner, R"({"vouching":false})");
+  world.pass(3);
+  EXPECT_EQ(vouch(world, root, second), 403);
+  world.ask("POST", "/api/settings", world.owner, R"({"vouching":true})");
+  world.pass(20);
+  EXPECT_THAT(decisions(second), IsEmpty()) << "nothing happens without a tap";
+  EXPECT_EQ(world.ask("POST", "/api/vouch", second.token, fmt::format(R"({{"token":{}}})", root.id))
+                .status,
+            403);
+
+  EXPECT_EQ(vouch(world, root, second), 200);
+  EXPECT_EQ(vouch(world, second, third), 409) << "it is still enrolling";
+  world.pass(30);
+  EXPECT_EQ(vouch(world, second, third), 200);
+  world.pass(30);
+  EXPECT_EQ(world.state(third), "trusted");
+  EXPECT_EQ(world.device(third).integer("vouched_by"), second.id);
+  EXPECT_EQ(vouch(world, third, fourth), 409);
+
+  root.say(R"({"type":"off"})");
+  world.pass(0.1);
+  EXPECT_EQ(world.state(second), "locked");
+  EXPECT_EQ(world.device(third).text("reason"), "the wearable that vouched for it locked");
+}
+
+TEST(Service, TurningVouchingOffLocksWhatWasVouchedFor) {
+  World world;
+  EXPECT_FALSE(Fields(world.ask("GET", "/api/devices", world.owner).body).flag("vouching"));
+  Party& root = trusted_root(world);
+  Party& second = world.wearable("Second", kOwner);
+  world.pass(3);
+  vouch(world, root, second);
+  ASSERT_EQ(world.state(second), "enrolling");
+  world.ask("POST", "/api/settings", world.owner, R"({"vouching":false})");
+  EXPECT_EQ(world.state(second), "locked");
+  EXPECT_EQ(world.state(root), "trusted");
+}
+
+TEST(Service, RevokingAPhoneLocksWhatItUnlocked) {
+  World world;
+  Party& ring = world.wearable("Ring", kOwner);
+  Party& phone = world.phone();
+  world.pass(3);
+  world.look(phone);
+  ASSERT_NE(world.state(ring), "locked");
+  world.ask("DELETE", fmt::format("/api/devices/{}", phone.id), world.owner);
+  EXPECT_EQ(world.state(ring), "locked");
+}
+
+TEST(Service, ASecondConnectionInheritsNoTrust) {
+  World world;
+  Party& root = trusted_root(world);
+  Party& twin = world.connect(root.token);
+  world.pass(1);
+  EXPECT_EQ(root.close_code, net::Close::replaced);
+  EXPECT_THAT(states(twin), ElementsAre("locked"));
+  EXPECT_EQ(world.changes.back().second, trust::State::locked);
+}
+
+}  // namespace
+}  // namespace samepulse::service_test
