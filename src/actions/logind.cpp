@@ -10,6 +10,8 @@
 #include <thread>
 #include <utility>
 
+#include "io/owned.hpp"
+
 namespace samepulse::actions {
 namespace {
 
@@ -20,7 +22,7 @@ constexpr const char* kSession = "org.freedesktop.login1.Session";
 constexpr const char* kProperties = "org.freedesktop.DBus.Properties";
 constexpr std::chrono::microseconds kCallWithin = std::chrono::seconds(5);
 
-using Message = std::unique_ptr<sd_bus_message, decltype(&sd_bus_message_unref)>;
+using Message = io::Owned<sd_bus_message, sd_bus_message_unref>;
 
 int check(int result) {
   if (result >= 0) return result;
@@ -42,7 +44,7 @@ Message call(sd_bus* bus, const Method& method, Texts... texts) {
   sd_bus_message* reply = nullptr;
   if (sd_bus_call_method(bus, method.owner, method.path, method.interface, method.name, &error,
                          &reply, std::string(sizeof...(texts), 's').c_str(), texts...) >= 0) {
-    return {reply, sd_bus_message_unref};
+    return Message(reply);
   }
   const std::string text = fmt::format("logind's {} failed: {}", method.name,
                                        error.message != nullptr ? error.message : "no answer");

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <ctime>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "io/host_clock.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
 
@@ -77,14 +77,9 @@ std::string digest_of_file(const std::filesystem::path& path) {
 }
 
 double thread_seconds(const std::function<void()>& work) {
-  const auto now = [] {
-    std::timespec time{};
-    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-  };
-  const double start = now();
+  const double start_s = io::seconds_on(CLOCK_THREAD_CPUTIME_ID);
   work();
-  return now() - start;
+  return io::seconds_on(CLOCK_THREAD_CPUTIME_ID) - start_s;
 }
 
 }  // namespace samepulse::reproduce
