@@ -19,6 +19,8 @@ function(samepulse_fuzzer name)
 endfunction()
 
 samepulse_fuzzer(manifest samepulse_io)
+samepulse_fuzzer(matlab samepulse_io PkgConfig::MATIO)
+target_sources(fuzz_matlab PRIVATE ../src/io/matlab5_check.cpp)
 samepulse_fuzzer(model samepulse_model_files samepulse_shipped)
 samepulse_fuzzer(serial samepulse_io)
 samepulse_fuzzer(text samepulse_io)
