@@ -19,6 +19,8 @@ constexpr std::size_t kHeaderBytes = 128;
 constexpr std::size_t kTagBytes = 8;
 constexpr int kDeepest = 32;
 constexpr double kMostArrays = 1e6;
+constexpr double kMostParts = 8 * kMostArrays;
+constexpr double kMostSides = 32;
 constexpr double kMostBytes = 16.0 * kMaxMatlabValues;
 
 /// The bytes of one variable, which may be deflated.
@@ -158,6 +160,7 @@ class Check {
     for (int index = 0; bytes.position() + kTagBytes <= end; ++index) {
       const auto element = tag(bytes);
       if (!element) break;
+      within(++parts_, kMostParts, "parts of arrays");
       require(element->end <= end, "a part of an array is longer than the array");
       if (element->type == MAT_T_MATRIX && index > 2) {
         array(bytes, element->end, depth + 1);
@@ -179,6 +182,7 @@ class Check {
     if (index == 0) {
       claims.kind = word(bytes).value_or(0) & 0xFFU;
     } else if (index == 1 && (claims.numeric() || claims.nests())) {
+      within(length / 4, kMostSides, "dimensions in an array");
       for (std::size_t i = 0; i < element.length / 4; ++i) claims.count *= word(bytes).value_or(0);
       within(claims.count, kMaxMatlabValues, "values");
     } else if (index == 3 && claims.numeric()) {
@@ -195,6 +199,7 @@ class Check {
   const InputFile& file_;
   bool little_endian_ = true;
   double arrays_ = 0;
+  double parts_ = 0;
   double bytes_ = 0;
 };
 

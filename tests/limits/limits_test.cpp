@@ -123,6 +123,8 @@ TEST_F(Limits, OfMatlab) {
     EXPECT_TRUE(refuses("plain.mat", header + array, cause));
     EXPECT_TRUE(refuses("packed.mat", header + deflated(array), cause));
   }
+  const std::string sides = words({14, 1'500'000'024, 6, 8, kDouble, 0, 5, 1'500'000'000, 1, 1});
+  EXPECT_TRUE(refuses("sides.mat", header + deflated(sides), "limit of 32 dimensions"));
 }
 
 std::string safetensors(const std::string& header) {
