@@ -91,8 +91,9 @@ Look TimingJudge::look(const signal::Trace& token, const signal::Trace& wearable
   if (!comparison->token.plausible()) return {Reason::no_token_pulse, score};
   if (!comparison->wearable.plausible()) return {Reason::no_wearable_pulse, score};
   if (!score || is_faint(*comparison)) return {Reason::both_faint, score};
-  if (*score > 0 || comparison->seconds < kEarliestRejectS) return {Reason::inconclusive, score};
-  const bool hopeless = *score < kHopelessScore && comparison->token.unmistakable() &&
+  const bool brief = comparison->seconds < kEarliestRejectS;
+  if (*score > (brief ? kHopelessScore : 0)) return {Reason::inconclusive, score};
+  const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();
   return {Reason::different_pulse, score, hopeless};
 }

@@ -99,7 +99,10 @@ void Wearer::settle() {
   result_ = result;
   if (result->decision() == match::Decision::accept) return promote_candidate();
   abandon_match();
-  if (result->decision() == match::Decision::reject) current().lock(now_s_, Reason::not_matched);
+  // Too brief a signal for a reject may still speak against the wearer.
+  const bool unlike = result->reason == match::Reason::inconclusive && result->score <= 0;
+  if (unlike || result->decision() == match::Decision::reject)
+    current().lock(now_s_, Reason::not_matched);
 }
 
 void Wearer::promote_candidate() {

@@ -86,6 +86,27 @@ TEST(Wearer, AStrangerIsNeverOpenedThoughTheirBeatsEnrol) {
   EXPECT_THAT(flow.states, testing::IsEmpty());
 }
 
+TEST(Wearer, ABriefUnlikePulseLocksThoughItIsNoReject) {
+  int retries = 0;
+  for (int ahead_s = 1; ahead_s < 20; ++ahead_s) {
+    io::Recording replay = sim::record(Person(1), sim::ring(), 30);
+    for (Frame& frame : replay.frames) frame.time_s -= ahead_s;
+    std::erase_if(replay.frames, [](const Frame& frame) { return frame.time_s < 0; });
+    Flow flow(replay);
+    flow.wearer.log_in(0);
+    flow.begin_match();
+    flow.play_until(6.5);
+    flow.wearer.end_token();
+    flow.play_until(8);
+    const auto result = flow.wearer.take_result();
+    ASSERT_TRUE(result);
+    if (result->reason != match::Reason::inconclusive || result->score > 0) continue;
+    ++retries;
+    EXPECT_EQ(flow.last.reason, Reason::not_matched);
+  }
+  EXPECT_GT(retries, 0);
+}
+
 TEST(Wearer, AHandOverAfterTheMatchedBeatsSpoilsALateAccept) {
   Flow flow(ring_of(1, sim::HandOver{Person(2), 12, 1}));
   flow.begin_match();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "match/attempt.hpp"
 #include "match/methods.hpp"
@@ -226,12 +227,17 @@ TEST_F(DefaultMatch, RefusesASteadyPulseAtTheOwnersRateAtAnyPhase) {
   }
 }
 
-TEST_F(DefaultMatch, AFewSecondsAreTooFewForAReject) {
-  const auto after = [&](double seconds) {
-    return attempt(*judge_, finger(sim::Person(1), seconds), ring(sim::Person(2))).decision();
-  };
-  for (const double seconds : {6.5, 8.0, 10.5}) EXPECT_EQ(after(seconds), Decision::retry);
-  EXPECT_EQ(after(12.5), Decision::reject);
+TEST_F(DefaultMatch, OnAFewSecondsOnlyAHopelessScoreIsAReject) {
+  std::set<Decision> decisions;
+  const sim::Person owner(1);
+  for (int late_s = 1; late_s < 20; ++late_s) {
+    const Result result = attempt(*judge_, finger(owner, 6.5), moved(ring(owner), -late_s));
+    if (result.decision() == Decision::reject) {
+      EXPECT_LE(result.score, -9);
+    }
+    if (result.score < 0) decisions.insert(result.decision());
+  }
+  EXPECT_EQ(decisions, (std::set{Decision::reject, Decision::retry}));
 }
 
 TEST_F(DefaultMatch, BoundsTheLag) {
