@@ -1,3 +1,4 @@
+#include "actions/actions.hpp"
 #include "cli/commands.hpp"
 #include "cli/network/module.hpp"
 #include "io/input_error.hpp"
@@ -29,6 +30,16 @@ actions::Settings checked_actions(const ServeSettings& settings, bool demo) {
   return result;
 }
 
+/// A start that fails locks, even this early.
+const Network& network_or_lock(const actions::Settings& settings) try {
+  return network();
+} catch (const std::exception&) {
+  const auto ignore = [](const auto&... /*news*/) {};
+  const actions::Actions locks_as_it_goes(settings,
+                                          {ignore, ignore, ignore, terminal::print_message});
+  throw;
+}
+
 terminal::Exit run_serve(ServeArguments arguments) {
   ServeSettings& settings = arguments.settings;
   // The user's usual file is for the real service, whose locks a demo must not set off.
@@ -37,7 +48,8 @@ terminal::Exit run_serve(ServeArguments arguments) {
   if (arguments.no_lan) settings.lan = false;
   settings.port = settings.port.value_or(arguments.demo ? kDemoPort : kUsualPort);
   if (arguments.new_link) return network().new_link(settings, arguments.demo);
-  return network().serve(settings, checked_actions(settings, arguments.demo), arguments.demo);
+  const actions::Settings actions = checked_actions(settings, arguments.demo);
+  return network_or_lock(actions).serve(settings, actions, arguments.demo);
 }
 
 }  // namespace

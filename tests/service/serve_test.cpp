@@ -182,6 +182,17 @@ TEST_F(Serve, StartsClosedToStrangersAndEndsCleanly) {
   EXPECT_THAT(stopped.err, HasSubstr("no service is using it"));
 }
 
+TEST_F(Serve, LocksWhenItsModuleIsMissing) {
+  std::filesystem::create_directory(home / "bin");
+  std::filesystem::copy(test::program("samepulse"), home / "bin");
+  const test::Outcome outcome =
+      test::run({home / "bin/samepulse", "serve", "--config", home.write("empty.toml", ""),
+                 "--on-lock", "touch", "--on-lock-arg", home / "locked"});
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("can't be loaded"));
+  EXPECT_TRUE(std::filesystem::exists(home / "locked"));
+}
+
 TEST_F(Serve, KeepsTheLoginLinkOutOfTheJournal) {
   const std::string script =
       R"(export JOURNAL_STREAM=$(stat -Lc %d:%i /proc/$$/fd/1); exec env "$@")";

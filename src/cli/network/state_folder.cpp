@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <functional>
+#include <thread>
 
 #include "io/input_error.hpp"
 #include "io/user_folder.hpp"
@@ -16,6 +18,19 @@ namespace samepulse::cli {
 namespace fs = std::filesystem;
 
 namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kStartWithin = 3s;
+/// `is_taken` holds the lock for an instant.
+constexpr auto kGlanceWithin = 200ms;
+
+bool holds_within(std::chrono::milliseconds patience, const std::function<bool()>& condition) {
+  for (; patience > 0ms; patience -= 50ms, std::this_thread::sleep_for(50ms)) {
+    if (condition()) return true;
+  }
+  return condition();
+}
 
 fs::path lock_file(fs::path database) {
   return database.replace_extension("lock");
@@ -45,7 +60,8 @@ fs::path state_folder(const std::optional<std::string>& given) {
 DatabaseLock::DatabaseLock(const fs::path& database)
     : descriptor_(
           ::open(lock_file(database).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
-  if (descriptor_ >= 0 && ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  const auto take = [this] { return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0; };
+  if (descriptor_ >= 0 && holds_within(kGlanceWithin, take)) return;
   const std::string cause =
       errno == EWOULDBLOCK
           ? "another `samepulse serve` is using it; for a login link, add --new-link"
@@ -55,11 +71,13 @@ DatabaseLock::DatabaseLock(const fs::path& database)
 }
 
 bool DatabaseLock::is_taken(const fs::path& database) {
-  const int descriptor = ::open(lock_file(database).c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  const bool taken = ::flock(descriptor, LOCK_SH | LOCK_NB) != 0;
-  ::close(descriptor);
-  return taken;
+  return holds_within(kStartWithin, [&] {
+    const int descriptor = ::open(lock_file(database).c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    const bool taken = ::flock(descriptor, LOCK_SH | LOCK_NB) != 0;
+    ::close(descriptor);
+    return taken && fs::exists(database);
+  });
 }
 
 DatabaseLock::~DatabaseLock() {

@@ -19,6 +19,7 @@ class DatabaseLock {
   DatabaseLock& operator=(const DatabaseLock&) = delete;
   ~DatabaseLock();
 
+  /// It waits a moment for a service that is just starting.
   [[nodiscard]] static bool is_taken(const std::filesystem::path& database);
 
  private:
