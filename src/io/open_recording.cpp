@@ -1,7 +1,5 @@
 #include "io/open_recording.hpp"
 
-#include <unistd.h>
-
 #include <utility>
 
 #include "io/formats.hpp"
@@ -24,13 +22,12 @@ std::optional<fs::path> wfdb_header(const fs::path& path, const std::string& end
 }  // namespace
 
 std::unique_ptr<Source> open_recording(const fs::path& path, const ReadOptions& options) {
-  if (path == "-")
-    return open_text(InputFile(STDIN_FILENO, {"standard input", options}), Arrival::stored);
   const std::string ending = lower(path.extension().string());
   if (const auto header = wfdb_header(path, ending)) {
     return open_wfdb(*header, {header->string(), options});
   }
   const Request request{path.string(), options};
+  if (path == "-") request.refuse("names no file: for standard input, give /dev/stdin");
   InputFile file(path, request);
   if (among(ending, ".edf .bdf .rec")) return open_edf(std::move(file));
   if (ending == ".mat") return open_matlab(path, request);

@@ -51,11 +51,10 @@ TEST_F(Commands, TheDemoTellsItsStoryAndSaysThatItIsSimulated) {
     EXPECT_TRUE(says(demo.out, part));
 }
 
-TEST_F(Commands, ADashIsStandardInput) {
-  const std::string text = samepulse({"simulate", "--seed", "1", "--duration", "60"}).out;
-  EXPECT_EQ(samepulse({"match", token(), "-"}, text).exit_code, 0);
-  EXPECT_EQ(samepulse({"inspect", "--json", "-"}, text).out,
-            samepulse({"inspect", "--json", ring("1")}).out);
+TEST_F(Commands, ADashPointsToStandardInputsName) {
+  const Outcome dash = samepulse({"inspect", "-"});
+  EXPECT_EQ(dash.exit_code, 2);
+  EXPECT_TRUE(says(dash.err, "/dev/stdin"));
 }
 
 TEST_F(Commands, MatchGivesALineForEachWearableAndTheWorstExitCode) {

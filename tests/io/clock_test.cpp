@@ -9,6 +9,7 @@
 #include <numeric>
 #include <random>
 
+#include "io/clock/row_sorter.hpp"
 #include "io/reading.hpp"
 
 namespace samepulse::io {
@@ -237,6 +238,32 @@ TEST_F(LiveText, FitsPackets) {
   const Recording recording = read_all(*open());
   EXPECT_NEAR(recording.info.rate_hz, 49.8, 3);
   EXPECT_LT(worst_error_s(recording, on_arrival, 250), 0.02);
+}
+
+TEST(RowSorter, SortsABatchAsItSortsRowByRow) {
+  std::vector<Frame> rows;
+  double shift_s = 0;
+  for (int i = 0; i < 20'000; ++i) {
+    const double luck = chance(i);
+    if (luck < 0.001) shift_s += luck < 0.0005 ? 4 : -4;
+    const double off_s = luck > 0.999 ? 1e4 : luck > 0.99 ? -100 * (luck - 0.99) : 0;
+    if (luck < 0.5 || luck > 0.51) rows.push_back({at_25_hz(i) + shift_s + off_s, {luck}});
+  }
+  const auto sorted = [&](std::size_t batch) {
+    Stamping stamping;
+    stamping.period_s = stamping.packet_s = at_25_hz(1);
+    RowSorter sorter(stamping, Arrival::stored);
+    FrameQueue out;
+    for (std::size_t i = 0; i < rows.size(); i += batch)
+      sorter.push(std::span(rows).subspan(i, std::min(batch, rows.size() - i)), out);
+    sorter.finish(out);
+    std::vector<std::tuple<double, double, double, bool>> frames;
+    for (const Frame& frame : out)
+      frames.emplace_back(frame.time_s, frame.values[0], frame.delay_s, frame.clock_stepped);
+    return frames;
+  };
+  EXPECT_GT(sorted(1).size(), 19'000U);
+  EXPECT_TRUE(sorted(64) == sorted(1));
 }
 
 }  // namespace
