@@ -73,7 +73,9 @@ Autoencoder::Autoencoder(std::size_t width, std::uint64_t seed, const std::strin
   use_one_thread();
   torch::manual_seed(seed);
   network_ = std::make_unique<Network>(static_cast<std::int64_t>(width));
-  network_->shuffling = at::detail::getDefaultCPUGenerator().clone();
+  // Its `clone` leaks.
+  network_->shuffling = at::detail::createCPUGenerator();
+  network_->shuffling.set_state(at::detail::getDefaultCPUGenerator().get_state());
   network_->to(torch::Device(device));
 }
 

@@ -4,9 +4,10 @@
 
 namespace samepulse::signal {
 
-[[gnu::noinline]] void wipe_stack() {
+// ASan would leave margins around the array unwiped.
+[[gnu::noinline, gnu::no_sanitize_address]] void wipe_stack() {
   std::array<unsigned char, 16384> below{};
-  keep_writes(below.data());
+  keep_writes(&below);
 }
 
 }  // namespace samepulse::signal
