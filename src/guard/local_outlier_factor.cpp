@@ -161,7 +161,7 @@ void LocalOutlierFactor::bound(std::size_t index) {
   const std::size_t wanted = neighbours();
   float& radius = reach_[index];
   auto within = distances::add_greater(distances, radius, distances.data(), distances.data());
-  if (within.count < wanted || 2 * within.count > 3 * wanted) {
+  if (within.count < wanted || within.count > 3 * wanted / 2) {
     radius = std::min(kSlack * reach(distances, radius), FLT_MAX);
     within = distances::add_greater(distances, radius, distances.data(), distances.data());
   }

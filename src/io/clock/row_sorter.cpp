@@ -47,7 +47,8 @@ std::size_t RowSorter::add_run(std::span<const Frame> rows, FrameQueue& out) {
   for (; count + 1 < rows.size(); ++count) {
     const double time_s = rows[count].time_s + rebase_s_;
     const double next_s = rows[count + 1].time_s + rebase_s_;
-    if (!(newest_s <= time_s && time_s <= next_s && std::isfinite(next_s))) break;
+    const bool in_order = newest_s <= time_s && time_s <= next_s && std::isfinite(next_s);
+    if (!in_order) break;
     rows_.push_back(rows[count]).time_s = newest_s = time_s;
   }
   for (const Frame& row : std::span(rows_).subspan(released_)) {
