@@ -9,6 +9,35 @@ namespace {
 
 /// A duration may be mostly holes.
 constexpr double kLongestReserveS = 24 * 3600;
+constexpr std::size_t kBlockFrames = 128;
+
+struct Cell {
+  std::int64_t index;
+  double mean;
+};
+
+/// Some frames of one channel.
+struct Block {
+  std::span<const double> times_s;
+  const double* values;
+  std::size_t stride;
+  const std::uint8_t* clock_stepped;
+};
+
+/// Its loop calls nothing, so the copy stays in registers.
+[[gnu::flatten, gnu::noinline]] std::span<const Cell> resample(Block block,
+                                                               signal::Resampler& resampler,
+                                                               std::span<Cell> room) {
+  signal::Resampler copy = resampler;
+  Cell* next = room.data();
+  for (std::size_t i = 0; i < block.times_s.size(); ++i) {
+    if (block.clock_stepped[i] != 0) copy.cut();
+    copy.push(block.times_s[i], block.values[block.stride * i],
+              [&](std::int64_t index, double mean) { *next++ = {index, mean}; });
+  }
+  resampler = copy;
+  return {room.data(), next};
+}
 
 }  // namespace
 
@@ -37,9 +66,8 @@ Frame Track::frame(std::size_t index) const {
   return frame;
 }
 
-[[gnu::flatten]] void Track::for_each_stretch(
-    signal::ChannelChoice choice, double rate_hz,
-    const std::function<void(double, signal::Values)>& take) const {
+void Track::for_each_stretch(signal::ChannelChoice choice, double rate_hz,
+                             const std::function<void(double, signal::Values)>& take) const {
   std::vector<double> stretch;
   stretch.reserve(signal::samples_in(std::min(duration_s(), kLongestReserveS), rate_hz));
   std::int64_t next_cell = 0;
@@ -52,14 +80,18 @@ Frame Track::frame(std::size_t index) const {
   const std::size_t channels = info_.channels.size();
   signal::Resampler resampler(rate_hz, start_s());
 
-  for (std::size_t i = 0; i < size(); ++i) {
-    if (clock_stepped_[i] != 0) resampler.cut();
-    resampler.push(times_s_[i], values_[channels * i + choice.channel],
-                   [&](std::int64_t cell, double mean) {
-                     if (cell != next_cell) give();
-                     next_cell = cell + 1;
-                     stretch.push_back(sign * mean);
-                   });
+  // A frame completes at most the cells of a bridged gap.
+  std::vector<Cell> cells(kBlockFrames * (signal::samples_in(kMaxBridgedGapS, rate_hz) + 2));
+  for (std::size_t first = 0; first < size(); first += kBlockFrames) {
+    const std::size_t count = std::min(kBlockFrames, size() - first);
+    const Block block{std::span(times_s_).subspan(first, count),
+                      &values_[channels * first + choice.channel], channels,
+                      &clock_stepped_[first]};
+    for (const auto [cell, mean] : resample(block, resampler, cells)) {
+      if (cell != next_cell) give();
+      next_cell = cell + 1;
+      stretch.push_back(sign * mean);
+    }
   }
   give();
 }
