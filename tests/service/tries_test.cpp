@@ -17,12 +17,18 @@ void set_failures(World& world, const Party& party, std::int64_t count) {
   world.restart();
 }
 
-TEST(Service, AFailureIsOnDiskBeforeTheFirstLookAndSurvivesACrashThoughTrustDoesNot) {
-  World world;
-  Party& root = trusted_root(world);
+/// A stranger's band, whose match against `root` has just begun.
+Party& stranger_on_trial(World& world, const Party& root) {
   Party& band = world.wearable("Band", kStranger);
   world.pass(3);
   world.ask("POST", "/api/vouch", world.owner, fmt::format(R"({{"token":{}}})", root.id));
+  return band;
+}
+
+TEST(Service, AFailureIsOnDiskBeforeTheFirstLookAndSurvivesACrashThoughTrustDoesNot) {
+  World world;
+  Party& root = trusted_root(world);
+  Party& band = stranger_on_trial(world, root);
   world.pass(5.8);
   world.restart();
   world.reconnect(root);
@@ -35,9 +41,7 @@ TEST(Service, SpoilingTheSignalHalfwayEarnsNoFreeTry) {
   for (const bool disconnects : {false, true}) {
     World world;
     Party& root = trusted_root(world);
-    Party& band = world.wearable("Band", kStranger);
-    world.pass(3);
-    world.ask("POST", "/api/vouch", world.owner, fmt::format(R"({{"token":{}}})", root.id));
+    Party& band = stranger_on_trial(world, root);
     world.pass(8);
     disconnects ? world.reconnect(band) : band.say(R"({"type":"off"})");
     world.pass(1);
