@@ -26,13 +26,13 @@ target_link_libraries(samepulse_core PRIVATE Eigen3::Eigen hwy::hwy)
 add_custom_target(programs)
 
 # In order of dependency: a folder may use those before it.
-foreach(folder signal nn guard match trust library)
+foreach(folder core/signal core/nn core/guard core/match core/session api)
   add_subdirectory(src/${folder})
 endforeach()
 if(SAMEPULSE_CORE_ONLY AND NOT SAMEPULSE_CORE_TESTS)
   return()
 endif()
-add_subdirectory(src/camera)
+add_subdirectory(src/core/camera)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

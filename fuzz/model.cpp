@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "guard/methods.hpp"
+#include "core/guard/methods.hpp"
 #include "harness.hpp"
-#include "match/attempt.hpp"
-#include "match/methods.hpp"
+#include "core/match/attempt.hpp"
+#include "core/match/methods.hpp"
 #include "models/model_file.hpp"
 #include "models/shipped.hpp"
 

@@ -1,4 +1,4 @@
-# What `cmake --install` and the Debian packages hold. The library's rules are in src/library.
+# What `cmake --install` and the Debian packages hold. The library's rules are in src/api.
 set(private ${CMAKE_INSTALL_LIBEXECDIR}/samepulse)
 set(data ${CMAKE_INSTALL_DATADIR})
 set(here ${CMAKE_CURRENT_BINARY_DIR})

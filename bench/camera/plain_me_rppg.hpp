@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "camera/crop.hpp"
-#include "camera/layers.hpp"
+#include "core/camera/crop.hpp"
+#include "core/camera/layers.hpp"
 
 namespace samepulse::bench {
 

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
-#include "camera/pos.hpp"
+#include "core/camera/pos.hpp"
 #include "cli/commands.hpp"
 #include "cli/match_sources.hpp"
-#include "guard/methods.hpp"
-#include "match/methods.hpp"
+#include "core/guard/methods.hpp"
+#include "core/match/methods.hpp"
 #include "models/model_set.hpp"
 #include "sim/simulator.hpp"
-#include "trust/guard.hpp"
+#include "core/session/guard.hpp"
 
 namespace samepulse::cli {
 namespace {

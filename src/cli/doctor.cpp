@@ -11,7 +11,7 @@
 #include "cli/method_flags.hpp"
 #include "cli/read_flags.hpp"
 #include "cli/sensor_check.hpp"
-#include "guard/methods.hpp"
+#include "core/guard/methods.hpp"
 #include "video/models.hpp"
 
 namespace samepulse::cli {

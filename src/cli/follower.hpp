@@ -5,8 +5,8 @@
 #include "cli/guard_actions.hpp"
 #include "io/source.hpp"
 #include "terminal/command_line.hpp"
-#include "trust/guard.hpp"
-#include "trust/signal_start.hpp"
+#include "core/session/guard.hpp"
+#include "core/session/signal_start.hpp"
 
 namespace samepulse::cli {
 

@@ -12,7 +12,7 @@
 #include "cli/method_flags.hpp"
 #include "cli/read_flags.hpp"
 #include "eval/inputs.hpp"
-#include "guard/methods.hpp"
+#include "core/guard/methods.hpp"
 #include "io/input_error.hpp"
 #include "io/open_recording.hpp"
 

@@ -7,7 +7,7 @@
 #include "cli/method_flags.hpp"
 #include "cli/read_flags.hpp"
 #include "eval/inputs.hpp"
-#include "match/methods.hpp"
+#include "core/match/methods.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "eval/inputs.hpp"
-#include "match/attempt.hpp"
+#include "core/match/attempt.hpp"
 
 namespace samepulse::cli {
 namespace {

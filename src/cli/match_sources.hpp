@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "io/source.hpp"
-#include "match/judge.hpp"
+#include "core/match/judge.hpp"
 
 namespace samepulse::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "guard/beat_template.hpp"
-#include "match/security.hpp"
+#include "core/guard/beat_template.hpp"
+#include "core/match/security.hpp"
 #include "models/model_set.hpp"
 #include "terminal/command_line.hpp"
 

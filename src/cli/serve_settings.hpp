@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/action_flags.hpp"
-#include "match/security.hpp"
+#include "core/match/security.hpp"
 #include "video/open_video.hpp"
 
 namespace samepulse::cli {

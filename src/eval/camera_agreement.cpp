@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "signal/butterworth.hpp"
+#include "core/signal/butterworth.hpp"
 
 namespace samepulse::eval {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::eval {
 namespace {

@@ -1,6 +1,6 @@
 #include "eval/guard_calibration.hpp"
 
-#include "guard/standard_recogniser.hpp"
+#include "core/guard/standard_recogniser.hpp"
 #include "io/input_error.hpp"
 
 namespace samepulse::eval {

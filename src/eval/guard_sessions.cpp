@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "guard/methods.hpp"
-#include "guard/standard_recogniser.hpp"
+#include "core/guard/methods.hpp"
+#include "core/guard/standard_recogniser.hpp"
 
 namespace samepulse::eval {
 namespace {

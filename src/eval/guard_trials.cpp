@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "signal/resampler.hpp"
+#include "core/signal/resampler.hpp"
 #include "sim/random.hpp"
-#include "trust/guard.hpp"
+#include "core/session/guard.hpp"
 
 namespace samepulse::eval {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "eval/track.hpp"
-#include "guard/recogniser.hpp"
-#include "trust/session.hpp"
+#include "core/guard/recogniser.hpp"
+#include "core/session/session.hpp"
 
 /// Single runs of the real guard on recordings, whole or spliced.
 namespace samepulse::eval {

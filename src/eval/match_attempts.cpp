@@ -1,7 +1,7 @@
 #include "eval/match_attempts.hpp"
 
-#include "match/attempt.hpp"
-#include "match/methods.hpp"
+#include "core/match/attempt.hpp"
+#include "core/match/methods.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::eval {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "eval/trial_plan.hpp"
-#include "match/result.hpp"
-#include "match/security.hpp"
+#include "core/match/result.hpp"
+#include "core/match/security.hpp"
 
 namespace samepulse::eval {
 

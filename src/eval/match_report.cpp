@@ -3,7 +3,7 @@
 #include <map>
 
 #include "eval/survey.hpp"
-#include "match/judge.hpp"
+#include "core/match/judge.hpp"
 
 namespace samepulse::eval {
 namespace {

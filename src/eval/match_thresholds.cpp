@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "match/security.hpp"
-#include "signal/statistics.hpp"
+#include "core/match/security.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::eval {
 namespace {

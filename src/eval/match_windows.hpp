@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "eval/trial_plan.hpp"
-#include "match/paper_features.hpp"
+#include "core/match/paper_features.hpp"
 
 namespace samepulse::eval {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "signal/pulse_stream.hpp"
+#include "core/signal/pulse_stream.hpp"
 
 namespace samepulse::eval {
 namespace {

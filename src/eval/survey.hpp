@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "eval/track.hpp"
-#include "signal/beat_stream.hpp"
-#include "signal/channel_vote.hpp"
+#include "core/signal/beat_stream.hpp"
+#include "core/signal/channel_vote.hpp"
 
 namespace samepulse::eval {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "eval/chart.hpp"
-#include "signal/resampler.hpp"
+#include "core/signal/resampler.hpp"
 
 namespace samepulse::eval {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "signal/resampler.hpp"
+#include "core/signal/resampler.hpp"
 
 namespace samepulse::eval {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "io/source.hpp"
-#include "signal/channel_vote.hpp"
+#include "core/signal/channel_vote.hpp"
 
 namespace samepulse::eval {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "signal/frame.hpp"
+#include "core/signal/frame.hpp"
 
 namespace samepulse::io {
 

@@ -13,7 +13,7 @@
 
 #include "lab/device.hpp"
 #include "lab/tensors.hpp"
-#include "nn/dense_network.hpp"
+#include "core/nn/dense_network.hpp"
 
 namespace samepulse::lab {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "match/judge.hpp"
-#include "match/pulse_phase.hpp"
+#include "core/match/judge.hpp"
+#include "core/match/pulse_phase.hpp"
 
 namespace samepulse::lab {
 namespace {

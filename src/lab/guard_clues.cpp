@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "guard/standard_recogniser.hpp"
+#include "core/guard/standard_recogniser.hpp"
 
 namespace samepulse::lab {
 namespace {

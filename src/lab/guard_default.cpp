@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "guard/standard_recogniser.hpp"
+#include "core/guard/standard_recogniser.hpp"
 #include "io/input_error.hpp"
 #include "lab/guard_clues.hpp"
 #include "lab/guard_noise.hpp"

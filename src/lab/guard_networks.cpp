@@ -9,7 +9,7 @@
 
 #include <numbers>
 
-#include "guard/encoder.hpp"
+#include "core/guard/encoder.hpp"
 #include "lab/tensors.hpp"
 
 namespace samepulse::lab {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "guard/encoder.hpp"
+#include "core/guard/encoder.hpp"
 #include "io/input_error.hpp"
-#include "signal/pulse_check.hpp"
+#include "core/signal/pulse_check.hpp"
 
 namespace samepulse::lab {
 namespace {

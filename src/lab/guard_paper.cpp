@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "eval/survey.hpp"
-#include "guard/beat_template.hpp"
+#include "core/guard/beat_template.hpp"
 #include "io/input_error.hpp"
 #include "lab/autoencoder.hpp"
 #include "sim/draws.hpp"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "guard/encoder.hpp"
-#include "signal/pulse_stream.hpp"
+#include "core/guard/encoder.hpp"
+#include "core/signal/pulse_stream.hpp"
 
 namespace samepulse::lab {
 namespace {

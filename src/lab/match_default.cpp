@@ -3,7 +3,7 @@
 #include "eval/match_thresholds.hpp"
 #include "lab/match_examples.hpp"
 #include "lab/pair_classifier.hpp"
-#include "match/timing_judge.hpp"
+#include "core/match/timing_judge.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::lab {

@@ -1,6 +1,6 @@
 #include "lab/match_examples.hpp"
 
-#include "match/timing_judge.hpp"
+#include "core/match/timing_judge.hpp"
 #include "sim/simulator.hpp"
 
 namespace samepulse::lab {

@@ -6,7 +6,7 @@
 
 #include "lab/match_pairs.hpp"
 #include "lab/trainer.hpp"
-#include "match/timing_features.hpp"
+#include "core/match/timing_features.hpp"
 
 namespace samepulse::lab {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "match/judge.hpp"
+#include "core/match/judge.hpp"
 
 namespace samepulse::lab {
 namespace {

@@ -3,7 +3,7 @@
 #include "eval/match_windows.hpp"
 #include "io/input_error.hpp"
 #include "lab/booster.hpp"
-#include "match/paper_judge.hpp"
+#include "core/match/paper_judge.hpp"
 
 namespace samepulse::lab {
 namespace {

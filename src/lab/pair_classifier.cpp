@@ -9,7 +9,7 @@
 #include <cmath>
 
 #include "lab/tensors.hpp"
-#include "nn/dense_network.hpp"
+#include "core/nn/dense_network.hpp"
 
 namespace samepulse::lab {
 namespace {

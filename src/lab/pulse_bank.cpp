@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "signal/pulse_stream.hpp"
+#include "core/signal/pulse_stream.hpp"
 
 namespace samepulse::lab {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "nn/model.hpp"
+#include "core/nn/model.hpp"
 
 namespace samepulse::models {
 

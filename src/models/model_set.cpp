@@ -5,10 +5,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "guard/methods.hpp"
+#include "core/guard/methods.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
-#include "match/methods.hpp"
+#include "core/match/methods.hpp"
 #include "models/shipped.hpp"
 
 namespace samepulse::models {

@@ -4,7 +4,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "nn/model.hpp"
+#include "core/nn/model.hpp"
 
 namespace samepulse::models {
 

@@ -1,6 +1,6 @@
 #include "service/desk.hpp"
 
-#include "guard/methods.hpp"
+#include "core/guard/methods.hpp"
 
 namespace samepulse::service {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "signal/clock_fit.hpp"
+#include "core/signal/clock_fit.hpp"
 
 namespace samepulse::service {
 

@@ -5,7 +5,7 @@
 #include "service/link.hpp"
 #include "service/notices.hpp"
 #include "service/wearable.hpp"
-#include "trust/chain.hpp"
+#include "core/session/chain.hpp"
 
 namespace samepulse::service {
 

@@ -4,7 +4,7 @@
 
 #include "service/records.hpp"
 #include "service/requests.hpp"
-#include "trust/session.hpp"
+#include "core/session/session.hpp"
 
 /// Every JSON text that the service or its own client writes. docs/protocol.md describes them.
 namespace samepulse::service {

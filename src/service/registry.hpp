@@ -6,7 +6,7 @@
 #include "net/allowance.hpp"
 #include "service/store.hpp"
 #include "service/surroundings.hpp"
-#include "trust/attempt_limits.hpp"
+#include "core/session/attempt_limits.hpp"
 
 namespace samepulse::service {
 

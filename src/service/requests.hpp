@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "service/fields.hpp"
-#include "signal/frame.hpp"
+#include "core/signal/frame.hpp"
 #include "video/live_face.hpp"
 
 /// What clients send on the socket, to plain values. Each function throws `Refusal`.

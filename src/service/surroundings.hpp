@@ -3,11 +3,11 @@
 #include <functional>
 #include <string>
 
-#include "match/judge.hpp"
+#include "core/match/judge.hpp"
 #include "net/loop.hpp"
 #include "net/url.hpp"
-#include "nn/model.hpp"
-#include "trust/session.hpp"
+#include "core/nn/model.hpp"
+#include "core/session/session.hpp"
 #include "video/open_video.hpp"
 
 namespace samepulse::service {

@@ -3,9 +3,9 @@
 #include <string_view>
 #include <vector>
 
-#include "signal/history.hpp"
-#include "signal/pulse_check.hpp"
-#include "signal/resampler.hpp"
+#include "core/signal/history.hpp"
+#include "core/signal/pulse_check.hpp"
+#include "core/signal/resampler.hpp"
 
 namespace samepulse::service {
 

@@ -5,7 +5,7 @@
 #include "service/device_clock.hpp"
 #include "service/requests.hpp"
 #include "service/wave_monitor.hpp"
-#include "trust/wearer.hpp"
+#include "core/session/wearer.hpp"
 
 namespace samepulse::service {
 

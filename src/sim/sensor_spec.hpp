@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "signal/frame.hpp"
+#include "core/signal/frame.hpp"
 
 namespace samepulse::sim {
 

@@ -6,7 +6,7 @@
 #include <deque>
 #include <numbers>
 
-#include "camera/pos.hpp"
+#include "core/camera/pos.hpp"
 #include "sim/pulse_wave.hpp"
 #include "sim/skin.hpp"
 

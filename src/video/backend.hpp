@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "camera/layers.hpp"
+#include "core/camera/layers.hpp"
 #include "video/picture.hpp"
 
 namespace samepulse::video {

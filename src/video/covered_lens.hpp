@@ -1,6 +1,6 @@
 #pragma once
 
-#include "camera/crop.hpp"
+#include "core/camera/crop.hpp"
 
 namespace samepulse::video {
 

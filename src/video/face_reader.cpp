@@ -1,8 +1,8 @@
 #include "video/face_reader.hpp"
 
-#include "camera/pbv.hpp"
-#include "camera/pos_extractor.hpp"
-#include "camera/signs_of_blood.hpp"
+#include "core/camera/pbv.hpp"
+#include "core/camera/pos_extractor.hpp"
+#include "core/camera/signs_of_blood.hpp"
 
 namespace samepulse::video {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "signal/frame.hpp"
+#include "core/signal/frame.hpp"
 #include "video/open_video.hpp"
 
 namespace samepulse::video {

@@ -12,8 +12,8 @@
 #include <map>
 #include <numeric>
 
-#include "camera/me_rppg.hpp"
-#include "camera/tn_rppg.hpp"
+#include "core/camera/me_rppg.hpp"
+#include "core/camera/tn_rppg.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
 #include "io/user_folder.hpp"

@@ -6,8 +6,8 @@
 #include <span>
 #include <string_view>
 
-#include "camera/extractor.hpp"
-#include "camera/layers.hpp"
+#include "core/camera/extractor.hpp"
+#include "core/camera/layers.hpp"
 #include "video/open_video.hpp"
 
 namespace samepulse::video {

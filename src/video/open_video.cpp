@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "camera/signs_of_blood.hpp"
+#include "core/camera/signs_of_blood.hpp"
 #include "video/container.hpp"
 #include "video/covered_lens.hpp"
 #include "video/face_reader.hpp"

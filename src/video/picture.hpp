@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "camera/crop.hpp"
+#include "core/camera/crop.hpp"
 
 namespace samepulse::video {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "camera/pulse_stream.hpp"
+#include "core/camera/pulse_stream.hpp"
 #include "video/trouble.hpp"
 
 namespace samepulse::video {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "signal/frame.hpp"
+#include "core/signal/frame.hpp"
 
 namespace samepulse::video {
 

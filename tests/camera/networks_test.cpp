@@ -8,9 +8,9 @@
 #include <numeric>
 #include <random>
 
-#include "camera/kernels.hpp"
-#include "camera/me_rppg.hpp"
-#include "camera/tn_rppg.hpp"
+#include "core/camera/kernels.hpp"
+#include "core/camera/me_rppg.hpp"
+#include "core/camera/tn_rppg.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
 #include "video/models.hpp"

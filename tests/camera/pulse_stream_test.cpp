@@ -1,4 +1,4 @@
-#include "camera/pulse_stream.hpp"
+#include "core/camera/pulse_stream.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,9 +6,9 @@
 #include <numbers>
 #include <vector>
 
-#include "camera/fingertip.hpp"
-#include "camera/pbv.hpp"
-#include "camera/pos_extractor.hpp"
+#include "core/camera/fingertip.hpp"
+#include "core/camera/pbv.hpp"
+#include "core/camera/pos_extractor.hpp"
 #include "support/allocations.hpp"
 
 namespace samepulse::camera {

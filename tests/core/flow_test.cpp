@@ -1,15 +1,15 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "match/methods.hpp"
+#include "core/match/methods.hpp"
 #include "models/shipped.hpp"
-#include "signal/clock_fit.hpp"
+#include "core/signal/clock_fit.hpp"
 #include "sim/draws.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
-#include "trust/attempt_limits.hpp"
-#include "trust/chain.hpp"
-#include "trust/wearer.hpp"
+#include "core/session/attempt_limits.hpp"
+#include "core/session/chain.hpp"
+#include "core/session/wearer.hpp"
 
 namespace samepulse {
 namespace {

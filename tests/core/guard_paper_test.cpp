@@ -4,13 +4,13 @@
 #include <set>
 
 #include "eval/survey.hpp"
-#include "guard/methods.hpp"
+#include "core/guard/methods.hpp"
 #include "models/shipped.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/signals.hpp"
-#include "trust/guard.hpp"
-#include "trust/signal_start.hpp"
+#include "core/session/guard.hpp"
+#include "core/session/signal_start.hpp"
 
 namespace samepulse {
 namespace {

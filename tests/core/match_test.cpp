@@ -4,8 +4,8 @@
 #include <numbers>
 #include <set>
 
-#include "match/attempt.hpp"
-#include "match/methods.hpp"
+#include "core/match/attempt.hpp"
+#include "core/match/methods.hpp"
 #include "models/shipped.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"

@@ -5,11 +5,11 @@
 #include <numbers>
 #include <sstream>
 
-#include "guard/local_outlier_factor.hpp"
-#include "match/paper_features.hpp"
-#include "nn/products.hpp"
-#include "signal/savitzky_golay.hpp"
-#include "signal/spline_baseline.hpp"
+#include "core/guard/local_outlier_factor.hpp"
+#include "core/match/paper_features.hpp"
+#include "core/nn/products.hpp"
+#include "core/signal/savitzky_golay.hpp"
+#include "core/signal/spline_baseline.hpp"
 #include "support/files.hpp"
 
 namespace samepulse {

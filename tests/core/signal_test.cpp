@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "eval/survey.hpp"
-#include "signal/pulse_stream.hpp"
-#include "signal/segment_cleaner.hpp"
+#include "core/signal/pulse_stream.hpp"
+#include "core/signal/segment_cleaner.hpp"
 #include "sim/simulator.hpp"
 #include "support/signals.hpp"
 

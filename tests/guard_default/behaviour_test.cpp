@@ -3,16 +3,16 @@
 
 #include <cmath>
 
-#include "guard/methods.hpp"
-#include "guard/standard_recogniser.hpp"
+#include "core/guard/methods.hpp"
+#include "core/guard/standard_recogniser.hpp"
 #include "io/open_recording.hpp"
 #include "models/shipped.hpp"
-#include "signal/butterworth.hpp"
+#include "core/signal/butterworth.hpp"
 #include "sim/random.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
-#include "trust/guard.hpp"
+#include "core/session/guard.hpp"
 
 namespace samepulse {
 namespace {

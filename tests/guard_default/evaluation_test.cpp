@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "eval/guard_trials.hpp"
-#include "guard/evidence.hpp"
+#include "core/guard/evidence.hpp"
 #include "models/model_file.hpp"
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 #include "sim/data_set.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"

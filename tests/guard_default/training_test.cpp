@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "guard/bank.hpp"
-#include "guard/encoder.hpp"
-#include "guard/judge.hpp"
+#include "core/guard/bank.hpp"
+#include "core/guard/encoder.hpp"
+#include "core/guard/judge.hpp"
 #include "lab/guard_waves.hpp"
 #include "sim/data_set.hpp"
 #include "sim/simulator.hpp"

@@ -2,13 +2,13 @@
 
 #include <functional>
 
-#include "guard/methods.hpp"
+#include "core/guard/methods.hpp"
 #include "library/samples.hpp"
-#include "match/methods.hpp"
+#include "core/match/methods.hpp"
 #include "models/shipped.hpp"
 #include "support/allocations.hpp"
 #include "support/watched_heap.hpp"
-#include "trust/wearer.hpp"
+#include "core/session/wearer.hpp"
 
 namespace samepulse {
 namespace {

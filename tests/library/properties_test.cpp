@@ -6,7 +6,7 @@
 
 #include "library/samples.hpp"
 #include "support/signals.hpp"
-#include "trust/session.hpp"
+#include "core/session/session.hpp"
 
 namespace samepulse {
 namespace {

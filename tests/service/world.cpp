@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "match/methods.hpp"
+#include "core/match/methods.hpp"
 #include "models/shipped.hpp"
 #include "service/notices.hpp"
 

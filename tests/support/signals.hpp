@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "io/recording.hpp"
-#include "signal/butterworth.hpp"
+#include "core/signal/butterworth.hpp"
 #include "sim/draws.hpp"
 
 /// Made-up signals with no person behind them.

@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "io/recording.hpp"
-#include "signal/butterworth.hpp"
+#include "core/signal/butterworth.hpp"
 #include "support/process.hpp"
 
 namespace samepulse::test {

@@ -12,7 +12,7 @@
 #include "io/host_clock.hpp"
 #include "io/input_error.hpp"
 #include "io/words.hpp"
-#include "match/methods.hpp"
+#include "core/match/methods.hpp"
 #include "models/model_set.hpp"
 #include "service/qr_code.hpp"
 #include "service/service.hpp"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "signal/frame.hpp"
+#include "core/signal/frame.hpp"
 
 namespace samepulse::io {
 

@@ -8,7 +8,7 @@
 #include "io/channels.hpp"
 #include "io/clock/time_column.hpp"
 #include "io/words.hpp"
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::io::serial {
 namespace {

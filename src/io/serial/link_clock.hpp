@@ -3,8 +3,8 @@
 #include <deque>
 #include <optional>
 
-#include "signal/clock_fit.hpp"
-#include "signal/frame.hpp"
+#include "core/signal/clock_fit.hpp"
+#include "core/signal/frame.hpp"
 
 namespace samepulse::io::serial {
 

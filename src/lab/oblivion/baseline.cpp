@@ -5,8 +5,8 @@
 
 #include "lab/oblivion/coiflet.hpp"
 #include "lab/oblivion/mutual_information.hpp"
-#include "signal/beat_stream.hpp"
-#include "signal/statistics.hpp"
+#include "core/signal/beat_stream.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::oblivion {
 namespace {

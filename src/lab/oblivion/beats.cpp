@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "guard/beat_template.hpp"
-#include "guard/encoder.hpp"
-#include "guard/pulse_gate.hpp"
-#include "signal/pulse_stream.hpp"
+#include "core/guard/beat_template.hpp"
+#include "core/guard/encoder.hpp"
+#include "core/guard/pulse_gate.hpp"
+#include "core/signal/pulse_stream.hpp"
 
 namespace samepulse::oblivion {
 namespace {

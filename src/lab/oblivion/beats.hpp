@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "eval/survey.hpp"
-#include "guard/glimpse.hpp"
+#include "core/guard/glimpse.hpp"
 #include "lab/reproduce/matrix.hpp"
-#include "nn/model.hpp"
+#include "core/nn/model.hpp"
 
 namespace samepulse::oblivion {
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <unsupported/Eigen/SpecialFunctions>
 
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::oblivion {
 namespace {

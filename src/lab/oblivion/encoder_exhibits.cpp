@@ -5,7 +5,7 @@
 #include "lab/oblivion/exhibits.hpp"
 #include "lab/oblivion/grad_cam.hpp"
 #include "lab/reproduce/tsne.hpp"
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::oblivion {
 namespace {

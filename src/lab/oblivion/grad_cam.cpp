@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "nn/dense_network.hpp"
+#include "core/nn/dense_network.hpp"
 
 namespace samepulse::oblivion {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "nn/model.hpp"
+#include "core/nn/model.hpp"
 
 namespace samepulse::oblivion {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::oblivion {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::oblivion {
 namespace {

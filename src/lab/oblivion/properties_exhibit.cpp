@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "eval/guard_protocols.hpp"
-#include "guard/methods.hpp"
+#include "core/guard/methods.hpp"
 #include "lab/oblivion/exhibits.hpp"
 
 namespace samepulse::oblivion {

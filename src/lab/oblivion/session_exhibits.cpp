@@ -4,7 +4,7 @@
 
 #include "lab/oblivion/exhibits.hpp"
 #include "lab/oblivion/kernel_density.hpp"
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::oblivion {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "guard/standard_recogniser.hpp"
+#include "core/guard/standard_recogniser.hpp"
 #include "lab/oblivion/templates.hpp"
 
 namespace samepulse::oblivion {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "guard/beat_template.hpp"
+#include "core/guard/beat_template.hpp"
 #include "lab/oblivion/beats.hpp"
 #include "sim/draws.hpp"
 

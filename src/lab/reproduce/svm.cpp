@@ -6,7 +6,7 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "signal/statistics.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::reproduce {
 namespace {

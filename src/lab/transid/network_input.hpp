@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "match/paper_segment.hpp"
-#include "signal/welch.hpp"
+#include "core/match/paper_segment.hpp"
+#include "core/signal/welch.hpp"
 
 namespace samepulse::transid {
 

@@ -2,7 +2,7 @@
 
 #include "lab/transid/splits.hpp"
 #include "lab/transid/windows.hpp"
-#include "match/paper_features.hpp"
+#include "core/match/paper_features.hpp"
 
 namespace samepulse::transid {
 

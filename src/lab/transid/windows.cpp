@@ -2,8 +2,8 @@
 
 #include "eval/match_attempts.hpp"
 #include "eval/match_windows.hpp"
-#include "match/paper_judge.hpp"
-#include "signal/cycles.hpp"
+#include "core/match/paper_judge.hpp"
+#include "core/signal/cycles.hpp"
 
 namespace samepulse::transid {
 namespace {

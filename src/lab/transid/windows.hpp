@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lab/transid/study.hpp"
-#include "match/paper_segment.hpp"
+#include "core/match/paper_segment.hpp"
 
 namespace samepulse::transid {
 

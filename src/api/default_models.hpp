@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/nn/model.hpp"
+
+/// Defined in a source that embed_models.cmake writes.
+namespace samepulse::library {
+
+extern const nn::Model kGuardModel;
+extern const nn::Model kMatchModel;
+
+}  // namespace samepulse::library

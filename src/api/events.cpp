@@ -1,0 +1,112 @@
+#include "api/events.hpp"
+
+#include <utility>
+
+namespace samepulse::library {
+namespace {
+
+samepulse_state published(trust::State state) {
+  if (state == trust::State::trusted) return SAMEPULSE_TRUSTED;
+  if (state == trust::State::doubt) return SAMEPULSE_DOUBT;
+  return state == trust::State::enrolling ? SAMEPULSE_ENROLLING : SAMEPULSE_LOCKED;
+}
+
+samepulse_decision published(match::Decision decision) {
+  if (decision == match::Decision::accept) return SAMEPULSE_ACCEPT;
+  return decision == match::Decision::reject ? SAMEPULSE_REJECT : SAMEPULSE_RETRY;
+}
+
+samepulse_reason published(trust::Reason reason) {
+  using enum trust::Reason;
+  switch (reason) {
+    case opened:
+      return SAMEPULSE_REASON_LOGGED_IN;
+    case enrolled:
+      return SAMEPULSE_REASON_ENROLLED;
+    case recognised:
+      return SAMEPULSE_REASON_RECOGNISED;
+    case suspected:
+      return SAMEPULSE_REASON_SUSPECTED;
+    case unrecognised:
+    case unrecognised_too_long:
+    case unrecognised_after_hole:
+      return SAMEPULSE_REASON_UNRECOGNISED;
+    case hole:
+    case hole_while_enrolling:
+      return SAMEPULSE_REASON_HOLE;
+    case stranger:
+      return SAMEPULSE_REASON_STRANGER;
+    case no_signal:
+      return SAMEPULSE_REASON_NO_SIGNAL;
+    case contact_lost:
+      return SAMEPULSE_REASON_CONTACT_LOST;
+    case no_pulse_to_enrol:
+      return SAMEPULSE_REASON_POOR_WEARABLE;
+    case too_old:
+      return SAMEPULSE_REASON_TOO_OLD;
+    case matched:
+      return SAMEPULSE_REASON_SAME_PULSE;
+    case not_matched:
+      return SAMEPULSE_REASON_DIFFERENT_PULSE;
+    default:
+      return SAMEPULSE_REASON_LOGGED_OUT;
+  }
+}
+
+samepulse_reason published(match::Reason reason) {
+  using enum match::Reason;
+  switch (reason) {
+    case same_pulse:
+      return SAMEPULSE_REASON_SAME_PULSE;
+    case different_pulse:
+      return SAMEPULSE_REASON_DIFFERENT_PULSE;
+    case too_short:
+      return SAMEPULSE_REASON_TOO_SHORT;
+    case holes:
+      return SAMEPULSE_REASON_HOLE;
+    case no_token_pulse:
+    case token_corrupted:
+      return SAMEPULSE_REASON_POOR_TOKEN;
+    case no_wearable_pulse:
+    case wearable_corrupted:
+      return SAMEPULSE_REASON_POOR_WEARABLE;
+    default:
+      return SAMEPULSE_REASON_INCONCLUSIVE;
+  }
+}
+
+}  // namespace
+
+// The descriptions are whole string literals, so they end in a null.
+
+void Events::add(const trust::Event& event) {
+  state_ = published(event.state);
+  const std::string_view text = event.reason == kLoggedOut ? "logged out" : describe(event.reason);
+  push({event.time_s, state_, SAMEPULSE_NO_DECISION, published(event.reason), 0, 0, &text.front()});
+}
+
+void Events::add(const match::Result& result, double now_s) {
+  push({now_s, state_, published(result.decision()), published(result.reason), 0, result.score,
+        &describe(result.reason).front()});
+}
+
+void Events::push(const samepulse_event& event) {
+  ring_[(first_ + count_) % ring_.size()] = event;
+  if (count_ < ring_.size()) {
+    ++count_;
+  } else {
+    first_ = (first_ + 1) % ring_.size();
+    ++dropped_;
+  }
+}
+
+std::optional<samepulse_event> Events::take() {
+  if (count_ == 0) return std::nullopt;
+  samepulse_event event = std::exchange(ring_[first_], {});
+  event.dropped = std::exchange(dropped_, 0);
+  first_ = (first_ + 1) % ring_.size();
+  --count_;
+  return event;
+}
+
+}  // namespace samepulse::library

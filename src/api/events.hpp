@@ -1,0 +1,36 @@
+#pragma once
+
+#include <samepulse/samepulse.h>
+
+#include <array>
+#include <optional>
+
+#include "core/match/result.hpp"
+#include "core/session/session.hpp"
+
+namespace samepulse::library {
+
+/// The core's reason that stands for a log-out, which only the library has.
+inline constexpr trust::Reason kLoggedOut = trust::Reason::revoked;
+
+/// The core's events in the public form, until they are polled. When it is full, the oldest go, so
+/// that the latest state is never lost.
+class Events {
+ public:
+  void add(const trust::Event& event);
+  void add(const match::Result& result, double now_s);
+  std::optional<samepulse_event> take();
+
+  [[nodiscard]] samepulse_state state() const { return state_; }
+
+ private:
+  void push(const samepulse_event& event);
+
+  std::array<samepulse_event, 64> ring_{};
+  std::size_t first_ = 0;
+  std::size_t count_ = 0;
+  unsigned dropped_ = 0;
+  samepulse_state state_ = SAMEPULSE_LOCKED;
+};
+
+}  // namespace samepulse::library

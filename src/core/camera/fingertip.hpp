@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "core/camera/extractor.hpp"
+
+namespace samepulse::camera {
+
+/// The pulse of a finger that covers the lens: the light that it absorbs, as a natural logarithm,
+/// from the start of the stretch. The channels are added, since any one of them may be clipped.
+class Fingertip final : public Extractor {
+ public:
+  std::span<const float> push(const Crop& crop) override;
+  std::span<const float> finish() override;
+
+ private:
+  std::optional<double> first_light_;
+  float value_ = 0;
+};
+
+}  // namespace samepulse::camera

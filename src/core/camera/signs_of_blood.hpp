@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/camera/extractor.hpp"
+#include "core/camera/fingertip.hpp"
+#include "core/camera/skin.hpp"
+#include "core/signal/butterworth.hpp"
+
+/// Networks draw pulse-like waves from noise, so whether there is a pulse at all is judged apart
+/// from them. In place of a pulse, these give its evidence: 1 or more where it is plain.
+namespace samepulse::camera {
+
+/// Blood darkens and reddens the whole face at once. So the brightness of each half should follow
+/// the colour of the other, with which it shares no noise. A change of light moves no colour.
+class BloodInFace final : public Extractor {
+ public:
+  BloodInFace();
+
+  std::span<const float> push(const Crop& crop) override;
+  std::span<const float> finish() override;
+
+ private:
+  /// Relative changes in the pulse's band.
+  struct Change {
+    double brightness = 0;
+    double colour = 0;
+  };
+
+  [[nodiscard]] double evidence() const;
+
+  Skin skin_;
+  std::vector<signal::BandPass> filters_;
+  /// Of both halves, the oldest first.
+  std::vector<std::array<Change, 2>> changes_;
+  float evidence_ = 0;
+};
+
+/// A fingertip's pulse is strong, and repeats.
+class BloodInFingertip final : public Extractor {
+ public:
+  BloodInFingertip();
+
+  std::span<const float> push(const Crop& crop) override;
+  std::span<const float> finish() override;
+
+ private:
+  [[nodiscard]] double evidence() const;
+
+  Fingertip fingertip_;
+  signal::BandPass filter_;
+  std::vector<double> pulse_;
+  float evidence_ = 0;
+};
+
+}  // namespace samepulse::camera

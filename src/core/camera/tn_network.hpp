@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/camera/crop.hpp"
+#include "core/camera/layers.hpp"
+
+namespace samepulse::camera {
+
+/// The TN-rPPG network (arXiv 2411.15283), which reads a chunk of crops at once.
+class TnNetwork {
+ public:
+  static constexpr std::size_t kMaxCrops = 160;
+
+  /// Asks for tensors by their paths in the published file.
+  explicit TnNetwork(const Weights& weights);
+
+  /// Gives a value for each of 2 to `kMaxCrops` crops.
+  void run(std::span<const Crop> crops, std::span<float> pulse);
+
+ private:
+  /// Two filters over space and time, and then a weight for each pixel.
+  struct Stage {
+    Stage(const Weights& weights, const std::string& path, std::size_t inputs, std::size_t outputs);
+
+    std::size_t channels;
+    std::array<Convolution, 2> filters;
+    std::array<Convolution, 2> gate;
+    Dense attention;
+  };
+
+  /// Two stages that halve the side between them, with a shortcut.
+  struct Section {
+    Section(const Weights& weights, const std::string& name, std::size_t inputs, std::size_t width);
+
+    std::array<Stage, 2> stages;
+    Dense shortcut;
+  };
+
+  std::span<float> frame(std::size_t index);
+  void run(const Section& section, std::size_t side);
+  void add_shortcut(const Section& section, std::span<const float> input, std::size_t side,
+                    std::span<float> sum);
+  void run(const Stage& stage, std::size_t side);
+  void standardise(std::size_t values);
+  void shift_in_time(std::size_t pixels, std::size_t channels);
+  void halve(std::size_t side, std::size_t channels);
+
+  std::array<Section, 2> sections_;
+  Dense hidden_;
+  Dense read_out_;
+
+  /// Each frame's image, replaced layer by layer.
+  Floats frames_;
+  std::size_t frame_count_ = 0;
+  /// The second section's shortcuts. The first's are made from the crops when they are needed.
+  Floats shortcuts_;
+  std::array<Floats, 2> images_;
+  Floats scratch_;
+};
+
+}  // namespace samepulse::camera

@@ -1,0 +1,89 @@
+#include "core/guard/encoder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+
+namespace samepulse::guard {
+namespace {
+
+static_assert(Encoder::kPooledMoments == 2 * Encoder::kHopMoments);
+
+std::vector<nn::ConvolutionStream> read_convolutions(const nn::Model& model) {
+  std::vector<nn::ConvolutionStream> layers;
+  std::size_t channels = Leveller::kChannels;
+  for (const std::size_t stride : Encoder::kStrides) {
+    const std::string name = "encoder.convolution." + std::to_string(layers.size());
+    channels = layers.emplace_back(model, name, channels, stride).outputs();
+  }
+  return layers;
+}
+
+float sigmoid(float value) {
+  return 1 / (1 + std::exp(-value));
+}
+
+}  // namespace
+
+Encoder::Encoder(const nn::Model& model)
+    : convolutions_(read_convolutions(model)),
+      attention_(model, "encoder.attention", convolutions_.back().outputs(), nn::Activation::none),
+      hidden_(model, "encoder.hidden", convolutions_.back().outputs() + 1, nn::Activation::relu),
+      output_(model, "encoder.output", hidden_.outputs(), nn::Activation::none),
+      newer_(convolutions_.back().outputs() + 1),
+      older_(newer_.size()),
+      summary_(newer_.size()) {
+  if (output_.outputs() != kCodeSize + 1)
+    throw std::invalid_argument("the model's codes have the wrong size");
+}
+
+std::optional<Glimpse> Encoder::push(double value) {
+  if (samples_++ == 0) filter_.reset(value);
+  const auto levelled = leveller_.push(static_cast<float>(filter_.step(value)));
+  if (samples_ <= Leveller::kLookAhead) return std::nullopt;
+  std::span<const float> step = levelled;
+  for (nn::ConvolutionStream& convolution : convolutions_) {
+    step = convolution.push(step);
+    if (step.empty()) return std::nullopt;
+  }
+  pool(step);
+  if (++moments_ % kHopMoments != 0) return std::nullopt;
+  std::optional<Glimpse> glimpse;
+  if (moments_ >= kPooledMoments) glimpse = summarise();
+  std::swap(newer_, older_);
+  std::ranges::fill(newer_, 0.0F);
+  return glimpse;
+}
+
+void Encoder::pool(std::span<const float> moment) {
+  const float weight = sigmoid(attention_.run(moment).front()) + kLeastWeight;
+  for (std::size_t i = 0; i < moment.size(); ++i) newer_[i] += weight * moment[i];
+  newer_.back() += weight;
+}
+
+Glimpse Encoder::summarise() {
+  const float weight = older_.back() + newer_.back();
+  for (std::size_t i = 0; i < older_.size(); ++i) summary_[i] = (older_[i] + newer_[i]) / weight;
+  summary_.back() = weight / kPooledMoments;
+  const auto output = output_.run(hidden_.run(summary_));
+  const auto code = output.first(kCodeSize);
+  const float length = std::sqrt(std::inner_product(code.begin(), code.end(), code.begin(), 0.0F));
+  Glimpse glimpse;
+  if (!std::isnormal(length) || !std::isnormal(leveller_.size())) return glimpse;
+  std::ranges::transform(code, glimpse.code.begin(), [=](float value) { return value / length; });
+  glimpse.quality = sigmoid(output.back());
+  glimpse.size = leveller_.size();
+  return glimpse;
+}
+
+void Encoder::reset() {
+  filter_.reset();
+  leveller_.reset();
+  for (nn::ConvolutionStream& convolution : convolutions_) convolution.reset();
+  for (nn::Linear* layer : {&attention_, &hidden_, &output_}) layer->wipe();
+  for (auto* sums : {&newer_, &older_, &summary_}) std::ranges::fill(*sums, 0.0F);
+  samples_ = moments_ = 0;
+}
+
+}  // namespace samepulse::guard

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "core/guard/glimpse.hpp"
+#include "core/guard/leveller.hpp"
+#include "core/nn/convolution_stream.hpp"
+#include "core/signal/butterworth.hpp"
+
+namespace samepulse::guard {
+
+/// An upright pulse in, a glimpse every 2 s out. Convolutions describe the wave four times a
+/// second, and weigh each moment. Two layers turn the weighted mean of 4 s of those into a glimpse.
+/// The model must outlive it.
+class Encoder {
+ public:
+  static constexpr double kRateHz = 32;
+  static constexpr std::array<std::size_t, 5> kStrides{2, 2, 1, 2, 1};
+  static constexpr std::size_t kPooledMoments = 16;
+  static constexpr std::size_t kHopMoments = 8;
+  static constexpr float kLeastWeight = 1e-3F;
+
+  static signal::BandPass band_pass() { return {{0.4, 13}, 2, kRateHz}; }
+
+  explicit Encoder(const nn::Model& model);
+
+  std::optional<Glimpse> push(double value);
+  /// The weighted mean that the last glimpse was made from, and its mean weight.
+  [[nodiscard]] std::span<const float> summary() const { return summary_; }
+  /// Starts a new stretch, and wipes the old one.
+  void reset();
+
+ private:
+  void pool(std::span<const float> moment);
+  Glimpse summarise();
+
+  signal::BandPass filter_ = band_pass();
+  Leveller leveller_;
+  std::vector<nn::ConvolutionStream> convolutions_;
+  nn::Linear attention_;
+  nn::Linear hidden_;
+  nn::Linear output_;
+  /// Weighted sums of this hop's moments and of the last hop's, each followed by its total weight.
+  std::vector<float> newer_;
+  std::vector<float> older_;
+  std::vector<float> summary_;
+  std::size_t samples_ = 0;
+  std::size_t moments_ = 0;
+};
+
+}  // namespace samepulse::guard

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/nn/linear.hpp"
+
+namespace samepulse::guard {
+
+/// The model's two judges: a pulse or noise, from the encoder's summary; and the wearer or a
+/// stranger, from the bank's clues.
+inline constexpr auto kPulseJudge = "pulse";
+inline constexpr auto kWearerJudge = "wearer";
+
+/// A network of one hidden layer that weighs two explanations of its input. The model must outlive
+/// it.
+class Judge {
+ public:
+  Judge(const nn::Model& model, const std::string& name, std::size_t inputs)
+      : hidden_(model, name + ".hidden", inputs, nn::Activation::relu),
+        output_(model, name + ".output", hidden_.outputs(), nn::Activation::none) {}
+
+  /// The natural logarithm of how much likelier the input is under the first explanation.
+  float evidence(std::span<const float> input) { return output_.run(hidden_.run(input)).front(); }
+
+  void wipe() {
+    hidden_.wipe();
+    output_.wipe();
+  }
+
+ private:
+  nn::Linear hidden_;
+  nn::Linear output_;
+};
+
+}  // namespace samepulse::guard

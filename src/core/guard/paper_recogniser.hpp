@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "core/guard/beat_template.hpp"
+#include "core/guard/recogniser.hpp"
+#include "core/signal/pulse_check.hpp"
+
+namespace samepulse::guard {
+
+/// PulseOblivion's Algorithm 1: enrol from a buffer of beats, vote on each window, learn from those
+/// that pass, and call the first that fails a stranger. Unlike the paper's, it enrols only beats
+/// from stretches that hold a pulse.
+class PaperRecogniser final : public Recogniser {
+ public:
+  explicit PaperRecogniser(const nn::Model& model, PaperSettings settings = {});
+
+  [[nodiscard]] double rate_hz() const override { return signal::kBeatRateHz; }
+  [[nodiscard]] double pulse_size() const override { return template_.pulse_size(); }
+  Finding push(double value) override;
+  void interrupt() override;
+  void forget() override;
+
+ private:
+  Finding enrol(double value);
+  Finding vote();
+  void keep_beats(std::size_t count);
+
+  PaperSettings settings_;
+  signal::BeatStream beat_stream_;
+  signal::PulseCheck check_;
+  BeatTemplate template_;
+  std::vector<signal::Beat> beats_;
+  /// While enrolling: the stretch to check next, and how many beats came from checked ones.
+  std::vector<double> stretch_;
+  std::size_t checked_beats_ = 0;
+};
+
+}  // namespace samepulse::guard

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/guard/bank.hpp"
+#include "core/guard/encoder.hpp"
+#include "core/guard/evidence.hpp"
+#include "core/guard/pulse_gate.hpp"
+#include "core/signal/history.hpp"
+#include "core/signal/pulse_check.hpp"
+
+namespace samepulse::guard {
+
+inline constexpr std::string_view kStandardKind = "guard-default";
+
+/// The least quality of a glimpse that the bank learns.
+inline constexpr float kLearnedQuality = 0.22F;
+
+inline constexpr std::size_t kEnrolledGlimpses = 10;
+/// The bank learns a glimpse only if the wearer is surely still there this many glimpses later.
+inline constexpr std::int64_t kQuarantineGlimpses = 3;
+
+/// The default method. It compares each glimpse with a bank of the wearer's own, and sums the
+/// evidence. The model must outlive it.
+class StandardRecogniser final : public Recogniser {
+ public:
+  StandardRecogniser(const nn::Model& model, Thresholds thresholds);
+
+  [[nodiscard]] double rate_hz() const override { return Encoder::kRateHz; }
+  [[nodiscard]] double pulse_size() const override { return pulse_size_; }
+  /// To the middle of a glimpse.
+  [[nodiscard]] double finding_age_s() const override { return 4; }
+  [[nodiscard]] bool refuses_noise() const override { return true; }
+  [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
+  [[nodiscard]] double suspicion() const override { return evidence_.share_of_lock(); }
+  Finding push(double value) override;
+  void interrupt() override;
+  void forget() override;
+
+ private:
+  struct Seen {
+    Glimpse glimpse;
+    float closeness = 0;
+    bool worth_learning = false;
+  };
+
+  [[nodiscard]] bool is_enrolled() const;
+  bool looks_like_pulse();
+  Finding enrol(const Glimpse& glimpse);
+  Finding verify(const Glimpse& glimpse);
+  void learn_cleared();
+
+  Encoder encoder_;
+  PulseGate gate_;
+  Judge wearer_judge_;
+  Bank bank_;
+  Evidence evidence_;
+  signal::History<Seen> seen_;
+  /// While enrolling: the last few seconds, for a check that owes nothing to training.
+  signal::PulseCheck check_;
+  signal::History<double> recent_;
+  std::vector<double> window_;
+  std::size_t checked_ = 0;
+  /// Positions in `seen_`: the first of this stretch, and the first that may still be learned.
+  std::int64_t stretch_start_ = 0;
+  std::int64_t unlearned_ = 0;
+  double pulse_size_ = 0;
+  bool lacks_pulse_ = true;
+};
+
+}  // namespace samepulse::guard

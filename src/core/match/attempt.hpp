@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "core/match/judge.hpp"
+
+namespace samepulse::match {
+
+enum class Side { token, wearable };
+
+/// One try at matching a wearable to a token, whose frames share a clock. It ends within
+/// `kAttemptS`, look-ahead included, and the order in which the two sides arrive changes nothing.
+class Attempt {
+ public:
+  /// The judge must outlive it.
+  Attempt(Judge& judge, Sensor token, Sensor wearable);
+  Attempt(Attempt&&) = default;
+  ~Attempt();
+
+  /// Starts afresh. Frames from just before `start_s` help to fill its first moment.
+  void begin(double start_s);
+  void push(Side side, const Frame& frame);
+  /// No more frames will come from this side.
+  void end(Side side);
+  /// Tells the time, so that the attempt ends when frames stop coming.
+  void advance(double now_s);
+
+  /// Whether the next look waits for more of this side.
+  [[nodiscard]] bool waits_for(Side side) const;
+  [[nodiscard]] const std::optional<Result>& result() const { return result_; }
+
+ private:
+  /// Times count from the attempt's start.
+  struct Input {
+    signal::Trace trace;
+    /// For each look that this side has reached, when that was known.
+    std::vector<double> reached_s;
+    double signal_s = 0;
+    double known_s = 0;
+    bool ended = false;
+  };
+
+  void look_while_possible();
+  void look(double until_s, double known_s);
+  void conclude(double known_s);
+
+  Judge& judge_;
+  std::array<Input, 2> inputs_;
+  double start_s_ = 0;
+  std::size_t looks_ = 0;
+  Look latest_;
+  std::optional<Result> result_;
+};
+
+}  // namespace samepulse::match

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/match/result.hpp"
+#include "core/signal/trace.hpp"
+
+namespace samepulse::match {
+
+inline constexpr double kAttemptS = 30;
+
+struct Look {
+  Reason reason = Reason::too_short;
+  std::optional<double> score{};
+  /// More signal wouldn't change it. An accept is always final.
+  bool final = false;
+};
+
+/// A method of telling whether two simultaneous signals are one pulse. It keeps nothing between
+/// looks, so attempts on one thread may share it.
+class Judge {
+ public:
+  virtual ~Judge() = default;
+
+  [[nodiscard]] virtual double rate_hz() const = 0;
+  /// When to look, in rising seconds from the attempt's start, up to `kAttemptS`.
+  [[nodiscard]] virtual std::span<const double> look_times_s() const = 0;
+  /// Judges the first `cells` of both traces.
+  virtual Look look(const signal::Trace& token, const signal::Trace& wearable,
+                    std::size_t cells) = 0;
+  /// Zeroes the working buffers of the last look.
+  virtual void wipe() {}
+};
+
+/// A run of cells.
+struct Stretch {
+  std::size_t first = 0;
+  std::size_t count = 0;
+
+  [[nodiscard]] signal::Values of(signal::Values cells) const {
+    return cells.subspan(first, count);
+  }
+};
+
+/// The longest run within `range` in which neither trace has a hole.
+inline Stretch longest_overlap(const signal::Trace& token, const signal::Trace& wearable,
+                               Stretch range) {
+  Stretch best;
+  Stretch run{range.first, 0};
+  for (std::size_t cell = range.first; cell < range.first + range.count; ++cell) {
+    if (!token.covers(cell) || !wearable.covers(cell)) {
+      run = {cell + 1, 0};
+    } else if (++run.count >= best.count) {
+      best = run;
+    }
+  }
+  return best;
+}
+
+}  // namespace samepulse::match

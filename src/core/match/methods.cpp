@@ -1,0 +1,16 @@
+#include "core/match/methods.hpp"
+
+#include <stdexcept>
+
+#include "core/match/paper_judge.hpp"
+#include "core/match/timing_judge.hpp"
+
+namespace samepulse::match {
+
+std::unique_ptr<Judge> make_judge(const nn::Model& model, Security security) {
+  if (model.kind == kTimingKind) return std::make_unique<TimingJudge>(model, security);
+  if (model.kind == kPaperKind) return std::make_unique<PaperJudge>(model);
+  throw std::invalid_argument("this is no model for the match");
+}
+
+}  // namespace samepulse::match

@@ -1,0 +1,157 @@
+#include "core/match/timing_features.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/signal/wipe.hpp"
+
+namespace samepulse::match {
+namespace {
+
+using signal::Values;
+
+constexpr double kShortestS = 5;
+
+/// Of two standardised waves, with the second moved earlier by `lag` samples.
+double correlation_at(Values first, Values second, std::ptrdiff_t lag) {
+  const auto skipped = static_cast<std::size_t>(std::abs(lag));
+  const double product = lag >= 0 ? signal::dot(first, second.subspan(skipped))
+                                  : signal::dot(first.subspan(skipped), second);
+  return product / static_cast<double>(first.size() - skipped);
+}
+
+struct Alignment {
+  std::ptrdiff_t lag = 0;
+  /// At the peak between the whole lags.
+  double correlation = 0;
+};
+
+Alignment align(Values first, Values second, std::ptrdiff_t centre, std::ptrdiff_t reach) {
+  Alignment best{centre, -HUGE_VAL};
+  for (std::ptrdiff_t lag = centre - reach; lag <= centre + reach; ++lag) {
+    const double correlation = correlation_at(first, second, lag);
+    if (correlation > best.correlation) best = {lag, correlation};
+  }
+  const double before = correlation_at(first, second, best.lag - 1);
+  const double after = correlation_at(first, second, best.lag + 1);
+  best.correlation += signal::peak_offset(before, best.correlation, after) * (after - before) / 4;
+  return best;
+}
+
+/// Correlations above this tell only that two sensors are alike, which a forger's could be too.
+double fisher_z(double correlation) {
+  return std::atanh(std::clamp(correlation, -0.99, 0.99));
+}
+
+}  // namespace
+
+TimingFeatures::TimingFeatures() : check_(kTimingRateHz, kAttemptS) {
+  features_.reserve(kCount);
+}
+
+std::optional<signal::PulseEvidence> TimingFeatures::load(const signal::Trace& trace,
+                                                          Stretch stretch, PulsePhase& side) {
+  std::optional<signal::PulseEvidence> best;
+  Values best_raw;
+  for (std::size_t channel = 0; channel < trace.sensor().channels; ++channel) {
+    const Values raw = stretch.of(trace.channel(channel));
+    if (!std::ranges::all_of(raw, signal::is_sample)) continue;
+    const auto evidence = check_.judge(raw);
+    if (best && evidence.strength <= best->strength) continue;
+    best = evidence;
+    best_raw = raw;
+  }
+  if (best) side.load(best_raw, best->is_inverted(trace.sensor().polarity));
+  return best;
+}
+
+/// Returns the heart rate that suits both sides best, in Hz.
+double TimingFeatures::describe_rates() {
+  const Values first = token_.rate_support();
+  const Values second = wearable_.rate_support();
+  std::size_t joint = first.size() - 1;
+  for (std::size_t bin = 0; bin < first.size(); ++bin) {
+    if (first[bin] + second[bin] > first[joint] + second[joint]) joint = bin;
+  }
+  const auto own_share = [joint](Values support) {
+    return support[joint] / (std::ranges::max(support) + 1e-30);
+  };
+  const double beat_hz = static_cast<double>(joint) * PulsePhase::bin_hz();
+  add(std::log(beat_hz));
+  add(fisher_z(signal::cosine_similarity(first, second)));
+  add(std::min(own_share(first), own_share(second)));
+  return beat_hz;
+}
+
+void TimingFeatures::describe_side(const PulsePhase& side, const signal::PulseEvidence& evidence) {
+  add(std::log(side.median_noise() + 0.002));
+  add(fisher_z(evidence.shape_agreement));
+  add(fisher_z(evidence.periodicity));
+  add(std::log(std::ranges::max(side.rate_support()) + 0.001));
+}
+
+std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
+                                                  const signal::Trace& wearable,
+                                                  std::size_t cells) {
+  const Stretch stretch = longest_overlap(token, wearable, {0, cells});
+  if (stretch.count < signal::samples_in(kShortestS, kTimingRateHz)) return std::nullopt;
+  const auto token_evidence = load(token, stretch, token_);
+  const auto wearable_evidence = load(wearable, stretch, wearable_);
+  if (!token_evidence || !wearable_evidence) return std::nullopt;
+
+  features_.clear();
+  const double seconds = static_cast<double>(stretch.count) / kTimingRateHz;
+  add(std::log(seconds));
+  add(10 / seconds);
+  const double beat_hz = describe_rates();
+
+  const auto reach = static_cast<std::ptrdiff_t>(kLargestLagS * kTimingRateHz);
+  const std::ptrdiff_t period = std::lround(kTimingRateHz / beat_hz);
+  const Alignment waves = align(token_.wave(), wearable_.wave(), 0, reach);
+  const Alignment slopes = align(token_.slope(), wearable_.slope(), waves.lag, 3);
+  const double lag_s = static_cast<double>(std::abs(waves.lag)) / kTimingRateHz;
+  double out_of_step = -1;
+  add(lag_s);
+  add(lag_s * beat_hz);
+  add(static_cast<double>(std::abs(slopes.lag)) / kTimingRateHz);
+  for (const auto& [part, best] :
+       {std::pair(&PulsePhase::wave, waves), std::pair(&PulsePhase::slope, slopes)}) {
+    add(fisher_z(best.correlation));
+    // Whole beats out of step, the shapes still agree, and the wander doesn't.
+    for (const std::ptrdiff_t beats : {1, 2}) {
+      const auto at = [&, of = part](std::ptrdiff_t lag) {
+        return align((token_.*of)(), (wearable_.*of)(), lag, 2).correlation;
+      };
+      const double later = at(best.lag + beats * period);
+      const double earlier = at(best.lag - beats * period);
+      add(fisher_z(best.correlation) - fisher_z((later + earlier) / 2));
+      if (part == &PulsePhase::slope) out_of_step = std::max({out_of_step, later, earlier});
+    }
+  }
+
+  token_.demodulate(beat_hz, -waves.lag / 2);
+  wearable_.demodulate(beat_hz, waves.lag - waves.lag / 2);
+  const bool token_is_clearer = token_.median_noise() <= wearable_.median_noise();
+  const PulsePhase& clear = token_is_clearer ? token_ : wearable_;
+  const PulsePhase& noisy = token_is_clearer ? wearable_ : token_;
+  describe_side(clear, token_is_clearer ? *token_evidence : *wearable_evidence);
+  describe_side(noisy, token_is_clearer ? *wearable_evidence : *token_evidence);
+  agreement_.describe(clear.moments(), noisy.moments(), features_);
+  return Comparison{*token_evidence,
+                    *wearable_evidence,
+                    seconds,
+                    slopes.correlation,
+                    fisher_z(out_of_step) - fisher_z(slopes.correlation),
+                    agreement_.wander_turns() / beat_hz,
+                    features_};
+}
+
+void TimingFeatures::wipe() {
+  check_.wipe();
+  token_.wipe();
+  wearable_.wipe();
+  agreement_.wipe();
+  signal::wipe(features_);
+}
+
+}  // namespace samepulse::match

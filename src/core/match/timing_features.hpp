@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "core/match/judge.hpp"
+#include "core/match/phase_agreement.hpp"
+#include "core/signal/pulse_check.hpp"
+
+namespace samepulse::match {
+
+/// How far apart the two sides' beats may be: the pulse's travel to two places on the body, each
+/// device's delay, and the error of the clocks.
+inline constexpr double kLargestLagS = 0.32;
+
+struct Comparison {
+  signal::PulseEvidence token;
+  signal::PulseEvidence wearable;
+  /// The length of what was compared.
+  double seconds = 0;
+  /// The correlation of the two slopes, at the best lag.
+  double likeness = 0;
+  /// How much better the slopes agree one or two beats out of step, in Fisher's z.
+  double gain_out_of_step = 0;
+  /// The RMS by which the clearer side's beats stray from a steady beat.
+  double wander_s = 0;
+  /// Valid until the next comparison.
+  std::span<const float> features{};
+};
+
+/// Describes how two simultaneous signals agree in timing. The description doesn't depend on which
+/// is the token, nor on their gains or levels.
+class TimingFeatures {
+ public:
+  static constexpr std::size_t kCount = PhaseAgreement::kFeatures + 22;
+
+  TimingFeatures();
+
+  /// Compares the longest stretch of the first `cells` without a hole; nothing if it is under 5 s.
+  /// The traces are at `kTimingRateHz`.
+  std::optional<Comparison> compare(const signal::Trace& token, const signal::Trace& wearable,
+                                    std::size_t cells);
+
+  void wipe();
+
+ private:
+  std::optional<signal::PulseEvidence> load(const signal::Trace& trace, Stretch stretch,
+                                            PulsePhase& side);
+  void add(double feature) { features_.push_back(static_cast<float>(feature)); }
+  double describe_rates();
+  void describe_side(const PulsePhase& side, const signal::PulseEvidence& evidence);
+
+  signal::PulseCheck check_;
+  PulsePhase token_;
+  PulsePhase wearable_;
+  PhaseAgreement agreement_;
+  std::vector<float> features_;
+};
+
+}  // namespace samepulse::match

@@ -1,0 +1,106 @@
+#include "core/match/timing_judge.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace samepulse::match {
+namespace {
+
+/// Chance agreement is likeliest in the early looks, which are many. This much is taken from the
+/// shortest, and nothing from a whole attempt.
+constexpr double kEarlyLookCost = 2.4;
+/// Taken when a side could be noise, or when neither is unmistakably a pulse.
+constexpr double kFaintPulseCost = 1.5;
+/// Faint signals as alike as this share their noise: they are one file, or were shaken together.
+constexpr double kSharedNoiseLikeness = 0.8;
+/// Past this, even signals that pass for a pulse may be one noise.
+constexpr double kTwinLikeness = 0.97;
+/// Two sensors are hardly ever this alike. Such signals need a longer look, or a strong period: a
+/// few random clicks or steps fall into a rhythm about one time in a thousand.
+constexpr double kOneFileLikeness = 0.995;
+constexpr double kSureRhythmS = 9.5;
+constexpr double kSurePeriodicity = 0.75;
+/// A heart that strays less than this, such as a ventilated patient's, repeats itself, and so
+/// matches its own replays. Its score loses this much for each factor of e that it falls short.
+constexpr double kAmpleWanderS = 0.016;
+constexpr double kSteadinessCost = 3;
+/// Pulses that agree this much better whole beats apart aren't simultaneous.
+constexpr double kMostGainOutOfStep = 0.1;
+/// Below the lowest threshold that calibration sets.
+constexpr double kOutOfStepScore = -2;
+/// Two clear pulses that score this low don't recover.
+constexpr double kHopelessScore = -9;
+/// In less signal, owners often score low too.
+constexpr double kEarliestRejectS = 11;
+
+bool is_faint(const Comparison& comparison) {
+  return !comparison.token.unmistakable() && !comparison.wearable.unmistakable();
+}
+
+bool may_be_one_noise(const Comparison& comparison) {
+  if (comparison.likeness > kOneFileLikeness && comparison.seconds < kSureRhythmS &&
+      comparison.token.periodicity < kSurePeriodicity &&
+      comparison.wearable.periodicity < kSurePeriodicity) {
+    return true;
+  }
+  return comparison.likeness > kTwinLikeness && !comparison.token.heartlike() &&
+         !comparison.wearable.heartlike();
+}
+
+}  // namespace
+
+TimingScorer::TimingScorer(const nn::Model& model)
+    : hidden_(model, "hidden", TimingFeatures::kCount),
+      weights_(model.values("score.weight", hidden_.outputs())),
+      bias_(model.scalar("score.bias")) {}
+
+double TimingScorer::log_odds(std::span<const float> features) {
+  return std::transform_reduce(weights_.begin(), weights_.end(), hidden_.run(features).begin(),
+                               bias_);
+}
+
+std::optional<double> TimingScorer::score(const Comparison& comparison) {
+  const bool both_plausible = comparison.token.plausible() && comparison.wearable.plausible();
+  if (comparison.token.strength <= 0 || comparison.wearable.strength <= 0) return std::nullopt;
+  if (is_faint(comparison) && (!both_plausible || comparison.likeness > kSharedNoiseLikeness))
+    return std::nullopt;
+  if (may_be_one_noise(comparison)) return std::nullopt;
+  const double earliness = (kAttemptS - comparison.seconds) / (kAttemptS - kTimingLooksS.front());
+  const double steadiness = std::max(0.0, std::log(kAmpleWanderS / (comparison.wander_s + 1e-4)));
+  const double score = log_odds(comparison.features) - kSteadinessCost * steadiness -
+                       kEarlyLookCost * earliness -
+                       (both_plausible && !is_faint(comparison) ? 0 : kFaintPulseCost);
+  if (!std::isfinite(score)) return std::nullopt;
+  return comparison.gain_out_of_step > kMostGainOutOfStep ? std::min(score, kOutOfStepScore)
+                                                          : score;
+}
+
+TimingJudge::TimingJudge(const nn::Model& model, Security security)
+    : scorer_(model),
+      threshold_(
+          model.values(kThresholds, kSecurityLevels.size())[static_cast<std::size_t>(security)]) {}
+
+Look TimingJudge::look(const signal::Trace& token, const signal::Trace& wearable,
+                       std::size_t cells) {
+  if (cells < signal::samples_in(kTimingLooksS.front(), kTimingRateHz)) return {Reason::too_short};
+  const auto comparison = features_.compare(token, wearable, cells);
+  if (!comparison) return {Reason::holes};
+  const auto score = scorer_.score(*comparison);
+  if (score && *score > threshold_) return {Reason::same_pulse, score};
+
+  if (!comparison->token.plausible()) return {Reason::no_token_pulse, score};
+  if (!comparison->wearable.plausible()) return {Reason::no_wearable_pulse, score};
+  if (!score || is_faint(*comparison)) return {Reason::both_faint, score};
+  const bool brief = comparison->seconds < kEarliestRejectS;
+  if (*score > (brief ? kHopelessScore : 0)) return {Reason::inconclusive, score};
+  const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
+                        comparison->wearable.unmistakable();
+  return {Reason::different_pulse, score, hopeless};
+}
+
+void TimingJudge::wipe() {
+  features_.wipe();
+  scorer_.wipe();
+}
+
+}  // namespace samepulse::match

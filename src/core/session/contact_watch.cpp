@@ -1,0 +1,188 @@
+#include "core/session/contact_watch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "core/signal/frame.hpp"
+
+namespace samepulse::trust {
+namespace {
+
+constexpr double kBlockS = 0.1;
+/// Blocks left out at each end of the range. It takes more signal to come back than to stay, so
+/// that noise near the limit doesn't keep putting off the lock.
+constexpr std::size_t kTrimToStay = 2;
+constexpr std::size_t kTrimToReturn = 4;
+/// The trimmed range of a wave whose RMS is 1.
+constexpr double kRangePerRms = 2.5;
+/// Under these shares of its usual size, a channel gives only its own noise. Until a pulse is
+/// enrolled or found, the usual size may be that of motion, which dwarfs a real pulse.
+constexpr double kShareOfEnrolled = 0.03;
+constexpr double kShareOfFound = 0.02;
+constexpr double kShareOfUnknown = 0.003;
+/// Under this share of the enrolled pulse, signal is faint.
+constexpr double kFaintShare = 0.15;
+/// The means of a constant differ by less than this share of it.
+constexpr double kRounding = 1e-12;
+/// Up to a larger share, a spread within so many standard errors is hiss.
+constexpr double kMostHissShare = 0.2;
+constexpr double kHissErrors = 2;
+/// The mean absolute second difference of white noise whose RMS is 1.
+constexpr double kRoughnessPerRms = 1.95;
+/// The memory of the usual size.
+constexpr std::int64_t kUsualBlocks = 80;
+/// A sensor's start-up can pass for this much signal.
+constexpr std::int64_t kStartUpBlocks = 20;
+
+/// Sorts by a fixed network, which has no branch to mispredict ten times a second.
+template <std::size_t Size>
+std::array<double, Size> in_order(std::array<double, Size> values) {
+  // Batcher's odd-even merge, as a list of pairs of places.
+  static constexpr auto kNetwork = [] {
+    std::pair<std::array<std::array<std::size_t, 2>, Size * Size / 2>, std::size_t> network{};
+    for (std::size_t run = 1; run < Size; run *= 2) {
+      for (std::size_t gap = run; gap > 0; gap /= 2) {
+        for (std::size_t i = gap % run; i + gap < Size; ++i) {
+          if ((i - gap % run) / gap % 2 == 0 && i / (2 * run) == (i + gap) / (2 * run))
+            network.first[network.second++] = {i, i + gap};
+        }
+      }
+    }
+    return network;
+  }();
+#pragma GCC unroll 128
+  for (std::size_t i = 0; i < kNetwork.second; ++i) {
+    const double first = values[kNetwork.first[i][0]];
+    const double second = values[kNetwork.first[i][1]];
+    values[kNetwork.first[i][0]] = first < second ? first : second;
+    values[kNetwork.first[i][1]] = first > second ? first : second;
+  }
+  return values;
+}
+
+template <std::size_t Size>
+double median(const std::array<double, Size>& values) {
+  return in_order(values)[Size / 2];
+}
+
+double spread(std::span<const double> sorted, std::size_t trim) {
+  return (sorted[sorted.size() - 1 - trim] - sorted[trim]) / kRangePerRms;
+}
+
+/// At most the spread to stay, without sorting: each group reaches both `high` and `low`, and the
+/// trimming can't take that from them all.
+template <std::size_t Size>
+double floor_on_spread(const std::array<double, Size>& values) {
+  constexpr std::size_t kGroups = kTrimToStay + 1;
+  double high = HUGE_VAL;
+  double low = -HUGE_VAL;
+  for (std::size_t group = 0; group < kGroups; ++group) {
+    double highest = values[group];
+    double lowest = highest;
+#pragma GCC unroll 8
+    for (std::size_t i = 1; i < Size / kGroups; ++i) {
+      highest = std::max(highest, values[group + i * kGroups]);
+      lowest = std::min(lowest, values[group + i * kGroups]);
+    }
+    high = std::min(high, highest);
+    low = std::max(low, lowest);
+  }
+  return (high - low) / kRangePerRms;
+}
+
+}  // namespace
+
+void ContactWatch::push(double time_s, double value, double pulse_size) {
+  if (!origin_s_) {
+    origin_s_ = last_s_ = time_s;
+    level_ = last_value_ = value;
+  }
+  // The margins keep the rounding of times from deciding.
+  const bool after_gap = time_s - last_s_ > kMaxBridgedGapS + 1e-6;
+  last_s_ = time_s;
+  if (after_gap) {
+    cut();
+    origin_s_ = time_s;
+    block_ = 0;
+  }
+  const auto block = static_cast<std::int64_t>((time_s - *origin_s_ + 1e-4) * (1 / kBlockS));
+  if (block > block_) {
+    for (; block_ < block; ++block_) close_block(pulse_size);
+    sum_ = roughness_ = 0;
+    count_ = 0;
+  }
+  sum_ += value - level_;
+  const double step = value - std::exchange(last_value_, value);
+  roughness_ += std::abs(step - std::exchange(last_step_, step));
+  ++count_;
+}
+
+bool ContactWatch::worn() const {
+  return signal_blocks_ > kStartUpBlocks;
+}
+
+[[gnu::noinline]] void ContactWatch::close_block(double pulse_size) {
+  std::shift_left(means_.begin(), means_.end(), 1);
+  means_.back() = sum_ / count_;
+  next_error_ = (next_error_ + 1) % kBlocks;
+  errors_[next_error_] = roughness_ / count_ / kRoughnessPerRms / std::sqrt(count_);
+  const auto level_means = without_drift();
+  const double plain_spread = kMostHissShare * pulse_size;
+  if (has_signal_ && pulse_size > 0 && floor_on_spread(level_means) > plain_spread) {
+    faint_s_.reset();
+    ++signal_blocks_;
+    return;
+  }
+  const auto sorted = in_order(level_means);
+  const double size = spread(sorted, kTrimToStay);
+  const double quiet_from_s = last_s_ - kBlockS * (kBlocks - kTrimToStay);
+
+  if (size >= kFaintShare * pulse_size) {
+    faint_s_.reset();
+  } else if (!faint_s_) {
+    faint_s_ = quiet_from_s;
+  }
+  const bool had_signal = has_signal_;
+  const double judged = had_signal ? size : spread(sorted, kTrimToReturn);
+  const bool plain = pulse_size > 0 && judged > plain_spread;
+  has_signal_ = plain || judged > least_spread(pulse_size);
+  if (has_signal_) {
+    ++signal_blocks_;
+    if (!(pulse_size > 0)) note_spread(size);
+  } else if (had_signal) {
+    lost_s_ = quiet_from_s;
+    cut();
+    if (!broken_) signal_blocks_ = 0;
+  }
+}
+
+/// The drift is the median slope over half the window, which blips don't move.
+std::array<double, ContactWatch::kBlocks> ContactWatch::without_drift() const {
+  std::array<double, kBlocks / 2> steps{};
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = means_[i + steps.size()] - means_[i];
+  const double drift = median(steps) / static_cast<double>(steps.size());
+  auto level = means_;
+#pragma GCC unroll 18
+  for (std::size_t i = 0; i < kBlocks; ++i) level[i] -= drift * static_cast<double>(i);
+  return level;
+}
+
+double ContactWatch::least_spread(double pulse_size) const {
+  const auto least = [this](double usual, double share) {
+    return std::clamp(kHissErrors * median(errors_), share * usual, kMostHissShare * usual);
+  };
+  if (pulse_size > 0) return least(pulse_size, kShareOfEnrolled);
+  if (signal_blocks_ == 0) return kRounding * std::abs(means_.back());
+  return least(std::exp(usual_log_spread_), pulse_found_ ? kShareOfFound : kShareOfUnknown);
+}
+
+void ContactWatch::note_spread(double spread) {
+  const double step = (std::log(spread) - usual_log_spread_) /
+                      static_cast<double>(std::min(signal_blocks_, kUsualBlocks));
+  // Motion after a pulse was found must not make that pulse look small.
+  if (step < 0 || !pulse_found_) usual_log_spread_ += step;
+}
+
+}  // namespace samepulse::trust

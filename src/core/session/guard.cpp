@@ -1,0 +1,167 @@
+#include "core/session/guard.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "core/signal/wipe.hpp"
+
+namespace samepulse::trust {
+namespace {
+
+/// Signal that is faint for this long, and holds no pulse, is a sensor off the skin.
+constexpr double kFaintIsLostS = 9;
+/// How long to wait for an unmistakable pulse, which a restless wrist may never give. It is worth
+/// longer when it would also tell the polarity.
+constexpr double kWaitForPulseS = 20;
+constexpr double kWaitForPolarityS = 60;
+
+}  // namespace
+
+Guard::Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser,
+             Session::Listener listener, Deadlines deadlines)
+    : sensor_(sensor),
+      recogniser_(std::move(recogniser)),
+      session_(deadlines, std::move(listener)),
+      stream_(sensor, recogniser_->rate_hz(),
+              [this](const signal::PulseSample& sample) { judge(sample); }) {}
+
+Guard::~Guard() {
+  forget();
+}
+
+void Guard::open(double now_s) {
+  forget();
+  last_frame_s_.reset();
+  last_sample_s_.reset();
+  opened_s_ = now_s;
+  remembers_wearer_ = true;
+  session_.open(now_s);
+}
+
+[[gnu::flatten]] void Guard::push(const Frame& frame) {
+  if (state() == State::locked || !std::isfinite(frame.time_s + frame.delay_s)) return;
+  if (last_frame_s_ && frame.time_s <= *last_frame_s_) return;
+  last_frame_s_ = frame.time_s;
+  now_s_ = frame.time_s + frame.delay_s;
+
+  session_.advance(now_s_);
+  if (frame.clock_stepped || session_.lacks_signal()) {
+    stream_.cut();
+    for (ContactWatch& channel : watches_) channel.cut();
+  }
+  if (stream_.choice()) {
+    follow_chosen(frame, stream_.choice()->channel);
+  } else {
+    follow_all(frame);
+  }
+  lock_if_off_the_skin();
+  forget_if_locked();
+}
+
+void Guard::follow_chosen(const Frame& frame, std::size_t index) {
+  ContactWatch& channel = watches_[index];
+  const bool had_signal = channel.has_signal();
+  const bool has_signal = watch(channel, frame.time_s, frame.values[index]);
+  if (had_signal && !channel.has_signal()) session_.signal_lost(channel.lost_s(), now_s_);
+  report(has_signal, channel.broken());
+  if (has_signal) stream_.push(frame);
+}
+
+/// Until a channel is chosen, any may give signal.
+[[gnu::noinline]] void Guard::follow_all(const Frame& frame) {
+  bool has_signal = false;
+  bool broken = false;
+  bool unbroken_signal = false;
+  for (std::size_t i = 0; i < sensor_.channels; ++i) {
+    ContactWatch& channel = watches_[i];
+    has_signal = watch(channel, frame.time_s, frame.values[i]) || has_signal;
+    broken = broken || channel.broken();
+    unbroken_signal = unbroken_signal || (channel.has_signal() && !channel.broken());
+  }
+  report(has_signal, broken && !unbroken_signal);
+  if (has_signal) stop_waiting_if_due();
+  const bool voting = !stream_.choice();
+  stream_.push(frame);
+  if (voting && stream_.choice()) watches_[stream_.choice()->channel].pulse_found();
+}
+
+/// Returns whether the value is signal.
+bool Guard::watch(ContactWatch& channel, double time_s, double value) {
+  if (!signal::is_sample(value)) return false;
+  channel.push(time_s, value, recogniser_->pulse_size());
+  return channel.has_signal();
+}
+
+void Guard::report(bool has_signal, bool broken) {
+  if (has_signal) session_.signal_seen(now_s_);
+  if (broken && session_.is_enrolling()) session_.hole(now_s_, now_s_);
+}
+
+void Guard::lock_if_off_the_skin() {
+  if (stream_.choice() && watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS &&
+      recogniser_->lacks_pulse())
+    session_.lock(now_s_, Reason::no_signal);
+}
+
+void Guard::stop_waiting_if_due() {
+  const double wait_s =
+      sensor_.polarity == Polarity::automatic ? kWaitForPolarityS : kWaitForPulseS;
+  if (recogniser_->refuses_noise() && sensor_.channels == 1 && now_s_ - opened_s_ > wait_s)
+    stream_.choose({0, sensor_.polarity == Polarity::down});
+}
+
+void Guard::judge(const signal::PulseSample& sample) {
+  const auto before_s = std::exchange(last_sample_s_, sample.time_s);
+  if (sample.starts_stretch && before_s) {
+    session_.hole(*before_s, now_s_);
+    recogniser_->interrupt();
+  }
+  if (state() == State::locked) return;
+  switch (recogniser_->push(sample.value)) {
+    case guard::Finding::nothing:
+      break;
+    case guard::Finding::enrolled:
+      session_.enrolled(now_s_);
+      break;
+    case guard::Finding::wearer:
+      session_.recognised(now_s_, recogniser_->finding_age_s());
+      break;
+    case guard::Finding::suspect:
+      session_.suspect(now_s_);
+      break;
+    case guard::Finding::stranger:
+      session_.lock(now_s_, Reason::stranger);
+      break;
+  }
+}
+
+void Guard::advance(double now_s) {
+  session_.advance(now_s);
+  forget_if_locked();
+}
+
+void Guard::lock(double now_s, Reason reason) {
+  session_.lock(now_s, reason);
+  forget_if_locked();
+}
+
+std::optional<double> Guard::suspicion() const {
+  if (state() == State::locked || session_.is_enrolling()) return std::nullopt;
+  return recogniser_->suspicion();
+}
+
+/// No template outlives its session.
+void Guard::forget_if_locked() {
+  if (state() == State::locked && std::exchange(remembers_wearer_, false)) forget();
+}
+
+[[gnu::noinline]] void Guard::forget() {
+  // First, since fresh values are built on the stack, and their padding is copied with them.
+  signal::wipe_stack();
+  recogniser_->forget();
+  stream_.reset();
+  watches_.fill({});
+  signal::keep_writes(this);
+}
+
+}  // namespace samepulse::trust

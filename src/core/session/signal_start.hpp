@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "core/signal/frame.hpp"
+
+namespace samepulse::trust {
+
+/// After a login, the time for a sensor to start. Whoever wears it by then is enrolled, so it is
+/// short.
+inline constexpr double kSignalWithinS = 30;
+
+/// Finds where a session may open. A sensor that is on, but not yet worn, may give a flat line.
+class SignalStart {
+ public:
+  explicit SignalStart(Sensor sensor = {}) : channels_(sensor.channels) { forget(); }
+
+  void forget() { last_.fill(NAN); }
+
+  /// Whether any channel has moved since its last sample.
+  bool moves(const Frame& frame) {
+    bool moved = false;
+    for (std::size_t i = 0; i < channels_; ++i) {
+      if (std::isnan(frame.values[i])) continue;
+      moved |= std::abs(frame.values[i] - last_[i]) > 0;
+      last_[i] = frame.values[i];
+    }
+    return moved;
+  }
+
+ private:
+  std::size_t channels_;
+  std::array<double, kMaxChannels> last_{};
+};
+
+}  // namespace samepulse::trust

@@ -1,0 +1,74 @@
+#include "core/signal/butterworth.hpp"
+
+#include <algorithm>
+#include <complex>
+#include <numbers>
+#include <stdexcept>
+
+namespace samepulse::signal {
+
+BandPass::BandPass(Band band, std::size_t order, double rate_hz) : order_(order) {
+  if (order < 1 || order > kMaxOrder || band.low_hz <= 0 || band.high_hz <= band.low_hz ||
+      band.high_hz >= rate_hz / 2) {
+    throw std::invalid_argument("a band-pass needs an order of 1 to 4 and a band below Nyquist");
+  }
+  using Complex = std::complex<double>;
+  constexpr double kPi = std::numbers::pi;
+  // Edges pre-warped for the bilinear transform z = (1 + s) / (1 − s).
+  const double low = std::tan(kPi * band.low_hz / rate_hz);
+  const double high = std::tan(kPi * band.high_hz / rate_hz);
+  const double width = high - low;
+
+  std::size_t filled = 0;
+  const auto add_section = [&](Complex first, Complex second) {
+    const Complex z1 = (1.0 + first) / (1.0 - first);
+    const Complex z2 = (1.0 + second) / (1.0 - second);
+    sections_[filled++] = {.a1 = -(z1 + z2).real(), .a2 = (z1 * z2).real()};
+    gain_ *= width / ((1.0 - first) * (1.0 - second)).real();
+  };
+  // Each pole of the low-pass prototype in the upper half plane splits into two.
+  for (std::size_t k = 0; 2 * k < order; ++k) {
+    const double angle =
+        kPi * static_cast<double>(2 * k + order + 1) / static_cast<double>(2 * order);
+    const Complex centre = std::polar(width / 2, angle);
+    const Complex split = std::sqrt(centre * centre - low * high);
+    if (2 * k + 1 == order) {
+      add_section(centre + split, centre - split);
+    } else {
+      add_section(centre + split, std::conj(centre + split));
+      add_section(centre - split, std::conj(centre - split));
+    }
+  }
+}
+
+void BandPass::reset(double level) {
+  level_ = level;
+  for (Section& section : sections_) section.state1 = section.state2 = 0;
+}
+
+void BandPass::filter(std::span<const double> values, std::span<double> filtered) {
+  // A copy's states can stay in registers.
+  BandPass copy = *this;
+  for (std::size_t i = 0; i < values.size(); ++i) filtered[i] = copy.step(values[i]);
+  *this = copy;
+}
+
+void BandPass::filter_both_ways(std::span<double> values, std::size_t padding,
+                                std::span<double> scratch) {
+  if (values.empty()) return;
+  const std::size_t last = values.size() - 1;
+  padding = std::min({padding, last, scratch.size()});
+  const std::span tail = scratch.first(padding);
+  for (std::size_t i = 0; i < padding; ++i) tail[i] = 2 * values[last] - values[last - 1 - i];
+
+  reset(2 * values[0] - values[padding]);
+  for (std::size_t i = padding; i > 0; --i) step(2 * values[0] - values[i]);
+  for (double& value : values) value = step(value);
+  for (double& value : tail) value = step(value);
+
+  reset(tail.empty() ? values[last] : tail.back());
+  for (std::size_t i = padding; i-- > 0;) step(tail[i]);
+  for (std::size_t i = values.size(); i-- > 0;) values[i] = step(values[i]);
+}
+
+}  // namespace samepulse::signal
