@@ -44,7 +44,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-foreach(folder io models video sim eval actions net service terminal cli lab)
+foreach(folder io io/models io/video sim eval platform service/net service cli/terminal cli lab)
   add_subdirectory(src/${folder})
 endforeach()
 

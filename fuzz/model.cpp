@@ -7,8 +7,8 @@
 #include "harness.hpp"
 #include "core/match/attempt.hpp"
 #include "core/match/methods.hpp"
-#include "models/model_file.hpp"
-#include "models/shipped.hpp"
+#include "io/models/model_file.hpp"
+#include "io/models/shipped.hpp"
 
 namespace samepulse::fuzz {
 namespace {

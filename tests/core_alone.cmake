@@ -1,7 +1,7 @@
 # The core's tests without the readers, the video or the programs, as a cross build needs them.
 # They take the few sources of the simulator and the models that they use.
 set(src ${PROJECT_SOURCE_DIR}/src)
-add_subdirectory(${src}/models models EXCLUDE_FROM_ALL)
+add_subdirectory(${src}/io/models models EXCLUDE_FROM_ALL)
 
 samepulse_test(core_test
   SOURCES

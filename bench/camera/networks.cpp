@@ -5,7 +5,7 @@
 #include "camera/benchmarks.hpp"
 #include "camera/plain_me_rppg.hpp"
 #include "io/recording.hpp"
-#include "video/models.hpp"
+#include "io/video/models.hpp"
 
 namespace samepulse::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "io/recording.hpp"
-#include "net/client.hpp"
+#include "service/net/client.hpp"
 #include "service/device_client.hpp"
 
 namespace samepulse::load {

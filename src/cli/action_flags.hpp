@@ -1,7 +1,7 @@
 #pragma once
 
-#include "actions/settings.hpp"
-#include "terminal/command_line.hpp"
+#include "platform/settings.hpp"
+#include "cli/terminal/command_line.hpp"
 
 namespace samepulse::cli {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "terminal/command_line.hpp"
-#include "video/open_video.hpp"
+#include "cli/terminal/command_line.hpp"
+#include "io/video/open_video.hpp"
 
 namespace samepulse::cli {
 

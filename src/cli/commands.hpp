@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terminal/command_line.hpp"
+#include "cli/terminal/command_line.hpp"
 
 /// Each function declares one command of `samepulse`, and lives in a file of that command's name.
 namespace samepulse::cli {

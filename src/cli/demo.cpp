@@ -5,7 +5,7 @@
 #include "cli/match_sources.hpp"
 #include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
-#include "models/model_set.hpp"
+#include "io/models/model_set.hpp"
 #include "sim/simulator.hpp"
 #include "core/session/guard.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "actions/command.hpp"
-#include "actions/logind.hpp"
+#include "platform/command.hpp"
+#include "platform/logind.hpp"
 #include "cli/action_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_line.hpp"
@@ -12,7 +12,7 @@
 #include "cli/read_flags.hpp"
 #include "cli/sensor_check.hpp"
 #include "core/guard/methods.hpp"
-#include "video/models.hpp"
+#include "io/video/models.hpp"
 
 namespace samepulse::cli {
 namespace {

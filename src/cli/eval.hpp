@@ -3,7 +3,7 @@
 #include "cli/method_flags.hpp"
 #include "eval/report.hpp"
 #include "io/source.hpp"
-#include "video/open_video.hpp"
+#include "io/video/open_video.hpp"
 
 /// What `eval guard` and `eval match` share.
 namespace samepulse::cli {

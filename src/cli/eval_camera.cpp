@@ -4,7 +4,7 @@
 #include "eval/camera_agreement.hpp"
 #include "eval/trial_plan.hpp"
 #include "io/output_path.hpp"
-#include "terminal/progress_bar.hpp"
+#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "eval/guard_windows.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
-#include "terminal/progress_bar.hpp"
+#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
 namespace {

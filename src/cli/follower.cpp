@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "cli/json_line.hpp"
-#include "io/serial_port.hpp"
+#include "platform/serial_port.hpp"
 
 namespace samepulse::cli {
 

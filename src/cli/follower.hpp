@@ -4,7 +4,7 @@
 
 #include "cli/guard_actions.hpp"
 #include "io/source.hpp"
-#include "terminal/command_line.hpp"
+#include "cli/terminal/command_line.hpp"
 #include "core/session/guard.hpp"
 #include "core/session/signal_start.hpp"
 

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "actions/actions.hpp"
+#include "platform/actions.hpp"
 
 namespace samepulse::cli {
 

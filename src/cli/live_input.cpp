@@ -7,7 +7,7 @@
 #include <thread>
 #include <utility>
 
-#include "io/serial_port.hpp"
+#include "platform/serial_port.hpp"
 
 namespace samepulse::cli {
 namespace {

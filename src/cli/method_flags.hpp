@@ -2,8 +2,8 @@
 
 #include "core/guard/beat_template.hpp"
 #include "core/match/security.hpp"
-#include "models/model_set.hpp"
-#include "terminal/command_line.hpp"
+#include "io/models/model_set.hpp"
+#include "cli/terminal/command_line.hpp"
 
 namespace samepulse::cli {
 

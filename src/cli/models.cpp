@@ -1,4 +1,4 @@
-#include "video/models.hpp"
+#include "io/video/models.hpp"
 
 #include <fmt/core.h>
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "io/serial_port.hpp"
-#include "terminal/command_line.hpp"
+#include "platform/serial_port.hpp"
+#include "cli/terminal/command_line.hpp"
 
 namespace samepulse::cli {
 

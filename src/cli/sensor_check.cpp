@@ -8,7 +8,7 @@
 #include "eval/survey.hpp"
 #include "io/input_error.hpp"
 #include "io/words.hpp"
-#include "terminal/command_line.hpp"
+#include "cli/terminal/command_line.hpp"
 
 namespace samepulse::cli {
 namespace {

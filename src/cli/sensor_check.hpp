@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/serial_port.hpp"
+#include "platform/serial_port.hpp"
 
 namespace samepulse::cli {
 

@@ -1,4 +1,4 @@
-#include "actions/actions.hpp"
+#include "platform/actions.hpp"
 #include "cli/commands.hpp"
 #include "cli/network/module.hpp"
 #include "io/input_error.hpp"

@@ -2,7 +2,7 @@
 
 #include "cli/action_flags.hpp"
 #include "core/match/security.hpp"
-#include "video/open_video.hpp"
+#include "io/video/open_video.hpp"
 
 namespace samepulse::cli {
 

@@ -13,7 +13,7 @@
 #include "sim/face_video.hpp"
 #include "sim/simulator.hpp"
 #include "sim/text_output.hpp"
-#include "terminal/progress_bar.hpp"
+#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
 namespace {

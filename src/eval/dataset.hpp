@@ -6,7 +6,7 @@
 
 #include "eval/parallel.hpp"
 #include "eval/track.hpp"
-#include "video/open_video.hpp"
+#include "io/video/open_video.hpp"
 
 namespace samepulse::eval {
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "io/source.hpp"
-#include "video/open_video.hpp"
+#include "io/video/open_video.hpp"
 
 namespace samepulse::eval {
 

@@ -6,7 +6,7 @@
 
 #include "eval/dataset.hpp"
 #include "eval/report.hpp"
-#include "models/model_set.hpp"
+#include "io/models/model_set.hpp"
 
 namespace samepulse::eval {
 

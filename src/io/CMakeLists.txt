@@ -21,7 +21,6 @@ add_library(samepulse_io STATIC
   serial/layout.cpp
   serial/link_clock.cpp
   serial/sieve.cpp
-  serial_port.cpp
   text/cells.cpp
   text/dates.cpp
   text/layout.cpp

@@ -12,7 +12,7 @@
 #include "lab/oblivion/rerun.hpp"
 #include "lab/reproduce/results.hpp"
 #include "lab/transid/rerun.hpp"
-#include "terminal/progress_bar.hpp"
+#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::lab {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "models/model_file.hpp"
+#include "io/models/model_file.hpp"
 
 /// Between libtorch's tensors and plain arrays. Only the files that need libtorch include this.
 namespace samepulse::lab {

@@ -7,8 +7,8 @@
 #include "io/output_path.hpp"
 #include "lab/folds.hpp"
 #include "lab/trainer.hpp"
-#include "models/model_set.hpp"
-#include "terminal/progress_bar.hpp"
+#include "io/models/model_set.hpp"
+#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::lab {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terminal/command_line.hpp"
+#include "cli/terminal/command_line.hpp"
 
 namespace samepulse::lab {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "eval/dataset.hpp"
-#include "models/model_file.hpp"
+#include "io/models/model_file.hpp"
 
 namespace samepulse::lab {
 

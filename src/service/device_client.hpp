@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "net/messages.hpp"
+#include "service/net/messages.hpp"
 #include "service/requests.hpp"
 
 namespace samepulse::service {

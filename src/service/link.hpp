@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "net/messages.hpp"
+#include "service/net/messages.hpp"
 #include "service/device_clock.hpp"
 #include "service/registry.hpp"
 #include "service/requests.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "net/messages.hpp"
+#include "service/net/messages.hpp"
 
 namespace samepulse::service {
 

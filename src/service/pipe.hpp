@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "net/messages.hpp"
+#include "service/net/messages.hpp"
 
 namespace samepulse::service {
 

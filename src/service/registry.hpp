@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "net/allowance.hpp"
+#include "service/net/allowance.hpp"
 #include "service/store.hpp"
 #include "service/surroundings.hpp"
 #include "core/session/attempt_limits.hpp"

@@ -5,7 +5,7 @@
 
 #include "service/fields.hpp"
 #include "core/signal/frame.hpp"
-#include "video/live_face.hpp"
+#include "io/video/live_face.hpp"
 
 /// What clients send on the socket, to plain values. Each function throws `Refusal`.
 namespace samepulse::service {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "net/messages.hpp"
+#include "service/net/messages.hpp"
 #include "service/surroundings.hpp"
 
 namespace samepulse::service {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/face.hpp"
-#include "video/live_face.hpp"
+#include "io/video/live_face.hpp"
 
 namespace samepulse::service {
 

@@ -4,11 +4,11 @@
 #include <string>
 
 #include "core/match/judge.hpp"
-#include "net/loop.hpp"
-#include "net/url.hpp"
+#include "service/net/loop.hpp"
+#include "service/net/url.hpp"
 #include "core/nn/model.hpp"
 #include "core/session/session.hpp"
-#include "video/open_video.hpp"
+#include "io/video/open_video.hpp"
 
 namespace samepulse::service {
 

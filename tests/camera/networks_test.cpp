@@ -13,7 +13,7 @@
 #include "core/camera/tn_rppg.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
-#include "video/models.hpp"
+#include "io/video/models.hpp"
 
 namespace samepulse::camera {
 namespace {

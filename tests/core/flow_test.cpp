@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "core/match/methods.hpp"
-#include "models/shipped.hpp"
+#include "io/models/shipped.hpp"
 #include "core/signal/clock_fit.hpp"
 #include "sim/draws.hpp"
 #include "sim/simulator.hpp"

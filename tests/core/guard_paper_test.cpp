@@ -5,7 +5,7 @@
 
 #include "eval/survey.hpp"
 #include "core/guard/methods.hpp"
-#include "models/shipped.hpp"
+#include "io/models/shipped.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/signals.hpp"

@@ -6,7 +6,7 @@
 
 #include "core/match/attempt.hpp"
 #include "core/match/methods.hpp"
-#include "models/shipped.hpp"
+#include "io/models/shipped.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/signals.hpp"

@@ -5,7 +5,7 @@
 #include "eval/match_attempts.hpp"
 #include "eval/match_thresholds.hpp"
 #include "io/input_error.hpp"
-#include "models/shipped.hpp"
+#include "io/models/shipped.hpp"
 #include "sim/draws.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"

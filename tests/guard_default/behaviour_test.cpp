@@ -6,7 +6,7 @@
 #include "core/guard/methods.hpp"
 #include "core/guard/standard_recogniser.hpp"
 #include "io/open_recording.hpp"
-#include "models/shipped.hpp"
+#include "io/models/shipped.hpp"
 #include "core/signal/butterworth.hpp"
 #include "sim/random.hpp"
 #include "sim/simulator.hpp"

@@ -4,7 +4,7 @@
 
 #include "eval/guard_trials.hpp"
 #include "core/guard/evidence.hpp"
-#include "models/model_file.hpp"
+#include "io/models/model_file.hpp"
 #include "core/signal/statistics.hpp"
 #include "sim/data_set.hpp"
 #include "sim/simulator.hpp"

@@ -6,7 +6,7 @@
 #include "lab/pair_classifier.hpp"
 #include "core/match/paper_features.hpp"
 #include "core/match/timing_judge.hpp"
-#include "models/shipped.hpp"
+#include "io/models/shipped.hpp"
 #include "core/nn/boosted_trees.hpp"
 #include "sim/draws.hpp"
 #include "support/files.hpp"

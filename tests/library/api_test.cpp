@@ -5,7 +5,7 @@
 #include "core/guard/methods.hpp"
 #include "library/samples.hpp"
 #include "core/match/methods.hpp"
-#include "models/shipped.hpp"
+#include "io/models/shipped.hpp"
 #include "support/allocations.hpp"
 #include "support/watched_heap.hpp"
 #include "core/session/wearer.hpp"

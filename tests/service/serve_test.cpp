@@ -9,7 +9,7 @@
 #include <csignal>
 #include <list>
 
-#include "net/client.hpp"
+#include "service/net/client.hpp"
 #include "service/fields.hpp"
 #include "service/notices.hpp"
 #include "sim/simulator.hpp"

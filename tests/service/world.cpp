@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/match/methods.hpp"
-#include "models/shipped.hpp"
+#include "io/models/shipped.hpp"
 #include "service/notices.hpp"
 
 namespace samepulse::service_test {

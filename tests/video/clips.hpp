@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "support/files.hpp"
-#include "video/open_video.hpp"
+#include "io/video/open_video.hpp"
 
 namespace samepulse::test {
 

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <sstream>
 
-#include "actions/actions.hpp"
+#include "platform/actions.hpp"
 #include "sim/simulator.hpp"
 #include "support/process.hpp"
 #include "workstation/rig.hpp"

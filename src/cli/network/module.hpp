@@ -2,7 +2,7 @@
 
 #include "cli/serve_settings.hpp"
 #include "io/module.hpp"
-#include "io/serial_port.hpp"
+#include "platform/serial_port.hpp"
 
 // The commands that use the network run in a module, so that no other waits for TLS, SQLite and
 // the rest to load.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/serve_settings.hpp"
-#include "net/certificate.hpp"
+#include "service/net/certificate.hpp"
 
 namespace samepulse::cli {
 

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "actions/actions.hpp"
+#include "platform/actions.hpp"
 #include "cli/network/module.hpp"
 #include "cli/network/serve_address.hpp"
 #include "cli/network/state_folder.hpp"
@@ -13,10 +13,10 @@
 #include "io/input_error.hpp"
 #include "io/words.hpp"
 #include "core/match/methods.hpp"
-#include "models/model_set.hpp"
+#include "io/models/model_set.hpp"
 #include "service/qr_code.hpp"
 #include "service/service.hpp"
-#include "video/live_face.hpp"
+#include "io/video/live_face.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -12,7 +12,7 @@
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
 #include "io/words.hpp"
-#include "net/client.hpp"
+#include "service/net/client.hpp"
 #include "service/device_client.hpp"
 #include "service/notices.hpp"
 #include "service/secrets.hpp"

@@ -9,7 +9,7 @@
 #include "io/input_error.hpp"
 #include "io/manifest.hpp"
 #include "io/open_recording.hpp"
-#include "video/open_video.hpp"
+#include "io/video/open_video.hpp"
 
 namespace samepulse::reproduce {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "lab/reproduce/run.hpp"
-#include "models/model_set.hpp"
+#include "io/models/model_set.hpp"
 
 namespace samepulse::reproduce {
 

@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "sim/draws.hpp"
-#include "video/face_finder.hpp"
+#include "io/video/face_finder.hpp"
 
 namespace samepulse::transid {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "video/picture.hpp"
+#include "io/video/picture.hpp"
 
 namespace samepulse::transid {
 

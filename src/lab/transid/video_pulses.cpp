@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "eval/inputs.hpp"
-#include "video/models.hpp"
+#include "io/video/models.hpp"
 
 namespace samepulse::transid {
 namespace {

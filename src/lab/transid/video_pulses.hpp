@@ -4,7 +4,7 @@
 #include "io/manifest.hpp"
 #include "lab/reproduce/data_sets.hpp"
 #include "lab/transid/degraded_video.hpp"
-#include "video/open_video.hpp"
+#include "io/video/open_video.hpp"
 
 namespace samepulse::transid {
 

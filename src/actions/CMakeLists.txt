@@ -1,4 +1,0 @@
-pkg_check_modules(SYSTEMD REQUIRED IMPORTED_TARGET GLOBAL libsystemd)
-
-add_library(samepulse_actions STATIC actions.cpp command.cpp desktop_tie.cpp logind.cpp watcher.cpp)
-target_link_libraries(samepulse_actions PRIVATE PkgConfig::SYSTEMD Threads::Threads fmt::fmt)

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/camera/layers.hpp"
+#include "io/video/picture.hpp"
+
+namespace samepulse::video {
+
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+
+  /// The next picture, valid until the next call. Times rise strictly. Throws `io::InputError`.
+  virtual std::optional<Picture> next() = 0;
+};
+
+class FaceDetector {
+ public:
+  /// Narrower faces, in cells, are mostly missed.
+  static constexpr double kSmallestFace = 64;
+
+  virtual ~FaceDetector() = default;
+
+  /// The faces in rows of `columns` cells of brightness from 0 to 1.
+  virtual std::vector<Square> find(std::span<const float> cells, std::size_t columns) = 0;
+};
+
+/// Named tensors of floats, in a file that is not yet trusted.
+class TensorFile {
+ public:
+  virtual ~TensorFile() = default;
+
+  /// Nothing if there is no such tensor.
+  virtual std::optional<camera::Shape> shape(const std::string& name) = 0;
+
+  /// Nothing if the tensor doesn't hold `count` floats.
+  virtual std::optional<std::vector<float>> values(const std::string& name, std::size_t count) = 0;
+};
+
+/// What needs libav, dlib, protobuf and HDF5. They take long to load, so they live in a module of
+/// their own.
+struct Backend {
+  /// Pictures before `start_s` are skipped.
+  std::unique_ptr<Decoder> (*open_decoder)(const std::filesystem::path& path, double start_s);
+  std::unique_ptr<FaceDetector> (*make_face_detector)();
+  /// These two give null if the bytes are not in their format. They don't keep the bytes.
+  std::unique_ptr<TensorFile> (*parse_onnx)(std::string_view bytes);
+  std::unique_ptr<TensorFile> (*parse_hdf5)(std::string_view bytes);
+};
+
+/// Loads the module on the first call.
+const Backend& backend();
+
+}  // namespace samepulse::video

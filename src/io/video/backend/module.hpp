@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "io/video/backend.hpp"
+
+namespace samepulse::video {
+
+std::unique_ptr<Decoder> open_libav_decoder(const std::filesystem::path& path, double start_s);
+std::unique_ptr<FaceDetector> make_dlib_face_detector();
+std::unique_ptr<TensorFile> parse_onnx(std::string_view bytes);
+std::unique_ptr<TensorFile> parse_hdf5(std::string_view bytes);
+
+/// Defined in the source that `unpack_face_model` writes.
+std::string_view dlib_face_model();
+
+}  // namespace samepulse::video

@@ -1,0 +1,57 @@
+#include "io/video/face_reader.hpp"
+
+#include "core/camera/pbv.hpp"
+#include "core/camera/pos_extractor.hpp"
+#include "core/camera/signs_of_blood.hpp"
+
+namespace samepulse::video {
+namespace {
+
+std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method) {
+  if (const Model* model = model_for(method)) return load_network(*model).extractor;
+  if (method == CameraMethod::pos) return std::make_unique<camera::PosExtractor>();
+  return std::make_unique<camera::Pbv>();
+}
+
+/// Whether `inner` lies in `outer`, as far as it lies in the picture.
+bool holds(Rectangle outer, Rectangle inner, const Picture& picture) {
+  return std::max(inner.left, 0.0) >= outer.left && std::max(inner.top, 0.0) >= outer.top &&
+         std::min(inner.left + inner.width, picture.width) <= outer.left + outer.width &&
+         std::min(inner.top + inner.height, picture.height) <= outer.top + outer.height;
+}
+
+}  // namespace
+
+const Model* model_for(CameraMethod method) {
+  for (const Model& model : known_models()) {
+    if (method == CameraMethod::automatic ? model.is_installed() : model.method == method) {
+      return &model;
+    }
+  }
+  return nullptr;
+}
+
+FaceReader::FaceReader(CameraMethod method, TroubleLog& troubles)
+    : tracker_(backend().make_face_detector()),
+      pulse_(
+          {face_extractor(method), std::make_unique<camera::BloodInFace>(), Trouble::still_picture},
+          troubles) {}
+
+Sighting FaceReader::look(const Picture& picture, const std::optional<Rectangle>& fresh) {
+  Sighting sighting = tracker_.follow(picture);
+  if (sighting.new_face) {
+    pulse_.start_again();
+    movement_ = {};
+  }
+  if (!sighting.trouble && fresh && !holds(*fresh, sighting.crop, picture))
+    sighting.trouble = Trouble::moving;
+  if (sighting.trouble) {
+    pulse_.advance(picture.time_s);
+    return sighting;
+  }
+  if (movement_.evidence(picture.time_s, sighting.patch) >= 1) pulse_.saw_life(picture.time_s);
+  pulse_.push(picture.time_s, sample_crop(picture, sighting.crop));
+  return sighting;
+}
+
+}  // namespace samepulse::video

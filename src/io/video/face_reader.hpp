@@ -1,0 +1,30 @@
+#pragma once
+
+#include "io/video/face_tracker.hpp"
+#include "io/video/models.hpp"
+#include "io/video/pulse_reader.hpp"
+#include "io/video/signs_of_movement.hpp"
+
+namespace samepulse::video {
+
+/// The network that reads a face, or null for a method without weights.
+const Model* model_for(CameraMethod method);
+
+/// Pictures in, the pulse of one live face out.
+class FaceReader {
+ public:
+  /// `troubles` must outlive it. Throws `io::InputError` if the method's weights are missing.
+  FaceReader(CameraMethod method, TroubleLog& troubles);
+
+  /// Only the `fresh` part of the picture, if it is given, may yield a pulse.
+  Sighting look(const Picture& picture, const std::optional<Rectangle>& fresh = std::nullopt);
+
+  PulseReader& pulse() { return pulse_; }
+
+ private:
+  FaceTracker tracker_;
+  SignsOfMovement movement_;
+  PulseReader pulse_;
+};
+
+}  // namespace samepulse::video

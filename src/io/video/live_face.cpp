@@ -1,0 +1,155 @@
+#include "io/video/live_face.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/video/canvas.hpp"
+#include "io/video/face_reader.hpp"
+
+namespace samepulse::video {
+namespace {
+
+/// The face's width in a crop, which leaves it room to move.
+constexpr double kFacePixels = 62;
+/// The aim follows a face that is this many pixels off centre.
+constexpr double kMostOffCentre = 7;
+/// A face that would need more enlarging than this is too far away.
+constexpr double kMostScale = 2.5;
+/// Without whole views, another face could come into the picture unseen.
+constexpr double kOldestViewS = 3;
+constexpr double kDarkestView = 0.1;
+/// With no sign of life for this long, the person is asked for one.
+constexpr double kAskToBlinkS = 3;
+
+}  // namespace
+
+class LiveFace::Reader {
+ public:
+  explicit Reader(CameraMethod method)
+      : finder_(backend().make_face_detector()), face_(method, troubles_) {}
+
+  News push(const Snapshot& snapshot) {
+    news_ = {};
+    if (snapshot.is_crop) {
+      take_crop(snapshot);
+    } else {
+      take_view(snapshot);
+    }
+    if (trouble_) {
+      news_.advice = advice(*trouble_);
+    } else if (awaits_life() && last_s_ > *starts_s_ + kAskToBlinkS) {
+      news_.advice = "blink, to show that this is no photograph";
+    }
+    return std::move(news_);
+  }
+
+  [[nodiscard]] std::optional<std::string> trouble_since(double from_s) const {
+    std::optional<Trouble> worst = starts_s_ ? troubles_.worst(from_s, *last_s_) : trouble_;
+    if (!worst && awaits_life() && last_s_ > *starts_s_ + kAskToBlinkS)
+      worst = Trouble::still_picture;
+    return worst ? std::optional(advice(*worst)) : std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] bool awaits_life() const { return starts_s_ && !gave_pulse_; }
+
+  void take_view(const Snapshot& snapshot) {
+    Canvas view(snapshot.width, snapshot.height);
+    view.paste(snapshot);
+    if (!canvas_) find_face(view.picture(snapshot.time_s));
+    if (!canvas_) return;
+    canvas_->cover_with(view);
+    view_s_ = snapshot.time_s;
+  }
+
+  void find_face(const Picture& view) {
+    const std::vector<Square> faces = finder_.anywhere(view);
+    if (faces.empty()) {
+      float brightness = 0;
+      sample_brightness(view, view.whole(), 1, {&brightness, 1});
+      trouble_ = brightness < kDarkestView ? Trouble::too_dark : Trouble::no_face;
+      return;
+    }
+    const Square face = faces.front();
+    const double scale =
+        std::max(kFacePixels / face.side, Aim::kSide / std::min(view.width, view.height));
+    if (scale > kMostScale) {
+      trouble_ = Trouble::too_small;
+      return;
+    }
+    aim_.width = static_cast<int>(std::ceil(view.width * scale));
+    aim_.height = static_cast<int>(std::ceil(view.height * scale));
+    canvas_.emplace(aim_.width, aim_.height);
+    news_.aim = aim_ = aimed_at(face.centre_x * scale, face.centre_y * scale);
+    trouble_.reset();
+  }
+
+  [[nodiscard]] Aim aimed_at(double x, double y) const {
+    const auto corner = [](double centre, int length) {
+      return std::clamp(static_cast<int>(centre) - Aim::kSide / 2, 0, length - Aim::kSide);
+    };
+    return {aim_.width, aim_.height, corner(x, aim_.width), corner(y, aim_.height)};
+  }
+
+  void take_crop(const Snapshot& crop) {
+    if (!canvas_ || crop.left + crop.width > aim_.width || crop.top + crop.height > aim_.height)
+      return;
+    const double before_s = std::exchange(last_s_, crop.time_s).value_or(crop.time_s);
+    if (crop.time_s > view_s_ + kOldestViewS) {
+      trouble_ = Trouble::missing_pictures;
+    } else {
+      read(crop);
+    }
+    if (crop.time_s - before_s > kMaxBridgedGapS) trouble_ = Trouble::missing_pictures;
+    if (trouble_) troubles_.add(before_s, crop.time_s, *trouble_);
+  }
+
+  void read(const Snapshot& crop) {
+    canvas_->paste(crop);
+    const Rectangle fresh{static_cast<double>(crop.left), static_cast<double>(crop.top), Aim::kSide,
+                          Aim::kSide};
+    const Sighting sighting = face_.look(canvas_->picture(crop.time_s), fresh);
+    trouble_ = sighting.trouble;
+    if (sighting.crop.width > 0) follow(sighting.crop);
+    if (sighting.new_face) chosen_s_ = crop.time_s;
+    if (sighting.settled && !starts_s_)
+      news_.starts_s = starts_s_ = std::max(crop.time_s, chosen_s_ + face_.pulse().warm_up_s());
+    while (const auto frame = starts_s_ ? face_.pulse().take() : std::nullopt) {
+      news_.pulse.push_back(*frame);
+      gave_pulse_ = true;
+    }
+  }
+
+  void follow(Rectangle face) {
+    const Aim wanted = aimed_at(face.left + face.width / 2, face.top + face.height / 2);
+    if (std::hypot(wanted.left - aim_.left, wanted.top - aim_.top) > kMostOffCentre)
+      news_.aim = aim_ = wanted;
+  }
+
+  TroubleLog troubles_;
+  FaceFinder finder_;
+  FaceReader face_;
+  std::optional<Canvas> canvas_;
+  Aim aim_;
+  News news_;
+  std::optional<Trouble> trouble_ = Trouble::missing_pictures;
+  double view_s_ = 0;
+  double chosen_s_ = 0;
+  std::optional<double> last_s_;
+  std::optional<double> starts_s_;
+  bool gave_pulse_ = false;
+};
+
+LiveFace::LiveFace(CameraMethod method) : reader_(std::make_unique<Reader>(method)) {}
+LiveFace::~LiveFace() = default;
+
+LiveFace::News LiveFace::push(const Snapshot& snapshot) {
+  return reader_->push(snapshot);
+}
+
+std::optional<std::string> LiveFace::trouble_since(double from_s) const {
+  return reader_->trouble_since(from_s);
+}
+
+}  // namespace samepulse::video

@@ -1,0 +1,89 @@
+#include "io/video/me_rppg_names.hpp"
+
+#include <fmt/core.h>
+
+// The file was exported from Keras through PyTorch. Keras numbers each kind of layer in the order
+// of creation, and the exporter names the tensors that it has folded by their nodes' numbers.
+namespace samepulse::video {
+namespace {
+
+using Names = std::map<std::string, std::string>;
+
+std::string layer(const char* kind, int number) {
+  return number == 0 ? kind : fmt::format("{}_{}", kind, number);
+}
+
+std::string folded(const char* operation, int node) {
+  return fmt::format("onnx::{}_{}", operation, node);
+}
+
+std::string root(const char* part, int sequence) {
+  return fmt::format("model.{}._functional._torch_params.infinite_pulse/sequential_{}/", part,
+                     sequence);
+}
+
+struct MambaNumbers {
+  int order;
+  int first_dense;
+  int first_node;
+};
+
+void name_mamba(Names& names, const std::string& role, const std::string& path,
+                MambaNumbers numbers) {
+  const int variable = 4 * numbers.order;
+  names[role + "W_in"] = path + layer("/dense", numbers.first_dense) + "/kernel";
+  names[role + "W_out"] = path + layer("/dense", numbers.first_dense + 1) + "/kernel";
+  names[role + "delta_bias"] = path + layer("/variable", variable);
+  names[role + "Alog"] = path + layer("/variable", variable + 1);
+  names[role + "norm_w"] =
+      path + layer("/rms_norm", numbers.order) + layer("/variable", variable + 3);
+  names[role + "conv_w"] = folded("Conv", numbers.first_node);
+  names[role + "conv_b"] = folded("Add", numbers.first_node + 2);
+  names[role + "D"] = folded("Mul", numbers.first_node + 7);
+}
+
+void name_unit(Names& names, const std::string& role, const std::string& parent, int unit,
+               int node) {
+  const std::string path = parent + layer("/ss_conv", unit);
+  const int dense = 6 + 4 * unit;
+  const std::string describe = path + layer("/sequential", 7 + unit) + layer("/dense", dense);
+  names[role + "conv1_w"] = folded("Conv", node);
+  names[role + "conv1_b"] = folded("Add", node + 2);
+  names[role + "dense_w"] = describe + "/kernel";
+  names[role + "dense_b"] = describe + "/bias";
+  name_mamba(names, role + "mamba.", path + layer("/mamba2", unit + 2),
+             {unit, dense + 2, node + 7});
+  names[role + "P"] = path + layer("/dense", dense + 1) + "/kernel";
+  names[role + "conv2_w"] = folded("Conv", node + 15);
+  names[role + "conv2_b"] = folded("Add", node + 17);
+}
+
+}  // namespace
+
+Names me_rppg_tensor_names() {
+  Names names;
+  int node = 2242;
+  for (int block = 0; block < 4; ++block) {
+    const std::string role = fmt::format("block{}.", block);
+    const std::string path = root("network", 4) + layer("ssc_block", block);
+    names[role + "W"] = path + layer("/dense", block) + "/kernel";
+    for (int unit = 0; unit < 2; ++unit, node += 18) {
+      name_unit(names, fmt::format("{}unit{}.", role, unit), path + layer("/sequential", block),
+                2 * block + unit, node);
+    }
+    names[role + "down_w"] = folded("Conv", node);
+    // The last two blocks have odd sides, and their padding takes a number.
+    node += block < 2 ? 3 : 4;
+    names[role + "down_b"] = folded("Add", node - 1);
+  }
+  names["head.W"] = root("out_proj", 5) + "dense_4/kernel";
+  for (int i = 0; i < 2; ++i) {
+    name_mamba(names, fmt::format("head.mamba{}.", i), root("head", 6) + layer("mamba2", i),
+               {8 + i, 38 + 2 * i, node + 4 + 12 * i});
+  }
+  names["head.dense_w"] = root("head", 6) + "dense_5/kernel";
+  names["head.dense_b"] = root("head", 6) + "dense_5/bias";
+  return names;
+}
+
+}  // namespace samepulse::video

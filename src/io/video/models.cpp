@@ -1,0 +1,170 @@
+#include "io/video/models.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <numeric>
+
+#include "core/camera/me_rppg.hpp"
+#include "core/camera/tn_rppg.hpp"
+#include "io/input_error.hpp"
+#include "io/output_file.hpp"
+#include "io/user_folder.hpp"
+#include "io/video/backend.hpp"
+#include "io/video/me_rppg_names.hpp"
+
+namespace samepulse::video {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kModels{
+    Model{CameraMethod::tn_rppg, "tn-rppg", "TN-rPPG", "tn-rppg.h5",
+          "github.com/KegangWangCCNU/TemporalNormalization (arXiv 2411.15283)", "none stated",
+          "download weights/tnts_san_36.weights.h5 from "
+          "github.com/KegangWangCCNU/TemporalNormalization, and run `samepulse models add FILE`",
+          0xE7B607D786908F9B},
+    Model{CameraMethod::me_rppg, "me-rppg", "ME-rPPG", "me-rppg.onnx",
+          "github.com/KegangWangCCNU/ME-rPPG (arXiv 2504.01774)", "MIT",
+          "run `make models` in the source, or download model.onnx from "
+          "github.com/KegangWangCCNU/ME-rPPG and run `samepulse models add FILE`",
+          0xEB732F228B931BB3}};
+constexpr const Model& kTnRppg = kModels[0];
+constexpr const Model& kMeRppg = kModels[1];
+
+/// The published files have under 4 MB.
+constexpr std::uintmax_t kMaxFileBytes = 8 << 20;
+
+using Tensors = std::map<std::string, std::vector<float>>;
+
+[[noreturn]] void fail(const fs::path& file, const std::string& cause) {
+  throw io::InputError(fmt::format("{}: {}", file.string(), cause));
+}
+
+std::string read_bytes(const fs::path& file) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(file, error);
+  if (error) fail(file, "can't be read: " + error.message());
+  if (size > kMaxFileBytes) fail(file, "at over 8 MB, this is not the weights of a camera network");
+  std::string bytes(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    fail(file, fmt::format("can't be read: {}", std::strerror(errno)));
+  }
+  return bytes;
+}
+
+std::string describe(const camera::Shape& shape) {
+  std::string text;
+  for (const std::size_t size : shape) text += fmt::format("{}{}", text.empty() ? "" : "×", size);
+  return text;
+}
+
+std::vector<float> read_tensor(TensorFile& tensors, const std::string& name,
+                               const camera::Shape& shape, const std::string& where) {
+  const std::optional<camera::Shape> found = tensors.shape(name);
+  std::string fault = "is missing";
+  if (found == shape) {
+    const auto count = std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
+    if (auto values = tensors.values(name, count)) return std::move(*values);
+    fault = fmt::format("doesn't hold {} floats", count);
+  } else if (found) {
+    fault = fmt::format("has the shape {}, not {}", describe(*found), describe(shape));
+  }
+  throw io::InputError(fmt::format("{}: the tensor {} {}", where, name, fault));
+}
+
+/// FNV-1a, a float at a time. Neither format has a checksum, and a flipped bit would go unseen.
+std::uint64_t fingerprint(const Tensors& tensors) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const auto& [role, values] : tensors) {
+    for (const float value : values) {
+      hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x100000001B3;
+    }
+  }
+  return hash;
+}
+
+Network parse_network(const fs::path& file, std::string_view bytes) {
+  const bool is_hdf5 = bytes.starts_with("\x89HDF");
+  const auto tensors = is_hdf5 ? backend().parse_hdf5(bytes) : backend().parse_onnx(bytes);
+  if (!tensors) fail(file, "not a whole ONNX or HDF5 file of weights: damaged, or something else");
+
+  const Model& model = is_hdf5 ? kTnRppg : kMeRppg;
+  const std::string where =
+      fmt::format("{}: not the weights of {}, or damaged", file.string(), model.title);
+  const auto onnx_names = me_rppg_tensor_names();
+  const auto read = std::make_shared<Tensors>();
+  const camera::Weights reader = [&](const std::string& role, const camera::Shape& shape) {
+    return (*read)[role] =
+               read_tensor(*tensors, is_hdf5 ? role : onnx_names.at(role), shape, where);
+  };
+  Network network{&model, [read](const std::string& role, const auto&) { return read->at(role); },
+                  nullptr};
+  if (is_hdf5) {
+    network.extractor = std::make_unique<camera::TnRppg>(reader);
+  } else {
+    network.extractor = std::make_unique<camera::MeRppg>(reader);
+  }
+  if (fingerprint(*read) != model.fingerprint) {
+    throw io::InputError(where + ": its values differ from the published ones");
+  }
+  return network;
+}
+
+}  // namespace
+
+fs::path Model::path() const {
+  return models_folder() / file_name;
+}
+
+bool Model::is_installed() const {
+  std::error_code ignored;
+  return !models_folder().empty() && fs::exists(path(), ignored);
+}
+
+std::span<const Model> known_models() {
+  return kModels;
+}
+
+fs::path models_folder() {
+  if (const char* own = std::getenv("SAMEPULSE_MODELS"); own != nullptr && *own != '\0') return own;
+  const fs::path data = io::user_folder("XDG_DATA_HOME", ".local/share");
+  return data.empty() ? data : data / "models";
+}
+
+Network load_network(const fs::path& file) {
+  return parse_network(file, read_bytes(file));
+}
+
+Network load_network(const Model& model) {
+  if (!model.is_installed()) {
+    throw io::InputError(fmt::format("{} is not installed: {}", model.name, model.how_to_add));
+  }
+  Network network = load_network(model.path());
+  if (network.model->method != model.method) {
+    fail(model.path(), fmt::format("holds {}, not {}", network.model->title, model.title));
+  }
+  return network;
+}
+
+const Model& add_model(const fs::path& file) {
+  const std::string bytes = read_bytes(file);
+  const Model& model = *parse_network(file, bytes).model;
+  if (models_folder().empty()) {
+    throw io::InputError("there is no home folder: name a folder in SAMEPULSE_MODELS");
+  }
+  std::error_code error;
+  fs::create_directories(models_folder(), error);
+  if (error) fail(models_folder(), "can't be made: " + error.message());
+  io::write_file(model.path(), bytes);
+  return model;
+}
+
+}  // namespace samepulse::video

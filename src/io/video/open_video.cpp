@@ -1,0 +1,139 @@
+#include "io/video/open_video.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/camera/signs_of_blood.hpp"
+#include "io/video/container.hpp"
+#include "io/video/covered_lens.hpp"
+#include "io/video/face_reader.hpp"
+
+namespace samepulse::video {
+namespace {
+
+constexpr double kWarmUpS = 4;
+
+/// With `automatic`, it looks for both a face and a fingertip until one of them is sure.
+class VideoSource final : public io::Source {
+ public:
+  VideoSource(const std::filesystem::path& path, VideoOptions options)
+      : options_(std::move(options)),
+        model_(model_for(options_.method)),
+        decoder_(backend().open_decoder(path, options_.start_s - kWarmUpS)) {
+    if (options_.method != CameraMethod::fingertip) face_.emplace(options_.method, troubles_);
+    if (options_.method == CameraMethod::fingertip || options_.method == CameraMethod::automatic) {
+      fingertip_.emplace(PulseReader::Parts{std::make_unique<camera::Fingertip>(),
+                                            std::make_unique<camera::BloodInFingertip>(),
+                                            Trouble::no_fingertip_pulse},
+                         fingertip_troubles_);
+    }
+    name_format();
+  }
+
+  [[nodiscard]] const io::SourceInfo& info() const override { return info_; }
+
+  std::optional<Frame> next() override {
+    while (true) {
+      std::optional<Frame> frame = chosen_ != nullptr ? chosen_->take() : std::nullopt;
+      if (frame || !decoder_) return frame;
+      read_picture();
+    }
+  }
+
+  [[nodiscard]] std::optional<std::string> trouble(double from_s, double to_s) const override {
+    std::optional<Trouble> worst = troubles_.worst(from_s, to_s);
+    if (!worst && !face_) worst = fingertip_troubles_.worst(from_s, to_s);
+    return worst ? std::optional(advice(*worst)) : std::nullopt;
+  }
+
+ private:
+  void read_picture() {
+    const std::optional<Picture> picture = decoder_->next();
+    if (!picture) {
+      if (face_) face_->pulse().finish();
+      if (fingertip_) fingertip_->finish();
+      decoder_.reset();
+      return;
+    }
+    const double now_s = picture->time_s;
+    const double before_s = std::exchange(last_s_, now_s).value_or(now_s);
+    std::optional<Trouble> trouble = look(options_.edit ? options_.edit(*picture) : *picture);
+    if (now_s - before_s > kMaxBridgedGapS) trouble = Trouble::missing_pictures;
+    if (trouble) troubles_.add(before_s, now_s, *trouble);
+  }
+
+  std::optional<Trouble> look(const Picture& picture) {
+    if (!fingertip_) return look_at_face(picture);
+    const camera::Crop whole = sample_crop(picture, picture.whole());
+    const Lens lens = judge_lens(whole);
+    if (lens == Lens::open || lens == Lens::dark) {
+      fingertip_->advance(picture.time_s);
+      if (face_) return look_at_face(picture);
+      return lens == Lens::dark ? Trouble::too_dark : Trouble::no_fingertip;
+    }
+    fingertip_->push(picture.time_s, whole);
+    if (chosen_ == nullptr && fingertip_->has_seen_life()) choose_fingertip();
+    if (!face_) return std::nullopt;
+    face_->pulse().advance(picture.time_s);
+    return lens == Lens::red_glow ? Trouble::no_fingertip_pulse : Trouble::no_face;
+  }
+
+  std::optional<Trouble> look_at_face(const Picture& picture) {
+    const Sighting sighting = face_->look(picture);
+    if (sighting.trouble) return sighting.trouble;
+    if (chosen_ == nullptr && sighting.settled) choose_face();
+    return std::nullopt;
+  }
+
+  void choose_face() {
+    chosen_ = &face_->pulse();
+    fingertip_.reset();
+    note(model_ != nullptr ? fmt::format("Reading the face's pulse with {}.", model_->name)
+                           : "Reading the face's pulse with pbv, which like pos needs no weights. "
+                             "For a better pulse, run `make models`, "
+                             "or see `samepulse models list`.");
+  }
+
+  void choose_fingertip() {
+    chosen_ = &*fingertip_;
+    face_.reset();
+    // Until now, a fingertip that had yet to show its pulse was logged as trouble.
+    troubles_ = {};
+    name_format();
+    note("Reading the pulse of a fingertip on the lens.");
+  }
+
+  void name_format() {
+    const char* plain = options_.method == CameraMethod::pos ? "POS" : "PBV";
+    info_.format = face_ ? fmt::format("face video, {}", model_ != nullptr ? model_->title : plain)
+                         : "fingertip video";
+  }
+
+  void note(const std::string& message) const {
+    if (options_.note && options_.method == CameraMethod::automatic) options_.note(message);
+  }
+
+  VideoOptions options_;
+  const Model* model_;
+  io::SourceInfo info_{"", camera::kCropRateHz, {"pulse"}, Polarity::up, {}};
+  std::unique_ptr<Decoder> decoder_;
+  std::optional<double> last_s_;
+  TroubleLog troubles_;
+  /// Apart, since a plain wall in a face video is no fingertip without a pulse.
+  TroubleLog fingertip_troubles_;
+
+  std::optional<FaceReader> face_;
+  std::optional<PulseReader> fingertip_;
+  PulseReader* chosen_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<io::Source> open_video(const std::filesystem::path& path,
+                                       const VideoOptions& options) {
+  require_whole_file(path);
+  return std::make_unique<VideoSource>(path, options);
+}
+
+}  // namespace samepulse::video

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "core/camera/pulse_stream.hpp"
+#include "io/video/trouble.hpp"
+
+namespace samepulse::video {
+
+/// Reads the pulse of one face or fingertip, and holds it back until there is a sign of life near
+/// it in time. Frames that get none are dropped.
+class PulseReader {
+ public:
+  struct Parts {
+    std::unique_ptr<camera::Extractor> pulse;
+    /// One of camera/signs_of_blood.hpp.
+    std::unique_ptr<camera::Extractor> blood;
+    /// What the user is told of dropped frames.
+    Trouble lifeless;
+  };
+
+  /// `troubles` must outlive the reader.
+  PulseReader(Parts parts, TroubleLog& troubles);
+  PulseReader(const PulseReader&) = delete;
+  PulseReader& operator=(const PulseReader&) = delete;
+
+  void push(double time_s, const camera::Crop& crop);
+  /// Tells the time when there is no crop.
+  void advance(double now_s);
+  void saw_life(double time_s) { life_s_ = time_s; }
+  /// What came so far was of someone else.
+  void start_again();
+  /// The video has ended.
+  void finish();
+
+  [[nodiscard]] bool has_seen_life() const { return life_s_.has_value(); }
+  /// From the first crop to the first frame's time.
+  [[nodiscard]] double warm_up_s() const {
+    return static_cast<double>(parts_.pulse->timing().warm_up_crops) / camera::kCropRateHz;
+  }
+
+  /// The oldest frame that may be given out.
+  std::optional<Frame> take();
+
+ private:
+  void sort_held_frames();
+  void drop_oldest();
+
+  Parts parts_;
+  TroubleLog& troubles_;
+  camera::PulseStream pulse_;
+  camera::PulseStream blood_;
+  std::deque<Frame> held_;
+  std::deque<Frame> alive_;
+  std::optional<double> life_s_;
+  double now_s_ = 0;
+};
+
+}  // namespace samepulse::video

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <deque>
+
+#include "io/video/patch.hpp"
+
+namespace samepulse::video {
+
+/// Watches a face for what no motion of a flat picture explains: a blink, or a turn of the head or
+/// a change of expression.
+class SignsOfMovement {
+ public:
+  /// Takes aligned patches of one face. Gives 1 or more where a sign is plain.
+  double evidence(double time_s, const Patch& face);
+
+ private:
+  struct Moment {
+    double time_s;
+    Patch face;
+  };
+
+  /// The mean of half a second's patches, which has little of their noise.
+  struct Pose : Moment {
+    float patches = 0;
+    /// The mean residual between patches that are a blink apart.
+    double unrest = 0;
+
+    void add(const Patch& patch, double residual);
+  };
+
+  [[nodiscard]] double change_of_pose() const;
+
+  std::deque<Moment> recent_;
+  std::deque<Pose> poses_;
+};
+
+}  // namespace samepulse::video

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "platform/settings.hpp"
+
+// The rules:
+//  - We lock, and never unlock.
+//  - A tied session is either locked, under guard, or within the deadline of its last unlock.
+//  - A lock of the session is owed until its `LockedHint` is true, and is asked for until then.
+//  - Our own end locks, however it comes.
+namespace samepulse::actions {
+
+class CommandRunner;
+class DesktopTie;
+class Watcher;
+
+/// Carries out locks. Its calls are thread-safe and don't wait. With no action set, they do
+/// nothing.
+class Actions {
+ public:
+  /// Throws `ActionError` if the program or the session isn't there. It forks a watcher, so make it
+  /// before other threads start and before secrets are loaded.
+  Actions(Settings settings, Listener listener);
+  Actions(const Actions&) = delete;
+  Actions& operator=(const Actions&) = delete;
+  /// Locks, unless that was the last thing done, and waits a few seconds at most for the result.
+  ~Actions();
+
+  void lock(const Lock& details);
+  /// A wearer is trusted, which meets the deadline of the last unlock.
+  void enrolled();
+  /// Call it about once a second from the loop that guards. After the first call, 10 s without
+  /// one count as a hang, which locks.
+  void still_guarding();
+
+  /// The id of the tied session, or else empty.
+  [[nodiscard]] const std::string& session() const { return session_; }
+
+ private:
+  void desktop_unlocked();
+  void desktop_locked(const std::string& reason, bool by_us);
+
+  Listener listener_;
+  std::string device_;
+  std::string session_;
+  /// Something was granted since the last lock.
+  std::atomic<bool> open_ = true;
+  std::atomic<bool> watcher_lost_ = false;
+  std::unique_ptr<Watcher> watcher_;
+  std::unique_ptr<CommandRunner> commands_;
+  std::unique_ptr<DesktopTie> tie_;
+};
+
+}  // namespace samepulse::actions

@@ -1,0 +1,165 @@
+#include "platform/desktop_tie.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "platform/quiet_thread.hpp"
+
+namespace samepulse::actions {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+constexpr milliseconds kTick(50);
+/// A logind that has died sends no signal, so it is also asked.
+constexpr seconds kPollEvery(1);
+constexpr milliseconds kReconnectEvery(500);
+/// A locker that works but sets no hint must leave its user the time to stop us.
+constexpr seconds kLongestPatience(60);
+
+}  // namespace
+
+DesktopTie::DesktopTie(std::unique_ptr<Logind> logind, double enrol_within_s, Events events)
+    : logind_(std::move(logind)),
+      session_(logind_->session()),
+      enrol_within_(std::chrono::duration_cast<Clock::duration>(
+          std::chrono::duration<double>(enrol_within_s))),
+      events_(std::move(events)) {}
+
+void DesktopTie::start() {
+  thread_ = quiet_thread([this] { work(); });
+}
+
+void DesktopTie::lock_and_stop() {
+  stopping_ = true;
+  if (thread_.joinable()) thread_.join();
+}
+
+void DesktopTie::work() {
+  delay_sleep();
+  while (!stopping_ && !ended_) {
+    try {
+      if (!logind_) connect();
+      if (logind_) step();
+    } catch (const ActionError& error) {
+      lose_logind(error.what());
+    }
+  }
+  if (!ended_) lock_at_exit();
+}
+
+void DesktopTie::step() {
+  if (Clock::now() >= poll_at_) {
+    const bool locked = logind_->is_locked();
+    // Signals that came before the answer are older than it, and those after it are newer.
+    const auto news = logind_->news(milliseconds(0));
+    for (const Logind::News item : news) hear(item);
+    if (news.empty() || !locked_) note_hint(locked);
+    poll_at_ = Clock::now() + kPollEvery;
+  }
+  for (const Logind::News item : logind_->news(kTick)) hear(item);
+
+  if (enrolled_.exchange(false)) enrol_by_.reset();
+  if (lock_asked_.exchange(false)) owe_lock();
+  if (enrol_by_ && Clock::now() >= *enrol_by_) lock_because("nobody was enrolled in time");
+  if (debt_) settle_debt();
+  if (going_to_sleep_ && (!debt_ || debt_->reported)) logind_->allow_sleep();
+  lost_ = false;
+}
+
+void DesktopTie::connect() {
+  std::this_thread::sleep_for(kReconnectEvery);
+  try {
+    logind_ = std::make_unique<Logind>(session_);
+  } catch (const NoSuchSession&) {
+    ended_ = true;
+    events_.ended("session " + session_ + " has ended");
+    return;
+  }
+  going_to_sleep_ = false;
+  poll_at_ = {};
+  delay_sleep();
+}
+
+void DesktopTie::delay_sleep() {
+  try {
+    logind_->delay_sleep();
+  } catch (const ActionError& error) {
+    events_.trouble(std::string("a suspend may not wait for the lock: ") + error.what());
+  }
+}
+
+void DesktopTie::hear(Logind::News news) {
+  switch (news) {
+    case Logind::News::locked:
+    case Logind::News::unlocked:
+      note_hint(news == Logind::News::locked);
+      break;
+    case Logind::News::going_to_sleep:
+      going_to_sleep_ = true;
+      lock_because("the machine is going to sleep");
+      break;
+    case Logind::News::awake:
+      going_to_sleep_ = false;
+      // An unlock in the last moment before the sleep must not outlast it.
+      if (locked_ != true) lock_because("the machine has slept");
+      delay_sleep();
+      break;
+  }
+}
+
+void DesktopTie::note_hint(bool locked) {
+  if (std::exchange(locked_, locked) == locked) return;
+  if (locked) {
+    debt_.reset();
+    enrol_by_.reset();
+    events_.locked("the screen is locked", false);
+  } else if (!debt_) {
+    enrolled_ = false;
+    enrol_by_ = Clock::now() + enrol_within_;
+    events_.unlocked();
+  }
+}
+
+void DesktopTie::lock_because(const std::string& reason) {
+  owe_lock();
+  events_.locked(reason, true);
+}
+
+void DesktopTie::owe_lock() {
+  enrol_by_.reset();
+  debt_ = Debt{Clock::now()};
+}
+
+void DesktopTie::settle_debt() {
+  if (Clock::now() < debt_->ask_at) return;
+  if (std::exchange(debt_->asked, true)) {
+    if (!std::exchange(debt_->reported, true)) events_.trouble(logind_->unanswered());
+    debt_->patience = std::min<Clock::duration>(2 * debt_->patience, kLongestPatience);
+  }
+  logind_->ask_to_lock();
+  debt_->ask_at = Clock::now() + debt_->patience;
+  if (locked_ == true) debt_.reset();
+}
+
+/// Unlocks may go unseen from here on, so the session is locked as soon as logind is back.
+void DesktopTie::lose_logind(const std::string& cause) {
+  logind_.reset();
+  locked_.reset();
+  if (std::exchange(lost_, true)) return;
+  lock_because("logind can't be reached");
+  events_.trouble(cause + "; session " + session_ + " will be locked when logind answers");
+}
+
+void DesktopTie::lock_at_exit() {
+  try {
+    // The connection may have died unnoticed, so this takes a new one.
+    Logind(session_).lock_and_confirm();
+  } catch (const ActionError& error) {
+    events_.trouble(error.what());
+  }
+  logind_.reset();
+}
+
+}  // namespace samepulse::actions

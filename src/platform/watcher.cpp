@@ -1,0 +1,108 @@
+#include "platform/watcher.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "platform/command.hpp"
+#include "platform/logind.hpp"
+
+namespace samepulse::actions {
+namespace {
+
+constexpr char kAlive = '.';
+constexpr char kDismissed = 'q';
+constexpr int kHungAfterMs = 10'000;
+
+/// The lock comes before any word of it, since standard error may be what hangs.
+void lock(const Settings& settings, const std::string& reason) {
+  std::string failures;
+  const auto attempt = [&failures](const auto& action) {
+    try {
+      action();
+    } catch (const std::exception& error) {
+      failures += fmt::format("samepulse: {}\n", error.what());
+    }
+  };
+  if (!settings.command.empty())
+    attempt([&] { Child(settings.command, {settings.device, reason}).has_ended(); });
+  if (settings.session) attempt([&] { Logind(*settings.session).lock_and_confirm(); });
+  pollfd errors{STDERR_FILENO, POLLOUT, 0};
+  if (::poll(&errors, 1, 0) > 0) ::dprintf(STDERR_FILENO, "%s", failures.c_str());
+}
+
+/// Leaves the terminal, the signals and the files of the parent. The socket becomes standard input.
+void stand_apart(int socket) {
+  ::setsid();
+  ::prctl(PR_SET_NAME, "lock-watcher");
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGCHLD})
+    std::signal(number, SIG_IGN);
+  ::dup2(socket, STDIN_FILENO);
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  ::closefrom(STDERR_FILENO + 1);
+}
+
+void watch(const Settings& settings) {
+  int wait_ms = -1;
+  while (true) {
+    pollfd parent{STDIN_FILENO, POLLIN, 0};
+    const int ready = ::poll(&parent, 1, wait_ms);
+    if (ready < 0 && errno == EINTR) continue;
+    if (ready == 0) {
+      lock(settings, "samepulse hangs");
+      // An unlock during the hang gets the time of any other, and no more.
+      wait_ms = static_cast<int>(1000 * settings.enrol_within_s);
+      continue;
+    }
+    std::array<char, 256> bytes{};
+    const auto count = ::read(STDIN_FILENO, bytes.data(), bytes.size());
+    if (count <= 0) return lock(settings, kStoppedReason);
+    if (bytes[static_cast<std::size_t>(count) - 1] == kDismissed) return;
+    wait_ms = kHungAfterMs;
+  }
+}
+
+bool tell(int socket, char word) {
+  return ::send(socket, &word, 1, MSG_NOSIGNAL | MSG_DONTWAIT) == 1;
+}
+
+}  // namespace
+
+Watcher::Watcher(const Settings& settings) {
+  std::array<int, 2> ends{};
+  const bool paired = ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+  id_ = paired ? ::fork() : -1;
+  if (id_ < 0)
+    throw ActionError(fmt::format("can't start the watcher process: {}", std::strerror(errno)));
+  if (id_ == 0) {
+    stand_apart(ends[1]);
+    watch(settings);
+    ::_exit(0);
+  }
+  ::close(ends[1]);
+  socket_ = ends[0];
+}
+
+Watcher::~Watcher() {
+  ::close(socket_);
+  ::kill(id_, SIGCONT);
+  ::waitpid(id_, nullptr, 0);
+}
+
+bool Watcher::feed() const {
+  return tell(socket_, kAlive) || errno == EAGAIN;
+}
+
+void Watcher::dismiss() const {
+  tell(socket_, kDismissed);
+}
+
+}  // namespace samepulse::actions

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "service/net/server.hpp"
+
+namespace samepulse::net {
+
+struct OwnCertificate {
+  TlsFiles files;
+  /// What phones install.
+  std::filesystem::path authority;
+  std::string authority_pem{};
+  /// The authority's SHA-256, as phones show it.
+  std::string fingerprint{};
+  bool is_new = false;
+};
+
+/// The certificate in `folder`, made anew unless it serves `hostname` for another week. Its
+/// authority's key is thrown away, so installing the authority vouches for nothing else.
+/// Throws `NetworkError` or `io::InputError`.
+OwnCertificate own_certificate(const std::filesystem::path& folder, const std::string& hostname);
+
+/// Throws `NetworkError` unless the file's first certificate is valid now, and for this name.
+void check_certificate(const std::filesystem::path& file, const std::string& hostname);
+
+}  // namespace samepulse::net
