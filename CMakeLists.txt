@@ -44,10 +44,11 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-foreach(folder io io/models io/video sim eval platform service/net service cli/terminal cli lab)
+foreach(folder io io/models io/video sim eval platform service/net service cli/terminal cli)
   add_subdirectory(src/${folder})
 endforeach()
 
+add_subdirectory(research)
 add_subdirectory(packaging)
 add_subdirectory(tests)
 add_subdirectory(bench)

@@ -3,7 +3,7 @@
 #include "core/guard/bank.hpp"
 #include "core/guard/encoder.hpp"
 #include "core/guard/judge.hpp"
-#include "lab/guard_waves.hpp"
+#include "train/guard_waves.hpp"
 #include "sim/data_set.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "lab/autoencoder.hpp"
-#include "lab/booster.hpp"
-#include "lab/folds.hpp"
-#include "lab/pair_classifier.hpp"
+#include "train/autoencoder.hpp"
+#include "train/booster.hpp"
+#include "train/folds.hpp"
+#include "train/pair_classifier.hpp"
 #include "core/match/paper_features.hpp"
 #include "core/match/timing_judge.hpp"
 #include "io/models/shipped.hpp"

@@ -5,17 +5,17 @@
 #include <set>
 #include <sstream>
 
-#include "lab/oblivion/coiflet.hpp"
-#include "lab/oblivion/elliptic_envelope.hpp"
-#include "lab/oblivion/grad_cam.hpp"
-#include "lab/oblivion/isolation_forest.hpp"
-#include "lab/oblivion/kernel_density.hpp"
-#include "lab/oblivion/kernel_pca.hpp"
-#include "lab/oblivion/mutual_information.hpp"
-#include "lab/oblivion/protocol.hpp"
-#include "lab/reproduce/results.hpp"
-#include "lab/reproduce/svm.hpp"
-#include "lab/reproduce/tsne.hpp"
+#include "pulseoblivion/coiflet.hpp"
+#include "pulseoblivion/elliptic_envelope.hpp"
+#include "pulseoblivion/grad_cam.hpp"
+#include "pulseoblivion/isolation_forest.hpp"
+#include "pulseoblivion/kernel_density.hpp"
+#include "pulseoblivion/kernel_pca.hpp"
+#include "pulseoblivion/mutual_information.hpp"
+#include "pulseoblivion/protocol.hpp"
+#include "reproduce/results.hpp"
+#include "reproduce/svm.hpp"
+#include "reproduce/tsne.hpp"
 #include "sim/data_set.hpp"
 #include "support/files.hpp"
 

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "lab/transid/accuracy.hpp"
-#include "lab/transid/feature_classifiers.hpp"
-#include "lab/transid/network_input.hpp"
-#include "lab/transid/random_forest.hpp"
-#include "lab/transid/siamese.hpp"
+#include "ppgtransid/accuracy.hpp"
+#include "ppgtransid/feature_classifiers.hpp"
+#include "ppgtransid/network_input.hpp"
+#include "ppgtransid/random_forest.hpp"
+#include "ppgtransid/siamese.hpp"
 #include "sim/draws.hpp"
 #include "support/reference.hpp"
 

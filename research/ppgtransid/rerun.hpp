@@ -1,0 +1,10 @@
+#pragma once
+
+#include "reproduce/results.hpp"
+
+namespace samepulse::transid {
+
+/// Every experiment of PPGTransID that the data allows. Throws `io::InputError`.
+reproduce::Results rerun(const reproduce::Run& run);
+
+}  // namespace samepulse::transid

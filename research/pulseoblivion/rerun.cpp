@@ -1,0 +1,157 @@
+#include "pulseoblivion/rerun.hpp"
+
+#include <fmt/core.h>
+
+#include <list>
+
+#include "train/autoencoder.hpp"
+#include "pulseoblivion/exhibits.hpp"
+
+namespace samepulse::oblivion {
+namespace {
+
+using reproduce::Results;
+
+std::vector<reproduce::PublicSet> public_sets() {
+  return {{kCapnoBase, "capnobase/guard.csv",
+           "Karlen et al., IEEE TBME 2013, https://doi.org/10.5683/SP2/NLB8IT"},
+          {kBidmc, "bidmc/guard.csv",
+           "Pimentel et al., IEEE TBME 2017, https://physionet.org/content/bidmc/"},
+          {kCogWear, "cogwear/guard.csv",
+           "Grzeszczyk et al., 2023, https://physionet.org/content/consumer-grade-wearables/"}};
+}
+
+std::vector<std::string> choices() {
+  std::vector<std::string> lines;
+  lines.emplace_back(
+      "Beats come from the streaming core: a band-pass that runs forward only, Elgendi's peaks, "
+      "and 0.2 s before each peak to 0.4 s after at 100 Hz. They are divided by the RMS of the "
+      "enrolled beats. Training and enrolment take only beats from stretches with a clear pulse; "
+      "the test takes all.");
+  lines.emplace_back(
+      "Half of the people train the encoder, and one in eight of those decides its early stopping. "
+      "Splits come in pairs that exchange the halves.");
+  lines.emplace_back(
+      "The baseline interpolates the same beats to 250 Hz, and takes coif1 to four levels: 169 "
+      "coefficients. Mutual information is with the training person, and the kernel's gamma is "
+      "1/150.");
+  lines.emplace_back(
+      "A window passes with at least the threshold's share of inliers. Strangers' windows are "
+      "never learned. The template grows without bound, except in Table 9's sessions, where it "
+      "keeps 300 beats. EER is each recording's own, over the share of inliers.");
+  lines.emplace_back(
+      "FAR is strangers let in, and FRR owners kept out. The paper's section IV-F describes them "
+      "the other way round.");
+  lines.emplace_back(
+      "The default method judges a window by the glimpses that end within it, so it also sees up "
+      "to 6 s of the same person before the window. The window passes when their mean "
+      "log-likelihood ratio is above 0.");
+  return lines;
+}
+
+void note_cuts(Results& results, const Sizes& sizes, const std::list<Study>& studies) {
+  const auto cut = [&](std::size_t Sizes::* size, const char* what) {
+    if (sizes.*size < kPaperSizes.*size) {
+      results.cuts.push_back(
+          fmt::format("{}: {} in place of {}.", what, sizes.*size, kPaperSizes.*size));
+    }
+  };
+  cut(&Sizes::splits, "Splits for section IV-B2, Tables 2 and 3, and Figures 8 and 9");
+  cut(&Sizes::sweep_splits, "Splits for Tables 4 to 9");
+  cut(&Sizes::epochs, "The autoencoder's most epochs");
+  cut(&Sizes::baseline_beats,
+      "The most beats that the baseline is fitted to (the paper gives no number)");
+  cut(&Sizes::timed_beats, "Beats in the speed comparison");
+  cut(&Sizes::explained_beats, "Beats for Grad-CAM");
+  for (const Study& study : studies) {
+    const auto shortened = std::ranges::count_if(study.cohort.beats, [&](const auto& beats) {
+      return beats.size() == sizes.beats_of_recording;
+    });
+    if (shortened > 0) {
+      results.cuts.push_back(
+          fmt::format("{}: {} recordings are cut to their first {} beats, except in Table 9's "
+                      "sessions.",
+                      study.name(), shortened, sizes.beats_of_recording));
+    }
+    const auto stopped = std::ranges::count_if(study.epochs(), [&](double best) {
+      return best + lab::Autoencoder::kPatience > static_cast<double>(sizes.epochs);
+    });
+    if (stopped > 0 && sizes.epochs < kPaperSizes.epochs) {
+      results.cuts.push_back(
+          fmt::format("{}: the limit of epochs ended {} of {} trainings before early stopping did.",
+                      study.name(), stopped, sizes.splits));
+    }
+  }
+  if (!results.cuts.empty()) results.cuts.emplace_back("--size paper makes none of these cuts.");
+}
+
+void note_gaps(Results& results, const Study& study) {
+  const auto silent = std::ranges::count_if(study.cohort.beats, &std::vector<Beat>::empty);
+  if (silent > 0) {
+    results.not_rerun.push_back(fmt::format(
+        "{}: {} of {} recordings have under 15 clean beats, and are left out of every table.",
+        study.name(), silent, study.cohort.beats.size()));
+  }
+  if (!study.cohort.new_to_standard) {
+    results.not_rerun.push_back(
+        fmt::format("The default method on {}: its shipped model was trained on these recordings.",
+                    study.name()));
+  }
+}
+
+}  // namespace
+
+Results rerun(const reproduce::Run& run) {
+  Results results{"PulseOblivion",
+                  "Aly and Di Pietro, \"PulseOblivion: An Effective Session-Based Continuous "
+                  "Authentication Scheme Using PPG Signals\", IEEE Access.",
+                  find_data_sets(run, models::Job::guard, public_sets())};
+  const models::ModelSet standard(models::Job::guard, models::Method::standard, std::nullopt);
+  std::list<Study> studies;
+  for (const reproduce::DataSet& data : results.data.found)
+    studies.emplace_back(run, data, standard);
+  for (Study& study : studies) study.train();
+
+  // The user's own data sets go into every table.
+  const auto on = [&](std::initializer_list<std::string> names) {
+    Studies chosen;
+    for (Study& study : studies) {
+      const auto is_it = [&](const std::string& name) { return study.name().starts_with(name); };
+      if (study.cohort.data.own || std::ranges::any_of(names, is_it)) chosen.push_back(&study);
+    }
+    return chosen;
+  };
+  const Studies both = on({kCapnoBase, kBidmc});
+  const Studies bidmc = on({kBidmc});
+  results.exhibits = {single_session(both),
+                      densities(both),
+                      by_device_and_condition(both),
+                      baseline_check(on({kCapnoBase})),
+                      repeat_visits(on({kCogWear})),
+                      detectors(bidmc),
+                      vote_thresholds(bidmc),
+                      window_sizes(bidmc),
+                      buffer_sizes(both),
+                      recovery(bidmc),
+                      properties(both),
+                      encoder_speed(both),
+                      code_map(both),
+                      attention(both)};
+
+  results.choices = choices();
+  results.not_rerun = {
+      "Table 3 on BioSec2, which is given out on request only. Any data set whose people have "
+      "several sessions stands in for it.",
+      "The other systems of Tables 3 and 9, whose figures the paper quotes from their authors."};
+  for (const Study& study : studies) note_gaps(results, study);
+  for (const reproduce::Exhibit& exhibit : results.exhibits) {
+    if (exhibit.rows.empty() && exhibit.charts.empty() && exhibit.key != "table_2_groups") {
+      results.not_rerun.push_back(exhibit.title +
+                                  ". Its data set is missing, or has no recordings that suit it.");
+    }
+  }
+  note_cuts(results, sizes_of(run), studies);
+  return results;
+}
+
+}  // namespace samepulse::oblivion

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "reproduce/results.hpp"
+
+/// Every system and experiment of the PulseOblivion paper.
+namespace samepulse::oblivion {
+
+reproduce::Results rerun(const reproduce::Run& run);
+
+}  // namespace samepulse::oblivion

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reproduce/steps.hpp"
+
+/// What the reruns of both papers share.
+namespace samepulse::reproduce {
+
+/// `tiny` only shows that everything runs. `full` fits two hours on two cores, and `paper` makes
+/// no cut at all.
+enum class Size { tiny, quick, full, paper };
+
+inline const std::vector<std::pair<std::string, Size>>& size_words() {
+  static const std::vector<std::pair<std::string, Size>> words{
+      {"tiny", Size::tiny}, {"quick", Size::quick}, {"full", Size::full}, {"paper", Size::paper}};
+  return words;
+}
+
+inline std::string name(Size size) {
+  return size_words()[static_cast<std::size_t>(size)].first;
+}
+
+struct Run {
+  Size size = Size::full;
+  std::uint64_t seed = 1;
+  /// The folder of public data sets.
+  std::optional<std::string> data;
+  /// The user's own data sets.
+  std::vector<std::string> manifests;
+  eval::Progress progress;
+  /// Already keyed by the paper, the size and the seed.
+  Steps steps;
+
+  template <typename Value>
+  [[nodiscard]] Value by_size(Value tiny, Value quick, Value full, Value paper) const {
+    if (size == Size::tiny) return tiny;
+    if (size == Size::quick) return quick;
+    return size == Size::full ? full : paper;
+  }
+};
+
+}  // namespace samepulse::reproduce

@@ -1,0 +1,142 @@
+#include "reproduce_command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/input_error.hpp"
+#include "io/module.hpp"
+#include "io/output_file.hpp"
+#include "io/output_path.hpp"
+#include "train/device.hpp"
+#include "pulseoblivion/rerun.hpp"
+#include "reproduce/results.hpp"
+#include "ppgtransid/rerun.hpp"
+#include "cli/terminal/progress_bar.hpp"
+
+namespace samepulse::lab {
+namespace {
+
+namespace fs = std::filesystem;
+using reproduce::Size;
+
+struct Paper {
+  std::string name;
+  std::string help;
+  reproduce::Results (*rerun)(const reproduce::Run&);
+};
+
+std::vector<Paper> papers() {
+  return {
+      {"pulseoblivion", "The guard's paper, on manifests of person,session,file", oblivion::rerun},
+      {"ppgtransid", "The match's paper, on manifests of person,session,token,wearable",
+       transid::rerun},
+  };
+}
+
+/// The report's command may be pasted into a shell.
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("/._-").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char letter : text)
+    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+/// The program, and the modules that read video and MATLAB for it. Camera weights need no part in
+/// it, since only the published ones load.
+std::string digest_of_build() {
+  const fs::path program = fs::canonical("/proc/self/exe");
+  std::string digests = reproduce::digest_of_file(program);
+  for (const char* module : {"samepulse_video_backend", "samepulse_matlab"}) {
+    if (fs::exists(io::module_path(module)))
+      digests += reproduce::digest_of_file(io::module_path(module));
+  }
+  return reproduce::digest_of(digests);
+}
+
+struct ReproduceArguments {
+  Paper paper;
+  std::optional<std::string> data{};
+  std::vector<std::string> manifests{};
+  std::string output{};
+  bool quick = false;
+  std::optional<Size> chosen_size{};
+  std::size_t seed = 1;
+
+  [[nodiscard]] Size size() const { return chosen_size.value_or(quick ? Size::quick : Size::full); }
+
+  [[nodiscard]] std::string command() const {
+    std::string text = "samepulse-lab reproduce " + paper.name;
+    if (data) text += " --data " + shell_word(*data);
+    for (const std::string& manifest : manifests) text += " --manifest " + shell_word(manifest);
+    return fmt::format("{} --out {} --size {} --seed {}", text, shell_word(output), name(size()),
+                       seed);
+  }
+
+  void check() const {
+    if (quick && size() != Size::quick) throw io::InputError("give --quick or --size, not both");
+    if (!data && manifests.empty())
+      throw io::InputError("give --data with a folder of data sets, or --manifest with your own");
+    std::error_code ignored;
+    if (data && !fs::is_directory(*data, ignored))
+      throw io::InputError(*data + ": --data needs a folder; --manifest takes a manifest");
+    if (output.empty()) throw io::InputError("--out needs a folder's name");
+  }
+};
+
+terminal::Exit rerun(const ReproduceArguments& arguments) {
+  arguments.check();
+  const fs::path folder = arguments.output;
+  // Another build may compute a step differently, so each has a store of its own.
+  const reproduce::Steps steps(folder / "steps" / digest_of_build(),
+                               fmt::format("{} {} {} {}", arguments.paper.name,
+                                           name(arguments.size()), arguments.seed, best_device()));
+  const std::string page = (folder / "report.html").string();
+  const std::string figures = (folder / "results.json").string();
+  io::check_output(page, arguments.manifests);
+  io::check_output(figures, arguments.manifests);
+
+  terminal::ProgressBar bar;
+  reproduce::Results results =
+      arguments.paper.rerun({arguments.size(), arguments.seed, arguments.data, arguments.manifests,
+                             std::bind_front(&terminal::ProgressBar::show, &bar), steps});
+  std::erase_if(results.exhibits, [](const reproduce::Exhibit& exhibit) {
+    return exhibit.rows.empty() && exhibit.charts.empty();
+  });
+  const reproduce::Provenance provenance{arguments.command(), arguments.size(), arguments.seed,
+                                         best_device()};
+  io::write_file(figures, to_json(results, provenance));
+  io::write_file(page, to_html(results, provenance));
+  for (const std::string& warning : warnings(results, arguments.size()))
+    terminal::print_message(warning);
+  terminal::print_result(fmt::format("Wrote {} and {}", page, figures));
+  return terminal::Exit::ok;
+}
+
+void add_paper(terminal::Command command, const Paper& paper) {
+  const auto arguments = std::make_shared<ReproduceArguments>(ReproduceArguments{paper});
+  command.text("--data", arguments->data, "The folder that holds the public data sets");
+  command.texts("--manifest", arguments->manifests,
+                "A data set of your own, to put in the same tables; may be repeated");
+  command.required("-o,--out", arguments->output,
+                   "A folder for report.html, results.json and the steps to resume from");
+  command.flag("--quick", arguments->quick, "Every system at a small size, in a few minutes");
+  command.choice("--size", arguments->chosen_size, reproduce::size_words(),
+                 "full is the default; paper restores the paper's repetitions, epochs and sizes");
+  command.count("--seed", arguments->seed, {0, 1'000'000'000}, "Seeds every split and training");
+  command.runs([arguments] { return rerun(*arguments); });
+}
+
+}  // namespace
+
+void add_reproduce(terminal::Command program) {
+  auto command = program.subcommand("reproduce", "Rerun a paper's experiments, and write a report");
+  for (const Paper& paper : papers()) add_paper(command.subcommand(paper.name, paper.help), paper);
+}
+
+}  // namespace samepulse::lab

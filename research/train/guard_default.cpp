@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "core/guard/standard_recogniser.hpp"
+#include "io/input_error.hpp"
+#include "train/guard_clues.hpp"
+#include "train/guard_noise.hpp"
+
+namespace samepulse::lab {
+namespace {
+
+using guard::Thresholds;
+
+constexpr std::size_t kEpochs = 120;
+constexpr std::size_t kStepsInEpoch = 100;
+constexpr double kLearningRate = 0.005;
+constexpr double kWarmUpSteps = 200;
+constexpr std::size_t kJudgeSteps = 4000;
+/// Fixed on people whom the encoder and the judge had not seen.
+constexpr Thresholds kThresholds{.lock = 38, .regain = 3, .allowance = 1.5};
+
+[[noreturn]] void refuse() {
+  throw io::InputError(
+      "training needs 40 s or more of clear pulse, with no hole, from at least 4 people of one "
+      "manifest");
+}
+
+bool has_strangers(const std::vector<const Wave*>& waves) {
+  return std::ranges::any_of(
+      waves, [&](const Wave* wave) { return wave->origin.person != waves.front()->origin.person; });
+}
+
+models::Arrays fit_encoder(const WavePicker& picker, std::size_t steps, const std::string& label,
+                           const TrainSettings& settings) {
+  BatchMaker batches(picker, settings.seed);
+  EncoderNetwork network(settings.seed);
+  for (std::size_t step = 0; step < steps; ++step) {
+    const double done = static_cast<double>(step) / static_cast<double>(steps);
+    const double rate = kLearningRate * std::min(static_cast<double>(step + 1) / kWarmUpSteps,
+                                                 (1 + std::cos(std::numbers::pi * done)) / 2);
+    const double loss = network.learn(batches.next(), rate);
+    if (!std::isfinite(loss)) throw std::runtime_error("training diverged");
+    if (settings.progress) settings.progress(label, step + 1, steps);
+  }
+  return network.export_arrays();
+}
+
+Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& waves,
+              const People& allowed, const TrainSettings& settings) {
+  std::vector<const Wave*> all;
+  std::array<std::vector<const Wave*>, 2> halves;
+  for (const auto& of_recording : waves) {
+    for (const Wave& wave : of_recording) {
+      if (!allowed[wave.origin.person]) continue;
+      all.push_back(&wave);
+      halves[wave.origin.person % 2].push_back(&wave);
+    }
+  }
+  if (!std::ranges::all_of(halves, has_strangers)) refuse();
+  const std::size_t steps = settings.epochs.value_or(kEpochs) * kStepsInEpoch;
+  const std::string kind(guard::kStandardKind);
+
+  // An encoder tells the people whom it learned from apart too well. A judge that saw those codes
+  // would be too sure of itself, so it learns from a trial encoder's codes of other people.
+  const models::ModelFile trial(
+      kind, fit_encoder(WavePicker(halves[1]), steps / 2, "Training a trial encoder", settings));
+  const auto rows = clue_pairs(WavePicker(halves[0]), trial.view(), settings);
+  if (rows.empty()) refuse();
+  FittedJudge judge =
+      fit_judge(guard::kWearerJudge, rows, guard::kClueCount, kJudgeSteps, settings.seed);
+
+  models::Arrays arrays = fit_encoder(WavePicker(all), steps, "Training the encoder", settings);
+  const models::ModelFile encoder(kind, arrays);
+  FittedJudge pulse_judge = fit_judge(
+      guard::kPulseJudge, pulse_and_noise_pairs(WavePicker(all), encoder.view(), settings),
+      guard::Encoder(encoder.view()).summary().size(), kJudgeSteps, settings.seed);
+  arrays.merge(judge.arrays);
+  arrays.merge(pulse_judge.arrays);
+  for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),
+                                    std::pair(Thresholds::kRegainName, kThresholds.regain),
+                                    std::pair(Thresholds::kAllowanceName, kThresholds.allowance)})
+    arrays[std::string(name)] = models::Array::list({static_cast<float>(value)});
+  arrays[eval::kFingerprints] = fingerprints(set, allowed);
+
+  return {
+      models::to_safetensors({kind, std::move(arrays)}), ".safetensors",
+      fmt::format(
+          "The encoder has five 1-D convolutions, a weighted mean and two dense layers. It turns "
+          "5.7 s of pulse at 32 Hz into a code of 32 values and a quality. It learned to pick a "
+          "window's partner, from up to ten minutes away in the same recording, from among other "
+          "people's windows, and to give noise no quality: {} steps of {} pairs, AdamW at {} with "
+          "a cosine decay. Pairs were changed in speed, sensor response and polarity, and windows "
+          "got simulated noise and motion.\n\nTwo judges of one hidden layer give log-likelihood "
+          "ratios. One weighs the wearer against a stranger, from {} clues. It learned from {} "
+          "pairs of glimpses of half of the people, through a trial encoder that was trained on "
+          "the other half. The other weighs a pulse against noise. It learned from {} pairs of a "
+          "real pulse and of simulated noise or real signal with no pulse.",
+          steps, BatchMaker::kPairs, kLearningRate, std::size_t{guard::kClueCount},
+          judge.evidence.size() / 2, pulse_judge.evidence.size() / 2),
+      fmt::format(
+          "It locks at summed evidence of {} against the wearer, who gets an allowance of up to {} "
+          "a glimpse. After a hole it takes evidence of {} to regain trust. These are the "
+          "recipe's, fixed on people held out of the project's training sets. `samepulse "
+          "eval guard --calibrate` fits them to a sensor.",
+          kThresholds.lock, kThresholds.allowance, kThresholds.regain),
+      fmt::format("On their training pairs, the judges' cross-entropies are {:.2f} bits for the "
+                  "wearer and {:.2f} for the pulse, where a guess scores 1.",
+                  judge.loss_bits, pulse_judge.loss_bits)};
+}
+
+}  // namespace
+
+Trainer guard_default_trainer(const eval::GuardSet& set, const TrainSettings& settings) {
+  std::vector<std::vector<Wave>> waves(set.recordings.size());
+  eval::parallel_for(
+      waves.size(), [&](std::size_t i) { waves[i] = read_waves(set.recordings[i]); },
+      settings.progress, "Finding pulses");
+  return [&set, settings, waves = std::move(waves)](const People& allowed) {
+    return train(set, waves, allowed, settings);
+  };
+}
+
+}  // namespace samepulse::lab

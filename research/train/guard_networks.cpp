@@ -1,0 +1,226 @@
+#include "train/guard_networks.hpp"
+
+#include <ATen/Parallel.h>
+#include <torch/csrc/autograd/custom_function.h>
+#include <torch/nn/modules/batchnorm.h>
+#include <torch/nn/modules/linear.h>
+#include <torch/optim/adamw.h>
+#include <torch/utils.h>
+
+#include <numbers>
+
+#include "core/guard/encoder.hpp"
+#include "train/tensors.hpp"
+
+namespace samepulse::lab {
+namespace {
+
+using guard::Encoder;
+using torch::Tensor;
+
+constexpr std::array<std::int64_t, 5> kKernels{7, 5, 5, 5, 3};
+constexpr std::array<std::int64_t, 5> kChannels{32, 48, 64, 64, 96};
+constexpr std::int64_t kHiddenUnits = 96;
+constexpr auto kInputChannels = static_cast<std::int64_t>(guard::Leveller::kChannels);
+constexpr auto kCodeSize = static_cast<std::int64_t>(guard::kCodeSize);
+constexpr double kWeightDecay = 0.05;
+/// Two codes are scored as draws of one Gaussian whose variance is the mean of 1 / quality. These
+/// are its sharpness, and half its number of dimensions.
+constexpr double kSharpness = 24;
+constexpr double kHalfDimensions = 4;
+constexpr double kNoiseLossWeight = 0.2;
+/// Noise is pushed this far below a quality of one half, in logits.
+constexpr double kNoiseMargin = 3;
+
+constexpr std::int64_t kJudgeUnits = 32;
+constexpr std::int64_t kJudgePairs = 256;
+constexpr double kJudgeLearningRate = 0.01;
+
+void start(std::uint64_t seed) {
+  // The number of threads would change the rounding.
+  at::set_num_threads(1);
+  torch::manual_seed(seed);
+}
+
+void store(models::Arrays& arrays, const std::string& name, const Tensor& weight,
+           const Tensor& bias) {
+  arrays[name + ".weight"] = to_array(weight.t());
+  arrays[name + ".bias"] = to_array(bias);
+}
+
+void set_rate(torch::optim::Optimizer& optimiser, double rate) {
+  optimiser.param_groups().front().options().set_lr(rate);
+}
+
+/// A layer with batch normalisation and a ReLU.
+struct Block : torch::nn::Module {
+  Block(std::int64_t inputs, std::int64_t outputs)
+      : linear(register_module(
+            "linear", torch::nn::Linear(torch::nn::LinearOptions(inputs, outputs).bias(false)))),
+        norm(register_module("norm", torch::nn::BatchNorm1d(outputs))) {}
+
+  Tensor run(const Tensor& rows) { return norm(linear(rows)).relu_(); }
+
+  void fold_into(models::Arrays& arrays, const std::string& name) const {
+    const auto scale = norm->weight / torch::sqrt(norm->running_var + norm->options.eps());
+    store(arrays, name, linear->weight * scale.unsqueeze(1),
+          norm->bias - norm->running_mean * scale);
+  }
+
+  torch::nn::Linear linear;
+  torch::nn::BatchNorm1d norm;
+};
+
+/// Lays each of a convolution's windows out as a row, so that one matrix product does its work.
+struct Patches : torch::autograd::Function<Patches> {
+  static Tensor forward(torch::autograd::AutogradContext* context, const Tensor& steps,
+                        std::int64_t kernel, std::int64_t stride) {
+    context->saved_data["shape"] = steps.sizes();
+    context->saved_data["stride"] = stride;
+    const std::int64_t channels = steps.size(2);
+    return steps.flatten(1).unfold(1, kernel * channels, stride * channels).contiguous();
+  }
+
+  /// libtorch's own gradient of `unfold` takes longer than the rest of a step.
+  static torch::autograd::variable_list backward(torch::autograd::AutogradContext* context,
+                                                 const torch::autograd::variable_list& gradients) {
+    const auto shape = context->saved_data["shape"].toIntVector();
+    const std::int64_t stride = context->saved_data["stride"].toInt();
+    const Tensor taps = gradients.front().unflatten(2, {-1, shape[2]});
+    Tensor sum = torch::zeros(shape);
+    for (std::int64_t tap = 0; tap < taps.size(2); ++tap)
+      sum.slice(1, tap, tap + (taps.size(1) - 1) * stride + 1, stride) += taps.select(2, tap);
+    return {sum, {}, {}};
+  }
+};
+
+}  // namespace
+
+struct EncoderNetwork::Network : torch::nn::Module {
+  Network() {
+    std::int64_t inputs = kInputChannels;
+    for (std::size_t i = 0; i < kKernels.size(); ++i) {
+      convolutions.push_back(
+          register_module("convolution" + std::to_string(i),
+                          std::make_shared<Block>(kKernels[i] * inputs, kChannels[i])));
+      inputs = kChannels[i];
+    }
+    attention = register_module("attention", torch::nn::Linear(inputs, 1));
+    hidden = register_module("hidden", std::make_shared<Block>(inputs + 1, kHiddenUnits));
+    output = register_module("output", torch::nn::Linear(kHiddenUnits, kCodeSize + 1));
+    optimiser.emplace(parameters(), torch::optim::AdamWOptions().weight_decay(kWeightDecay));
+  }
+
+  /// Codes, and the logits of their quality.
+  std::pair<Tensor, Tensor> run(std::span<const float> windows) {
+    Tensor steps = to_rows(windows, kInputChannels).view({-1, kGlimpseSamples, kInputChannels});
+    for (std::size_t i = 0; i < kKernels.size(); ++i) {
+      const Tensor rows =
+          Patches::apply(steps, kKernels[i], static_cast<std::int64_t>(Encoder::kStrides[i]));
+      steps = convolutions[i]->run(rows.flatten(0, 1)).view({rows.size(0), rows.size(1), -1});
+    }
+    const Tensor weights = attention(steps).sigmoid() + Encoder::kLeastWeight;
+    const Tensor mean = (steps * weights).sum(1) / weights.sum(1);
+    const Tensor values = output(hidden->run(torch::cat({mean, weights.mean(1)}, 1)));
+    const Tensor codes = values.narrow(1, 0, kCodeSize);
+    return {codes / codes.norm(2, 1, true), values.select(1, kCodeSize)};
+  }
+
+  std::vector<std::shared_ptr<Block>> convolutions;
+  torch::nn::Linear attention = nullptr;
+  std::shared_ptr<Block> hidden;
+  torch::nn::Linear output = nullptr;
+  std::optional<torch::optim::AdamW> optimiser;
+};
+
+EncoderNetwork::EncoderNetwork(std::uint64_t seed) {
+  start(seed);
+  network_ = std::make_unique<Network>();
+}
+
+EncoderNetwork::~EncoderNetwork() = default;
+
+double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
+  network_->train();
+  const auto [all_codes, logits] = network_->run(batch.windows);
+  const auto pairs = std::ssize(batch.people);
+  const Tensor codes = all_codes.slice(0, 0, 2 * pairs);
+  const Tensor variances = 1 + torch::exp(-logits.slice(0, 0, 2 * pairs));
+  const Tensor variance = (variances.unsqueeze(0) + variances.unsqueeze(1)) / 2;
+  const Tensor scores =
+      kSharpness * (codes.mm(codes.t()) - 1) / variance - kHalfDimensions * variance.log();
+
+  const Tensor people = torch::tensor(batch.people).repeat(2);
+  const Tensor partners = torch::arange(2 * pairs, torch::kLong).roll(pairs);
+  const Tensor no_rival =
+      people.unsqueeze(0).eq(people.unsqueeze(1)).scatter_(1, partners.unsqueeze(1), false);
+  const Tensor loss =
+      torch::nll_loss(scores.masked_fill(no_rival, -1e4).log_softmax(1), partners) +
+      kNoiseLossWeight * torch::softplus(logits.slice(0, 2 * pairs) + kNoiseMargin).mean();
+
+  set_rate(*network_->optimiser, learning_rate);
+  network_->optimiser->zero_grad();
+  loss.backward();
+  network_->optimiser->step();
+  return loss.item<double>();
+}
+
+std::vector<float> EncoderNetwork::encode(std::span<const float> windows) {
+  network_->eval();
+  const auto [codes, logits] = network_->run(windows);
+  return to_array(torch::cat({codes, logits.sigmoid().unsqueeze(1)}, 1)).values;
+}
+
+models::Arrays EncoderNetwork::export_arrays() const {
+  models::Arrays arrays;
+  for (std::size_t i = 0; i < kKernels.size(); ++i) {
+    const std::string name = "encoder.convolution." + std::to_string(i);
+    network_->convolutions[i]->fold_into(arrays, name);
+    auto& shape = arrays[name + ".weight"].shape;
+    const auto kernel = static_cast<std::size_t>(kKernels[i]);
+    shape = {kernel, shape[0] / kernel, shape[1]};
+  }
+  store(arrays, "encoder.attention", network_->attention->weight, network_->attention->bias);
+  network_->hidden->fold_into(arrays, "encoder.hidden");
+  store(arrays, "encoder.output", network_->output->weight, network_->output->bias);
+  return arrays;
+}
+
+FittedJudge fit_judge(const std::string& name, std::span<const float> rows, std::size_t width,
+                      std::size_t steps, std::uint64_t seed) {
+  start(seed);
+  const auto clues = static_cast<std::int64_t>(width);
+  const Tensor raw = to_rows(rows, width);
+  const Tensor mean = raw.mean(0);
+  const Tensor spread = (raw - mean).square().mean(0).sqrt() + 1e-3;
+  const Tensor pairs = ((raw - mean) / spread).view({-1, 2, clues});
+  torch::nn::Linear hidden(clues, kJudgeUnits);
+  torch::nn::Linear output(kJudgeUnits, 1);
+  const auto evidence = [&](const Tensor& some) { return output(hidden(some).relu()).squeeze(2); };
+  const Tensor against = torch::tensor({-1.0F, 1.0F});
+  const auto loss = [&](const Tensor& some) {
+    return torch::softplus(evidence(some) * against).mean();
+  };
+
+  torch::optim::AdamW optimiser(
+      std::vector{hidden->weight, hidden->bias, output->weight, output->bias},
+      torch::optim::AdamWOptions().weight_decay(2 * kWeightDecay));
+  for (std::size_t step = 0; step < steps; ++step) {
+    set_rate(optimiser,
+             kJudgeLearningRate * (1 - static_cast<double>(step) / static_cast<double>(steps)));
+    optimiser.zero_grad();
+    loss(pairs.index_select(0, torch::randint(pairs.size(0), {kJudgePairs}, torch::kLong)))
+        .backward();
+    optimiser.step();
+  }
+
+  const torch::NoGradGuard no_gradients;
+  FittedJudge fitted{
+      {}, loss(pairs).item<double>() / std::numbers::ln2, to_array(evidence(pairs)).values};
+  const Tensor weight = hidden->weight / spread;
+  store(fitted.arrays, name + ".hidden", weight, hidden->bias - weight.mv(mean));
+  store(fitted.arrays, name + ".output", output->weight, output->bias);
+  return fitted;
+}
+
+}  // namespace samepulse::lab

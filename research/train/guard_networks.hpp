@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "train/trainer.hpp"
+
+/// The default guard's two networks on libtorch, which stays out of this header.
+namespace samepulse::lab {
+
+/// Levelled samples that make one glimpse.
+inline constexpr std::size_t kGlimpseSamples = 183;
+
+/// Windows are rows of `kGlimpseSamples` samples of the leveller's two channels.
+struct EncoderBatch {
+  /// A window of each pair, then the other of each pair, then some of noise.
+  std::vector<float> windows;
+  /// Whom each pair is from.
+  std::vector<std::int64_t> people;
+};
+
+/// The network that `guard::Encoder` runs.
+class EncoderNetwork {
+ public:
+  explicit EncoderNetwork(std::uint64_t seed);
+  ~EncoderNetwork();
+
+  /// One step, in which each window learns to pick its pair from among other people's windows.
+  /// Returns the loss.
+  double learn(const EncoderBatch& batch, double learning_rate);
+
+  /// For each window, its code and then its quality, as libtorch computes them.
+  std::vector<float> encode(std::span<const float> windows);
+
+  [[nodiscard]] models::Arrays export_arrays() const;
+
+ private:
+  struct Network;
+  std::unique_ptr<Network> network_;
+};
+
+struct FittedJudge {
+  models::Arrays arrays;
+  /// Cross-entropy on the examples, in bits. A guess scores 1.
+  double loss_bits = 0;
+  /// For each row, its log-likelihood ratio as libtorch computes it.
+  std::vector<float> evidence;
+};
+
+/// Fits the network that `guard::Judge` runs under this name. Rows of `width` values come in pairs:
+/// one for each explanation.
+FittedJudge fit_judge(const std::string& name, std::span<const float> rows, std::size_t width,
+                      std::size_t steps, std::uint64_t seed);
+
+}  // namespace samepulse::lab

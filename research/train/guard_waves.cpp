@@ -1,0 +1,202 @@
+#include "train/guard_waves.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/guard/encoder.hpp"
+#include "core/signal/pulse_stream.hpp"
+
+namespace samepulse::lab {
+namespace {
+
+using guard::Encoder;
+using guard::Leveller;
+
+constexpr double kRateHz = Encoder::kRateHz;
+constexpr double kShortestWaveS = 40;
+constexpr double kFarthestPairS = 600;
+constexpr std::size_t kWindowSamples = kGlimpseSamples + Leveller::kSpan;
+/// Natural logarithms of the speed: the most for a person, and the deviation for a window.
+constexpr double kSpeedRange = 0.2;
+constexpr double kSpeedJitter = 0.02;
+/// Room for a window at the highest speed.
+constexpr double kWindowReach = 1.4 * kWindowSamples;
+constexpr double kInvertedShare = 0.05;
+constexpr double kNoisyShare = 0.3;
+constexpr double kMovingShare = 0.2;
+constexpr double kSwampedShare = 0.02;
+constexpr std::size_t kNoiseWindows = 12;
+constexpr std::size_t kNoiseKinds = 512;
+constexpr std::size_t kNoiseSamples = 2048;
+
+/// To a typical size of about 1, whatever the bursts.
+void normalise(std::span<float> values) {
+  std::vector<float> sizes;
+  for (std::size_t i = 0; i < values.size(); i += 3) sizes.push_back(std::abs(values[i]));
+  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
+  std::ranges::nth_element(sizes, middle);
+  if (!std::isnormal(*middle)) return;
+  const float scale = 1 / (1.3F * *middle);
+  for (float& value : values) value = std::clamp(value * scale, -1e4F, 1e4F);
+}
+
+/// White to brown, broad or in the band of heart rates, smooth, in steps or in spikes.
+std::vector<float> make_noise(sim::Draws& draws) {
+  const double memory = std::sqrt(draws.uniform()) * 0.99;
+  const double low_hz = 0.4 * std::exp(draws.uniform(0, 1.8));
+  signal::BandPass narrow({low_hz, low_hz * draws.uniform(1.8, 5)}, 1 + draws.below(3), kRateHz);
+  const bool is_narrow = draws.chance(0.45);
+  const double density = draws.chance(0.2) ? draws.uniform(0.03, 0.3) : 1;
+  const double step = draws.chance(0.15) ? draws.uniform(0.5, 3) : 1e-6;
+  signal::BandPass band = Encoder::band_pass();
+  std::vector<float> noise(kNoiseSamples);
+  double level = 0;
+  for (float& value : noise) {
+    level = memory * level + (draws.chance(density) ? draws.normal() : 0);
+    const double stepped = step * std::round(level / step);
+    value = static_cast<float>(band.step(is_narrow ? narrow.step(stepped) : stepped));
+  }
+  normalise(noise);
+  return noise;
+}
+
+/// Catmull-Rom, which dulls a wave less than a straight line does.
+float interpolate(const std::vector<float>& values, double position) {
+  const auto i = static_cast<std::size_t>(position);
+  const auto u = static_cast<float>(position - static_cast<double>(i));
+  const float a = values[i - 1];
+  const float b = values[i];
+  const float c = values[i + 1];
+  const float d = values[i + 2];
+  return b + u / 2 * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)));
+}
+
+void append_levelled(std::span<const float> window, std::vector<float>& rows) {
+  static const Leveller kFresh;
+  Leveller leveller = kFresh;
+  for (std::size_t i = 0; i < window.size(); ++i) {
+    const auto levelled = leveller.push(window[i]);
+    if (i >= Leveller::kSpan) rows.insert(rows.end(), levelled.begin(), levelled.end());
+  }
+}
+
+}  // namespace
+
+std::vector<Wave> read_waves(const eval::GuardRecording& recording) {
+  std::vector<Wave> waves;
+  signal::BandPass filter = Encoder::band_pass();
+  signal::PulseStream stream(recording.track.sensor(), kRateHz, [&](const auto& sample) {
+    if (sample.starts_stretch) {
+      waves.push_back({static_cast<const eval::Origin&>(recording), {}, {}});
+      filter.reset(sample.value);
+    }
+    waves.back().raw.push_back(sample.value);
+    waves.back().filtered.push_back(static_cast<float>(filter.step(sample.value)));
+  });
+  for (std::size_t i = 0; i < recording.track.size(); ++i) stream.push(recording.track.frame(i));
+  std::erase_if(waves, [](const Wave& wave) {
+    return wave.raw.size() < signal::samples_in(kShortestWaveS, kRateHz);
+  });
+  return waves;
+}
+
+WavePicker::WavePicker(std::vector<const Wave*> waves) : waves_(std::move(waves)) {
+  std::map<std::size_t, double> samples;
+  for (const Wave* wave : waves_)
+    samples[wave->origin.manifest] += static_cast<double>(wave->raw.size());
+  cumulative_.push_back(0);
+  for (const Wave* wave : waves_) {
+    cumulative_.push_back(cumulative_.back() + static_cast<double>(wave->raw.size()) /
+                                                   std::sqrt(samples[wave->origin.manifest]));
+  }
+}
+
+double WavePicker::share(std::size_t index) const {
+  return (cumulative_[index + 1] - cumulative_[index]) / cumulative_.back();
+}
+
+const Wave& WavePicker::pick(sim::Draws& draws) const {
+  const auto after = std::ranges::upper_bound(cumulative_, draws.uniform(0, cumulative_.back()));
+  return *waves_[std::min(static_cast<std::size_t>(after - cumulative_.begin()), waves_.size()) -
+                 1];
+}
+
+/// A speed, and a sensor's response: (1 − zero·z⁻¹) / (1 − pole·z⁻¹).
+struct BatchMaker::Disguise {
+  double speed;
+  float sign;
+  float zero;
+  float pole;
+};
+
+BatchMaker::BatchMaker(const WavePicker& picker, std::uint64_t seed)
+    : picker_(picker), draws_(seed, 0) {
+  while (noises_.size() < kNoiseKinds) noises_.push_back(make_noise(draws_));
+}
+
+EncoderBatch BatchMaker::next() {
+  EncoderBatch batch;
+  std::vector<float> partners;
+  for (std::size_t i = 0; i < kPairs; ++i) {
+    const Wave& wave = picker_.pick(draws_);
+    const double zero = draws_.uniform(0, 0.85);
+    const double pole = std::clamp(zero + 0.5 * (1 - zero) * draws_.normal(), -0.3, 0.9);
+    const Disguise disguise{std::exp(draws_.uniform(-kSpeedRange, kSpeedRange)),
+                            draws_.chance(kInvertedShare) ? -1.0F : 1.0F, static_cast<float>(zero),
+                            static_cast<float>(pole)};
+    const double last = static_cast<double>(wave.filtered.size()) - kWindowReach;
+    const double first = draws_.uniform(1, last);
+    const double reach = kFarthestPairS * kRateHz;
+    const double second =
+        draws_.uniform(std::max(1.0, first - reach), std::min(last, first + reach));
+    append_levelled(window_of(wave, first, disguise), batch.windows);
+    append_levelled(window_of(wave, second, disguise), partners);
+    batch.people.push_back(static_cast<std::int64_t>(wave.origin.person));
+  }
+  batch.windows.insert(batch.windows.end(), partners.begin(), partners.end());
+  for (std::size_t i = 0; i < kNoiseWindows; ++i) append_levelled(some_noise(), batch.windows);
+  return batch;
+}
+
+std::vector<float> BatchMaker::window_of(const Wave& wave, double start, const Disguise& disguise) {
+  const double speed = disguise.speed * std::exp(kSpeedJitter * draws_.normal());
+  std::vector<float> window(kWindowSamples);
+  float input = interpolate(wave.filtered, start);
+  float output = input;
+  for (std::size_t i = 0; i < window.size(); ++i) {
+    const float before =
+        std::exchange(input, interpolate(wave.filtered, start + static_cast<double>(i) * speed));
+    output = input - disguise.zero * before + disguise.pole * output;
+    window[i] = disguise.sign * output;
+  }
+  normalise(window);
+  disturb(window);
+  return window;
+}
+
+std::span<const float> BatchMaker::some_noise() {
+  const std::span<const float> noise = noises_[draws_.below(noises_.size())];
+  return noise.subspan(draws_.below(kNoiseSamples - kWindowSamples), kWindowSamples);
+}
+
+void BatchMaker::disturb(std::vector<float>& window) {
+  double steady = draws_.chance(kNoisyShare) ? 0.8 * std::pow(draws_.uniform(), 2) : 0;
+  if (draws_.chance(kSwampedShare)) steady = draws_.uniform(1, 4);
+  const auto noise = some_noise();
+  for (std::size_t i = 0; i < window.size(); ++i)
+    window[i] += static_cast<float>(steady) * noise[i];
+  if (!draws_.chance(kMovingShare)) return;
+
+  const auto motion = some_noise();
+  const double height = draws_.uniform(0, 5);
+  const double middle = draws_.uniform(0, kWindowSamples);
+  const double width = draws_.uniform(0.25, 1.5) * kRateHz;
+  for (std::size_t i = 0; i < window.size(); ++i) {
+    const double away = (static_cast<double>(i) - middle) / width;
+    if (std::abs(away) < 4)
+      window[i] += static_cast<float>(height * std::exp(-away * away)) * motion[i];
+  }
+}
+
+}  // namespace samepulse::lab

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "train/guard_networks.hpp"
+#include "sim/draws.hpp"
+
+/// What the default guard's encoder learns from.
+namespace samepulse::lab {
+
+/// A stretch of upright pulse with no hole, at the encoder's rate.
+struct Wave {
+  eval::Origin origin;
+  std::vector<double> raw;
+  /// Through the encoder's band-pass.
+  std::vector<float> filtered;
+};
+
+/// A recording's stretches of 40 s or more.
+std::vector<Wave> read_waves(const eval::GuardRecording& recording);
+
+/// Draws waves so that a small data set still counts: each manifest by the root of its hours, and
+/// each of its waves by its length.
+class WavePicker {
+ public:
+  explicit WavePicker(std::vector<const Wave*> waves);
+
+  [[nodiscard]] const std::vector<const Wave*>& waves() const { return waves_; }
+  /// The chance of drawing a wave.
+  [[nodiscard]] double share(std::size_t index) const;
+  const Wave& pick(sim::Draws& draws) const;
+
+ private:
+  std::vector<const Wave*> waves_;
+  std::vector<double> cumulative_;
+};
+
+/// Pairs of windows from one wave, up to ten minutes apart. Both get the same change of speed,
+/// sensor response and polarity, which makes a new person. Each gets noise and motion of its own.
+class BatchMaker {
+ public:
+  static constexpr std::size_t kPairs = 128;
+
+  BatchMaker(const WavePicker& picker, std::uint64_t seed);
+
+  EncoderBatch next();
+
+ private:
+  struct Disguise;
+
+  std::vector<float> window_of(const Wave& wave, double start, const Disguise& disguise);
+  std::span<const float> some_noise();
+  void disturb(std::vector<float>& window);
+
+  const WavePicker& picker_;
+  sim::Draws draws_;
+  std::vector<std::vector<float>> noises_;
+};
+
+}  // namespace samepulse::lab
