@@ -4,7 +4,7 @@
 
 #include "eval/survey.hpp"
 #include "io/output_file.hpp"
-#include "core/match/paper_judge.hpp"
+#include "core/match/paper_matcher.hpp"
 #include "io/models/shipped.hpp"
 #include "speed/tables.hpp"
 #include "speed/timing.hpp"

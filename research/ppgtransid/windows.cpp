@@ -2,7 +2,7 @@
 
 #include "eval/match_attempts.hpp"
 #include "eval/match_windows.hpp"
-#include "core/match/paper_judge.hpp"
+#include "core/match/paper_matcher.hpp"
 #include "core/signal/cycles.hpp"
 
 namespace samepulse::transid {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "eval/survey.hpp"
-#include "core/guard/glimpse.hpp"
+#include "core/guard/window.hpp"
 #include "reproduce/matrix.hpp"
 #include "core/nn/model.hpp"
 

@@ -4,7 +4,7 @@ add_library(samepulse_lab STATIC
   degrade.cpp
   device.cpp
   folds.cpp
-  guard_clues.cpp
+  guard_features.cpp
   guard_default.cpp
   guard_networks.cpp
   guard_noise.cpp
@@ -15,7 +15,7 @@ add_library(samepulse_lab STATIC
   match_pairs.cpp
   match_paper.cpp
   pair_classifier.cpp
-  pulse_bank.cpp
+  pulse_pool.cpp
 )
 target_include_directories(samepulse_lab PUBLIC ..)
 target_include_directories(samepulse_lab SYSTEM PRIVATE ${TORCH_API_INCLUDE})

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "train/pulse_bank.hpp"
+#include "train/pulse_pool.hpp"
 #include "sim/draws.hpp"
 
 /// What a second sensor would make of a recorded pulse.

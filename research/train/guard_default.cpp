@@ -5,7 +5,7 @@
 
 #include "core/guard/standard_recogniser.hpp"
 #include "io/input_error.hpp"
-#include "train/guard_clues.hpp"
+#include "train/guard_features.hpp"
 #include "train/guard_noise.hpp"
 
 namespace samepulse::lab {

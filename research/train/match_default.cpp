@@ -3,7 +3,7 @@
 #include "eval/match_thresholds.hpp"
 #include "train/match_examples.hpp"
 #include "train/pair_classifier.hpp"
-#include "core/match/timing_judge.hpp"
+#include "core/match/timing_matcher.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::lab {

@@ -1,6 +1,6 @@
 #include "train/match_examples.hpp"
 
-#include "core/match/timing_judge.hpp"
+#include "core/match/timing_matcher.hpp"
 #include "sim/simulator.hpp"
 
 namespace samepulse::lab {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 
 namespace samepulse::lab {
 namespace {

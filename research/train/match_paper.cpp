@@ -3,7 +3,7 @@
 #include "eval/match_windows.hpp"
 #include "io/input_error.hpp"
 #include "train/booster.hpp"
-#include "core/match/paper_judge.hpp"
+#include "core/match/paper_matcher.hpp"
 
 namespace samepulse::lab {
 namespace {

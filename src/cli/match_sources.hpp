@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "io/source.hpp"
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 
 namespace samepulse::cli {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "eval/survey.hpp"
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 
 namespace samepulse::eval {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "eval/match_attempts.hpp"
-#include "core/match/paper_judge.hpp"
+#include "core/match/paper_matcher.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::eval {

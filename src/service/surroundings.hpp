@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 #include "service/net/loop.hpp"
 #include "service/net/url.hpp"
 #include "core/nn/model.hpp"

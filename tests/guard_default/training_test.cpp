@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "core/guard/bank.hpp"
+#include "core/guard/template.hpp"
 #include "core/guard/encoder.hpp"
-#include "core/guard/judge.hpp"
+#include "core/guard/scorer.hpp"
 #include "train/guard_waves.hpp"
 #include "sim/data_set.hpp"
 #include "sim/simulator.hpp"

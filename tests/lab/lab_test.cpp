@@ -5,7 +5,7 @@
 #include "train/folds.hpp"
 #include "train/pair_classifier.hpp"
 #include "core/match/paper_features.hpp"
-#include "core/match/timing_judge.hpp"
+#include "core/match/timing_matcher.hpp"
 #include "io/models/shipped.hpp"
 #include "core/nn/boosted_trees.hpp"
 #include "sim/draws.hpp"

@@ -8,7 +8,7 @@ target_sources(samepulse_core PRIVATE
   pos.cpp
   pos_extractor.cpp
   pulse_stream.cpp
-  signs_of_blood.cpp
+  pulse_liveness.cpp
   skin.cpp
   tn_network.cpp
   tn_rppg.cpp

@@ -1,10 +1,10 @@
 target_sources(samepulse_core PRIVATE
-  bank.cpp
+  template.cpp
   beat_template.cpp
   distances.cpp
   encoder.cpp
   evidence.cpp
-  leveller.cpp
+  gain_control.cpp
   local_outlier_factor.cpp
   methods.cpp
   paper_recogniser.cpp

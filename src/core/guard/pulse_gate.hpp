@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/guard/judge.hpp"
+#include "core/guard/scorer.hpp"
 
 namespace samepulse::guard {
 

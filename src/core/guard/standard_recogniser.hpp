@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/guard/bank.hpp"
+#include "core/guard/template.hpp"
 #include "core/guard/encoder.hpp"
 #include "core/guard/evidence.hpp"
 #include "core/guard/pulse_gate.hpp"

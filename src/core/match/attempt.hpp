@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 
 namespace samepulse::match {
 

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "core/match/paper_judge.hpp"
-#include "core/match/timing_judge.hpp"
+#include "core/match/paper_matcher.hpp"
+#include "core/match/timing_matcher.hpp"
 
 namespace samepulse::match {
 

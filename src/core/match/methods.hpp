@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 #include "core/match/security.hpp"
 #include "core/nn/model.hpp"
 

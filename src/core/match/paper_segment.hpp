@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 #include "core/signal/pulse_check.hpp"
 #include "core/signal/segment_cleaner.hpp"
 

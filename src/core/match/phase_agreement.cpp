@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 #include "core/signal/wipe.hpp"
 
 namespace samepulse::match {

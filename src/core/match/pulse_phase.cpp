@@ -4,7 +4,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 #include "core/signal/wipe.hpp"
 
 namespace samepulse::match {

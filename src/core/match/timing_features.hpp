@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/match/judge.hpp"
+#include "core/match/matcher.hpp"
 #include "core/match/phase_agreement.hpp"
 #include "core/signal/pulse_check.hpp"
 

@@ -39,7 +39,7 @@ add_library(samepulse_video STATIC
   patch.cpp
   picture.cpp
   pulse_reader.cpp
-  signs_of_movement.cpp
+  motion_liveness.cpp
   trouble.cpp
 )
 # -O2 leaves loops of unknown length scalar.

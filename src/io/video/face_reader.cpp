@@ -2,7 +2,7 @@
 
 #include "core/camera/pbv.hpp"
 #include "core/camera/pos_extractor.hpp"
-#include "core/camera/signs_of_blood.hpp"
+#include "core/camera/pulse_liveness.hpp"
 
 namespace samepulse::video {
 namespace {

@@ -3,7 +3,7 @@
 #include "io/video/face_tracker.hpp"
 #include "io/video/models.hpp"
 #include "io/video/pulse_reader.hpp"
-#include "io/video/signs_of_movement.hpp"
+#include "io/video/motion_liveness.hpp"
 
 namespace samepulse::video {
 

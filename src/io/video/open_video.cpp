@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "core/camera/signs_of_blood.hpp"
+#include "core/camera/pulse_liveness.hpp"
 #include "io/video/container.hpp"
 #include "io/video/covered_lens.hpp"
 #include "io/video/face_reader.hpp"

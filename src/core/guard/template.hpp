@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/guard/glimpse.hpp"
+#include "core/guard/window.hpp"
 
 namespace samepulse::guard {
 

@@ -1,4 +1,4 @@
-#include "train/pulse_bank.hpp"
+#include "train/pulse_pool.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "core/guard/leveller.hpp"
+#include "core/guard/gain_control.hpp"
 
 #include <Eigen/Core>
 #include <cmath>

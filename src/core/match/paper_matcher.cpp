@@ -1,4 +1,4 @@
-#include "core/match/paper_judge.hpp"
+#include "core/match/paper_matcher.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/match/timing_judge.hpp"
+#include "core/match/timing_matcher.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "core/camera/signs_of_blood.hpp"
+#include "core/camera/pulse_liveness.hpp"
 
 #include <algorithm>
 #include <cmath>

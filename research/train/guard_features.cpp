@@ -1,4 +1,4 @@
-#include "train/guard_clues.hpp"
+#include "train/guard_features.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "io/video/signs_of_movement.hpp"
+#include "io/video/motion_liveness.hpp"
 
 #include <algorithm>
 #include <cmath>

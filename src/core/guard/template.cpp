@@ -1,4 +1,4 @@
-#include "core/guard/bank.hpp"
+#include "core/guard/template.hpp"
 
 #include <Eigen/Core>
 #include <algorithm>
