@@ -34,8 +34,8 @@ void follow(guard::Recogniser& recogniser) {
   }
 }
 
-void attempt(match::Judge& judge) {
-  match::Attempt attempt(judge, {}, {});
+void attempt(match::Matcher& matcher) {
+  match::Attempt attempt(matcher, {}, {});
   attempt.begin(0);
   constexpr double kRateHz = 25;
   for (int i = 0; i < 7 * kRateHz; ++i) {
@@ -55,18 +55,18 @@ void try_input(std::string_view input) {
     return;
   }
   std::unique_ptr<guard::Recogniser> recogniser;
-  std::unique_ptr<match::Judge> judge;
+  std::unique_ptr<match::Matcher> matcher;
   try {
     if (model->kind().starts_with("guard")) {
       recogniser = guard::make_recogniser(model->view());
     } else {
-      judge = match::make_judge(model->view());
+      matcher = match::make_matcher(model->view());
     }
   } catch (const std::invalid_argument&) {
     return;
   }
   if (recogniser) follow(*recogniser);
-  if (judge) attempt(*judge);
+  if (matcher) attempt(*matcher);
 }
 
 }  // namespace samepulse::fuzz

@@ -11,6 +11,6 @@ add_subdirectory(pulseoblivion)
 add_subdirectory(ppgtransid)
 
 add_executable(samepulse-lab main.cpp reproduce_command.cpp train/train.cpp)
-target_link_libraries(samepulse-lab PRIVATE samepulse_lab samepulse_oblivion samepulse_transid
+target_link_libraries(samepulse-lab PRIVATE samepulse_lab samepulse_pulseoblivion samepulse_ppgtransid
   samepulse_terminal)
 add_dependencies(programs samepulse-lab)

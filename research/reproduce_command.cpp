@@ -28,9 +28,9 @@ struct Paper {
 
 std::vector<Paper> papers() {
   return {
-      {"pulseoblivion", "The guard's paper, on manifests of person,session,file", oblivion::rerun},
+      {"pulseoblivion", "The guard's paper, on manifests of person,session,file", pulseoblivion::rerun},
       {"ppgtransid", "The match's paper, on manifests of person,session,token,wearable",
-       transid::rerun},
+       ppgtransid::rerun},
   };
 }
 

@@ -1,6 +1,6 @@
 #include "service/crowd.hpp"
 
-#include "io/host_clock.hpp"
+#include "platform/host_clock.hpp"
 #include "sim/simulator.hpp"
 
 namespace samepulse::load {
@@ -28,14 +28,14 @@ Crowd::Crowd(std::size_t count, double duration_s)
 }
 
 double Crowd::now_s() const {
-  return io::boot_time_s() - epoch_s_;
+  return platform::boot_time_s() - epoch_s_;
 }
 
-void Crowd::start(net::Loop& loop, net::Client& client, const std::vector<std::string>& tokens) {
-  epoch_s_ = io::boot_time_s();
-  loop.every(0.05, [this, &client, &tokens] {
+void Crowd::start(net::Loop& loop, net::Client& client, const std::vector<std::string>& credentials) {
+  epoch_s_ = platform::boot_time_s();
+  loop.every(0.05, [this, &client, &credentials] {
     for (std::size_t i = 0; i < kConnectedAtOnce && !is_connected(); ++i, ++connected_)
-      connect(client, members_[connected_], tokens[connected_]);
+      connect(client, members_[connected_], credentials[connected_]);
   });
   loop.every(0.002, [this] {
     const double due = now_s() * kMessagesPerS * static_cast<double>(members_.size());
@@ -43,7 +43,7 @@ void Crowd::start(net::Loop& loop, net::Client& client, const std::vector<std::s
   });
 }
 
-void Crowd::connect(net::Client& client, Member& member, const std::string& token) {
+void Crowd::connect(net::Client& client, Member& member, const std::string& credential) {
   const auto begin = [this, &member](net::Peer& peer) {
     auto device = std::make_unique<service::DeviceClient>(
         peer, service::Hello{}, [this] { return now_s(); },
@@ -59,7 +59,7 @@ void Crowd::connect(net::Client& client, Member& member, const std::string& toke
     member.sent = static_cast<std::size_t>(now_s() * kRateHz);
     return device;
   };
-  client.open_socket("/api/socket", token, {{}, begin}, [this](unsigned) { ++tally_.dropped; });
+  client.open_socket("/api/socket", credential, {{}, begin}, [this](unsigned) { ++tally_.dropped; });
 }
 
 void Crowd::send(std::size_t index) {

@@ -28,7 +28,7 @@ class Crowd {
   Crowd(std::size_t count, double duration_s);
 
   /// Its time starts here.
-  void start(net::Loop& loop, net::Client& client, const std::vector<std::string>& tokens);
+  void start(net::Loop& loop, net::Client& client, const std::vector<std::string>& credentials);
   /// They pass to a stranger over the next 10 s, with a hole of a second.
   void hand_over_from(double time_s) { hand_over_s_ = time_s; }
 
@@ -46,7 +46,7 @@ class Crowd {
     bool guarded = false;
   };
 
-  void connect(net::Client& client, Member& member, const std::string& token);
+  void connect(net::Client& client, Member& member, const std::string& credential);
   void hear(Member& member, const std::string& type, const service::Fields& message);
   void send(std::size_t index);
 

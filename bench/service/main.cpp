@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "io/host_clock.hpp"
+#include "platform/host_clock.hpp"
 #include "service/crowd.hpp"
 #include "service/notices.hpp"
 #include "service/phone.hpp"
@@ -36,7 +36,7 @@ double memory_kb(pid_t process, const std::string& key) {
 double cpu_s(pid_t process) {
   clockid_t clock{};
   clock_getcpuclockid(process, &clock);
-  return io::seconds_on(clock);
+  return platform::seconds_on(clock);
 }
 
 void print_delays(const char* what, std::vector<double> delays_s) {
@@ -65,10 +65,10 @@ class Office {
   }
 
  private:
-  Fields post(const std::string& path, const std::string& token, const std::string& body) {
+  Fields post(const std::string& path, const std::string& credential, const std::string& body) {
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
       const net::Response answer =
-          client_.fetch({.method = "POST", .path = path, .token = token, .body = body});
+          client_.fetch({.method = "POST", .path = path, .credential = credential, .body = body});
       if (answer.status != service::Refusal::too_many) return Fields(answer.body);
     }
   }
@@ -92,10 +92,10 @@ void run(std::size_t count) {
   net::Client client(loop, net::Url::parse(link));
   Office office(client, link);
   const double idle_kb = memory_kb(server.id(), "VmRSS:");
-  std::vector<std::string> tokens(count);
-  for (std::size_t i = 0; i < count; ++i) tokens[i] = office.pair("wearable", std::to_string(i));
+  std::vector<std::string> credentials(count);
+  for (std::size_t i = 0; i < count; ++i) credentials[i] = office.pair("wearable", std::to_string(i));
   phone.connect(client, office.pair("phone", "Phone"));
-  crowd.start(loop, client, tokens);
+  crowd.start(loop, client, credentials);
   phone.start(loop);
 
   std::optional<double> full_s;

@@ -19,13 +19,13 @@ class Phone::Ear final : public net::Conversation {
   Phone& phone_;
 };
 
-void Phone::connect(net::Client& client, const std::string& token) {
+void Phone::connect(net::Client& client, const std::string& credential) {
   const auto begin = [this](net::Peer& peer) {
     service_ = &peer;
     peer.send(notice::hello({}));
     return std::make_unique<Ear>(*this);
   };
-  client.open_socket("/api/socket", token, {{4'000'000, 1e9, 4'000'000, 1e6}, begin},
+  client.open_socket("/api/socket", credential, {{4'000'000, 1e9, 4'000'000, 1e6}, begin},
                      [](unsigned) {});
 }
 

@@ -12,7 +12,7 @@ class Phone {
 
   explicit Phone(Crowd& crowd) : crowd_(crowd) {}
 
-  void connect(net::Client& client, const std::string& token);
+  void connect(net::Client& client, const std::string& credential);
   void start(net::Loop& loop);
   [[nodiscard]] bool has_finished() const { return finished_; }
 

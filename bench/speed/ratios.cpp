@@ -64,11 +64,11 @@ Timed time_beats(const eval::Track& track) {
 }
 
 Timed time_pairs(const std::vector<Pair>& pairs) {
-  match::PaperJudge judge(models::shipped(match::kPaperKind));
+  match::PaperMatcher matcher(models::shipped(match::kPaperKind));
   Timed timed;
   timed.seconds = seconds_of([&] {
     timed.result = 0;
-    for (const auto& [token, wearable] : pairs) timed.result += judge.score(token, wearable);
+    for (const auto& [token, wearable] : pairs) timed.result += matcher.score(token, wearable);
   });
   timed.result /= static_cast<double>(pairs.size());
   return timed;

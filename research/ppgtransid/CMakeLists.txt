@@ -1,4 +1,4 @@
-add_library(samepulse_transid STATIC
+add_library(samepulse_ppgtransid STATIC
   accuracy.cpp
   bench.cpp
   default_method.cpp
@@ -23,6 +23,6 @@ add_library(samepulse_transid STATIC
 )
 # -O2 leaves loops of unknown length scalar.
 set_source_files_properties(degraded_video.cpp PROPERTIES COMPILE_OPTIONS -O3)
-target_include_directories(samepulse_transid SYSTEM PRIVATE ${TORCH_API_INCLUDE})
-target_link_libraries(samepulse_transid PUBLIC samepulse_lab samepulse_reproduce
+target_include_directories(samepulse_ppgtransid SYSTEM PRIVATE ${TORCH_API_INCLUDE})
+target_link_libraries(samepulse_ppgtransid PUBLIC samepulse_lab samepulse_reproduce
   PRIVATE ${TORCH_CPU_LIBRARY} ${C10_LIBRARY})

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 bool counts_as(const Verdict& verdict, Role role) {
@@ -94,4 +94,4 @@ Verdicts where(Verdicts verdicts, const std::function<bool(const Verdict&)>& kee
   return verdicts;
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -3,7 +3,7 @@
 #include "eval/estimate.hpp"
 #include "ppgtransid/trials.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 struct Verdict : Case {
   /// NaN if there was no model to judge it; such a verdict counts nowhere.
@@ -37,4 +37,4 @@ eval::Estimate accepted(std::size_t people, const Verdicts& verdicts, Role role)
 
 Verdicts where(Verdicts verdicts, const std::function<bool(const Verdict&)>& keep);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

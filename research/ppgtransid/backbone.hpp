@@ -8,7 +8,7 @@
 #include "train/tensors.hpp"
 
 /// The backbones are headers, so that libtorch's are compiled once for all, in siamese.cpp.
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// The half of a Siamese network that both windows share.
 struct Backbone : torch::nn::Module {
@@ -46,4 +46,4 @@ std::shared_ptr<Layer> add_layer(torch::nn::Module& parent, Sizes... sizes) {
                                 std::make_shared<Layer>(sizes...));
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

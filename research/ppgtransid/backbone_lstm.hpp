@@ -4,7 +4,7 @@
 // This needs the above first.
 #include <torch/nn/modules/rnn.h>
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// Two layers of LSTM. The representation is the last step's output.
 class LstmBackbone final : public Backbone {
@@ -22,4 +22,4 @@ class LstmBackbone final : public Backbone {
   torch::nn::LSTM lstm_;
 };
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

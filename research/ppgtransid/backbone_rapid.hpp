@@ -2,7 +2,7 @@
 
 #include "ppgtransid/backbone.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// An approximation of RAPID, from PPGTransID's few words on it: 18 InceptionTime blocks (Fawaz et
 /// al., 2020) with attention, kernels up to 9, and 128 outputs. Our choices are the kernels of 9, 5
@@ -68,4 +68,4 @@ class RapidBackbone final : public Backbone {
   std::shared_ptr<torch::nn::LinearImpl> output_;
 };
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

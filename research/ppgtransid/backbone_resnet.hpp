@@ -2,7 +2,7 @@
 
 #include "ppgtransid/backbone.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// ResNet18 (He et al., 2016) in one dimension. The standard one has a `width` of 64.
 class ResNetBackbone final : public Backbone {
@@ -50,4 +50,4 @@ class ResNetBackbone final : public Backbone {
   std::shared_ptr<torch::nn::LinearImpl> output_;
 };
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -3,7 +3,7 @@
 #include "io/input_error.hpp"
 #include "ppgtransid/feature_classifiers.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 Protocol Protocol::narrowed(const Study& study, const Pick& pick) const {
   Protocol narrow = *this;
@@ -70,4 +70,4 @@ Verdicts Bench::of(const Verdicts& verdicts, const Pick& pick) const {
                [&](const Verdict& verdict) { return pick(study.pairings[verdict.pairing]); });
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -3,7 +3,7 @@
 #include "ppgtransid/classifier.hpp"
 #include "ppgtransid/default_method.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// Who is held out of each model, and the pairs that test them.
 struct Protocol {
@@ -44,4 +44,4 @@ class Bench {
   DefaultResults standard;
 };
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

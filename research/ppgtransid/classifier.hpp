@@ -4,7 +4,7 @@
 
 #include "ppgtransid/trials.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// One of the paper's six systems, trained. Implement this to put another in the tables.
 class Classifier {
@@ -19,4 +19,4 @@ class Classifier {
 /// Trains on `training_trials`, of which there are some. Several threads call it at once.
 using Learner = std::function<std::unique_ptr<Classifier>(const Trials& training)>;
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

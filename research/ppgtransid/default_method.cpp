@@ -8,7 +8,7 @@
 #include "train/folds.hpp"
 #include "reproduce/data_sets.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 namespace fs = std::filesystem;
@@ -175,4 +175,4 @@ DefaultResults run_default_method(const reproduce::Run& run, const Study& study,
   return results;
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

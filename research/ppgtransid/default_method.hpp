@@ -3,7 +3,7 @@
 #include "ppgtransid/accuracy.hpp"
 #include "ppgtransid/sizes.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// Whole attempts of up to 30 s at samepulse's default match, by `samepulse eval match`'s protocol.
 struct DefaultResults {
@@ -18,4 +18,4 @@ struct DefaultResults {
 DefaultResults run_default_method(const reproduce::Run& run, const Study& study,
                                   const Sizes& sizes);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -8,7 +8,7 @@
 #include "sim/draws.hpp"
 #include "io/video/face_finder.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 using video::Picture;
@@ -142,4 +142,4 @@ std::function<Picture(const Picture&)> degrader(Degradation degradation, std::ui
   };
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -6,7 +6,7 @@
 
 #include "io/video/picture.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// Stand-ins for the dim light, the near camera and the far, moving camera of the paper's Study 2.
 enum class Degradation { dimmed, cropped, shaken };
@@ -19,4 +19,4 @@ std::string_view describe(Degradation degradation);
 std::function<video::Picture(const video::Picture&)> degrader(Degradation degradation,
                                                               std::uint64_t seed);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -3,7 +3,7 @@
 #include "ppgtransid/tables.hpp"
 
 /// Each runs its experiments, and gives their tables and figures.
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// Table 1, Figure 6, and the ROC curves of Figures 14 and 15.
 std::vector<Exhibit> compare_systems(const Bench& bench);
@@ -16,4 +16,4 @@ std::vector<Exhibit> compare_people(const Bench& bench);
 /// Section 4.4's ranking and ablation, and Figure 4's t-SNE.
 std::vector<Exhibit> study_features(const Bench& bench);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -4,7 +4,7 @@
 #include "ppgtransid/exhibits.hpp"
 #include "ppgtransid/feature_classifiers.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 using reproduce::percents;
@@ -235,4 +235,4 @@ std::vector<Exhibit> compare_devices(const Bench& bench) {
   return {table_2(bench), figure_7(bench), figure_9(bench), figure_10(bench), study_2(bench)};
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

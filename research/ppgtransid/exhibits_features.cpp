@@ -7,7 +7,7 @@
 #include "ppgtransid/feature_classifiers.hpp"
 #include "sim/draws.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 constexpr std::size_t kFeatures = match::kPaperFeatureNames.size();
@@ -178,4 +178,4 @@ std::vector<Exhibit> study_features(const Bench& bench) {
   return {section_4_4(bench), figure_4(bench)};
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -1,6 +1,6 @@
 #include "ppgtransid/exhibits.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 reproduce::Cell with_deviation(double mean, double deviation) {
@@ -97,4 +97,4 @@ std::vector<Exhibit> compare_people(const Bench& bench) {
   return {section_3_2(bench), section_3_3(bench)};
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -3,7 +3,7 @@
 #include "ppgtransid/exhibits.hpp"
 #include "ppgtransid/feature_classifiers.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 using reproduce::percents;
@@ -244,4 +244,4 @@ std::vector<Exhibit> compare_systems(const Bench& bench) {
   return {table_1(bench, systems), figure_6(bench, systems), roc_curves(bench)};
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

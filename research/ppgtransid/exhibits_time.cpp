@@ -6,7 +6,7 @@
 #include "ppgtransid/exhibits.hpp"
 #include "ppgtransid/feature_classifiers.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 /// Recordings with calendar times that are closer than this are of one day.
@@ -239,4 +239,4 @@ std::vector<Exhibit> vary_time(const Bench& bench) {
   return {figure_8(bench), figure_11(bench), another_day(bench)};
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -4,7 +4,7 @@
 #include "reproduce/svm.hpp"
 #include "ppgtransid/random_forest.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 constexpr std::size_t kFeatures = match::kPaperFeatureNames.size();
@@ -113,4 +113,4 @@ Learner support_vector_machine(bool standardised) {
   };
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -1,6 +1,6 @@
 #include "ppgtransid/network_input.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 constexpr std::size_t kSpectrumSegment = 240;
@@ -30,4 +30,4 @@ void NetworkInput::append(const match::Window& window, std::vector<float>& value
   }
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -5,7 +5,7 @@
 #include "core/match/paper_segment.hpp"
 #include "core/signal/welch.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// Section 4.5's three channels: a window, its temporal difference and its Welch spectrum. We
 /// stretch the spectrum from 0 to 4 Hz over the window's length, and standardise each channel.
@@ -25,4 +25,4 @@ class NetworkInput {
   std::vector<double> spectrum_;
 };
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -6,7 +6,7 @@
 
 #include "sim/draws.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 using Rows = std::span<std::size_t>;
@@ -126,4 +126,4 @@ double RandomForest::probability(std::span<const float> row) const {
   return sum / static_cast<double>(roots_.size());
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -7,7 +7,7 @@
 
 #include "train/examples.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// scikit-learn's defaults.
 struct ForestSettings {
@@ -41,4 +41,4 @@ class RandomForest {
   std::vector<std::size_t> roots_;
 };
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -2,7 +2,7 @@
 
 #include "ppgtransid/exhibits.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 std::vector<std::string> choices() {
@@ -75,4 +75,4 @@ reproduce::Results rerun(const reproduce::Run& run) {
   return results;
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -14,7 +14,7 @@
 #include "ppgtransid/network_input.hpp"
 #include "sim/draws.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 constexpr std::int64_t kChannels = NetworkInput::kChannels;
@@ -176,4 +176,4 @@ Learner siamese(Architecture architecture, const NetworkSize& size, std::uint64_
   };
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

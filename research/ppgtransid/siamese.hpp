@@ -2,7 +2,7 @@
 
 #include "ppgtransid/classifier.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 enum class Architecture { lstm, resnet18, rapid };
 
@@ -22,4 +22,4 @@ struct NetworkSize {
 /// aside to stop it: five epochs after the best, whose weights are kept.
 Learner siamese(Architecture architecture, const NetworkSize& size, std::uint64_t seed);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

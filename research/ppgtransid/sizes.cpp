@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 Sizes sizes_of(const reproduce::Run& run) {
   const Sizes tiny{.most_videos = 4,
@@ -75,4 +75,4 @@ std::vector<std::string> describe_cuts(const reproduce::Run& run) {
   return cuts;
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -5,7 +5,7 @@
 #include "reproduce/run.hpp"
 #include "ppgtransid/siamese.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// How much work a run does. The defaults cut nothing.
 struct Sizes {
@@ -28,4 +28,4 @@ Sizes sizes_of(const reproduce::Run& run);
 /// For the report.
 std::vector<std::string> describe_cuts(const reproduce::Run& run);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

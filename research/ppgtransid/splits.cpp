@@ -5,7 +5,7 @@
 #include "train/folds.hpp"
 #include "sim/draws.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 /// For each person, the main pairings that they are in.
@@ -63,4 +63,4 @@ std::vector<Split> by_folds(const Study& study, std::size_t folds, std::uint64_t
   return splits;
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -3,7 +3,7 @@
 #include "train/trainer.hpp"
 #include "ppgtransid/study.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// Whom one model is tested on. It is trained on nobody who is held out.
 struct Split {
@@ -21,4 +21,4 @@ std::vector<Split> leave_one_out(const Study& study, std::uint64_t seed);
 /// Those of a fold are each other's strangers. There are fewer folds if there are few people.
 std::vector<Split> by_folds(const Study& study, std::size_t folds, std::uint64_t seed);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -10,7 +10,7 @@
 #include "ppgtransid/sizes.hpp"
 #include "ppgtransid/video_pulses.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 /// Two to train on, and an owner and a stranger to test.
@@ -175,4 +175,4 @@ Study load_study(const reproduce::Run& run, const reproduce::DataSets& data, con
   return loader.finish();
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

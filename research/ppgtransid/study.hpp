@@ -4,7 +4,7 @@
 #include "reproduce/data_sets.hpp"
 #include "ppgtransid/degraded_video.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 struct Sizes;
 
@@ -62,4 +62,4 @@ std::vector<reproduce::PublicSet> public_sets();
 /// Reads every recording and video. Throws `io::InputError`.
 Study load_study(const reproduce::Run& run, const reproduce::DataSets& data, const Sizes& sizes);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

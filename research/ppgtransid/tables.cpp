@@ -2,7 +2,7 @@
 
 #include "io/words.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 std::vector<reproduce::Column> accuracy_columns() {
   return {{"eer", "EER"},
@@ -80,4 +80,4 @@ void add_bar_chart(Exhibit& exhibit, const std::string& title, const std::string
   exhibit.chart_height = 110 + static_cast<int>(exhibit.rows.size() * (12 + 9 * bars.size()));
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -4,7 +4,7 @@
 #include "ppgtransid/bench.hpp"
 
 /// What the exhibits' tables and charts share.
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 using reproduce::Cells;
 using reproduce::Exhibit;
@@ -41,4 +41,4 @@ struct Bar {
 void add_bar_chart(Exhibit& exhibit, const std::string& title, const std::string& measure,
                    const std::vector<Bar>& bars);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -3,7 +3,7 @@
 #include "eval/match_report.hpp"
 #include "sim/draws.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 /// Enough that one of them is nearly always outside the people who are held out.
@@ -126,4 +126,4 @@ Trials training_trials(const Study& study, const std::vector<Lesson>& lessons, c
   return trials;
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

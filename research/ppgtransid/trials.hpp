@@ -4,7 +4,7 @@
 #include "ppgtransid/windows.hpp"
 #include "core/match/paper_features.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// Whose wearable it is. A mimic is a stranger within 5 bpm of the owner.
 enum class Role { owner, stranger, mimic, replay };
@@ -49,4 +49,4 @@ void extract_features(std::vector<Lesson>& lessons, std::size_t samples = match:
 Trials training_trials(const Study& study, const std::vector<Lesson>& lessons, const Pick& pick,
                        const lab::People& held_out);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

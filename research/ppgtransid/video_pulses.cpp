@@ -7,7 +7,7 @@
 #include "eval/inputs.hpp"
 #include "io/video/models.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 using reproduce::Numbers;
@@ -115,4 +115,4 @@ std::vector<std::string> missing_weights() {
   return notes;
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

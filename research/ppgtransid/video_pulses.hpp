@@ -6,7 +6,7 @@
 #include "ppgtransid/degraded_video.hpp"
 #include "io/video/open_video.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// One reading of a token.
 struct TokenPulse {
@@ -28,4 +28,4 @@ std::vector<std::vector<TokenPulse>> read_tokens(const reproduce::Run& run,
 /// A sentence for each camera network that isn't installed.
 std::vector<std::string> missing_weights();
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

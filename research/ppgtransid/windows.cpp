@@ -5,7 +5,7 @@
 #include "core/match/paper_matcher.hpp"
 #include "core/signal/cycles.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 /// A segment holds two windows, so this gives one every 4 s: the paper's overlap of 2 s.
@@ -63,4 +63,4 @@ Windows cut_windows(const Pairing& pairing, std::uint64_t seed) {
   return windows;
 }
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -3,7 +3,7 @@
 #include "ppgtransid/study.hpp"
 #include "core/match/paper_segment.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 
 /// How old a replay is.
 inline constexpr std::array kReplayOffsetsS{1.0, 2.0, 5.0, 10.0, 30.0, 60.0};
@@ -39,4 +39,4 @@ struct Windows {
 
 Windows cut_windows(const Pairing& pairing, std::uint64_t seed);
 
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

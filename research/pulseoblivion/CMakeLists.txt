@@ -1,7 +1,7 @@
 find_package(spectra REQUIRED)
 
 # The paper's algorithms and its protocol. They are free of libtorch, so their tests link quickly.
-add_library(samepulse_oblivion_methods STATIC
+add_library(samepulse_pulseoblivion_methods STATIC
   baseline.cpp
   beats.cpp
   cohort.cpp
@@ -16,10 +16,10 @@ add_library(samepulse_oblivion_methods STATIC
   protocol.cpp
   standard_template.cpp
 )
-target_link_libraries(samepulse_oblivion_methods PUBLIC samepulse_reproduce
+target_link_libraries(samepulse_pulseoblivion_methods PUBLIC samepulse_reproduce
   PRIVATE Eigen3::Eigen Spectra::Spectra)
 
-add_library(samepulse_oblivion STATIC
+add_library(samepulse_pulseoblivion STATIC
   encoder_exhibits.cpp
   metrics.cpp
   parameter_exhibits.cpp
@@ -28,4 +28,4 @@ add_library(samepulse_oblivion STATIC
   session_exhibits.cpp
   study.cpp
 )
-target_link_libraries(samepulse_oblivion PUBLIC samepulse_oblivion_methods PRIVATE samepulse_lab)
+target_link_libraries(samepulse_pulseoblivion PUBLIC samepulse_pulseoblivion_methods PRIVATE samepulse_lab)

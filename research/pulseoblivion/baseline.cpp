@@ -8,7 +8,7 @@
 #include "core/signal/beat_stream.hpp"
 #include "core/signal/statistics.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 /// At the core's own rate, a beat has too few coefficients to choose 150 from.
@@ -63,4 +63,4 @@ std::vector<float> Baseline::encode(std::span<const float> beat) const {
   return components_.transform(features(beat));
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

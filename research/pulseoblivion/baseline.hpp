@@ -2,7 +2,7 @@
 
 #include "pulseoblivion/kernel_pca.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 /// The paper's baseline encoder (its section IV-B2, after Karimian et al.): a beat's coiflet
 /// coefficients, the 150 that tell most of who it is, and their first 10 kernel components.
@@ -24,4 +24,4 @@ class Baseline {
   KernelPca components_;
 };
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

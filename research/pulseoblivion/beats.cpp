@@ -8,13 +8,13 @@
 #include "core/guard/pulse_gate.hpp"
 #include "core/signal/pulse_stream.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
-/// A glimpse that comes later than this after a beat belongs to none.
+/// An embedding that comes later than this after a beat belongs to none.
 constexpr double kLongestBeatS = 3;
 
-void add_glimpses(std::vector<Beat>& beats, const eval::Track& track, signal::ChannelChoice choice,
+void add_embedded(std::vector<Beat>& beats, const eval::Track& track, signal::ChannelChoice choice,
                   const nn::Model& model) {
   guard::Encoder encoder(model);
   guard::PulseGate gate(model, encoder.summary().size());
@@ -23,12 +23,12 @@ void add_glimpses(std::vector<Beat>& beats, const eval::Track& track, signal::Ch
       encoder.reset();
       gate.reset();
     }
-    auto glimpse = encoder.push(sample.value);
-    if (!glimpse) return;
-    if (!gate.passes(encoder.summary(), glimpse->quality)) glimpse->quality = 0;
+    auto one = encoder.push(sample.value);
+    if (!one) return;
+    if (!gate.passes(encoder.summary(), one->quality)) one->quality = 0;
     const auto next = std::ranges::upper_bound(beats, sample.time_s, {}, &Beat::time_s);
     if (next != beats.begin() && sample.time_s - next[-1].time_s < kLongestBeatS)
-      next[-1].glimpses.push_back(*glimpse);
+      next[-1].embedded.push_back(*one);
   };
   signal::PulseStream stream(track.sensor(), guard::Encoder::kRateHz, take);
   stream.choose(choice);
@@ -46,7 +46,7 @@ std::vector<Beat> find_beats(const eval::Track& track, std::size_t most,
     // Counting starts at the first clean beat, as enrolment does.
     if (beats.size() < most && (beat.usable || !beats.empty())) beats.push_back({beat});
   }
-  if (standard != nullptr && !beats.empty()) add_glimpses(beats, track, survey.choice, *standard);
+  if (standard != nullptr && !beats.empty()) add_embedded(beats, track, survey.choice, *standard);
   return beats;
 }
 
@@ -86,4 +86,4 @@ reproduce::Matrix scaled(const Window& window) {
   return scaled(window, guard::beat_size(waves_of(window)));
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

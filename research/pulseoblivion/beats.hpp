@@ -8,18 +8,18 @@
 #include "reproduce/matrix.hpp"
 #include "core/nn/model.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 struct Beat : eval::TimedBeat {
   /// What the default method's encoder gave between this beat and the next. One that its gate
   /// refused has no quality.
-  std::vector<guard::Glimpse> glimpses{};
+  std::vector<guard::Window> embedded{};
 };
 
 /// Beats of recordings, which must outlive it.
 using Window = std::vector<const Beat*>;
 
-/// A recording's first `most` beats, as the streaming core finds them. They have glimpses if there
+/// A recording's first `most` beats, as the streaming core finds them. They have embeddings if there
 /// is a `standard` model.
 std::vector<Beat> find_beats(const eval::Track& track, std::size_t most, const nn::Model* standard);
 
@@ -41,4 +41,4 @@ reproduce::Matrix scaled(const Window& window, double size);
 /// The same, divided by their own RMS.
 reproduce::Matrix scaled(const Window& window);
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -7,7 +7,7 @@
 #include "io/input_error.hpp"
 #include "sim/draws.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 /// The smallest buffer in the paper.
@@ -87,4 +87,4 @@ Split Cohort::split(std::size_t index, std::uint64_t seed) const {
   return sides;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -4,7 +4,7 @@
 #include "pulseoblivion/beats.hpp"
 #include "reproduce/data_sets.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 /// Recordings of two groups of people: those who train the encoder, and those who test it.
 struct Split {
@@ -38,4 +38,4 @@ struct Cohort {
   bool new_to_standard = true;
 };
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

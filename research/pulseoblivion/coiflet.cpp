@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 constexpr std::size_t kTaps = 6;
@@ -51,4 +51,4 @@ std::vector<float> coiflet_transform(std::span<const double> values) {
   return coefficients;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

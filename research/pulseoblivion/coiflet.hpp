@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 /// The discrete wavelet transform with the six-tap coiflet, as PyWavelets' `wavedec(x, "coif1")`
 /// gives it: mirrored ends, as many levels as fit, the approximation and then the details from
 /// coarse to fine.
 std::vector<float> coiflet_transform(std::span<const double> values);
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -7,7 +7,7 @@
 
 #include "core/signal/statistics.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 using Eigen::MatrixXd;
@@ -123,4 +123,4 @@ EllipticEnvelope::EllipticEnvelope(const reproduce::Matrix& points, sim::Draws d
   limit_ = signal::interpolate(away, kInlierShare * static_cast<double>(away.size() - 1));
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

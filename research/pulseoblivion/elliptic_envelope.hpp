@@ -3,7 +3,7 @@
 #include "reproduce/matrix.hpp"
 #include "sim/draws.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 /// A normal distribution, kept as the matrix that whitens it.
 struct Ellipsoid {
@@ -36,4 +36,4 @@ class EllipticEnvelope {
   double limit_ = 0;
 };
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

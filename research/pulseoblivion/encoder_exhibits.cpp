@@ -7,7 +7,7 @@
 #include "reproduce/tsne.hpp"
 #include "core/signal/statistics.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 using reproduce::Cells;
@@ -56,28 +56,28 @@ double share_beside_their_own(const Matrix& points, const std::vector<double>& p
   return hits / static_cast<double>(points.size());
 }
 
-Numbers map_codes(Study& study) {
+Numbers map_embeddings(Study& study) {
   std::map<std::size_t, std::vector<std::size_t>> by_person;
   for (const std::size_t i : study.split(0).test) by_person[study.cohort.person(i)].push_back(i);
   const Encode encode = study.encoder(System::autoencoder, 0);
   Numbers step;
-  Matrix codes;
+  Matrix embeddings;
   double number = 0;
   for (const auto& [person, recordings] : by_person) {
     if (number == kMappedPeople) break;
     const Matrix beats = study.sample(recordings, study.sizes.mapped_beats).first;
     for (std::size_t i = 0; i < beats.size(); ++i) {
-      const auto code = encode(beats[i]);
-      codes.width = code.size();
-      codes.add(code);
+      const auto embedding = encode(beats[i]);
+      embeddings.width = embedding.size();
+      embeddings.add(embedding);
     }
-    step["person"].resize(codes.size(), number++);
+    step["person"].resize(embeddings.size(), number++);
   }
-  for (const eval::Point& place : reproduce::tsne(codes, {.seed = study.run.seed})) {
+  for (const eval::Point& place : reproduce::tsne(embeddings, {.seed = study.run.seed})) {
     step["x"].push_back(place.x);
     step["y"].push_back(place.y);
   }
-  step["beside_own"] = {share_beside_their_own(codes, step["person"])};
+  step["beside_own"] = {share_beside_their_own(embeddings, step["person"])};
   return step;
 }
 
@@ -131,18 +131,18 @@ Exhibit encoder_speed(const Studies& studies) {
   return exhibit;
 }
 
-Exhibit code_map(const Studies& studies) {
+Exhibit embedding_map(const Studies& studies) {
   Exhibit exhibit{"figure_5",
-                  "Figure 5: t-SNE of the autoencoder's codes",
+                  "Figure 5: t-SNE of the autoencoder's embeddings",
                   "Random clean beats of people whom the encoder never saw, a colour for each. "
                   "The paper shows clusters by person on CapnoBase, and gives no number. Ours is "
-                  "measured on the codes, before t-SNE.",
+                  "measured on the embeddings, before t-SNE.",
                   "",
                   "",
                   {{"nearest_is_own", "Beats whose nearest neighbour is the same person's"}}};
   exhibit.chart_height = 460;
   for (Study* study : studies) {
-    Numbers step = step_of(*study, "Figure 5", [&] { return map_codes(*study); });
+    Numbers step = step_of(*study, "Figure 5", [&] { return map_embeddings(*study); });
     eval::Chart chart{study->name(), {"First component"}, {"Second component"}};
     chart.series.resize(static_cast<std::size_t>(step["person"].back()) + 1, {"", {}, true});
     for (std::size_t i = 0; i < step["person"].size(); ++i) {
@@ -201,4 +201,4 @@ Exhibit attention(const Studies& studies) {
   return exhibit;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

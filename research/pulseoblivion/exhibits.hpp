@@ -3,7 +3,7 @@
 #include "pulseoblivion/metrics.hpp"
 
 /// The paper's tables and figures. Each takes the data sets that it is to be made for.
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 inline constexpr auto kCapnoBase = "CapnoBase";
 inline constexpr auto kBidmc = "BIDMC";
@@ -41,7 +41,7 @@ reproduce::Exhibit properties(const Studies& studies);
 
 /// Section V-F's speed, Figure 5, and Figures 10 and 11.
 reproduce::Exhibit encoder_speed(const Studies& studies);
-reproduce::Exhibit code_map(const Studies& studies);
+reproduce::Exhibit embedding_map(const Studies& studies);
 reproduce::Exhibit attention(const Studies& studies);
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -7,7 +7,7 @@
 
 #include "core/nn/dense_network.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 struct Layer {
@@ -59,4 +59,4 @@ std::vector<double> grad_cam(const nn::Model& model, std::span<const float> beat
   return heat;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <numeric>
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 constexpr std::size_t kMostSamples = 256;
@@ -64,4 +64,4 @@ double IsolationForest::decision(std::span<const float> point) const {
   return 0.5 - std::exp2(-total / static_cast<double>(roots_.size()) / usual_path(sample_size_));
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -3,7 +3,7 @@
 #include "reproduce/matrix.hpp"
 #include "sim/draws.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 /// Isolation Forest (Liu, Ting and Zhou, ICDM 2008), with scikit-learn's defaults.
 class IsolationForest {
@@ -33,4 +33,4 @@ class IsolationForest {
   std::vector<std::size_t> roots_;
 };
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

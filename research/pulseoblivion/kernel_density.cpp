@@ -5,7 +5,7 @@
 
 #include "core/signal/statistics.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 double scott_bandwidth(std::span<const double> values) {
   if (values.size() < 2) return 0;
@@ -19,4 +19,4 @@ double kernel_density(std::span<const double> values, double bandwidth, double a
   return sum / (static_cast<double>(values.size()) * bandwidth * std::sqrt(2 * std::numbers::pi));
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

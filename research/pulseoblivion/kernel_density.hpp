@@ -2,7 +2,7 @@
 
 #include <span>
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 /// The width of the kernel by Scott's rule, as SciPy's `gaussian_kde` takes it.
 double scott_bandwidth(std::span<const double> values);
@@ -10,4 +10,4 @@ double scott_bandwidth(std::span<const double> values);
 /// The Gaussian kernel density estimate at one place.
 double kernel_density(std::span<const double> values, double bandwidth, double at);
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -5,7 +5,7 @@
 #include <Eigen/Core>
 #include <stdexcept>
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 using Vector = Eigen::Map<const Eigen::VectorXf>;
@@ -63,4 +63,4 @@ std::vector<float> KernelPca::transform(std::span<const float> point) const {
   return result;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

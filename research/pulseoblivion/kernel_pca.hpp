@@ -2,7 +2,7 @@
 
 #include "reproduce/matrix.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 /// Kernel PCA (Schölkopf et al., Neural Computation 1998) as scikit-learn computes it, with an RBF
 /// kernel whose gamma is 1 / features. Memory grows with the square of the points.
@@ -20,4 +20,4 @@ class KernelPca {
   std::vector<float> offsets_;
 };
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -8,7 +8,7 @@
 
 #include "core/signal/statistics.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 struct Definition {
@@ -89,4 +89,4 @@ std::string describe(const Study& study, const Outcomes& outcomes, std::size_t s
                      splits == 1 ? "" : "s", windows);
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -5,7 +5,7 @@
 
 /// The paper's figures (its section IV-F), by their usual definitions. Each is worked out for every
 /// recording of every split, and then averaged.
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 enum class Metric { eer, frr, far, accuracy, f1, precision, recall, intruder };
 using Metrics = std::vector<Metric>;
@@ -21,4 +21,4 @@ reproduce::Cells cells_of(const Metrics& metrics, const Outcomes& outcomes, cons
 /// "BIDMC: 46 people, 2 splits, 3412 windows"
 std::string describe(const Study& study, const Outcomes& outcomes, std::size_t splits);
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 constexpr std::size_t kNeighbours = 3;
@@ -66,4 +66,4 @@ double mutual_information(std::span<const double> values, std::span<const std::s
   return std::max(0.0, digamma.back() + sum / static_cast<double>(all.size()));
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -3,7 +3,7 @@
 #include "pulseoblivion/templates.hpp"
 #include "reproduce/svm.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 /// scikit-learn's default.
@@ -27,11 +27,11 @@ class CoreTemplate final : public Template {
   guard::BeatTemplate core_;
 };
 
-using IsInlier = std::function<bool(std::span<const float> code)>;
+using IsInlier = std::function<bool(std::span<const float> embedding)>;
 
 template <typename Fitted>
 IsInlier by_decision(Fitted fitted) {
-  return [fitted = std::move(fitted)](auto code) { return fitted.decision(code) >= 0; };
+  return [fitted = std::move(fitted)](auto embedding) { return fitted.decision(embedding) >= 0; };
 }
 
 class DetectorTemplate final : public Template {
@@ -42,47 +42,47 @@ class DetectorTemplate final : public Template {
 
   void enrol(const Window& buffer) override {
     size_ = guard::beat_size(waves_of(buffer));
-    codes_ = codes_of(buffer);
+    embeddings_ = embeddings_of(buffer);
     is_inlier_ = nullptr;
   }
 
   Vote vote(const Window& window) override {
     if (!is_inlier_) is_inlier_ = fit();
-    const reproduce::Matrix codes = codes_of(window);
+    const reproduce::Matrix embeddings = embeddings_of(window);
     std::size_t inliers = 0;
-    for (std::size_t i = 0; i < codes.size(); ++i) inliers += is_inlier_(codes[i]) ? 1 : 0;
-    const double share = static_cast<double>(inliers) / static_cast<double>(codes.size());
+    for (std::size_t i = 0; i < embeddings.size(); ++i) inliers += is_inlier_(embeddings[i]) ? 1 : 0;
+    const double share = static_cast<double>(inliers) / static_cast<double>(embeddings.size());
     return {share, share >= settings_.vote_threshold};
   }
 
   void move_on(const Window& window, bool learn) override {
     if (!learn) return;
-    codes_.add(codes_of(window).values);
+    embeddings_.add(embeddings_of(window).values);
     is_inlier_ = nullptr;
   }
 
  private:
-  [[nodiscard]] reproduce::Matrix codes_of(const Window& window) const {
+  [[nodiscard]] reproduce::Matrix embeddings_of(const Window& window) const {
     const reproduce::Matrix beats = scaled(window, size_);
-    reproduce::Matrix codes;
+    reproduce::Matrix embeddings;
     for (std::size_t i = 0; i < beats.size(); ++i) {
-      const auto code = encode_(beats[i]);
-      codes.width = code.size();
-      codes.add(code);
+      const auto embedding = encode_(beats[i]);
+      embeddings.width = embedding.size();
+      embeddings.add(embedding);
     }
-    return codes;
+    return embeddings;
   }
 
   IsInlier fit() {
     const sim::Draws draws(draws_.below(1'000'000'000), 0);
-    if (detector_ == Detector::one_class_svm) return by_decision(reproduce::Svm::one_class(codes_));
-    if (detector_ == Detector::isolation_forest) return by_decision(IsolationForest(codes_, draws));
+    if (detector_ == Detector::one_class_svm) return by_decision(reproduce::Svm::one_class(embeddings_));
+    if (detector_ == Detector::isolation_forest) return by_decision(IsolationForest(embeddings_, draws));
     if (detector_ == Detector::elliptic_envelope)
-      return by_decision(EllipticEnvelope(codes_, draws));
-    guard::LocalOutlierFactor factor(codes_.width, codes_.size(), settings_.neighbours);
-    for (std::size_t i = 0; i < codes_.size(); ++i) factor.add(codes_[i]);
-    return [factor = std::move(factor)](auto code) mutable {
-      return factor.factor(code) <= kOutlierFactor;
+      return by_decision(EllipticEnvelope(embeddings_, draws));
+    guard::LocalOutlierFactor factor(embeddings_.width, embeddings_.size(), settings_.neighbours);
+    for (std::size_t i = 0; i < embeddings_.size(); ++i) factor.add(embeddings_[i]);
+    return [factor = std::move(factor)](auto embedding) mutable {
+      return factor.factor(embedding) <= kOutlierFactor;
     };
   }
 
@@ -91,7 +91,7 @@ class DetectorTemplate final : public Template {
   guard::PaperSettings settings_;
   sim::Draws draws_;
   double size_ = 1;
-  reproduce::Matrix codes_;
+  reproduce::Matrix embeddings_;
   /// Empty while the detector is out of date.
   IsInlier is_inlier_;
 };
@@ -107,4 +107,4 @@ std::unique_ptr<Template> detector_template(Encode encode, Detector detector,
   return std::make_unique<DetectorTemplate>(std::move(encode), detector, settings, draws);
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -6,7 +6,7 @@
 #include "core/guard/methods.hpp"
 #include "pulseoblivion/exhibits.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 using reproduce::Cells;
@@ -138,4 +138,4 @@ reproduce::Exhibit properties(const Studies& studies) {
   return exhibit;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -6,7 +6,7 @@
 
 #include "eval/estimate.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 struct Votes {
@@ -103,4 +103,4 @@ std::optional<Outcome> Protocol::play(std::size_t recording, const MakeTemplate&
       intrusions.share(), static_cast<double>(owner.scores.size())};
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -5,7 +5,7 @@
 #include "pulseoblivion/cohort.hpp"
 #include "pulseoblivion/templates.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 enum class System { autoencoder, baseline, standard };
 
@@ -75,4 +75,4 @@ class Protocol {
   std::vector<Cut> cuts_;
 };
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -7,7 +7,7 @@
 #include "train/autoencoder.hpp"
 #include "pulseoblivion/exhibits.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 using reproduce::Results;
@@ -43,7 +43,7 @@ std::vector<std::string> choices() {
       "FAR is strangers let in, and FRR owners kept out. The paper's section IV-F describes them "
       "the other way round.");
   lines.emplace_back(
-      "The default method judges a window by the glimpses that end within it, so it also sees up "
+      "The default method judges a window by the embeddings that end within it, so it also sees up "
       "to 6 s of the same person before the window. The window passes when their mean "
       "log-likelihood ratio is above 0.");
   return lines;
@@ -135,7 +135,7 @@ Results rerun(const reproduce::Run& run) {
                       recovery(bidmc),
                       properties(both),
                       encoder_speed(both),
-                      code_map(both),
+                      embedding_map(both),
                       attention(both)};
 
   results.choices = choices();
@@ -154,4 +154,4 @@ Results rerun(const reproduce::Run& run) {
   return results;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -3,8 +3,8 @@
 #include "reproduce/results.hpp"
 
 /// Every system and experiment of the PulseOblivion paper.
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 reproduce::Results rerun(const reproduce::Run& run);
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

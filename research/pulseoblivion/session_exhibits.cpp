@@ -6,7 +6,7 @@
 #include "pulseoblivion/kernel_density.hpp"
 #include "core/signal/statistics.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 using enum Metric;
@@ -223,4 +223,4 @@ Exhibit repeat_visits(const Studies& studies) {
   return exhibit;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -4,33 +4,31 @@
 #include "core/guard/standard_recogniser.hpp"
 #include "pulseoblivion/templates.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
-
-using guard::Glimpse;
 
 /// The score of a window that can't be judged, which fails.
 constexpr double kNoEvidence = -1000;
 
-std::vector<Glimpse> glimpses_of(const Window& window) {
-  std::vector<Glimpse> glimpses;
+std::vector<guard::Window> embedded_of(const Window& window) {
+  std::vector<guard::Window> embedded;
   for (const Beat* beat : window)
-    glimpses.insert(glimpses.end(), beat->glimpses.begin(), beat->glimpses.end());
-  return glimpses;
+    embedded.insert(embedded.end(), beat->embedded.begin(), beat->embedded.end());
+  return embedded;
 }
 
 class StandardTemplate final : public Template {
  public:
   explicit StandardTemplate(const nn::Model& model)
-      : judge_(model, guard::kWearerJudge, guard::kClueCount) {}
+      : scorer_(model, guard::kWearerScorer, guard::kFeatureCount) {}
 
   void enrol(const Window& buffer) override {
-    const auto glimpses = glimpses_of(buffer);
+    const auto embedded = embedded_of(buffer);
     const bool choosy = std::ranges::any_of(
-        glimpses, [](const Glimpse& glimpse) { return glimpse.quality >= guard::kLearnedQuality; });
-    for (const Glimpse& glimpse : glimpses) {
-      if (choosy ? glimpse.quality >= guard::kLearnedQuality : glimpse.quality > 0)
-        bank_.learn(glimpse, seen_);
+        embedded, [](const guard::Window& one) { return one.quality >= guard::kLearnedQuality; });
+    for (const guard::Window& one : embedded) {
+      if (choosy ? one.quality >= guard::kLearnedQuality : one.quality > 0)
+        template_.learn(one, seen_);
       ++seen_;
     }
   }
@@ -39,7 +37,7 @@ class StandardTemplate final : public Template {
     const auto judged = compare(window);
     if (judged.empty()) return {kNoEvidence, false};
     double sum = 0;
-    for (const Compared& one : judged) sum += judge_.evidence(one.clues);
+    for (const Compared& one : judged) sum += scorer_.evidence(one.features);
     return {sum / static_cast<double>(judged.size()), sum > 0};
   }
 
@@ -49,38 +47,38 @@ class StandardTemplate final : public Template {
     } else {
       waiting_.clear();
     }
-    seen_ += std::ssize(glimpses_of(window));
-    // As in a session, the wait keeps the bank from holding signal that the next glimpse shares.
-    for (; !waiting_.empty() && waiting_.front().probe.index < seen_ - guard::kQuarantineGlimpses;
+    seen_ += std::ssize(embedded_of(window));
+    // As in a session, the wait keeps the template from holding signal that the next embedding shares.
+    for (; !waiting_.empty() && waiting_.front().probe.index < seen_ - guard::kQuarantineWindows;
          waiting_.pop_front()) {
-      const auto& [probe, clues] = waiting_.front();
-      if (probe.glimpse.quality < guard::kLearnedQuality) continue;
-      bank_.learn(probe.glimpse, probe.index);
-      bank_.note_closeness(clues[guard::kNearFew]);
+      const auto& [probe, features] = waiting_.front();
+      if (probe.window.quality < guard::kLearnedQuality) continue;
+      template_.learn(probe.window, probe.index);
+      template_.note_closeness(features[guard::kNearFew]);
     }
   }
 
  private:
   struct Compared {
     guard::Probe probe;
-    guard::Clues clues;
+    guard::Features features;
   };
 
   [[nodiscard]] std::vector<Compared> compare(const Window& window) const {
-    const auto glimpses = glimpses_of(window);
+    const auto embedded = embedded_of(window);
     std::vector<Compared> compared;
-    for (std::size_t i = 0; bank_.size() > 0 && i < glimpses.size(); ++i) {
-      if (glimpses[i].quality == 0) continue;
-      guard::Probe probe{glimpses[i], {}, seen_ + static_cast<std::int64_t>(i)};
-      for (std::size_t back = 0; back < std::min(i + 1, guard::kSmoothGlimpses); ++back)
-        guard::blend(glimpses[i - back], probe.smooth);
-      compared.push_back({probe, bank_.compare(probe)});
+    for (std::size_t i = 0; template_.size() > 0 && i < embedded.size(); ++i) {
+      if (embedded[i].quality == 0) continue;
+      guard::Probe probe{embedded[i], {}, seen_ + static_cast<std::int64_t>(i)};
+      for (std::size_t back = 0; back < std::min(i + 1, guard::kSmoothWindows); ++back)
+        guard::blend(embedded[i - back], probe.smooth);
+      compared.push_back({probe, template_.compare(probe)});
     }
     return compared;
   }
 
-  guard::Judge judge_;
-  guard::Bank bank_;
+  guard::Scorer scorer_;
+  guard::Template template_;
   std::int64_t seen_ = 0;
   std::deque<Compared> waiting_;
 };
@@ -91,4 +89,4 @@ std::unique_ptr<Template> standard_template(const nn::Model& model) {
   return std::make_unique<StandardTemplate>(model);
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -8,7 +8,7 @@
 #include "train/autoencoder.hpp"
 #include "train/device.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 using reproduce::Numbers;
@@ -115,8 +115,8 @@ Encode Study::encoder(System system, std::size_t index) {
   }
   return [network = nn::DenseNetwork(autoencoder(index), "encoder", signal::kBeatSamples)](
              std::span<const float> beat) mutable {
-    const auto code = network.run(beat);
-    return std::vector<float>(code.begin(), code.end());
+    const auto embedding = network.run(beat);
+    return std::vector<float>(embedding.begin(), embedding.end());
   };
 }
 
@@ -165,4 +165,4 @@ std::vector<Outcomes> Study::measure(const std::string& label,
   return results;
 }
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

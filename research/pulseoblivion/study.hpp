@@ -5,7 +5,7 @@
 #include "pulseoblivion/baseline.hpp"
 #include "pulseoblivion/protocol.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 /// How much a run does.
 struct Sizes {
@@ -72,4 +72,4 @@ class Study {
   std::map<std::size_t, std::shared_ptr<const Baseline>> baselines_;
 };
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

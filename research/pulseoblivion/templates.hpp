@@ -7,7 +7,7 @@
 #include "pulseoblivion/beats.hpp"
 #include "sim/draws.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 
 struct Vote {
   /// Higher for the wearer.
@@ -32,7 +32,7 @@ std::unique_ptr<Template> core_template(const nn::Model& encoder, guard::PaperSe
 
 enum class Detector { local_outlier_factor, one_class_svm, isolation_forest, elliptic_envelope };
 
-/// A scaled beat to its code.
+/// A scaled beat to its embedding.
 using Encode = std::function<std::vector<float>(std::span<const float> beat)>;
 
 /// The paper's system with any encoder and any of its four detectors, which is fitted afresh to all
@@ -40,8 +40,8 @@ using Encode = std::function<std::vector<float>(std::span<const float> beat)>;
 std::unique_ptr<Template> detector_template(Encode encode, Detector detector,
                                             guard::PaperSettings settings, sim::Draws draws);
 
-/// The default method's bank and judge, without its sum of evidence over time. A window passes when
-/// its glimpses are on average likelier the wearer's than a stranger's. The model must outlive it.
+/// The default method's template and scorer, without its sum of evidence over time. A window passes when
+/// its embeddings are on average likelier the wearer's than a stranger's. The model must outlive it.
 std::unique_ptr<Template> standard_template(const nn::Model& model);
 
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "io/host_clock.hpp"
+#include "platform/host_clock.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
 
@@ -77,9 +77,9 @@ std::string digest_of_file(const std::filesystem::path& path) {
 }
 
 double thread_seconds(const std::function<void()>& work) {
-  const double start_s = io::seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  const double start_s = platform::seconds_on(CLOCK_THREAD_CPUTIME_ID);
   work();
-  return io::seconds_on(CLOCK_THREAD_CPUTIME_ID) - start_s;
+  return platform::seconds_on(CLOCK_THREAD_CPUTIME_ID) - start_s;
 }
 
 }  // namespace samepulse::reproduce

@@ -27,7 +27,7 @@ class Autoencoder {
   Fit fit(std::span<const float> training, std::span<const float> validation,
           const TrainSettings& settings);
 
-  /// The codes as libtorch computes them.
+  /// The embeddings as libtorch computes them.
   std::vector<float> encode(std::span<const float> beats);
 
   /// The encoder for `nn::DenseNetwork`, under the prefix "encoder".

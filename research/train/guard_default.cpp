@@ -17,8 +17,8 @@ constexpr std::size_t kEpochs = 120;
 constexpr std::size_t kStepsInEpoch = 100;
 constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;
-constexpr std::size_t kJudgeSteps = 4000;
-/// Fixed on people whom the encoder and the judge had not seen.
+constexpr std::size_t kScorerSteps = 4000;
+/// Fixed on people whom the encoder and the scorer had not seen.
 constexpr Thresholds kThresholds{.lock = 38, .regain = 3, .allowance = 1.5};
 
 [[noreturn]] void refuse() {
@@ -62,22 +62,22 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   const std::size_t steps = settings.epochs.value_or(kEpochs) * kStepsInEpoch;
   const std::string kind(guard::kStandardKind);
 
-  // An encoder tells the people whom it learned from apart too well. A judge that saw those codes
-  // would be too sure of itself, so it learns from a trial encoder's codes of other people.
+  // An encoder tells the people whom it learned from apart too well. A scorer that saw those embeddings
+  // would be too sure of itself, so it learns from a trial encoder's embeddings of other people.
   const models::ModelFile trial(
       kind, fit_encoder(WavePicker(halves[1]), steps / 2, "Training a trial encoder", settings));
-  const auto rows = clue_pairs(WavePicker(halves[0]), trial.view(), settings);
+  const auto rows = feature_pairs(WavePicker(halves[0]), trial.view(), settings);
   if (rows.empty()) refuse();
-  FittedJudge judge =
-      fit_judge(guard::kWearerJudge, rows, guard::kClueCount, kJudgeSteps, settings.seed);
+  FittedScorer scorer =
+      fit_scorer(guard::kWearerScorer, rows, guard::kFeatureCount, kScorerSteps, settings.seed);
 
   models::Arrays arrays = fit_encoder(WavePicker(all), steps, "Training the encoder", settings);
   const models::ModelFile encoder(kind, arrays);
-  FittedJudge pulse_judge = fit_judge(
-      guard::kPulseJudge, pulse_and_noise_pairs(WavePicker(all), encoder.view(), settings),
-      guard::Encoder(encoder.view()).summary().size(), kJudgeSteps, settings.seed);
-  arrays.merge(judge.arrays);
-  arrays.merge(pulse_judge.arrays);
+  FittedScorer pulse_scorer = fit_scorer(
+      guard::kPulseScorer, pulse_and_noise_pairs(WavePicker(all), encoder.view(), settings),
+      guard::Encoder(encoder.view()).summary().size(), kScorerSteps, settings.seed);
+  arrays.merge(scorer.arrays);
+  arrays.merge(pulse_scorer.arrays);
   for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),
                                     std::pair(Thresholds::kRegainName, kThresholds.regain),
                                     std::pair(Thresholds::kAllowanceName, kThresholds.allowance)})
@@ -88,26 +88,26 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
       models::to_safetensors({kind, std::move(arrays)}), ".safetensors",
       fmt::format(
           "The encoder has five 1-D convolutions, a weighted mean and two dense layers. It turns "
-          "5.7 s of pulse at 32 Hz into a code of 32 values and a quality. It learned to pick a "
+          "5.7 s of pulse at 32 Hz into an embedding of 32 values and a quality. It learned to pick a "
           "window's partner, from up to ten minutes away in the same recording, from among other "
           "people's windows, and to give noise no quality: {} steps of {} pairs, AdamW at {} with "
           "a cosine decay. Pairs were changed in speed, sensor response and polarity, and windows "
-          "got simulated noise and motion.\n\nTwo judges of one hidden layer give log-likelihood "
-          "ratios. One weighs the wearer against a stranger, from {} clues. It learned from {} "
-          "pairs of glimpses of half of the people, through a trial encoder that was trained on "
+          "got simulated noise and motion.\n\nTwo scorers of one hidden layer give log-likelihood "
+          "ratios. One weighs the wearer against a stranger, from {} features. It learned from {} "
+          "pairs of windows of half of the people, through a trial encoder that was trained on "
           "the other half. The other weighs a pulse against noise. It learned from {} pairs of a "
           "real pulse and of simulated noise or real signal with no pulse.",
-          steps, BatchMaker::kPairs, kLearningRate, std::size_t{guard::kClueCount},
-          judge.evidence.size() / 2, pulse_judge.evidence.size() / 2),
+          steps, BatchMaker::kPairs, kLearningRate, std::size_t{guard::kFeatureCount},
+          scorer.evidence.size() / 2, pulse_scorer.evidence.size() / 2),
       fmt::format(
           "It locks at summed evidence of {} against the wearer, who gets an allowance of up to {} "
-          "a glimpse. After a hole it takes evidence of {} to regain trust. These are the "
+          "a window. After a hole it takes evidence of {} to regain trust. These are the "
           "recipe's, fixed on people held out of the project's training sets. `samepulse "
           "eval guard --calibrate` fits them to a sensor.",
           kThresholds.lock, kThresholds.allowance, kThresholds.regain),
-      fmt::format("On their training pairs, the judges' cross-entropies are {:.2f} bits for the "
+      fmt::format("On their training pairs, the scorers' cross-entropies are {:.2f} bits for the "
                   "wearer and {:.2f} for the pulse, where a guess scores 1.",
-                  judge.loss_bits, pulse_judge.loss_bits)};
+                  scorer.loss_bits, pulse_scorer.loss_bits)};
 }
 
 }  // namespace

@@ -7,59 +7,59 @@
 namespace samepulse::lab {
 namespace {
 
-using guard::Glimpse;
-using Glimpses = std::vector<Glimpse>;
+using guard::Window;
+using Windows = std::vector<Window>;
 
 constexpr double kPairs = 200'000;
-constexpr double kMostPairsOfGlimpse = 8;
-/// The youngest glimpse that the bank may not have learned, and the oldest that is tried.
-constexpr auto kLeastAge = static_cast<std::size_t>(guard::kQuarantineGlimpses + 1);
+constexpr double kMostPairsOfWindow = 8;
+/// The youngest window that the template may not have learned, and the oldest that is tried.
+constexpr auto kLeastAge = static_cast<std::size_t>(guard::kQuarantineWindows + 1);
 constexpr double kMostAge = 90;
-/// Some of the wearer's glimpses come from anywhere later, which stands for a change of posture.
+/// Some of the wearer's windows come from anywhere later, which stands for a change of posture.
 constexpr double kJumpShare = 0.1;
-/// Sessions start afresh this often, so that young banks are met too.
+/// Sessions start afresh this often, so that young templates are met too.
 constexpr double kRestartChance = 1.0 / 400;
 constexpr double kAfterHoleShare = 0.1;
 /// A little under what the gate lets through.
 constexpr float kLeastQuality = 0.12F;
 constexpr std::size_t kStrangerTries = 20;
 
-Glimpses encode(const Wave& wave, const nn::Model& model) {
+Windows encode(const Wave& wave, const nn::Model& model) {
   guard::Encoder encoder(model);
-  Glimpses glimpses;
+  Windows windows;
   for (const double value : wave.raw) {
-    if (const auto glimpse = encoder.push(value)) glimpses.push_back(*glimpse);
+    if (const auto window = encoder.push(value)) windows.push_back(*window);
   }
-  return glimpses;
+  return windows;
 }
 
-guard::Probe probe_at(const Glimpses& glimpses, std::size_t at, std::size_t blended,
+guard::Probe probe_at(const Windows& windows, std::size_t at, std::size_t blended,
                       std::size_t index) {
-  guard::Probe probe{glimpses[at], {}, static_cast<std::int64_t>(index)};
+  guard::Probe probe{windows[at], {}, static_cast<std::int64_t>(index)};
   for (std::size_t back = 0; back < blended && back <= at; ++back)
-    blend(glimpses[at - back], probe.smooth);
+    blend(windows[at - back], probe.smooth);
   return probe;
 }
 
-/// Follows one wearer with a bank that learns all of their clear glimpses.
+/// Follows one wearer with a template that learns all of their clear windows.
 class Rehearsal {
  public:
-  Rehearsal(const Glimpses& own, std::vector<const Glimpses*> strangers, sim::Draws draws)
+  Rehearsal(const Windows& own, std::vector<const Windows*> strangers, sim::Draws draws)
       : own_(own), strangers_(std::move(strangers)), draws_(draws) {}
 
-  std::vector<float> run(double pairs_of_glimpse) {
+  std::vector<float> run(double pairs_of_window) {
     std::vector<std::optional<float>> closeness(own_.size());
     double owed = 0;
     for (std::size_t now = 0; now + kLeastAge < own_.size(); ++now) {
-      if (draws_.chance(kRestartChance)) bank_.wipe();
+      if (draws_.chance(kRestartChance)) template_.wipe();
       if (own_[now].quality >= guard::kLearnedQuality) {
-        bank_.learn(own_[now], static_cast<std::int64_t>(now));
-        if (closeness[now]) bank_.note_closeness(*closeness[now]);
+        template_.learn(own_[now], static_cast<std::int64_t>(now));
+        if (closeness[now]) template_.note_closeness(*closeness[now]);
       }
-      if (bank_.size() < guard::kEnrolledGlimpses) continue;
+      if (template_.size() < guard::kEnrolledWindows) continue;
       const std::size_t next = now + kLeastAge;
-      closeness[next] = bank_.compare(probe_at(own_, next, 1, next))[guard::kNearFew];
-      for (owed += pairs_of_glimpse; owed >= 1; owed -= 1) add_pair(now);
+      closeness[next] = template_.compare(probe_at(own_, next, 1, next))[guard::kNearFew];
+      for (owed += pairs_of_window; owed >= 1; owed -= 1) add_pair(now);
     }
     return std::move(rows_);
   }
@@ -73,9 +73,9 @@ class Rehearsal {
         draws_.chance(kJumpShare) ? first + draws_.below(own_.size() - first) : now + age;
     if (at >= own_.size() || own_[at].quality < kLeastQuality) return;
     const std::size_t blended = draws_.chance(kAfterHoleShare)
-                                    ? 1 + draws_.below(guard::kSmoothGlimpses)
-                                    : guard::kSmoothGlimpses;
-    const Glimpses& stranger = *strangers_[draws_.below(strangers_.size())];
+                                    ? 1 + draws_.below(guard::kSmoothWindows)
+                                    : guard::kSmoothWindows;
+    const Windows& stranger = *strangers_[draws_.below(strangers_.size())];
     for (std::size_t tries = 0; tries < kStrangerTries; ++tries) {
       const std::size_t place = draws_.below(stranger.size());
       const float quality = stranger[place].quality;
@@ -88,39 +88,39 @@ class Rehearsal {
   }
 
   void add_row(const guard::Probe& probe) {
-    const guard::Clues clues = bank_.compare(probe);
-    rows_.insert(rows_.end(), clues.begin(), clues.end());
+    const guard::Features features = template_.compare(probe);
+    rows_.insert(rows_.end(), features.begin(), features.end());
   }
 
-  const Glimpses& own_;
-  std::vector<const Glimpses*> strangers_;
+  const Windows& own_;
+  std::vector<const Windows*> strangers_;
   sim::Draws draws_;
-  guard::Bank bank_;
+  guard::Template template_;
   std::vector<float> rows_;
 };
 
 }  // namespace
 
-std::vector<float> clue_pairs(const WavePicker& picker, const nn::Model& encoder,
+std::vector<float> feature_pairs(const WavePicker& picker, const nn::Model& encoder,
                               const TrainSettings& settings) {
   const auto& waves = picker.waves();
-  std::vector<Glimpses> glimpses(waves.size());
+  std::vector<Windows> windows(waves.size());
   eval::parallel_for(
-      waves.size(), [&](std::size_t i) { glimpses[i] = encode(*waves[i], encoder); },
+      waves.size(), [&](std::size_t i) { windows[i] = encode(*waves[i], encoder); },
       settings.progress, "Encoding");
 
   std::vector<std::vector<float>> rows(waves.size());
   const auto rehearse = [&](std::size_t i) {
-    std::vector<const Glimpses*> strangers;
+    std::vector<const Windows*> strangers;
     for (std::size_t other = 0; other < waves.size(); ++other) {
       if (waves[other]->origin.manifest == waves[i]->origin.manifest &&
           waves[other]->origin.person != waves[i]->origin.person)
-        strangers.push_back(&glimpses[other]);
+        strangers.push_back(&windows[other]);
     }
     if (strangers.empty()) return;
-    const double pairs = kPairs * picker.share(i) / static_cast<double>(glimpses[i].size());
-    rows[i] = Rehearsal(glimpses[i], std::move(strangers), {settings.seed, i + 1})
-                  .run(std::min(pairs, kMostPairsOfGlimpse));
+    const double pairs = kPairs * picker.share(i) / static_cast<double>(windows[i].size());
+    rows[i] = Rehearsal(windows[i], std::move(strangers), {settings.seed, i + 1})
+                  .run(std::min(pairs, kMostPairsOfWindow));
   };
   eval::parallel_for(waves.size(), rehearse, settings.progress, "Rehearsing sessions");
   std::vector<float> all;

@@ -21,10 +21,10 @@ using torch::Tensor;
 constexpr std::array<std::int64_t, 5> kKernels{7, 5, 5, 5, 3};
 constexpr std::array<std::int64_t, 5> kChannels{32, 48, 64, 64, 96};
 constexpr std::int64_t kHiddenUnits = 96;
-constexpr auto kInputChannels = static_cast<std::int64_t>(guard::Leveller::kChannels);
-constexpr auto kCodeSize = static_cast<std::int64_t>(guard::kCodeSize);
+constexpr auto kInputChannels = static_cast<std::int64_t>(guard::GainControl::kChannels);
+constexpr auto kEmbeddingSize = static_cast<std::int64_t>(guard::kEmbeddingSize);
 constexpr double kWeightDecay = 0.05;
-/// Two codes are scored as draws of one Gaussian whose variance is the mean of 1 / quality. These
+/// Two embeddings are scored as draws of one Gaussian whose variance is the mean of 1 / quality. These
 /// are its sharpness, and half its number of dimensions.
 constexpr double kSharpness = 24;
 constexpr double kHalfDimensions = 4;
@@ -32,9 +32,9 @@ constexpr double kNoiseLossWeight = 0.2;
 /// Noise is pushed this far below a quality of one half, in logits.
 constexpr double kNoiseMargin = 3;
 
-constexpr std::int64_t kJudgeUnits = 32;
-constexpr std::int64_t kJudgePairs = 256;
-constexpr double kJudgeLearningRate = 0.01;
+constexpr std::int64_t kScorerUnits = 32;
+constexpr std::int64_t kScorerPairs = 256;
+constexpr double kScorerLearningRate = 0.01;
 
 void start(std::uint64_t seed) {
   // The number of threads would change the rounding.
@@ -107,13 +107,13 @@ struct EncoderNetwork::Network : torch::nn::Module {
     }
     attention = register_module("attention", torch::nn::Linear(inputs, 1));
     hidden = register_module("hidden", std::make_shared<Block>(inputs + 1, kHiddenUnits));
-    output = register_module("output", torch::nn::Linear(kHiddenUnits, kCodeSize + 1));
+    output = register_module("output", torch::nn::Linear(kHiddenUnits, kEmbeddingSize + 1));
     optimiser.emplace(parameters(), torch::optim::AdamWOptions().weight_decay(kWeightDecay));
   }
 
-  /// Codes, and the logits of their quality.
+  /// Embeddings, and the logits of their quality.
   std::pair<Tensor, Tensor> run(std::span<const float> windows) {
-    Tensor steps = to_rows(windows, kInputChannels).view({-1, kGlimpseSamples, kInputChannels});
+    Tensor steps = to_rows(windows, kInputChannels).view({-1, kWindowSamples, kInputChannels});
     for (std::size_t i = 0; i < kKernels.size(); ++i) {
       const Tensor rows =
           Patches::apply(steps, kKernels[i], static_cast<std::int64_t>(Encoder::kStrides[i]));
@@ -122,8 +122,8 @@ struct EncoderNetwork::Network : torch::nn::Module {
     const Tensor weights = attention(steps).sigmoid() + Encoder::kLeastWeight;
     const Tensor mean = (steps * weights).sum(1) / weights.sum(1);
     const Tensor values = output(hidden->run(torch::cat({mean, weights.mean(1)}, 1)));
-    const Tensor codes = values.narrow(1, 0, kCodeSize);
-    return {codes / codes.norm(2, 1, true), values.select(1, kCodeSize)};
+    const Tensor embeddings = values.narrow(1, 0, kEmbeddingSize);
+    return {embeddings / embeddings.norm(2, 1, true), values.select(1, kEmbeddingSize)};
   }
 
   std::vector<std::shared_ptr<Block>> convolutions;
@@ -142,13 +142,13 @@ EncoderNetwork::~EncoderNetwork() = default;
 
 double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
   network_->train();
-  const auto [all_codes, logits] = network_->run(batch.windows);
+  const auto [all_embeddings, logits] = network_->run(batch.windows);
   const auto pairs = std::ssize(batch.people);
-  const Tensor codes = all_codes.slice(0, 0, 2 * pairs);
+  const Tensor embeddings = all_embeddings.slice(0, 0, 2 * pairs);
   const Tensor variances = 1 + torch::exp(-logits.slice(0, 0, 2 * pairs));
   const Tensor variance = (variances.unsqueeze(0) + variances.unsqueeze(1)) / 2;
   const Tensor scores =
-      kSharpness * (codes.mm(codes.t()) - 1) / variance - kHalfDimensions * variance.log();
+      kSharpness * (embeddings.mm(embeddings.t()) - 1) / variance - kHalfDimensions * variance.log();
 
   const Tensor people = torch::tensor(batch.people).repeat(2);
   const Tensor partners = torch::arange(2 * pairs, torch::kLong).roll(pairs);
@@ -167,8 +167,8 @@ double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
 
 std::vector<float> EncoderNetwork::encode(std::span<const float> windows) {
   network_->eval();
-  const auto [codes, logits] = network_->run(windows);
-  return to_array(torch::cat({codes, logits.sigmoid().unsqueeze(1)}, 1)).values;
+  const auto [embeddings, logits] = network_->run(windows);
+  return to_array(torch::cat({embeddings, logits.sigmoid().unsqueeze(1)}, 1)).values;
 }
 
 models::Arrays EncoderNetwork::export_arrays() const {
@@ -186,16 +186,16 @@ models::Arrays EncoderNetwork::export_arrays() const {
   return arrays;
 }
 
-FittedJudge fit_judge(const std::string& name, std::span<const float> rows, std::size_t width,
+FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, std::size_t width,
                       std::size_t steps, std::uint64_t seed) {
   start(seed);
-  const auto clues = static_cast<std::int64_t>(width);
+  const auto features = static_cast<std::int64_t>(width);
   const Tensor raw = to_rows(rows, width);
   const Tensor mean = raw.mean(0);
   const Tensor spread = (raw - mean).square().mean(0).sqrt() + 1e-3;
-  const Tensor pairs = ((raw - mean) / spread).view({-1, 2, clues});
-  torch::nn::Linear hidden(clues, kJudgeUnits);
-  torch::nn::Linear output(kJudgeUnits, 1);
+  const Tensor pairs = ((raw - mean) / spread).view({-1, 2, features});
+  torch::nn::Linear hidden(features, kScorerUnits);
+  torch::nn::Linear output(kScorerUnits, 1);
   const auto evidence = [&](const Tensor& some) { return output(hidden(some).relu()).squeeze(2); };
   const Tensor against = torch::tensor({-1.0F, 1.0F});
   const auto loss = [&](const Tensor& some) {
@@ -207,15 +207,15 @@ FittedJudge fit_judge(const std::string& name, std::span<const float> rows, std:
       torch::optim::AdamWOptions().weight_decay(2 * kWeightDecay));
   for (std::size_t step = 0; step < steps; ++step) {
     set_rate(optimiser,
-             kJudgeLearningRate * (1 - static_cast<double>(step) / static_cast<double>(steps)));
+             kScorerLearningRate * (1 - static_cast<double>(step) / static_cast<double>(steps)));
     optimiser.zero_grad();
-    loss(pairs.index_select(0, torch::randint(pairs.size(0), {kJudgePairs}, torch::kLong)))
+    loss(pairs.index_select(0, torch::randint(pairs.size(0), {kScorerPairs}, torch::kLong)))
         .backward();
     optimiser.step();
   }
 
   const torch::NoGradGuard no_gradients;
-  FittedJudge fitted{
+  FittedScorer fitted{
       {}, loss(pairs).item<double>() / std::numbers::ln2, to_array(evidence(pairs)).values};
   const Tensor weight = hidden->weight / spread;
   store(fitted.arrays, name + ".hidden", weight, hidden->bias - weight.mv(mean));

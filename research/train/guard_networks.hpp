@@ -8,10 +8,10 @@
 /// The default guard's two networks on libtorch, which stays out of this header.
 namespace samepulse::lab {
 
-/// Levelled samples that make one glimpse.
-inline constexpr std::size_t kGlimpseSamples = 183;
+/// Levelled samples that make one window.
+inline constexpr std::size_t kWindowSamples = 183;
 
-/// Windows are rows of `kGlimpseSamples` samples of the leveller's two channels.
+/// Windows are rows of `kWindowSamples` samples of the gain control's two channels.
 struct EncoderBatch {
   /// A window of each pair, then the other of each pair, then some of noise.
   std::vector<float> windows;
@@ -29,7 +29,7 @@ class EncoderNetwork {
   /// Returns the loss.
   double learn(const EncoderBatch& batch, double learning_rate);
 
-  /// For each window, its code and then its quality, as libtorch computes them.
+  /// For each window, its embedding and then its quality, as libtorch computes them.
   std::vector<float> encode(std::span<const float> windows);
 
   [[nodiscard]] models::Arrays export_arrays() const;
@@ -39,7 +39,7 @@ class EncoderNetwork {
   std::unique_ptr<Network> network_;
 };
 
-struct FittedJudge {
+struct FittedScorer {
   models::Arrays arrays;
   /// Cross-entropy on the examples, in bits. A guess scores 1.
   double loss_bits = 0;
@@ -47,9 +47,9 @@ struct FittedJudge {
   std::vector<float> evidence;
 };
 
-/// Fits the network that `guard::Judge` runs under this name. Rows of `width` values come in pairs:
+/// Fits the network that `guard::Scorer` runs under this name. Rows of `width` values come in pairs:
 /// one for each explanation.
-FittedJudge fit_judge(const std::string& name, std::span<const float> rows, std::size_t width,
+FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, std::size_t width,
                       std::size_t steps, std::uint64_t seed);
 
 }  // namespace samepulse::lab

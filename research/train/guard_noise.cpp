@@ -76,15 +76,15 @@ Examples examples_of(const WavePicker& picker, const nn::Model& model, sim::Draw
     if (encoder.push(value)) keep(examples.noises);
   }
   encoder.reset();
-  signal::PulseCheck check(kRateHz, kGlimpseSamples / kRateHz);
+  signal::PulseCheck check(kRateHz, kWindowSamples / kRateHz);
   const auto clip = real_clip(picker.pick(draws), draws);
   for (std::size_t i = 0; i < clip.size(); ++i) {
-    const auto glimpse = encoder.push(clip[i]);
-    if (!glimpse) continue;
-    const std::size_t start = i + 1 - guard::Leveller::kLookAhead - kGlimpseSamples;
-    const double strength = check.judge(std::span(clip).subspan(start, kGlimpseSamples)).strength;
+    const auto window = encoder.push(clip[i]);
+    if (!window) continue;
+    const std::size_t start = i + 1 - guard::GainControl::kLookAhead - kWindowSamples;
+    const double strength = check.judge(std::span(clip).subspan(start, kWindowSamples)).strength;
     if (strength >= kPulseStrength) keep(examples.pulses);
-    if (strength < kJunkStrength && glimpse->quality < kJunkQuality) keep(examples.noises);
+    if (strength < kJunkStrength && window->quality < kJunkQuality) keep(examples.noises);
   }
   return examples;
 }

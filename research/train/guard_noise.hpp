@@ -4,7 +4,7 @@
 
 namespace samepulse::lab {
 
-/// What the judge of a pulse learns from: rows of the encoder's summaries, in pairs. The first of
+/// What the scorer of a pulse learns from: rows of the encoder's summaries, in pairs. The first of
 /// each is real signal in which `signal::PulseCheck` finds a pulse. The second is simulated noise,
 /// or real signal in which neither that check nor the encoder finds anything. Throws
 /// `io::InputError` if there is no pulse.

@@ -11,17 +11,17 @@ namespace samepulse::lab {
 namespace {
 
 using guard::Encoder;
-using guard::Leveller;
+using guard::GainControl;
 
 constexpr double kRateHz = Encoder::kRateHz;
 constexpr double kShortestWaveS = 40;
 constexpr double kFarthestPairS = 600;
-constexpr std::size_t kWindowSamples = kGlimpseSamples + Leveller::kSpan;
+constexpr std::size_t kClipSamples = kWindowSamples + GainControl::kSpan;
 /// Natural logarithms of the speed: the most for a person, and the deviation for a window.
 constexpr double kSpeedRange = 0.2;
 constexpr double kSpeedJitter = 0.02;
 /// Room for a window at the highest speed.
-constexpr double kWindowReach = 1.4 * kWindowSamples;
+constexpr double kClipReach = 1.4 * kClipSamples;
 constexpr double kInvertedShare = 0.05;
 constexpr double kNoisyShare = 0.3;
 constexpr double kMovingShare = 0.2;
@@ -73,11 +73,11 @@ float interpolate(const std::vector<float>& values, double position) {
 }
 
 void append_levelled(std::span<const float> window, std::vector<float>& rows) {
-  static const Leveller kFresh;
-  Leveller leveller = kFresh;
+  static const GainControl kFresh;
+  GainControl gain_control = kFresh;
   for (std::size_t i = 0; i < window.size(); ++i) {
-    const auto levelled = leveller.push(window[i]);
-    if (i >= Leveller::kSpan) rows.insert(rows.end(), levelled.begin(), levelled.end());
+    const auto levelled = gain_control.push(window[i]);
+    if (i >= GainControl::kSpan) rows.insert(rows.end(), levelled.begin(), levelled.end());
   }
 }
 
@@ -145,7 +145,7 @@ EncoderBatch BatchMaker::next() {
     const Disguise disguise{std::exp(draws_.uniform(-kSpeedRange, kSpeedRange)),
                             draws_.chance(kInvertedShare) ? -1.0F : 1.0F, static_cast<float>(zero),
                             static_cast<float>(pole)};
-    const double last = static_cast<double>(wave.filtered.size()) - kWindowReach;
+    const double last = static_cast<double>(wave.filtered.size()) - kClipReach;
     const double first = draws_.uniform(1, last);
     const double reach = kFarthestPairS * kRateHz;
     const double second =
@@ -161,7 +161,7 @@ EncoderBatch BatchMaker::next() {
 
 std::vector<float> BatchMaker::window_of(const Wave& wave, double start, const Disguise& disguise) {
   const double speed = disguise.speed * std::exp(kSpeedJitter * draws_.normal());
-  std::vector<float> window(kWindowSamples);
+  std::vector<float> window(kClipSamples);
   float input = interpolate(wave.filtered, start);
   float output = input;
   for (std::size_t i = 0; i < window.size(); ++i) {
@@ -177,7 +177,7 @@ std::vector<float> BatchMaker::window_of(const Wave& wave, double start, const D
 
 std::span<const float> BatchMaker::some_noise() {
   const std::span<const float> noise = noises_[draws_.below(noises_.size())];
-  return noise.subspan(draws_.below(kNoiseSamples - kWindowSamples), kWindowSamples);
+  return noise.subspan(draws_.below(kNoiseSamples - kClipSamples), kClipSamples);
 }
 
 void BatchMaker::disturb(std::vector<float>& window) {
@@ -190,7 +190,7 @@ void BatchMaker::disturb(std::vector<float>& window) {
 
   const auto motion = some_noise();
   const double height = draws_.uniform(0, 5);
-  const double middle = draws_.uniform(0, kWindowSamples);
+  const double middle = draws_.uniform(0, kClipSamples);
   const double width = draws_.uniform(0.25, 1.5) * kRateHz;
   for (std::size_t i = 0; i < window.size(); ++i) {
     const double away = (static_cast<double>(i) - middle) / width;

@@ -14,7 +14,7 @@ constexpr double kFewestAttempts = 20'000;
 constexpr double kMostAttempts = 300'000;
 constexpr PairClassifier::Schedule kOnMadeUp{14, 3e-3};
 constexpr PairClassifier::Schedule kOnBoth{3, 1e-3};
-/// While tuning on real pairs, these shares of the looks keep the two kinds about level.
+/// While tuning on real pairs, these shares of the checkpoints keep the two kinds about level.
 constexpr double kMadeUpShareInTuning = 0.4;
 constexpr double kWholeShareInTuning = 0.3;
 
@@ -41,7 +41,7 @@ class MatchTraining {
     const double count =
         std::clamp(kAttemptsPerHour * seconds / 3600, kFewestAttempts, kMostAttempts);
     attempts_ =
-        match_examples(set, build_pulse_bank(tracks, settings_),
+        match_examples(set, build_pulse_pool(tracks, settings_),
                        settings_.attempts.value_or(static_cast<std::size_t>(count)), settings_);
 
     const Examples made_up = gather([](const AttemptExample& attempt) {
@@ -115,15 +115,15 @@ class MatchTraining {
     return halves;
   }
 
-  /// Takes each look of an attempt with the chance that `share_of` gives for it.
+  /// Takes each checkpoint of an attempt with the chance that `share_of` gives for it.
   [[nodiscard]] Examples gather(
       const std::function<double(const AttemptExample&)>& share_of) const {
     sim::Draws draws(settings_.seed, attempts_.size());
     Examples examples{match::TimingFeatures::kCount};
     for (const AttemptExample& attempt : attempts_) {
       const double share = share_of(attempt);
-      for (const LookExample& look : attempt.looks) {
-        if (draws.chance(share)) examples.add(look.features, attempt.kind == PairKind::owner);
+      for (const CheckpointExample& checkpoint : attempt.checkpoints) {
+        if (draws.chance(share)) examples.add(checkpoint.features, attempt.kind == PairKind::owner);
       }
     }
     return examples;
@@ -148,9 +148,9 @@ class MatchTraining {
     for (const AttemptExample& attempt : attempts_) {
       if (!attempt.whole || !chosen(attempt)) continue;
       double best = -HUGE_VAL;
-      for (const LookExample& look : attempt.looks) {
-        match::Comparison comparison = look.comparison;
-        comparison.features = look.features;
+      for (const CheckpointExample& checkpoint : attempt.checkpoints) {
+        match::Comparison comparison = checkpoint.comparison;
+        comparison.features = checkpoint.features;
         best = std::max(best, scorer.score(comparison).value_or(-HUGE_VAL));
       }
       if (attempt.kind == PairKind::owner) scores.owners.push_back(best);

@@ -14,27 +14,27 @@ constexpr std::size_t kBatch = 200;
 /// Of the attempts: the rest are made up.
 constexpr double kRealShare = 0.17;
 constexpr double kWholeMadeUpShare = 0.05;
-/// Looks of one attempt are much alike, so training gains more from other attempts.
-constexpr double kShareOfLooks = 0.25;
+/// Checkpoints of one attempt are much alike, so training gains more from other attempts.
+constexpr double kShareOfCheckpoints = 0.25;
 
 /// Takes clips through the match's own traces and features.
-class Looker {
+class Sampler {
  public:
-  std::vector<LookExample> look(const ClipPair& pair, double share_of_looks, sim::Draws& draws) {
+  std::vector<CheckpointExample> test(const ClipPair& pair, double share_of_checkpoints, sim::Draws& draws) {
     // Some wearables' polarity has to be guessed, and the guess can be wrong.
     signal::Trace& wearable = draws.chance(0.3) ? guessed_ : wearable_;
     fill(token_, pair.token);
     fill(wearable, pair.wearable);
-    std::vector<LookExample> looks;
-    for (const double time_s : match::kTimingLooksS) {
-      if (!draws.chance(share_of_looks)) continue;
+    std::vector<CheckpointExample> checkpoints;
+    for (const double time_s : match::kTimingCheckpointsS) {
+      if (!draws.chance(share_of_checkpoints)) continue;
       const auto comparison =
           features_.compare(token_, wearable, signal::samples_in(time_s, kTimingRateHz));
       if (!comparison) continue;
-      LookExample& example = looks.emplace_back(LookExample{*comparison});
+      CheckpointExample& example = checkpoints.emplace_back(CheckpointExample{*comparison});
       std::ranges::copy(std::exchange(example.comparison.features, {}), example.features.begin());
     }
-    return looks;
+    return checkpoints;
   }
 
  private:
@@ -66,7 +66,7 @@ class RealAttempts {
 
   [[nodiscard]] bool empty() const { return usable_.empty(); }
 
-  AttemptExample draw(const PulseBank& bank, Looker& looker, sim::Draws& draws) const {
+  AttemptExample draw(const PulsePool& pool, Sampler& sampler, sim::Draws& draws) const {
     const bool as_recorded = draws.chance(0.6);
     const double choice = draws.uniform();
     PairKind kind = choice < (as_recorded ? 0.1 : 0.4) ? PairKind::owner
@@ -84,10 +84,10 @@ class RealAttempts {
 
     ClipPair pair = real_pair(kind, pairs_[owner], pairs_[worn], draws);
     if (!as_recorded)
-      disturb(draws.chance(0.5) ? pair.token : pair.wearable, draws.uniform(-4, 15), bank.motion,
+      disturb(draws.chance(0.5) ? pair.token : pair.wearable, draws.uniform(-4, 15), pool.motion,
               draws);
     return {kind, std::pair(owner, worn), as_recorded,
-            looker.look(pair, as_recorded ? 1 : kShareOfLooks, draws)};
+            sampler.test(pair, as_recorded ? 1 : kShareOfCheckpoints, draws)};
   }
 
  private:
@@ -98,22 +98,22 @@ class RealAttempts {
 
 }  // namespace
 
-std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const PulseBank& bank,
+std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const PulsePool& pool,
                                            std::size_t count, const TrainSettings& settings) {
   const RealAttempts real(set);
   std::vector<AttemptExample> examples(std::max(count, kBatch));
   count = examples.size();
   const auto fill_batch = [&](std::size_t batch) {
-    Looker looker;
+    Sampler sampler;
     for (std::size_t i = batch * kBatch; i < std::min(count, (batch + 1) * kBatch); ++i) {
       sim::Draws draws(settings.seed, i);
       if (!real.empty() && draws.chance(kRealShare)) {
-        examples[i] = real.draw(bank, looker, draws);
+        examples[i] = real.draw(pool, sampler, draws);
       } else {
-        const ClipPair pair = made_up_pair(bank, draws);
+        const ClipPair pair = made_up_pair(pool, draws);
         const bool whole = draws.chance(kWholeMadeUpShare);
         examples[i] = {pair.kind, std::nullopt, whole,
-                       looker.look(pair, whole ? 1 : kShareOfLooks, draws)};
+                       sampler.test(pair, whole ? 1 : kShareOfCheckpoints, draws)};
       }
     }
   };
@@ -122,9 +122,9 @@ std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const Puls
   return examples;
 }
 
-PulseBank build_pulse_bank(const std::vector<const eval::Track*>& tracks,
+PulsePool build_pulse_pool(const std::vector<const eval::Track*>& tracks,
                            const TrainSettings& settings) {
-  std::vector<PulseBank> parts(tracks.size() + kSimulatedPeople);
+  std::vector<PulsePool> parts(tracks.size() + kSimulatedPeople);
   const auto cut = [&](std::size_t i) {
     if (i < tracks.size()) {
       parts[i].add(*tracks[i]);
@@ -136,9 +136,9 @@ PulseBank build_pulse_bank(const std::vector<const eval::Track*>& tracks,
     parts[i].add(eval::Track(*sim::open_sensor(person, sim::finger(), 180)));
   };
   eval::parallel_for(parts.size(), cut, settings.progress, "Finding clean pulses");
-  PulseBank bank;
-  for (PulseBank& part : parts) bank.add(std::move(part));
-  return bank;
+  PulsePool pool;
+  for (PulsePool& part : parts) pool.add(std::move(part));
+  return pool;
 }
 
 }  // namespace samepulse::lab

@@ -10,7 +10,7 @@
 
 namespace samepulse::lab {
 
-struct LookExample {
+struct CheckpointExample {
   /// Without its features, which are copied below.
   match::Comparison comparison;
   std::array<float, match::TimingFeatures::kCount> features{};
@@ -21,17 +21,17 @@ struct AttemptExample {
   PairKind kind = PairKind::owner;
   /// The token's and the wearable's recordings in the data set; none for a made-up pair.
   std::optional<std::pair<std::size_t, std::size_t>> recordings;
-  /// It has every look, and so serves to set thresholds. The others have a random few.
+  /// It has every checkpoint, and so serves to set thresholds. The others have a random few.
   bool whole = false;
-  std::vector<LookExample> looks;
+  std::vector<CheckpointExample> checkpoints;
 };
 
-/// `count` attempts, from `bank` and from the data set's own pairs.
-std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const PulseBank& bank,
+/// `count` attempts, from `pool` and from the data set's own pairs.
+std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const PulsePool& pool,
                                            std::size_t count, const TrainSettings& settings);
 
 /// Cuts up the recordings, and adds simulated people with irregular and regular hearts.
-PulseBank build_pulse_bank(const std::vector<const eval::Track*>& tracks,
+PulsePool build_pulse_pool(const std::vector<const eval::Track*>& tracks,
                            const TrainSettings& settings);
 
 }  // namespace samepulse::lab

@@ -41,11 +41,11 @@ struct Excerpt {
 };
 
 /// From a random recording, at a random heart rate or at about `beat_s`.
-Excerpt random_excerpt(const PulseBank& bank, std::optional<double> beat_s, sim::Draws& draws) {
+Excerpt random_excerpt(const PulsePool& pool, std::optional<double> beat_s, sim::Draws& draws) {
   Excerpt excerpt{};
   // Some speed within a third of the real one reaches the wanted rate for most recordings.
   for (int tries = 0; tries < 20; ++tries) {
-    const auto& waves = bank.pulses[draws.below(bank.pulses.size())];
+    const auto& waves = pool.pulses[draws.below(pool.pulses.size())];
     excerpt = {&waves[draws.below(waves.size())], 0, 1.5};
     excerpt.from_s = draws.uniform(0, excerpt.room_s());
     excerpt.speed = 1;
@@ -95,12 +95,12 @@ PairKind random_kind(sim::Draws& draws) {
   return choice < 0.96 ? PairKind::steady : PairKind::noise;
 }
 
-Course wearable_course(PairKind kind, const PulseBank& bank, Excerpt owner, sim::Draws& draws) {
+Course wearable_course(PairKind kind, const PulsePool& pool, Excerpt owner, sim::Draws& draws) {
   if (kind == PairKind::steady) return steady_pulse(owner, draws);
   if (kind == PairKind::stranger) {
     // Strangers at another heart rate are easy, so most are near the owner's.
     const double near_s = owner.beat_s(kAttemptS) * (1 + 0.04 * draws.normal());
-    return random_excerpt(bank, draws.chance(0.7) ? std::optional(near_s) : std::nullopt, draws);
+    return random_excerpt(pool, draws.chance(0.7) ? std::optional(near_s) : std::nullopt, draws);
   }
   if (kind == PairKind::late) {
     const double delay_s = 0.6 * std::pow(kShortestReplayS / 0.6, draws.uniform());
@@ -115,11 +115,11 @@ Course wearable_course(PairKind kind, const PulseBank& bank, Excerpt owner, sim:
 
 }  // namespace
 
-ClipPair made_up_pair(const PulseBank& bank, sim::Draws& draws) {
+ClipPair made_up_pair(const PulsePool& pool, sim::Draws& draws) {
   const PairKind kind = random_kind(draws);
-  const Excerpt owner = random_excerpt(bank, std::nullopt, draws);
-  const Course worn = wearable_course(kind, bank, owner, draws);
-  // An owner with no wander is no different from a steady forgery.
+  const Excerpt owner = random_excerpt(pool, std::nullopt, draws);
+  const Course worn = wearable_course(kind, pool, owner, draws);
+  // An owner with no variability is no different from a steady forgery.
   const Course seen = kind == PairKind::steady && draws.chance(0.3) ? worn : Course(owner);
   const double camera = draws.uniform();
   const bool redrawn = camera < 0.3;
@@ -137,8 +137,8 @@ ClipPair made_up_pair(const PulseBank& bank, sim::Draws& draws) {
   }
   // Some pairs are clean throughout, as from two good sensors at rest.
   if (!by_colour && draws.chance(kind == PairKind::steady ? 0.3 : 0.08)) return pair;
-  disturb(pair.token, by_colour ? draws.uniform(-6, 6) : draws.uniform(2, 22), bank.motion, draws);
-  if (draws.chance(0.7)) disturb(pair.wearable, draws.uniform(0, 30), bank.motion, draws);
+  disturb(pair.token, by_colour ? draws.uniform(-6, 6) : draws.uniform(2, 22), pool.motion, draws);
+  if (draws.chance(0.7)) disturb(pair.wearable, draws.uniform(0, 30), pool.motion, draws);
   return pair;
 }
 

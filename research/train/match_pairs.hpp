@@ -15,7 +15,7 @@ struct ClipPair {
 };
 
 /// A pair from single recordings: an owner's is two differently sensed copies of one pulse.
-ClipPair made_up_pair(const PulseBank& bank, sim::Draws& draws);
+ClipPair made_up_pair(const PulsePool& pool, sim::Draws& draws);
 
 /// Two devices on one person, over the same span.
 struct RealPair {

@@ -55,7 +55,7 @@ PulseWave cut_wave(const eval::Track& track, const eval::Survey& survey, eval::T
   return wave;
 }
 
-void PulseBank::add(const eval::Track& track) {
+void PulsePool::add(const eval::Track& track) {
   const eval::Survey survey = eval::survey(track);
   std::vector<PulseWave> clean;
   const auto keep = [&](std::vector<PulseWave>& waves, eval::TimeSpan span, double shortest_s) {
@@ -72,7 +72,7 @@ void PulseBank::add(const eval::Track& track) {
   if (!clean.empty()) pulses.push_back(std::move(clean));
 }
 
-void PulseBank::add(PulseBank other) {
+void PulsePool::add(PulsePool other) {
   std::ranges::move(other.pulses, std::back_inserter(pulses));
   std::ranges::move(other.motion, std::back_inserter(motion));
 }

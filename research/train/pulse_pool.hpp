@@ -28,14 +28,14 @@ struct PulseWave {
 PulseWave cut_wave(const eval::Track& track, const eval::Survey& survey, eval::TimeSpan span);
 
 /// Single recordings, cut up as the stuff of made-up pairs.
-struct PulseBank {
+struct PulsePool {
   /// Long clean stretches, a list for each recording.
   std::vector<std::vector<PulseWave>> pulses;
   /// Stretches with no clear pulse, which on a wrist are motion.
   std::vector<PulseWave> motion;
 
   void add(const eval::Track& track);
-  void add(PulseBank other);
+  void add(PulsePool other);
 };
 
 }  // namespace samepulse::lab

@@ -9,7 +9,7 @@
 namespace {
 
 using samepulse::Frame;
-using samepulse::library::WearerEngine;
+using samepulse::api::WearerEngine;
 
 /// Beyond it, a double no longer tells one sample's time from the next's well.
 constexpr double kLargestTimeS = 1e11;
@@ -72,7 +72,7 @@ samepulse_status on_wearer(samepulse_engine* engine, const Act& act) {
   return wearer != nullptr ? act(*wearer) : SAMEPULSE_GUARD_ONLY;
 }
 
-samepulse_status lock(samepulse_engine* engine, double now_s, samepulse::trust::Reason reason) {
+samepulse_status lock(samepulse_engine* engine, double now_s, samepulse::session::Reason reason) {
   if (engine == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
   // The time isn't advanced first, since that could let a waiting accept through.
   if (is_time(now_s)) engine->now_s = std::max(engine->now_s, now_s);
@@ -111,7 +111,7 @@ const char* samepulse_state_name(samepulse_state state) noexcept {
 }
 
 samepulse_options samepulse_default_options() noexcept {
-  constexpr samepulse::trust::Deadlines kDeadlines;
+  constexpr samepulse::session::Deadlines kDeadlines;
   return {.wearable = {1, SAMEPULSE_POLARITY_AUTO},
           .token = {1, SAMEPULSE_POLARITY_AUTO},
           .security = SAMEPULSE_SECURITY_STANDARD,
@@ -124,7 +124,7 @@ samepulse_options samepulse_default_options() noexcept {
 
 samepulse_status samepulse_create_guard(const samepulse_options* options,
                                         samepulse_engine** engine) noexcept {
-  return create<samepulse::library::GuardEngine>(options, engine);
+  return create<samepulse::api::GuardEngine>(options, engine);
 }
 
 samepulse_status samepulse_create_wearer(const samepulse_options* options,
@@ -145,11 +145,11 @@ samepulse_status samepulse_log_in(samepulse_engine* engine, double now_s) noexce
 }
 
 samepulse_status samepulse_log_out(samepulse_engine* engine, double now_s) noexcept {
-  return lock(engine, now_s, samepulse::library::kLoggedOut);
+  return lock(engine, now_s, samepulse::api::kLoggedOut);
 }
 
 samepulse_status samepulse_contact_lost(samepulse_engine* engine, double now_s) noexcept {
-  return lock(engine, now_s, samepulse::trust::Reason::contact_lost);
+  return lock(engine, now_s, samepulse::session::Reason::contact_lost);
 }
 
 samepulse_status samepulse_push(samepulse_engine* engine, const double* times_s,
@@ -167,7 +167,7 @@ samepulse_status samepulse_advance(samepulse_engine* engine, double now_s) noexc
   if (engine == nullptr || !is_time(now_s)) return SAMEPULSE_INVALID_ARGUMENT;
   // Or nothing would be judged, and no deadline pass, until the clock had caught up.
   if (now_s < engine->now_s - kMostDisorderS) {
-    engine->lock(samepulse::trust::Reason::hole);
+    engine->lock(samepulse::session::Reason::hole);
     engine->clock_stepped_back();
     engine->now_s = engine->past_s = -HUGE_VAL;
   }

@@ -3,9 +3,9 @@
 #include "core/nn/model.hpp"
 
 /// Defined in a source that embed_models.cmake writes.
-namespace samepulse::library {
+namespace samepulse::api {
 
 extern const nn::Model kGuardModel;
 extern const nn::Model kMatchModel;
 
-}  // namespace samepulse::library
+}  // namespace samepulse::api

@@ -12,7 +12,7 @@ function(read_words out path offset bytes)
 endfunction()
 
 set(source "#include <array>\n#include <bit>\n#include <cstdint>\n")
-string(APPEND source "#include \"api/default_models.hpp\"\nnamespace samepulse::library {\n")
+string(APPEND source "#include \"api/default_models.hpp\"\nnamespace samepulse::api {\n")
 foreach(job Guard Match)
   set(path "${${job}}")
   read_words(header_size "${path}" 0 4)

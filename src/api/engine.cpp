@@ -6,7 +6,7 @@
 #include "api/default_models.hpp"
 #include "core/match/methods.hpp"
 
-namespace samepulse::library {
+namespace samepulse::api {
 namespace {
 
 Sensor sensor_of(const samepulse_sensor& sensor) {
@@ -21,7 +21,7 @@ match::Security security_of(samepulse_security security) {
                                                  : match::Security::strict;
 }
 
-trust::Deadlines deadlines_of(const samepulse_options& options) {
+session::Deadlines deadlines_of(const samepulse_options& options) {
   return {.enrol_within = options.enrol_within_s,
           .doubt_unrecognised = options.doubt_unrecognised_s,
           .lock_unrecognised = options.lock_unrecognised_s,
@@ -30,7 +30,7 @@ trust::Deadlines deadlines_of(const samepulse_options& options) {
 
 int failures_of(const samepulse_options& options) {
   return static_cast<int>(
-      std::min(options.failures, unsigned{trust::AttemptLimits::kMostFailures}));
+      std::min(options.failures, unsigned{session::AttemptLimits::kMostFailures}));
 }
 
 }  // namespace
@@ -39,16 +39,16 @@ GuardEngine::GuardEngine(const samepulse_options& options)
     : samepulse_engine(options.wearable.channels),
       guard_(
           sensor_of(options.wearable), guard::make_recogniser(kGuardModel),
-          [this](const trust::Event& event) { events.add(event); }, deadlines_of(options)) {}
+          [this](const session::Event& event) { events.add(event); }, deadlines_of(options)) {}
 
 WearerEngine::WearerEngine(const samepulse_options& options)
     : samepulse_engine(options.wearable.channels),
       token_channels(options.token.channels),
-      judge_(match::make_judge(kMatchModel, security_of(options.security))),
-      attempt_(*judge_, sensor_of(options.token), sensor_of(options.wearable)),
+      matcher_(match::make_matcher(kMatchModel, security_of(options.security))),
+      attempt_(*matcher_, sensor_of(options.token), sensor_of(options.wearable)),
       wearer_(
           sensor_of(options.wearable), kGuardModel,
-          [this](const trust::Event& event) {
+          [this](const session::Event& event) {
             report_result();
             events.add(event);
           },
@@ -62,7 +62,7 @@ void WearerEngine::log_in() {
   limits_.clear();
 }
 
-void WearerEngine::lock(trust::Reason reason) {
+void WearerEngine::lock(session::Reason reason) {
   wearer_.lock(now_s, reason);
   report_result();
 }
@@ -112,4 +112,4 @@ void WearerEngine::report_result() {
   events.add(*result, now_s);
 }
 
-}  // namespace samepulse::library
+}  // namespace samepulse::api

@@ -15,7 +15,7 @@ struct samepulse_engine {
   virtual ~samepulse_engine() = default;
 
   virtual void log_in() = 0;
-  virtual void lock(samepulse::trust::Reason reason) = 0;
+  virtual void lock(samepulse::session::Reason reason) = 0;
   virtual void push(const samepulse::Frame& frame) = 0;
   /// Lets the deadlines up to `now_s` pass.
   virtual void advance() = 0;
@@ -23,7 +23,7 @@ struct samepulse_engine {
   virtual void clock_stepped_back() {}
 
   const std::size_t channels;
-  samepulse::library::Events events;
+  samepulse::api::Events events;
   /// The latest time told, by a call or a wearable's sample.
   double now_s = -HUGE_VAL;
   /// The last time told by a call. Waits pass by it alone, since a wearable may stamp its samples.
@@ -32,19 +32,19 @@ struct samepulse_engine {
   double past_s = -HUGE_VAL;
 };
 
-namespace samepulse::library {
+namespace samepulse::api {
 
 class GuardEngine final : public samepulse_engine {
  public:
   explicit GuardEngine(const samepulse_options& options);
 
   void log_in() override { guard_.open(now_s); }
-  void lock(trust::Reason reason) override { guard_.lock(now_s, reason); }
+  void lock(session::Reason reason) override { guard_.lock(now_s, reason); }
   void push(const Frame& frame) override { guard_.push(frame); }
   void advance() override { guard_.advance(now_s); }
 
  private:
-  trust::Guard guard_;
+  session::Guard guard_;
 };
 
 class WearerEngine final : public samepulse_engine {
@@ -52,7 +52,7 @@ class WearerEngine final : public samepulse_engine {
   explicit WearerEngine(const samepulse_options& options);
 
   void log_in() override;
-  void lock(trust::Reason reason) override;
+  void lock(session::Reason reason) override;
   void push(const Frame& frame) override;
   void advance() override;
 
@@ -72,12 +72,12 @@ class WearerEngine final : public samepulse_engine {
  private:
   void report_result();
 
-  std::unique_ptr<match::Judge> judge_;
+  std::unique_ptr<match::Matcher> matcher_;
   match::Attempt attempt_;
-  trust::Wearer wearer_;
-  trust::AttemptLimits limits_;
+  session::Wearer wearer_;
+  session::AttemptLimits limits_;
   /// A count from before a restart has no time, so its wait runs from the first that is told.
   bool wait_has_begun_ = false;
 };
 
-}  // namespace samepulse::library
+}  // namespace samepulse::api

@@ -2,13 +2,13 @@
 
 #include <utility>
 
-namespace samepulse::library {
+namespace samepulse::api {
 namespace {
 
-samepulse_state published(trust::State state) {
-  if (state == trust::State::trusted) return SAMEPULSE_TRUSTED;
-  if (state == trust::State::doubt) return SAMEPULSE_DOUBT;
-  return state == trust::State::enrolling ? SAMEPULSE_ENROLLING : SAMEPULSE_LOCKED;
+samepulse_state published(session::State state) {
+  if (state == session::State::trusted) return SAMEPULSE_TRUSTED;
+  if (state == session::State::doubt) return SAMEPULSE_DOUBT;
+  return state == session::State::enrolling ? SAMEPULSE_ENROLLING : SAMEPULSE_LOCKED;
 }
 
 samepulse_decision published(match::Decision decision) {
@@ -16,8 +16,8 @@ samepulse_decision published(match::Decision decision) {
   return decision == match::Decision::reject ? SAMEPULSE_REJECT : SAMEPULSE_RETRY;
 }
 
-samepulse_reason published(trust::Reason reason) {
-  using enum trust::Reason;
+samepulse_reason published(session::Reason reason) {
+  using enum session::Reason;
   switch (reason) {
     case opened:
       return SAMEPULSE_REASON_LOGGED_IN;
@@ -79,7 +79,7 @@ samepulse_reason published(match::Reason reason) {
 
 // The descriptions are whole string literals, so they end in a null.
 
-void Events::add(const trust::Event& event) {
+void Events::add(const session::Event& event) {
   state_ = published(event.state);
   const std::string_view text = event.reason == kLoggedOut ? "logged out" : describe(event.reason);
   push({event.time_s, state_, SAMEPULSE_NO_DECISION, published(event.reason), 0, 0, &text.front()});
@@ -109,4 +109,4 @@ std::optional<samepulse_event> Events::take() {
   return event;
 }
 
-}  // namespace samepulse::library
+}  // namespace samepulse::api

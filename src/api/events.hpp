@@ -8,16 +8,16 @@
 #include "core/match/result.hpp"
 #include "core/session/session.hpp"
 
-namespace samepulse::library {
+namespace samepulse::api {
 
 /// The core's reason that stands for a log-out, which only the library has.
-inline constexpr trust::Reason kLoggedOut = trust::Reason::revoked;
+inline constexpr session::Reason kLoggedOut = session::Reason::revoked;
 
 /// The core's events in the public form, until they are polled. When it is full, the oldest go, so
 /// that the latest state is never lost.
 class Events {
  public:
-  void add(const trust::Event& event);
+  void add(const session::Event& event);
   void add(const match::Result& result, double now_s);
   std::optional<samepulse_event> take();
 
@@ -33,4 +33,4 @@ class Events {
   samepulse_state state_ = SAMEPULSE_LOCKED;
 };
 
-}  // namespace samepulse::library
+}  // namespace samepulse::api

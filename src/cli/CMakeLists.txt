@@ -27,7 +27,7 @@ add_executable(samepulse
   stream.cpp
 )
 target_link_libraries(samepulse PRIVATE samepulse_eval samepulse_terminal nlohmann_json::nlohmann_json)
-target_link_libraries(samepulse PRIVATE samepulse_actions)
+target_link_libraries(samepulse PRIVATE samepulse_platform)
 add_dependencies(programs samepulse)
 
 # Loaded by `serve` and `stream`, from ../lib beside the program's folder.
@@ -44,5 +44,5 @@ add_library(samepulse_network MODULE
 set_target_properties(samepulse_network PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_options(samepulse_network PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 target_link_libraries(samepulse_network PRIVATE
-  samepulse_actions samepulse_eval samepulse_service samepulse_terminal nlohmann_json::nlohmann_json)
+  samepulse_platform samepulse_eval samepulse_service samepulse_terminal nlohmann_json::nlohmann_json)
 add_dependencies(samepulse samepulse_network)

@@ -4,10 +4,10 @@
 
 namespace samepulse::cli {
 
-actions::Settings ActionFlags::settings() const {
+platform::Settings ActionFlags::settings() const {
   if (!program && !arguments.empty()) throw io::InputError("--on-lock-arg needs --on-lock");
   if (!session && enrol_within_s) throw io::InputError("--enrol-within needs --lock-session");
-  actions::Settings result{.session = session, .command = arguments};
+  platform::Settings result{.session = session, .command = arguments};
   if (program) result.command.insert(result.command.begin(), *program);
   if (enrol_within_s) result.enrol_within_s = *enrol_within_s;
   return result;
@@ -19,11 +19,11 @@ void add_action_flags(terminal::Command command, ActionFlags& flags) {
   command.text("--on-lock", flags.program,
                "Run this program on a lock, with no shell. The details are in its environment");
   command.words("--on-lock-arg", flags.arguments, "One argument of that program; may be repeated");
-  command.number("--enrol-within", flags.enrol_within_s, {1, actions::Settings{}.enrol_within_s},
+  command.number("--enrol-within", flags.enrol_within_s, {1, platform::Settings{}.enrol_within_s},
                  "Seconds from an unlock of the session until a wearer must be enrolled");
 }
 
-std::string describe_actions(const actions::Settings& settings, const std::string& session) {
+std::string describe_actions(const platform::Settings& settings, const std::string& session) {
   if (!settings.any())
     return "Only watching: nothing will be locked without --lock-session or --on-lock.";
   std::string line = "On a lock:";

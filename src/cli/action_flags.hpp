@@ -13,14 +13,14 @@ struct ActionFlags {
   std::optional<double> enrol_within_s;
 
   /// Throws `io::InputError` for a flag that lacks the one it belongs to.
-  [[nodiscard]] actions::Settings settings() const;
+  [[nodiscard]] platform::Settings settings() const;
 };
 
 /// `flags` must live until the command has run.
 void add_action_flags(terminal::Command command, ActionFlags& flags);
 
 /// A line for the start: what a lock will do, or that it is only watching. `session` is the id
-/// that `actions::Actions` found.
-std::string describe_actions(const actions::Settings& settings, const std::string& session);
+/// that `platform::Actions` found.
+std::string describe_actions(const platform::Settings& settings, const std::string& session);
 
 }  // namespace samepulse::cli

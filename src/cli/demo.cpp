@@ -47,7 +47,7 @@ std::optional<double> show_match(const sim::Person& owner, const io::Recording& 
   io::Playback band_source(band);
   const models::ModelSet models(models::Job::match, {}, {});
   const auto outcomes =
-      match_sources(*match::make_judge(models.only()), token, {&ring_source, &band_source}, {});
+      match_sources(*match::make_matcher(models.only()), token, {&ring_source, &band_source}, {});
 
   const auto show = [](const char* whose, const MatchOutcome& outcome) {
     const bool accepted = outcome.result.decision() == match::Decision::accept;
@@ -66,13 +66,13 @@ std::optional<double> show_match(const sim::Person& owner, const io::Recording& 
 bool show_guard(const io::Recording& ring, double unlocked_s) {
   print_result("\n2. guard: the unlocked ring learns its wearer's pulse, and keeps checking it.");
   const models::ModelSet models(models::Job::guard, {}, {});
-  trust::Guard guard(ring.info.sensor(), guard::make_recogniser(models.only()),
-                     [](const trust::Event& event) {
+  session::Guard guard(ring.info.sensor(), guard::make_recogniser(models.only()),
+                     [](const session::Event& event) {
                        print_result(fmt::format("  {:5.1f} s  {:<9}  {}", event.time_s,
                                                 name(event.state), describe(event.reason)));
                      });
   guard.open(unlocked_s);
-  std::optional<trust::State> at_hand_over;
+  std::optional<session::State> at_hand_over;
   for (const Frame& frame : ring.frames) {
     if (!at_hand_over && frame.time_s >= kHandOverS) {
       at_hand_over = guard.state();
@@ -81,7 +81,7 @@ bool show_guard(const io::Recording& ring, double unlocked_s) {
     }
     if (frame.time_s >= unlocked_s) guard.push(frame);
   }
-  return at_hand_over == trust::State::trusted && guard.state() == trust::State::locked;
+  return at_hand_over == session::State::trusted && guard.state() == session::State::locked;
 }
 
 terminal::Exit run_demo() {

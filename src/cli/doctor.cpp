@@ -46,16 +46,16 @@ Findings check_camera(const video::Model& model) {
 Findings check_session(const std::optional<std::string>& session) {
   if (!session)
     return {{"lock", Result::skipped, "add --lock-session, which really locks the screen"}};
-  actions::Logind logind(*session);
+  platform::Logind logind(*session);
   if (logind.is_locked()) {
-    throw actions::ActionError(
+    throw platform::ActionError(
         fmt::format("session {} counts as locked already, so a lock can't be seen to take effect",
                     logind.session()));
   }
   Finding sleep{"suspend", Result::ok, "a suspend waits for the lock"};
   try {
     logind.delay_sleep();
-  } catch (const actions::ActionError& error) {
+  } catch (const platform::ActionError& error) {
     sleep = {"suspend", Result::warning,
              fmt::format("a suspend may not wait for the lock: {}", error.what())};
   }
@@ -65,20 +65,20 @@ Findings check_session(const std::optional<std::string>& session) {
 
 Findings check_command(const std::vector<std::string>& command, const std::string& device) {
   if (command.empty()) return {};
-  actions::find_program(command.front());
-  actions::Child child(command, {device, "a test by samepulse doctor"});
-  const auto deadline = std::chrono::steady_clock::now() + actions::kLockerAnswersWithin;
+  platform::find_program(command.front());
+  platform::Child child(command, {device, "a test by samepulse doctor"});
+  const auto deadline = std::chrono::steady_clock::now() + platform::kLockerAnswersWithin;
   while (!child.has_ended()) {
     if (std::chrono::steady_clock::now() > deadline)
       return {{"command", Result::ok, command.front() + " started, and is still running"}};
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  if (const auto failure = child.failure()) throw actions::ActionError(*failure);
+  if (const auto failure = child.failure()) throw platform::ActionError(*failure);
   return {{"command", Result::ok, command.front() + " ran, and gave exit 0"}};
 }
 
 terminal::Exit run_doctor(const DoctorArguments& arguments) {
-  const actions::Settings settings = arguments.actions.settings();
+  const platform::Settings settings = arguments.actions.settings();
   bool failed = false;
   const auto run = [&](const std::string& check, const std::function<Findings()>& examine) {
     Findings findings;

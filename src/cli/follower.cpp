@@ -9,27 +9,27 @@
 
 namespace samepulse::cli {
 
-using trust::State;
+using session::State;
 
 Follower::Follower(Options options, GuardActions& actions)
     : options_(std::move(options)),
       actions_(actions),
       tied_(actions.settings().session.has_value()) {
-  if (!tied_) login_at_s_ = io::boot_time_s();
+  if (!tied_) login_at_s_ = platform::boot_time_s();
 }
 
 void Follower::begin(const io::SourceInfo& info) {
-  start_ = trust::SignalStart(info.sensor());
+  start_ = session::SignalStart(info.sensor());
   has_frames_ = false;
   event_s_ = -HUGE_VAL;
   guard_.emplace(info.sensor(), options_.make_recogniser(),
-                 [this](const trust::Event& event) { hear(event); });
+                 [this](const session::Event& event) { hear(event); });
 }
 
 [[gnu::flatten]] bool Follower::push(const Frame& frame) {
   if (!first_s_) first_s_ = frame.time_s;
   now_s_ = frame.time_s + frame.delay_s;
-  if (tied_) now_at_s_ = io::boot_time_s();
+  if (tied_) now_at_s_ = platform::boot_time_s();
   if (opens_a_session(frame)) {
     login_at_s_.reset();
     start_.forget();
@@ -50,7 +50,7 @@ bool Follower::tick() {
   using Kind = GuardActions::News::Kind;
   for (const auto& [kind, reason] : actions_.take_news()) {
     if (kind == Kind::unlocked) {
-      login_at_s_ = io::boot_time_s();
+      login_at_s_ = platform::boot_time_s();
       continue;
     }
     // With nothing open, only the state at the start is worth a line.
@@ -59,7 +59,7 @@ bool Follower::tick() {
     end_session(reason, kind == Kind::stop);
     stopped_ = stopped_ || kind == Kind::stop;
   }
-  if (tied_ && login_at_s_ && io::boot_time_s() > *login_at_s_ + trust::kSignalWithinS)
+  if (tied_ && login_at_s_ && platform::boot_time_s() > *login_at_s_ + session::kSignalWithinS)
     lock("no signal from the sensor after the unlock");
   return goes_on();
 }
@@ -99,7 +99,7 @@ bool Follower::opens_a_session(const Frame& frame) {
 void Follower::end_session(const std::string& reason, bool act) {
   if (!std::exchange(login_at_s_, std::nullopt) && !in_session()) return;
   // While the stream is away, its time goes by the host's.
-  double time_s = first_s_ ? now_s_ + io::boot_time_s() - now_at_s_ : 0;
+  double time_s = first_s_ ? now_s_ + platform::boot_time_s() - now_at_s_ : 0;
   if (in_session()) {
     ending_ = true;
     guard_->contact_lost(now_s_);
@@ -109,7 +109,7 @@ void Follower::end_session(const std::string& reason, bool act) {
   announce_lock(time_s, reason, act);
 }
 
-void Follower::hear(const trust::Event& event) {
+void Follower::hear(const session::Event& event) {
   event_s_ = event.time_s;
   const std::string reason(describe(event.reason));
   if (event.state == State::locked) {

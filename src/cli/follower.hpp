@@ -44,15 +44,15 @@ class Follower {
   [[nodiscard]] bool in_session() const;
   bool opens_a_session(const Frame& frame);
   void end_session(const std::string& reason, bool act);
-  void hear(const trust::Event& event);
+  void hear(const session::Event& event);
   void announce_lock(double time_s, const std::string& reason, bool act);
-  void print(double time_s, trust::State state, const std::string& reason) const;
+  void print(double time_s, session::State state, const std::string& reason) const;
 
   Options options_;
   GuardActions& actions_;
   bool tied_;
-  std::optional<trust::Guard> guard_;
-  trust::SignalStart start_;
+  std::optional<session::Guard> guard_;
+  session::SignalStart start_;
   bool has_frames_ = false;
   std::optional<double> first_s_;
   double now_s_ = 0;

@@ -31,7 +31,7 @@ constexpr const char* kNoSamples = "no samples came";
 struct GuardArguments {
   std::string file;
   io::ReadOptions read;
-  io::SerialOptions serial;
+  platform::SerialOptions serial;
   video::VideoOptions video{.note = terminal::print_message};
   MethodChoice choice;
   guard::PaperSettings paper;
@@ -44,7 +44,7 @@ struct GuardArguments {
   /// A port that is unplugged at the start is waited for only by a tied guard.
   [[nodiscard]] bool names_a_port() const {
     std::error_code ignored;
-    return io::is_serial_port(file) ||
+    return platform::is_serial_port(file) ||
            (tied() && file.starts_with("/dev/") && !std::filesystem::exists(file, ignored));
   }
 };
@@ -72,10 +72,10 @@ Trouble follow_pipe(const GuardArguments& arguments, Follower& follower) {
 
 /// A tied guard outlasts its sensor, since the next unlock must be guarded too.
 Trouble follow_port(const GuardArguments& arguments, Follower& follower) {
-  io::SerialOptions serial = arguments.serial;
+  platform::SerialOptions serial = arguments.serial;
   if (arguments.tied()) serial.longest_silence_s = kReopenAfterSilenceS;
   const auto open = [file = arguments.file, read = arguments.read, serial] {
-    return io::open_serial_port(file, read, serial);
+    return platform::open_serial_port(file, read, serial);
   };
   std::string last_complaint;
   do {
@@ -121,7 +121,7 @@ Trouble follow_input(const GuardArguments& arguments, const GuardActions& action
 }
 
 terminal::Exit run_guard(const GuardArguments& arguments) {
-  actions::Settings settings = arguments.actions.settings();
+  platform::Settings settings = arguments.actions.settings();
   settings.device = arguments.name();
   if (arguments.keep_going && settings.any()) {
     throw io::InputError(

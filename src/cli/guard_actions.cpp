@@ -13,7 +13,7 @@ std::atomic<bool> stop_asked = false;
 
 }  // namespace
 
-GuardActions::GuardActions(const actions::Settings& settings)
+GuardActions::GuardActions(const platform::Settings& settings)
     : settings_(settings),
       actions_(
           settings,
@@ -39,11 +39,11 @@ void GuardActions::post(News::Kind kind, const std::string& reason) {
 
 std::vector<GuardActions::News> GuardActions::take_news() {
   if (!settings_.any()) return {};
-  if (const double now_s = io::boot_time_s(); now_s >= next_sign_s_) {
+  if (const double now_s = platform::boot_time_s(); now_s >= next_sign_s_) {
     next_sign_s_ = now_s + 0.5;
     actions_.still_guarding();
   }
-  if (stop_asked) post(News::Kind::stop, actions::kStoppedReason);
+  if (stop_asked) post(News::Kind::stop, platform::kStoppedReason);
   const std::scoped_lock lock(mutex_);
   return std::exchange(news_, {});
 }

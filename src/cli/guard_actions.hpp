@@ -18,9 +18,9 @@ class GuardActions {
 
   /// With an action set, SIGINT, SIGTERM and SIGHUP become news. With a session, it returns once
   /// there is news of whether that is locked.
-  explicit GuardActions(const actions::Settings& settings);
+  explicit GuardActions(const platform::Settings& settings);
 
-  [[nodiscard]] const actions::Settings& settings() const { return settings_; }
+  [[nodiscard]] const platform::Settings& settings() const { return settings_; }
   [[nodiscard]] const std::string& session() const { return actions_.session(); }
 
   void lock(const std::string& reason) { actions_.lock({settings_.device, reason}); }
@@ -31,13 +31,13 @@ class GuardActions {
  private:
   void post(News::Kind kind, const std::string& reason);
 
-  actions::Settings settings_;
+  platform::Settings settings_;
   std::mutex mutex_;
   std::vector<News> news_;
   std::atomic<bool> heard_ = false;
   double next_sign_s_ = 0;
   /// Last, since its threads post until it has gone.
-  actions::Actions actions_;
+  platform::Actions actions_;
 };
 
 }  // namespace samepulse::cli

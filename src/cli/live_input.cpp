@@ -108,11 +108,11 @@ LiveEnd follow_live(OpenSource open, double first_frame_within_s, const LiveHand
   std::thread([mailbox, open = std::move(open)] { mailbox->fill(open); }).detach();
 
   // This clock runs on through a suspend, so that one is a silence.
-  const double began_s = io::boot_time_s();
+  const double began_s = platform::boot_time_s();
   StreamClock clock;
   while (true) {
     const Delivery delivery = mailbox->take();
-    const double wall_s = io::boot_time_s() - began_s;
+    const double wall_s = platform::boot_time_s() - began_s;
     if (!handlers.tick()) return LiveEnd::stopped_by_handler;
     if (delivery.info) handlers.begin(*delivery.info);
     for (const Frame& frame : delivery.frames) {

@@ -47,7 +47,7 @@ void print(const std::string& wearable, const MatchOutcome& outcome, bool json) 
 terminal::Exit run_match(const MatchArguments& arguments) {
   const auto models = arguments.choice.load(models::Job::match);
   const auto judge =
-      match::make_judge(models.only(), security_for(arguments.security, models.method()));
+      match::make_matcher(models.only(), security_for(arguments.security, models.method()));
   MatchTiming timing = arguments.timing;
   timing.token_is_video = video::is_video(arguments.token);
   const auto token =
@@ -60,7 +60,7 @@ terminal::Exit run_match(const MatchArguments& arguments) {
     wearables.push_back(owned.back().get());
   }
 
-  const auto outcomes = match_sources(*judge, *token, wearables, timing);
+  const auto outcomes = match_sources(*matcher, *token, wearables, timing);
   read_to_end(arguments.token, *token);
   for (std::size_t i = 0; i < wearables.size(); ++i)
     read_to_end(arguments.wearables[i], *wearables[i]);

@@ -15,11 +15,11 @@ using match::Side;
 /// One wearable's attempt, on the token's clock.
 class Candidate {
  public:
-  Candidate(match::Judge& judge, io::Source& token, io::Source& wearable, const MatchTiming& timing,
+  Candidate(match::Matcher& matcher, io::Source& token, io::Source& wearable, const MatchTiming& timing,
             double token_start_s)
       : token_(token),
         wearable_(wearable),
-        attempt_(judge, token.info().sensor(), wearable.info().sensor()),
+        attempt_(matcher, token.info().sensor(), wearable.info().sensor()),
         shift_s_(eval::clock_shift_s(token.info(), wearable.info()) + timing.offset_s),
         start_s_(token_start_s + timing.start_s.value_or(0)) {
     const auto first = wearable.next();
@@ -93,7 +93,7 @@ class Candidate {
 
 }  // namespace
 
-std::vector<MatchOutcome> match_sources(match::Judge& judge, io::Source& token,
+std::vector<MatchOutcome> match_sources(match::Matcher& matcher, io::Source& token,
                                         const std::vector<io::Source*>& wearables,
                                         const MatchTiming& timing) {
   std::optional<Frame> frame = token.next();
@@ -101,7 +101,7 @@ std::vector<MatchOutcome> match_sources(match::Judge& judge, io::Source& token,
   std::vector<Candidate> candidates;
   candidates.reserve(wearables.size());
   for (io::Source* wearable : wearables)
-    candidates.emplace_back(judge, token, *wearable, timing, token_start_s);
+    candidates.emplace_back(matcher, token, *wearable, timing, token_start_s);
   for (;; frame = token.next()) {
     for (Candidate& candidate : candidates) candidate.follow(frame);
     if (std::ranges::all_of(candidates, &Candidate::done)) break;

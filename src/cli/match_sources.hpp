@@ -25,7 +25,7 @@ struct MatchOutcome {
 
 /// One attempt for each wearable, all on one pass over the token, which is read only as far as
 /// needed.
-std::vector<MatchOutcome> match_sources(match::Judge& judge, io::Source& token,
+std::vector<MatchOutcome> match_sources(match::Matcher& matcher, io::Source& token,
                                         const std::vector<io::Source*>& wearables,
                                         const MatchTiming& timing);
 

@@ -19,7 +19,7 @@ void add_read_flags(terminal::Command command, io::ReadOptions& options,
                  "The unit of the time column" + whose);
 }
 
-void add_serial_flags(terminal::Command command, io::SerialOptions& options) {
+void add_serial_flags(terminal::Command command, platform::SerialOptions& options) {
   command.count("--baud", options.baud, {1200, 2'000'000}, "The speed of a serial port");
 }
 

@@ -13,6 +13,6 @@ void add_read_flags(terminal::Command command, io::ReadOptions& options,
                     const std::string& prefix = "--");
 
 /// `--baud`, for a serial port.
-void add_serial_flags(terminal::Command command, io::SerialOptions& options);
+void add_serial_flags(terminal::Command command, platform::SerialOptions& options);
 
 }  // namespace samepulse::cli

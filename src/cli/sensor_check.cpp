@@ -99,11 +99,11 @@ Findings check_sensor(const SensorCheck& check) {
         "the Bluetooth Heart Rate Service (180D) carries no waveform, and can't be used. Polar and "
         "Nordic UART sensors that send raw PPG connect through the page of `samepulse serve`");
   }
-  const bool live = io::is_serial_port(name);
+  const bool live = platform::is_serial_port(name);
   if (live)
     terminal::print_message(fmt::format("Listening for {:.0f} s: keep still.", check.listen_s));
   const auto source =
-      live ? io::open_serial_port(name, check.read, {check.serial.baud, kLongestSilenceS})
+      live ? platform::open_serial_port(name, check.read, {check.serial.baud, kLongestSilenceS})
            : eval::open_input(name, check.read);
   eval::Track track(source->info());
   while (!live || track.duration_s() < check.listen_s) {

@@ -17,7 +17,7 @@ using Findings = std::vector<Finding>;
 struct SensorCheck {
   std::optional<std::string> source;
   io::ReadOptions read;
-  io::SerialOptions serial;
+  platform::SerialOptions serial;
   double listen_s = 20;
 };
 

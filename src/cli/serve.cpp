@@ -18,8 +18,8 @@ struct ServeArguments {
   bool no_lan = false;
 };
 
-actions::Settings checked_actions(const ServeSettings& settings, bool demo) {
-  actions::Settings result = settings.actions.settings();
+platform::Settings checked_actions(const ServeSettings& settings, bool demo) {
+  platform::Settings result = settings.actions.settings();
   if (result.session && demo)
     throw io::InputError("--demo can't guard a real session: drop --lock-session");
   if (result.session && !settings.wearable)
@@ -31,11 +31,11 @@ actions::Settings checked_actions(const ServeSettings& settings, bool demo) {
 }
 
 /// A start that fails locks, even this early.
-const Network& network_or_lock(const actions::Settings& settings) try {
+const Network& network_or_lock(const platform::Settings& settings) try {
   return network();
 } catch (const std::exception&) {
   const auto ignore = [](const auto&... /*news*/) {};
-  const actions::Actions locks_as_it_goes(settings,
+  const platform::Actions locks_as_it_goes(settings,
                                           {ignore, ignore, ignore, terminal::print_message});
   throw;
 }
@@ -48,7 +48,7 @@ terminal::Exit run_serve(ServeArguments arguments) {
   if (arguments.no_lan) settings.lan = false;
   settings.port = settings.port.value_or(arguments.demo ? kDemoPort : kUsualPort);
   if (arguments.new_link) return network().new_link(settings, arguments.demo);
-  const actions::Settings actions = checked_actions(settings, arguments.demo);
+  const platform::Settings actions = checked_actions(settings, arguments.demo);
   return network_or_lock(actions).serve(settings, actions, arguments.demo);
 }
 

@@ -112,7 +112,7 @@ void take(const Entry& entry, const std::string& key, ServeSettings& settings) {
   if (key == "lock-session") return entry.session(settings.actions.session);
   if (key == "on-lock") return entry.command(settings.actions);
   if (key == "enrol-within")
-    return entry.number(settings.actions.enrol_within_s, 1, actions::Settings{}.enrol_within_s);
+    return entry.number(settings.actions.enrol_within_s, 1, platform::Settings{}.enrol_within_s);
   entry.refuse("is not a setting");
 }
 

@@ -49,7 +49,7 @@ GuardRun run_with(const GuardPlan& plan, const SessionSettings& settings, Thresh
 Errors owners_locked(const GuardRun& run, double threshold) {
   Errors errors;
   for (const Followed& one : run.follow_all(fmt::format("Locking at {:.1f}", threshold))) {
-    errors.count += static_cast<double>(std::ranges::count(one.locks, trust::Reason::stranger));
+    errors.count += static_cast<double>(std::ranges::count(one.locks, session::Reason::stranger));
     errors.out_of += one.enrolled_s / 3600;
   }
   if (errors.out_of == 0) throw io::InputError("can't calibrate: no recording enrolled");

@@ -8,7 +8,7 @@
 namespace samepulse::eval {
 namespace {
 
-using trust::Reason;
+using session::Reason;
 
 constexpr std::size_t kControls = 3;
 constexpr std::size_t kAttacks = 2;

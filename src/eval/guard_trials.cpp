@@ -10,7 +10,7 @@
 namespace samepulse::eval {
 namespace {
 
-using trust::State;
+using session::State;
 
 /// Arm movements overlap the band of heart rates.
 constexpr double kMotionKnotsHz = 4;
@@ -88,14 +88,14 @@ class TailMixer {
 
 Followed follow(const Track& track, std::unique_ptr<guard::Recogniser> recogniser) {
   Followed result;
-  trust::Event last{track.start_s(), State::locked, trust::Reason::opened};
+  session::Event last{track.start_s(), State::locked, session::Reason::opened};
   const auto count_time = [&](double until_s) {
     const double seconds = std::max(0.0, until_s - last.time_s);
     if (last.state != State::locked) result.seconds += seconds;
     if (last.state != State::locked && result.enrolled_after_s) result.enrolled_s += seconds;
     if (last.state == State::trusted) result.trusted_s += seconds;
   };
-  trust::Guard guard(track.sensor(), std::move(recogniser), [&](const trust::Event& event) {
+  session::Guard guard(track.sensor(), std::move(recogniser), [&](const session::Event& event) {
     count_time(event.time_s);
     last = event;
     if (event.state == State::locked) result.locks.push_back(event.reason);
@@ -118,8 +118,8 @@ Followed follow(const Track& track, std::unique_ptr<guard::Recogniser> recognise
 SpliceOutcome play(const Splice& splice, std::unique_ptr<guard::Recogniser> recogniser) {
   SpliceOutcome outcome;
   const double join_s = splice.lead.from_s + splice.lead.length_s;
-  trust::Guard guard(splice.lead.track->sensor(), std::move(recogniser),
-                     [&](const trust::Event& event) {
+  session::Guard guard(splice.lead.track->sensor(), std::move(recogniser),
+                     [&](const session::Event& event) {
                        if (!outcome.counts) return;
                        if (event.state == State::locked)
                          outcome.lock = {event.time_s - join_s, event.state, event.reason};

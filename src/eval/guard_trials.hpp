@@ -18,7 +18,7 @@ struct Followed {
   double enrolled_s = 0;
   double trusted_s = 0;
   std::size_t doubts = 0;
-  std::vector<trust::Reason> locks;
+  std::vector<session::Reason> locks;
   /// From the start to the first enrolment.
   std::optional<double> enrolled_after_s;
 };
@@ -51,7 +51,7 @@ struct Splice {
 struct SpliceOutcome {
   /// False when the guard was locked, or not yet enrolled, at the end of the lead.
   bool counts = false;
-  std::optional<trust::Event> lock;
+  std::optional<session::Event> lock;
   /// When it first came back to `trusted`.
   std::optional<double> regained_s;
 };

@@ -13,28 +13,28 @@ using match::Side;
 constexpr double kShortestReplayS = 10;
 constexpr std::size_t kBatch = 50;
 
-/// Notes the best score of the looks that it passes on.
-class Witness final : public match::Judge {
+/// Notes the best score of the checkpoints that it passes on.
+class Witness final : public match::Matcher {
  public:
-  explicit Witness(match::Judge& judge) : judge_(judge) {}
+  explicit Witness(match::Matcher& matcher) : matcher_(matcher) {}
 
-  [[nodiscard]] double rate_hz() const override { return judge_.rate_hz(); }
-  [[nodiscard]] std::span<const double> look_times_s() const override {
-    return judge_.look_times_s();
+  [[nodiscard]] double rate_hz() const override { return matcher_.rate_hz(); }
+  [[nodiscard]] std::span<const double> checkpoints_s() const override {
+    return matcher_.checkpoints_s();
   }
-  match::Look look(const signal::Trace& token, const signal::Trace& wearable,
+  match::Checkpoint test(const signal::Trace& token, const signal::Trace& wearable,
                    std::size_t cells) override {
-    match::Look look = judge_.look(token, wearable, cells);
-    best_score = std::max(best_score, look.score.value_or(-HUGE_VAL));
-    if (looks_past_accepts && !look.final) look.reason = match::Reason::inconclusive;
-    return look;
+    match::Checkpoint checkpoint = matcher_.test(token, wearable, cells);
+    best_score = std::max(best_score, checkpoint.score.value_or(-HUGE_VAL));
+    if (goes_past_accepts && !checkpoint.final) checkpoint.reason = match::Reason::inconclusive;
+    return checkpoint;
   }
 
   double best_score = -HUGE_VAL;
-  bool looks_past_accepts = false;
+  bool goes_past_accepts = false;
 
  private:
-  match::Judge& judge_;
+  match::Matcher& matcher_;
 };
 
 /// Plays a track into one side of an attempt that starts at 0.
@@ -65,10 +65,10 @@ class Feed {
   std::size_t next_;
 };
 
-match::Result play(match::Judge& judge, const MatchSet& set, const MatchTrial& trial) {
+match::Result play(match::Matcher& matcher, const MatchSet& set, const MatchTrial& trial) {
   const Track& token = set.recordings[trial.token].token;
   const Track& wearable = set.recordings[trial.wearable].wearable;
-  match::Attempt attempt(judge, token.sensor(), wearable.sensor());
+  match::Attempt attempt(matcher, token.sensor(), wearable.sensor());
   Feed token_feed(Side::token, token, trial.token_start_s);
   Feed wearable_feed(Side::wearable, wearable, trial.wearable_start_s);
   while (!attempt.result()) {
@@ -173,16 +173,16 @@ std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSetting
     lister.list_replays(settings.strangers / 3);
   }
   const auto run_batch = [&](std::size_t batch) {
-    std::vector<std::unique_ptr<match::Judge>> judges(plan.models.folds());
+    std::vector<std::unique_ptr<match::Matcher>> matchers(plan.models.folds());
     for (std::size_t i = batch * kBatch; i < std::min(trials.size(), (batch + 1) * kBatch); ++i) {
       MatchTrial& trial = trials[i];
       const std::size_t fold = plan.fold_of(plan.set.recordings[trial.token]);
-      if (!judges[fold])
-        judges[fold] = match::make_judge(plan.models.model(fold), settings.security);
-      Witness witness(*judges[fold]);
+      if (!matchers[fold])
+        matchers[fold] = match::make_matcher(plan.models.model(fold), settings.security);
+      Witness witness(*matchers[fold]);
       trial.result = play(witness, plan.set, trial);
-      witness.looks_past_accepts = trial.result.decision() == match::Decision::accept;
-      if (witness.looks_past_accepts) play(witness, plan.set, trial);
+      witness.goes_past_accepts = trial.result.decision() == match::Decision::accept;
+      if (witness.goes_past_accepts) play(witness, plan.set, trial);
       trial.best_score = witness.best_score;
     }
   };

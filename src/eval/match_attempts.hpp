@@ -40,7 +40,7 @@ struct MatchTrial {
   double wearable_start_s = 0;
 
   match::Result result{};
-  /// The highest score of any look, had no threshold ended the attempt; −∞ if none was scored.
+  /// The highest score of any checkpoint, had no threshold ended the attempt; −∞ if none was scored.
   double best_score = -HUGE_VAL;
 };
 

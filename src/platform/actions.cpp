@@ -7,7 +7,7 @@
 #include "platform/logind.hpp"
 #include "platform/watcher.hpp"
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 
 Actions::Actions(Settings settings, Listener listener)
     : listener_(std::move(listener)), device_(settings.device) {
@@ -71,4 +71,4 @@ void Actions::desktop_locked(const std::string& reason, bool by_us) {
   listener_.locked(reason);
 }
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -10,7 +10,7 @@
 //  - A tied session is either locked, under guard, or within the deadline of its last unlock.
 //  - A lock of the session is owed until its `LockedHint` is true, and is asked for until then.
 //  - Our own end locks, however it comes.
-namespace samepulse::actions {
+namespace samepulse::platform {
 
 class CommandRunner;
 class DesktopTie;
@@ -53,4 +53,4 @@ class Actions {
   std::unique_ptr<DesktopTie> tie_;
 };
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -13,7 +13,7 @@
 
 #include "platform/quiet_thread.hpp"
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 namespace {
 
 constexpr auto kReapEvery = std::chrono::milliseconds(50);
@@ -164,4 +164,4 @@ void CommandRunner::reap() {
   }
 }
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -9,7 +9,7 @@
 
 #include "platform/settings.hpp"
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 
 /// The file that a program's name stands for, by PATH. Throws `ActionError` if none can be run.
 std::filesystem::path find_program(const std::string& name);
@@ -58,4 +58,4 @@ class CommandRunner {
   std::thread thread_;
 };
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -5,7 +5,7 @@
 
 #include "platform/quiet_thread.hpp"
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 namespace {
 
 using std::chrono::milliseconds;
@@ -162,4 +162,4 @@ void DesktopTie::lock_at_exit() {
   logind_.reset();
 }
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

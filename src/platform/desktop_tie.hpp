@@ -7,7 +7,7 @@
 
 #include "platform/logind.hpp"
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 
 /// Follows a desktop session on a thread of its own, and locks it whenever nobody guards it.
 class DesktopTie {
@@ -74,4 +74,4 @@ class DesktopTie {
   std::thread thread_;
 };
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -12,7 +12,7 @@
 
 #include "io/owned.hpp"
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 namespace {
 
 constexpr const char* kName = "org.freedesktop.login1";
@@ -185,4 +185,4 @@ std::vector<Logind::News> Logind::news(std::chrono::milliseconds wait) {
   return std::exchange(news_, {});
 }
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -8,7 +8,7 @@
 struct sd_bus;
 struct sd_bus_message;
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 
 /// How long a screen locker gets to answer. logind holds a suspend back for 5 s.
 inline constexpr auto kLockerAnswersWithin = std::chrono::seconds(4);
@@ -62,4 +62,4 @@ class Logind {
   int inhibitor_ = -1;
 };
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

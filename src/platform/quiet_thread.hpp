@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 
 /// A thread that takes no signal, so that none cuts a lock short.
 template <typename Work>
@@ -17,4 +17,4 @@ std::thread quiet_thread(Work work) {
   });
 }
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -17,14 +17,14 @@
 
 #include "io/serial/decoder.hpp"
 
-namespace samepulse::io {
+namespace samepulse::platform {
 namespace {
 
 constexpr int kTickMs = 100;
 /// The major number of /dev/null, /dev/zero and their like.
 constexpr unsigned kMemoryDevices = 1;
 
-speed_t speed_of(std::size_t baud, const Request& request) {
+speed_t speed_of(std::size_t baud, const io::Request& request) {
   constexpr std::array<std::pair<std::size_t, speed_t>, 14> kSpeeds{{{1200, B1200},
                                                                      {2400, B2400},
                                                                      {4800, B4800},
@@ -59,7 +59,7 @@ class Port {
     if (descriptor_ >= 0) ::close(descriptor_);
   }
 
-  void set_up(speed_t speed, const Request& request) const {
+  void set_up(speed_t speed, const io::Request& request) const {
     if (descriptor_ < 0) {
       request.refuse(fmt::format("can't be opened: {}{}", std::strerror(open_error_),
                                  open_error_ == EACCES ? "; join the group 'dialout'" : ""));
@@ -95,9 +95,9 @@ class Port {
   std::array<char, 4096> bytes_{};
 };
 
-class SerialSource final : public Source {
+class SerialSource final : public io::Source {
  public:
-  SerialSource(const Request& request, const SerialOptions& serial)
+  SerialSource(const io::Request& request, const SerialOptions& serial)
       : port_(request.name), decoder_(request), longest_silence_s_(serial.longest_silence_s) {
     port_.set_up(speed_of(serial.baud, request), request);
     while (!decoder_.info()) {
@@ -105,7 +105,7 @@ class SerialSource final : public Source {
     }
   }
 
-  [[nodiscard]] const SourceInfo& info() const override { return *decoder_.info(); }
+  [[nodiscard]] const io::SourceInfo& info() const override { return *decoder_.info(); }
 
   std::optional<Frame> next() override {
     const double end_s = boot_time_s() + longest_silence_s_.value_or(HUGE_VAL);
@@ -127,7 +127,7 @@ class SerialSource final : public Source {
   }
 
   Port port_;
-  serial::Decoder decoder_;
+  io::serial::Decoder decoder_;
   std::optional<double> longest_silence_s_;
 };
 
@@ -139,9 +139,9 @@ bool is_serial_port(const std::filesystem::path& path) {
          major(status.st_rdev) != kMemoryDevices;
 }
 
-std::unique_ptr<Source> open_serial_port(const std::filesystem::path& path,
-                                         const ReadOptions& options, const SerialOptions& serial) {
-  return std::make_unique<SerialSource>(Request{path.string(), options}, serial);
+std::unique_ptr<io::Source> open_serial_port(const std::filesystem::path& path,
+                                         const io::ReadOptions& options, const SerialOptions& serial) {
+  return std::make_unique<SerialSource>(io::Request{path.string(), options}, serial);
 }
 
-}  // namespace samepulse::io
+}  // namespace samepulse::platform

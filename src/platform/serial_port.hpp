@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <memory>
 
-#include "io/host_clock.hpp"
+#include "platform/host_clock.hpp"
 #include "io/source.hpp"
 
-namespace samepulse::io {
+namespace samepulse::platform {
 
 inline constexpr std::size_t kDefaultBaud = 115'200;
 
@@ -26,8 +26,8 @@ bool is_serial_port(const std::filesystem::path& path);
 /// the device's offset and drift taken out; only lines that come faster than real time run ahead of
 /// it. `next` waits, passes over bad lines, and gives nothing once the port has gone. `trouble`
 /// tells of the bad lines so far.
-std::unique_ptr<Source> open_serial_port(const std::filesystem::path& path,
-                                         const ReadOptions& options = {},
+std::unique_ptr<io::Source> open_serial_port(const std::filesystem::path& path,
+                                         const io::ReadOptions& options = {},
                                          const SerialOptions& serial = {});
 
-}  // namespace samepulse::io
+}  // namespace samepulse::platform

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 
 /// What to do on a lock.
 struct Settings {
@@ -53,4 +53,4 @@ class ActionError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -15,7 +15,7 @@
 #include "platform/command.hpp"
 #include "platform/logind.hpp"
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 namespace {
 
 constexpr char kAlive = '.';
@@ -105,4 +105,4 @@ void Watcher::dismiss() const {
   tell(socket_, kDismissed);
 }
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

@@ -4,7 +4,7 @@
 
 #include "platform/settings.hpp"
 
-namespace samepulse::actions {
+namespace samepulse::platform {
 
 /// A second process, which locks if this one dies or hangs: by `kill -9`, a crash or Ctrl-Z.
 class Watcher {
@@ -26,4 +26,4 @@ class Watcher {
   int socket_ = -1;
 };
 
-}  // namespace samepulse::actions
+}  // namespace samepulse::platform

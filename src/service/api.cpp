@@ -46,12 +46,12 @@ void Api::check_address(const net::Request& request) const {
 }
 
 Caller Api::identify(const net::Request& request) {
-  const auto caller = hub_.registry().identify(request.token);
+  const auto caller = hub_.registry().identify(request.credential);
   if (!caller) throw Refusal(Refusal::no_credential, "a valid credential is needed");
   const bool gets_list = caller->role != Role::wearable && request.method == "GET";
   const auto listed = static_cast<double>(gets_list ? hub_.registry().devices().size() : 0);
   const double cost = 1 + listed / kDevicesPerRequest;
-  if (!requests_.take(caller->token_digest, hub_.now_s(), cost))
+  if (!requests_.take(caller->credential_digest, hub_.now_s(), cost))
     throw Refusal(Refusal::too_many, "too many requests");
   return *caller;
 }
@@ -153,12 +153,12 @@ std::variant<net::Response, net::Upgrade> Api::upgrade(const net::Request& reque
   });
   if (!role) return refused;
   return net::Upgrade{limits_for(*role),
-                      [this, token = request.token](net::Peer& peer) { return link(token, peer); }};
+                      [this, credential = request.credential](net::Peer& peer) { return link(credential, peer); }};
 }
 
-std::unique_ptr<net::Conversation> Api::link(const std::string& token, net::Peer& peer) {
+std::unique_ptr<net::Conversation> Api::link(const std::string& credential, net::Peer& peer) {
   // It may have been revoked during the handshake.
-  const auto caller = hub_.registry().identify(token);
+  const auto caller = hub_.registry().identify(credential);
   if (!caller) throw Refusal(Refusal::no_credential, "the credential was revoked");
   if (caller->role == Role::wearable) return std::make_unique<WearableLink>(hub_, peer, *caller);
   if (caller->role != Role::phone) return std::make_unique<WatcherLink>(hub_, peer, *caller);

@@ -24,7 +24,7 @@ class Api final : public net::Handler {
   net::Response answer_openly(const net::Request& request) const;
   std::string answer_caller(const Caller& caller, const net::Request& request);
   void revoke(std::string_view id_text);
-  std::unique_ptr<net::Conversation> link(const std::string& token, net::Peer& peer);
+  std::unique_ptr<net::Conversation> link(const std::string& credential, net::Peer& peer);
 
   Hub& hub_;
   Vouching& vouching_;

@@ -4,13 +4,13 @@
 
 namespace samepulse::service {
 
-using trust::Reason;
-using trust::State;
+using session::Reason;
+using session::State;
 
 Desk::Desk(Hub& hub, std::string wearable_name)
     : hub_(hub),
       name_(std::move(wearable_name)),
-      signal_by_s_(hub.now_s() + trust::kSignalWithinS) {}
+      signal_by_s_(hub.now_s() + session::kSignalWithinS) {}
 
 Desk::~Desk() {
   if (const auto wearable = wearable_.lock()) wearable->follow_with(nullptr);
@@ -37,7 +37,7 @@ void Desk::tick() {
 void Desk::follow(const std::shared_ptr<Wearable>& wearable) {
   if (!wearable) return;
   wearable_ = wearable;
-  start_ = trust::SignalStart(wearable->sensor());
+  start_ = session::SignalStart(wearable->sensor());
   wearable->follow_with(
       [this, sensor = wearable->sensor()](const Frame& frame) { push(frame, sensor); });
 }
@@ -47,13 +47,13 @@ void Desk::push(const Frame& frame, Sensor sensor) {
     if (!start_.moves(frame)) return;
     seen_ = wearable_.lock()->counts;
     guard_.emplace(sensor, guard::make_recogniser(hub_.surroundings().guard_model),
-                   [this](const trust::Event& event) { tell(event); });
+                   [this](const session::Event& event) { tell(event); });
     guard_->open(frame.time_s);
   }
   guard_->push(frame);
 }
 
-void Desk::tell(const trust::Event& event) {
+void Desk::tell(const session::Event& event) {
   if (over_) return;
   over_ = event.state == State::locked;
   hub_.surroundings().on_state(name_, event);

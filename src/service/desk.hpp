@@ -24,15 +24,15 @@ class Desk {
  private:
   void follow(const std::shared_ptr<Wearable>& wearable);
   void push(const Frame& frame, Sensor sensor);
-  void tell(const trust::Event& event);
+  void tell(const session::Event& event);
 
   Hub& hub_;
   std::string name_;
   double signal_by_s_;
   std::weak_ptr<Wearable> wearable_;
   Wearable::Counts seen_;
-  trust::SignalStart start_;
-  std::optional<trust::Guard> guard_;
+  session::SignalStart start_;
+  std::optional<session::Guard> guard_;
   bool over_ = false;
 };
 

@@ -7,8 +7,8 @@
 namespace samepulse::service {
 namespace {
 
-using trust::Reason;
-using trust::State;
+using session::Reason;
+using session::State;
 
 constexpr std::size_t kLinksPerWatcher = 8;
 constexpr double kSaveEveryS = 1;
@@ -21,14 +21,14 @@ Hub::Hub(Store& store, const Surroundings& surroundings)
     : store_(store),
       surroundings_(surroundings),
       registry_(store, surroundings),
-      chain_(Registry::kMostDevices, trust::Deadlines{}.longest_session),
+      chain_(Registry::kMostDevices, session::Deadlines{}.longest_session),
       vouching_(store.setting(kVouching) == "on") {}
 
 void Hub::attach(Link& link) {
   const Caller& caller = link.caller();
   std::vector<Link*> others;
   for (auto [at, end] = links_.equal_range(caller.id); at != end; ++at) {
-    if (!at->second->has_ended() && at->second->caller().token_digest == caller.token_digest)
+    if (!at->second->has_ended() && at->second->caller().credential_digest == caller.credential_digest)
       others.push_back(at->second);
   }
   const bool is_device = caller.role == Role::phone || caller.role == Role::wearable;
@@ -61,7 +61,7 @@ std::shared_ptr<Wearable> Hub::wearable(Id id) const {
   return found != worn_.end() ? found->second.wearable.lock() : nullptr;
 }
 
-void Hub::hear(Id id, const trust::Event& event) {
+void Hub::hear(Id id, const session::Event& event) {
   Worn& worn = worn_.at(id);
   worn.reason = event.reason;
   if (event.state == State::locked) {

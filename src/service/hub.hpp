@@ -18,7 +18,7 @@ class Hub {
   [[nodiscard]] double now_s() const { return surroundings_.now_s(); }
   Store& store() { return store_; }
   Registry& registry() { return registry_; }
-  trust::Chain& chain() { return chain_; }
+  session::Chain& chain() { return chain_; }
 
   /// Drops the caller's oldest link, if it has too many.
   void attach(Link& link);
@@ -31,10 +31,10 @@ class Hub {
   [[nodiscard]] std::shared_ptr<Wearable> wearable(Id id) const;
 
   /// A wearable has changed its state.
-  void hear(Id id, const trust::Event& event);
+  void hear(Id id, const session::Event& event);
   /// It was unlocked by a look at that phone.
   void add_root(Id id, Id phone);
-  void lock(Id id, trust::Reason reason);
+  void lock(Id id, session::Reason reason);
   void revoke(Id id);
   [[nodiscard]] bool vouching() const { return vouching_; }
   void allow_vouching(bool allowed);
@@ -59,7 +59,7 @@ class Hub {
  private:
   struct Worn {
     std::weak_ptr<Wearable> wearable;
-    std::optional<trust::Reason> reason{};
+    std::optional<session::Reason> reason{};
     std::optional<Id> unlocked_by{};
   };
 
@@ -72,7 +72,7 @@ class Hub {
   Store& store_;
   const Surroundings& surroundings_;
   Registry registry_;
-  trust::Chain chain_;
+  session::Chain chain_;
   bool vouching_;
   /// By the id of their device, the oldest first.
   std::multimap<Id, Link*> links_;

@@ -73,9 +73,9 @@ std::string code(const std::string& code, double expires_in_s, const std::string
       {{"code", code}, {"expires_in_s", expires_in_s}, {"link", link}, {"qr", qr_code(link)}});
 }
 
-std::string paired(const Pairing& pairing, const std::string& token) {
+std::string paired(const Pairing& pairing, const std::string& credential) {
   json object = identity(pairing);
-  object["token"] = token;
+  object["token"] = credential;
   return text_of(object);
 }
 

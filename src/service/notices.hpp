@@ -16,7 +16,7 @@ struct DeviceView {
   double wait_s = 0;
   bool disabled = false;
   /// The rest is for wearables.
-  trust::State state = trust::State::locked;
+  session::State state = session::State::locked;
   std::string_view reason{};
   bool asks = false;
   bool matching = false;
@@ -31,7 +31,7 @@ namespace notice {
 std::string texts(const std::vector<std::pair<std::string_view, std::string_view>>& fields);
 
 std::string code(const std::string& code, double expires_in_s, const std::string& link);
-std::string paired(const Pairing& pairing, const std::string& token);
+std::string paired(const Pairing& pairing, const std::string& credential);
 std::string devices(std::span<const DeviceView> devices, bool vouching, bool demo);
 std::string device(const DeviceView& device);
 std::string revoked(Id id);

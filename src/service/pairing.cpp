@@ -18,12 +18,12 @@ std::string code_digest_in(const Fields& request) {
 }  // namespace
 
 std::string new_login_link(Store& store, const std::string& origin, double unix_s) {
-  const std::string code = random_token();
+  const std::string code = random_secret();
   store.add_code(digest(code), {Role::owner}, unix_s, kLinkLastsS);
   return origin + "/#login=" + code;
 }
 
-PairingDesk::PairingDesk(Hub& hub) : hub_(hub), challenge_key_(random_token()) {}
+PairingDesk::PairingDesk(Hub& hub) : hub_(hub), challenge_key_(random_secret()) {}
 
 std::string PairingDesk::log_in(const Fields& request) {
   const double unix_s = hub_.surroundings().unix_s();
@@ -34,9 +34,9 @@ std::string PairingDesk::log_in(const Fields& request) {
         Refusal::forbidden,
         "this link was used, or has expired: get another with `samepulse serve --new-link`");
   }
-  const std::string token = random_token();
-  hub_.store().add_login(digest(token), code_digest, unix_s, kLoginLastsS);
-  return notice::texts({{"token", token}});
+  const std::string credential = random_secret();
+  hub_.store().add_login(digest(credential), code_digest, unix_s, kLoginLastsS);
+  return notice::texts({{"token", credential}});
 }
 
 std::string PairingDesk::invite(const Fields& request) {
@@ -92,7 +92,7 @@ std::string PairingDesk::options(const Fields& request, const std::string& addre
                         {"proof", invitation.with_pin ? "pin" : "passkey"},
                         {"challenge", ceremony.challenge},
                         {"rp_id", ceremony.rp_id},
-                        {"user_id", random_token()}});
+                        {"user_id", random_secret()}});
 }
 
 void PairingDesk::pair(const Fields& request, const std::string& address, const Later& later) {
@@ -126,12 +126,12 @@ std::string PairingDesk::admit(Pairing pairing, const std::string& code_digest,
   require_room_for(invitation_for(code_digest, address));
   if (const Device* disabled = hub_.registry().find(pairing.name))
     hub_.revoke(disabled->pairing.id);
-  const std::string token = random_token();
-  pairing.token_digest = digest(token);
+  const std::string credential = random_secret();
+  pairing.credential_digest = digest(credential);
   const Pairing& added = hub_.registry().add(std::move(pairing), code_digest).pairing;
   hub_.announce(added.id);
   hub_.record(added.name, "paired");
-  return notice::paired(added, token);
+  return notice::paired(added, credential);
 }
 
 }  // namespace samepulse::service

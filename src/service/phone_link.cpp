@@ -43,7 +43,7 @@ void PhoneLink::send_challenge() {
   }
   // In a demo, the camera that will be chosen isn't known yet.
   if (!simulated_camera_) Round::entrants(hub(), {});
-  challenge_ = random_token();
+  challenge_ = random_secret();
   challenge_until_s_ = hub().now_s() + kChallengeLastsS;
   send(notice::texts({{"type", "challenge"},
                       {"challenge", challenge_},

@@ -38,7 +38,7 @@ struct Pairing {
   Id id = 0;
   Role role = Role::wearable;
   std::string name;
-  std::string token_digest{};
+  std::string credential_digest{};
   bool simulated = false;
   /// A phone has exactly one of these two.
   std::optional<Passkey> passkey{};

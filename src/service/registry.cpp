@@ -24,7 +24,7 @@ Registry::Registry(Store& store, const Surroundings& surroundings)
 
 void Registry::insert(Device device) {
   const Id id = device.pairing.id;
-  by_token_[device.pairing.token_digest] = id;
+  by_credential_[device.pairing.credential_digest] = id;
   devices_.emplace(id, std::move(device));
 }
 
@@ -40,13 +40,13 @@ Device* Registry::find(const std::string& name) {
   return nullptr;
 }
 
-std::optional<Caller> Registry::identify(const std::string& token) {
-  if (token.empty()) return std::nullopt;
-  const std::string token_digest = digest(token);
-  if (const auto device = by_token_.find(token_digest); device != by_token_.end())
-    return Caller{find(device->second)->pairing.role, device->second, token_digest};
-  if (const auto until_s = store_.find_login(token_digest, surroundings_.unix_s()))
-    return Caller{Role::owner, 0, token_digest, *until_s};
+std::optional<Caller> Registry::identify(const std::string& credential) {
+  if (credential.empty()) return std::nullopt;
+  const std::string credential_digest = digest(credential);
+  if (const auto device = by_credential_.find(credential_digest); device != by_credential_.end())
+    return Caller{find(device->second)->pairing.role, device->second, credential_digest};
+  if (const auto until_s = store_.find_login(credential_digest, surroundings_.unix_s()))
+    return Caller{Role::owner, 0, credential_digest, *until_s};
   return std::nullopt;
 }
 
@@ -58,7 +58,7 @@ Device& Registry::add(Pairing pairing, const std::string& code_digest) {
 
 void Registry::remove(Id id) {
   store_.remove_device(id);
-  by_token_.erase(find(id)->pairing.token_digest);
+  by_credential_.erase(find(id)->pairing.credential_digest);
   devices_.erase(id);
 }
 

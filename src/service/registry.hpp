@@ -15,14 +15,14 @@ struct Caller {
   Role role = Role::app;
   /// 0 for the owner.
   Id id = 0;
-  std::string token_digest;
+  std::string credential_digest;
   /// Unix time.
   double valid_until_s = HUGE_VAL;
 };
 
 struct Device {
   Pairing pairing;
-  trust::AttemptLimits limits{};
+  session::AttemptLimits limits{};
   /// Bounds the attempts that end before they are counted: 6, then one in 30 s.
   net::Allowance attempts{6, 1.0 / 30};
 
@@ -45,7 +45,7 @@ class Registry {
   [[nodiscard]] const std::map<Id, Device>& devices() const { return devices_; }
   Device* find(Id id);
   Device* find(const std::string& name);
-  std::optional<Caller> identify(const std::string& token);
+  std::optional<Caller> identify(const std::string& credential);
 
   /// No device may have its name.
   Device& add(Pairing pairing, const std::string& code_digest);
@@ -61,7 +61,7 @@ class Registry {
   Store& store_;
   const Surroundings& surroundings_;
   std::map<Id, Device> devices_;
-  std::unordered_map<std::string, Id> by_token_;
+  std::unordered_map<std::string, Id> by_credential_;
 };
 
 }  // namespace samepulse::service

@@ -7,8 +7,8 @@ namespace {
 
 using match::Decision;
 
-/// No judge scores so much less signal than its first look takes.
-constexpr double kCountBeforeLookS = 1;
+/// No matcher scores so much less signal than its first checkpoint takes.
+constexpr double kCountBeforeCheckpointS = 1;
 /// One that lies on the desk is turned away unjudged, or each look for another would count against
 /// it.
 constexpr double kFeltPulseWithinS = 10;
@@ -51,7 +51,7 @@ Round::Round(Hub& hub, const Token& token, double start_s)
     const auto wearable = hub.wearable(id);
     Entry& entry = entries_.emplace_back(Entry{id, wearable});
     hub.registry().find(id)->attempts.take(hub.now_s());
-    wearable->begin_match(hub.surroundings().judge, token.sensor, start_s);
+    wearable->begin_match(hub.surroundings().matcher, token.sensor, start_s);
     if (!wearable->clock().is_known()) {
       turn_away(entry, kNoSamples);
     } else if (token.uncertainty_s + wearable->clock().uncertainty_s() > kMostUncertaintyS) {
@@ -67,8 +67,8 @@ void Round::turn_away(Entry& entry, const std::string& reason) {
 }
 
 void Round::push(const Frame& token_frame) {
-  const double first_look_s = start_s_ + hub_.surroundings().judge.look_times_s().front();
-  if (!counted_ && token_frame.time_s >= first_look_s - kCountBeforeLookS) count_failures();
+  const double first_checkpoint_s = start_s_ + hub_.surroundings().matcher.checkpoints_s().front();
+  if (!counted_ && token_frame.time_s >= first_checkpoint_s - kCountBeforeCheckpointS) count_failures();
   for (const Entry& entry : entries_) {
     if (const auto wearable = entry.wearable.lock()) wearable->wearer().push_token(token_frame);
   }
@@ -114,11 +114,11 @@ std::optional<Round::Verdict> Round::verdict_on(const Entry& entry) {
 }
 
 Round::Verdict Round::admit(Id id, Wearable& wearable, Verdict accept) {
-  if (wearable.wearer().state() == trust::State::locked) return accept;
+  if (wearable.wearer().state() == session::State::locked) return accept;
   if (!token_.vouches) {
     hub_.add_root(id, token_.id);
   } else if (!hub_.may_vouch(token_.id) || !hub_.chain().add_vouched(token_.id, id)) {
-    hub_.lock(id, trust::Reason::vouching_ended);
+    hub_.lock(id, session::Reason::vouching_ended);
     return {Decision::retry, "the token may no longer vouch"};
   }
   ++wearable.counts.accepts;

@@ -26,7 +26,7 @@ unsigned char* writable(std::string& text) {
 
 }  // namespace
 
-std::string random_token() {
+std::string random_secret() {
   start_sodium();
   std::string bytes(32, '\0');
   randombytes_buf(bytes.data(), bytes.size());

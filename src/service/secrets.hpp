@@ -8,7 +8,7 @@
 namespace samepulse::service {
 
 /// 256 random bits, as base64url.
-std::string random_token();
+std::string random_secret();
 std::uint32_t random_number();
 
 /// 50 random bits for people to type, such as "7KQ2M-X9RTB".
@@ -16,7 +16,7 @@ std::string random_code();
 /// A code as it was issued, whatever its case, spacing or look-alike letters.
 std::string tidy_code(std::string_view typed);
 
-/// What is stored of a token or a code. They are random, so they need no salt or stretching.
+/// What is stored of a credential or a code. They are random, so they need no salt or stretching.
 std::string digest(std::string_view secret);
 std::string sha256(std::string_view bytes);
 

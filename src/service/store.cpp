@@ -92,7 +92,7 @@ Id Store::add_device(const Pairing& pairing, const std::string& code_digest) {
              .run(
                  "REPLACE INTO devices (role, name, token_digest, simulated, pin_hash) "
                  "VALUES (?, ?, ?, ?, ?) RETURNING id",
-                 {name(pairing.role), pairing.name, pairing.token_digest,
+                 {name(pairing.role), pairing.name, pairing.credential_digest,
                   whole(pairing.simulated ? 1 : 0), pairing.pin_hash})
              .front()
              .integer(0);

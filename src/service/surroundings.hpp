@@ -18,7 +18,7 @@ struct Surroundings {
   /// What the owner's browser calls it. Passkeys are tied to its host.
   net::Url url;
   const nn::Model& guard_model;
-  match::Judge& judge;
+  match::Matcher& matcher;
   video::CameraMethod camera = video::CameraMethod::automatic;
   bool demo = false;
   /// PEM, if the service made its own certificate.
@@ -31,7 +31,7 @@ struct Surroundings {
   std::function<void(net::Job)> for_camera{};
   std::function<void(net::Job)> for_hashing{};
   std::function<void(const std::string& line)> log{};
-  std::function<void(const std::string& wearable, const trust::Event&)> on_state{};
+  std::function<void(const std::string& wearable, const session::Event&)> on_state{};
 };
 
 }  // namespace samepulse::service

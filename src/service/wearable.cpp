@@ -2,20 +2,20 @@
 
 namespace samepulse::service {
 
-using trust::State;
+using session::State;
 
 Wearable::Wearable(const Hello& hello, const nn::Model& guard_model,
-                   trust::Session::Listener listener)
+                   session::Session::Listener listener)
     : sensor_(hello.sensor),
       clock_(hello.one_way),
       wearer_(hello.sensor, guard_model,
-              [this, listener = std::move(listener)](const trust::Event& event) {
+              [this, listener = std::move(listener)](const session::Event& event) {
                 note(event);
                 listener(event);
               }),
       monitor_(hello.sensor) {}
 
-void Wearable::note(const trust::Event& event) {
+void Wearable::note(const session::Event& event) {
   if (event.state == State::doubt) doubted_s_ = event.time_s;
   // A request is used up by an unlock, and one from before a lock isn't about that lock.
   asked_s_ = -HUGE_VAL;
@@ -52,8 +52,8 @@ std::optional<double> Wearable::asks_since(double now_s) const {
   return std::nullopt;
 }
 
-void Wearable::begin_match(match::Judge& judge, Sensor token, double start_s) {
-  attempt_ = std::make_unique<match::Attempt>(judge, token, sensor_);
+void Wearable::begin_match(match::Matcher& matcher, Sensor token, double start_s) {
+  attempt_ = std::make_unique<match::Attempt>(matcher, token, sensor_);
   wearer_.begin_match(*attempt_, start_s);
 }
 

@@ -21,7 +21,7 @@ class Wearable {
     int contact_losses = 0;
   };
 
-  Wearable(const Hello& hello, const nn::Model& guard_model, trust::Session::Listener listener);
+  Wearable(const Hello& hello, const nn::Model& guard_model, session::Session::Listener listener);
 
   /// Takes frames on the device's clock. Returns why some were refused, if any were.
   std::optional<Untimely> push(std::span<const Frame> frames, double now_s);
@@ -30,7 +30,7 @@ class Wearable {
   /// When it began to want a match, by a request or by falling into doubt, if it does.
   [[nodiscard]] std::optional<double> asks_since(double now_s) const;
 
-  void begin_match(match::Judge& judge, Sensor token, double start_s);
+  void begin_match(match::Matcher& matcher, Sensor token, double start_s);
   /// Until `end_match`, whatever the result, its clock is held and it joins no other match.
   [[nodiscard]] bool in_match() const { return attempt_ != nullptr; }
   void end_match();
@@ -45,8 +45,8 @@ class Wearable {
   [[nodiscard]] Sensor sensor() const { return sensor_; }
   /// Of the last frame that was taken, on the device's clock.
   [[nodiscard]] std::optional<double> last_stamp_s() const { return last_stamp_s_; }
-  [[nodiscard]] const trust::Wearer& wearer() const { return wearer_; }
-  trust::Wearer& wearer() { return wearer_; }
+  [[nodiscard]] const session::Wearer& wearer() const { return wearer_; }
+  session::Wearer& wearer() { return wearer_; }
   DeviceClock& clock() { return clock_; }
   /// It is fed while the wearable may want a match, or is shown.
   WaveMonitor& monitor() { return monitor_; }
@@ -54,12 +54,12 @@ class Wearable {
   Counts counts;
 
  private:
-  void note(const trust::Event& event);
+  void note(const session::Event& event);
 
   Sensor sensor_;
   DeviceClock clock_;
   std::unique_ptr<match::Attempt> attempt_;
-  trust::Wearer wearer_;
+  session::Wearer wearer_;
   WaveMonitor monitor_;
   Sink borrower_;
   Sink follower_;

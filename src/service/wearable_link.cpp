@@ -15,15 +15,15 @@ std::string_view name(Untimely objection) {
 
 void WearableLink::greet(const Hello& hello) {
   wearable_ = std::make_shared<Wearable>(hello, hub().surroundings().guard_model,
-                                         [this](const trust::Event& event) {
+                                         [this](const session::Event& event) {
                                            send_state(event.state);
                                            hub().hear(caller().id, event);
                                          });
   hub().put_on(caller().id, wearable_);
-  send_state(trust::State::locked);
+  send_state(session::State::locked);
 }
 
-void WearableLink::send_state(trust::State state) {
+void WearableLink::send_state(session::State state) {
   send(notice::verdict("state", name(state), wearable_->last_stamp_s()));
 }
 
@@ -36,7 +36,7 @@ bool WearableLink::hear(const std::string& type, const Fields& message) {
     wearable_->ask(hub().now_s());
   } else if (type == "off") {
     ++wearable_->counts.contact_losses;
-    wearable_->wearer().lock(hub().now_s(), trust::Reason::contact_lost);
+    wearable_->wearer().lock(hub().now_s(), session::Reason::contact_lost);
   } else {
     return false;
   }
@@ -60,7 +60,7 @@ void WearableLink::pass_time(double now_s) {
 }
 
 void WearableLink::part() {
-  wearable_->wearer().lock(hub().now_s(), trust::Reason::disconnected);
+  wearable_->wearer().lock(hub().now_s(), session::Reason::disconnected);
   hub().take_off(caller().id);
   wearable_.reset();
 }

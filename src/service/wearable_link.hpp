@@ -18,7 +18,7 @@ class WearableLink final : public Link {
   DeviceClock* clock() override { return &wearable_->clock(); }
 
   void take_samples(const Fields& message);
-  void send_state(trust::State state);
+  void send_state(session::State state);
 
   std::shared_ptr<Wearable> wearable_;
   net::Allowance samples_{2000 * net::SocketLimits::kInHandS, 2000};

@@ -22,7 +22,7 @@ Person::Person(std::uint64_t person_seed, std::uint64_t session_number)
   // A slow heart varies more.
   const double calm = 70 / rhythm.rate_bpm;
   rhythm.breath_swing = trait(0.015, 0.055) * calm;
-  rhythm.wander = trait(0.02, 0.045) * calm;
+  rhythm.slow_variability = trait(0.02, 0.045) * calm;
   rhythm.jitter = trait(0.006, 0.018) * calm;
 
   // In stiff arteries the reflections come back sooner, and merge with the first wave.

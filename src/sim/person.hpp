@@ -11,7 +11,7 @@ struct Rhythm {
   /// The heart speeds up on each breath in.
   double breath_swing = 0;
   /// Slow waves of blood pressure near 0.1 Hz, and drift over a minute.
-  double wander = 0;
+  double slow_variability = 0;
   /// Noise from one beat to the next.
   double jitter = 0;
   /// Beats at random, as in atrial fibrillation.

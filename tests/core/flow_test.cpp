@@ -17,8 +17,8 @@ namespace {
 using match::Decision;
 using sim::Person;
 using testing::ElementsAre;
-using trust::Reason;
-using trust::State;
+using session::Reason;
+using session::State;
 
 /// A ring, and a token that is always on the owner.
 class Flow {
@@ -41,9 +41,9 @@ class Flow {
   }
 
   std::vector<State> states;
-  trust::Event last{};
-  trust::Wearer wearer{Sensor{}, models::shipped("guard-default"),
-                       [this](const trust::Event& event) {
+  session::Event last{};
+  session::Wearer wearer{Sensor{}, models::shipped("guard-default"),
+                       [this](const session::Event& event) {
                          states.push_back(event.state);
                          last = event;
                        }};
@@ -51,8 +51,8 @@ class Flow {
  private:
   io::Recording ring_;
   io::Recording token_ = sim::record(Person(1), sim::finger(), 400);
-  std::unique_ptr<match::Judge> judge_ = match::make_judge(models::shipped("match-default"));
-  match::Attempt attempt_{*judge_, token_.info.sensor(), ring_.info.sensor()};
+  std::unique_ptr<match::Matcher> matcher_ = match::make_matcher(models::shipped("match-default"));
+  match::Attempt attempt_{*matcher_, token_.info.sensor(), ring_.info.sensor()};
   std::size_t ring_at_ = 0;
   std::size_t token_at_ = 0;
   double now_s_ = 0;
@@ -115,7 +115,7 @@ TEST(Wearer, AHandOverAfterTheMatchedBeatsSpoilsALateAccept) {
   EXPECT_THAT(flow.states, testing::IsEmpty());
 }
 
-io::Recording murky_from(double from_s, double to_s, io::Recording ring) {
+io::Recording poor_from(double from_s, double to_s, io::Recording ring) {
   sim::Draws random(1, 0);
   const double level = ring.frames.front().values[0];
   const auto [low, high] =
@@ -131,7 +131,7 @@ io::Recording murky_from(double from_s, double to_s, io::Recording ring) {
 
 TEST(Wearer, AMatchInDoubtRestoresTrustAndTheGuardGoesOn) {
   // The template is another's, so only the match can end the doubt.
-  io::Recording ring = murky_from(60, 100, ring_of(3, sim::HandOver{Person(1), 80}));
+  io::Recording ring = poor_from(60, 100, ring_of(3, sim::HandOver{Person(1), 80}));
   const io::Recording stranger = ring_of(2);
   for (std::size_t i = 0; i < ring.frames.size(); ++i) {
     if (ring.frames[i].time_s > 200) ring.frames[i] = stranger.frames[i];
@@ -167,7 +167,7 @@ TEST(Wearer, ARejectLocksAndLostContactEndsAMatch) {
 }
 
 TEST(Session, AHoleLocksTrustThatHasNoTemplateYet) {
-  trust::Session session({}, [](const trust::Event&) {});
+  session::Session session({}, [](const session::Event&) {});
   session.open(0);
   session.matched(1);
   ASSERT_EQ(session.state(), State::trusted);
@@ -178,19 +178,19 @@ TEST(Session, AHoleLocksTrustThatHasNoTemplateYet) {
 }
 
 TEST(AttemptLimits, FiveFailuresBringGrowingWaitsAndFiftyDisable) {
-  trust::AttemptLimits limits;
+  session::AttemptLimits limits;
   for (int i = 0; i < 4; ++i) limits.count_failure(0);
   EXPECT_TRUE(limits.allows(0));
   limits.count_failure(100);
   EXPECT_FALSE(limits.allows(129));
   EXPECT_TRUE(limits.allows(130));
-  EXPECT_EQ(trust::AttemptLimits(10, 0).wait_s(0), 60);
-  EXPECT_TRUE(trust::AttemptLimits(49, 0).allows(3600));
-  EXPECT_FALSE(trust::AttemptLimits(50, 0).allows(1e9));
+  EXPECT_EQ(session::AttemptLimits(10, 0).wait_s(0), 60);
+  EXPECT_TRUE(session::AttemptLimits(49, 0).allows(3600));
+  EXPECT_FALSE(session::AttemptLimits(50, 0).allows(1e9));
 }
 
 TEST(Chain, IsBoundedHasNoLoopsAndFallsWithItsRoot) {
-  trust::Chain chain(8, 1000);
+  session::Chain chain(8, 1000);
   chain.add_root(1, 0);
   EXPECT_FALSE(chain.add_vouched(9, 2));
   EXPECT_TRUE(chain.add_vouched(1, 2));
@@ -204,7 +204,7 @@ TEST(Chain, IsBoundedHasNoLoopsAndFallsWithItsRoot) {
 
   chain.remove(1);
   EXPECT_FALSE(chain.may_vouch(2));
-  std::vector<trust::Chain::Id> fallen;
+  std::vector<session::Chain::Id> fallen;
   while (const auto fall = chain.next_fall(0)) {
     fallen.push_back(fall->id);
     chain.remove(fall->id);
@@ -213,7 +213,7 @@ TEST(Chain, IsBoundedHasNoLoopsAndFallsWithItsRoot) {
 }
 
 TEST(Chain, ALinkExpiresWithTheSessionThatVouchedEvenIfTheRootIsRenewed) {
-  trust::Chain chain(8, 1000);
+  session::Chain chain(8, 1000);
   chain.add_root(1, 0);
   chain.add_vouched(1, 2);
   chain.add_root(1, 900);

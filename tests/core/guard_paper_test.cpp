@@ -15,9 +15,9 @@
 namespace samepulse {
 namespace {
 
-using trust::Reason;
-using trust::State;
-using Events = std::vector<trust::Event>;
+using session::Reason;
+using session::State;
+using Events = std::vector<session::Event>;
 
 const nn::Model& model() {
   return models::shipped(guard::kPaperKind);
@@ -26,8 +26,8 @@ const nn::Model& model() {
 Events follow(const io::Recording& recording, guard::PaperSettings settings = {}) {
   Events events;
   events.reserve(100);
-  trust::Guard guard(recording.info.sensor(), guard::make_recogniser(model(), settings),
-                     [&](const trust::Event& event) { events.push_back(event); });
+  session::Guard guard(recording.info.sensor(), guard::make_recogniser(model(), settings),
+                     [&](const session::Event& event) { events.push_back(event); });
   const std::size_t allocations = test::allocation_count();
   guard.open(recording.start_s());
   for (const Frame& frame : recording.frames) guard.push(frame);
@@ -166,7 +166,7 @@ TEST(LocalOutlierFactor, ItsCeilingIsNeverBelowIt) {
 }
 
 TEST(SignalStart, WaitsForAChannelToMoveWhateverIsMissing) {
-  trust::SignalStart start({.channels = 2});
+  session::SignalStart start({.channels = 2});
   for (const Frame& frame :
        {Frame{0, {NAN, 5}}, Frame{1, {7, 5}}, Frame{2, {NAN, 5}}, Frame{3, {7, NAN, 1}}})
     EXPECT_FALSE(start.moves(frame)) << frame.time_s;

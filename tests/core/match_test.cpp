@@ -21,9 +21,9 @@ using match::Result;
 using match::Side;
 
 /// Pushes `chunk` frames of each side in turn.
-Result attempt(match::Judge& judge, const Recording& token, const Recording& wearable,
+Result attempt(match::Matcher& matcher, const Recording& token, const Recording& wearable,
                std::size_t chunk = 16) {
-  match::Attempt attempt(judge, token.info.sensor(), wearable.info.sensor());
+  match::Attempt attempt(matcher, token.info.sensor(), wearable.info.sensor());
   const std::size_t allocations = test::allocation_count();
   attempt.begin(token.start_s());
   for (std::size_t first = 0; !attempt.result(); first += chunk) {
@@ -53,10 +53,10 @@ Recording moved(Recording recording, double shift_s) {
 class EitherMatch : public testing::TestWithParam<std::string> {
  protected:
   Result run(const Recording& token, const Recording& wearable, std::size_t chunk = 16) {
-    return attempt(*judge_, token, wearable, chunk);
+    return attempt(*matcher_, token, wearable, chunk);
   }
 
-  std::unique_ptr<match::Judge> judge_ = match::make_judge(models::shipped("match-" + GetParam()));
+  std::unique_ptr<match::Matcher> matcher_ = match::make_matcher(models::shipped("match-" + GetParam()));
   sim::Person owner_{1};
 };
 INSTANTIATE_TEST_SUITE_P(Methods, EitherMatch, testing::Values("default", "paper"),
@@ -166,7 +166,7 @@ TEST_P(EitherMatch, LookAheadCountsInTheTimeOfTheResult) {
 }
 
 TEST_P(EitherMatch, EndsByItsDeadlineWhenFramesStop) {
-  match::Attempt silent(*judge_, {}, {});
+  match::Attempt silent(*matcher_, {}, {});
   silent.begin(100);
   silent.advance(129.9);
   EXPECT_FALSE(silent.result());
@@ -178,10 +178,10 @@ TEST_P(EitherMatch, EndsByItsDeadlineWhenFramesStop) {
 class DefaultMatch : public testing::Test {
  protected:
   bool accepts(const Recording& token, const Recording& wearable) {
-    return attempt(*judge_, token, wearable).decision() == Decision::accept;
+    return attempt(*matcher_, token, wearable).decision() == Decision::accept;
   }
 
-  std::unique_ptr<match::Judge> judge_ = match::make_judge(models::shipped("match-default"));
+  std::unique_ptr<match::Matcher> matcher_ = match::make_matcher(models::shipped("match-default"));
 };
 
 TEST_F(DefaultMatch, ServesHeartRatesFrom40To180AndIrregularHearts) {
@@ -231,7 +231,7 @@ TEST_F(DefaultMatch, OnAFewSecondsOnlyAHopelessScoreIsAReject) {
   std::set<Decision> decisions;
   const sim::Person owner(1);
   for (int late_s = 1; late_s < 20; ++late_s) {
-    const Result result = attempt(*judge_, finger(owner, 6.5), moved(ring(owner), -late_s));
+    const Result result = attempt(*matcher_, finger(owner, 6.5), moved(ring(owner), -late_s));
     if (result.decision() == Decision::reject) {
       EXPECT_LE(result.score, -9);
     }
@@ -254,8 +254,8 @@ TEST_F(DefaultMatch, HigherSecurityTakesMoreEvidence) {
   EXPECT_LT(thresholds[1], thresholds[2]);
   const sim::Person owner(1);
   for (const auto& level : match::kSecurityLevels) {
-    const auto judge = match::make_judge(models::shipped("match-default"), level.security);
-    const Result result = attempt(*judge, sim::record(owner, sim::camera_pulse(), 34), ring(owner));
+    const auto matcher = match::make_matcher(models::shipped("match-default"), level.security);
+    const Result result = attempt(*matcher, sim::record(owner, sim::camera_pulse(), 34), ring(owner));
     EXPECT_EQ(result.decision(), Decision::accept);
     EXPECT_GT(result.score, thresholds[static_cast<std::size_t>(level.security)]);
   }

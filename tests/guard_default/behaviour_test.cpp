@@ -18,9 +18,9 @@ namespace samepulse {
 namespace {
 
 using sim::Person;
-using trust::Event;
-using trust::Reason;
-using trust::State;
+using session::Event;
+using session::Reason;
+using session::State;
 using Events = std::vector<Event>;
 
 std::unique_ptr<guard::Recogniser> recogniser() {
@@ -29,7 +29,7 @@ std::unique_ptr<guard::Recogniser> recogniser() {
 
 Events follow(const io::Recording& recording, double until_s = 0) {
   Events events;
-  trust::Guard guard(recording.info.sensor(), recogniser(),
+  session::Guard guard(recording.info.sensor(), recogniser(),
                      [&](const Event& event) { events.push_back(event); });
   guard.open(recording.start_s());
   for (const Frame& frame : recording.frames) guard.push(frame);
@@ -147,7 +147,7 @@ TEST(DefaultGuard, AStrangerAfterAHoleIsLockedOutWithin30Seconds) {
 TEST(DefaultGuard, HolesDoNotClearTheEvidenceAgainstAStranger) {
   guard::Evidence evidence({.lock = 30, .regain = 5, .allowance = 0});
   guard::Finding last = guard::Finding::nothing;
-  for (int glimpse = 0; glimpse < 7; ++glimpse) {
+  for (int window = 0; window < 7; ++window) {
     evidence.hole();
     last = evidence.add(-5, 1, 1);
   }
@@ -295,7 +295,7 @@ TEST(DefaultGuard, ASlowStartOrEarlyMotionStillEnrols) {
 TEST(Session, TrustsNobodyWithoutSignalAndTakesItsAbsenceForAHole) {
   for (const bool told : {false, true}) {
     Events events;
-    trust::Session session({}, [&](const Event& event) { events.push_back(event); });
+    session::Session session({}, [&](const Event& event) { events.push_back(event); });
     session.open(0);
     session.signal_seen(1);
     session.enrolled(1);
@@ -338,7 +338,7 @@ TEST(DefaultGuard, ChunksBetweenTicksOfTheClockChangeNoEvent) {
   const Events expected = follow(recording);
   for (const std::size_t chunk : {1, 7, 1000}) {
     Events events;
-    trust::Guard guard(recording.info.sensor(), recogniser(),
+    session::Guard guard(recording.info.sensor(), recogniser(),
                        [&](const Event& event) { events.push_back(event); });
     guard.open(0);
     for (std::size_t i = 0; i < recording.frames.size(); ++i) {
@@ -375,7 +375,7 @@ TEST(DefaultGuard, HoldsUnder128KilobytesAllocatesNothingAndEndsAfter12Hours) {
   const auto source = sim::open_sensor(Person(1), sim::earphone(), 12 * 3600 + 10);
   Event last{};
   const std::size_t bytes_before = mallinfo2().uordblks;
-  trust::Guard guard(source->info().sensor(), recogniser(),
+  session::Guard guard(source->info().sensor(), recogniser(),
                      [&](const Event& event) { last = event; });
   EXPECT_LT(mallinfo2().uordblks - bytes_before + sizeof(guard), 128'000U);
 
@@ -392,15 +392,15 @@ TEST(DefaultGuard, HoldsUnder128KilobytesAllocatesNothingAndEndsAfter12Hours) {
   EXPECT_EQ(last.time_s, 12 * 3600);
 }
 
-TEST(Bank, IsBoundedAndKeepsItsAnchors) {
-  guard::Glimpse anchor{.quality = 1, .size = 1};
-  guard::Glimpse later = anchor;
-  anchor.code[0] = later.code[1] = 1;
-  guard::Bank bank;
-  for (std::int64_t i = 0; i < 5000; ++i) bank.learn(i < 10 ? anchor : later, i);
-  EXPECT_EQ(bank.size(), guard::Bank::kCapacity);
-  EXPECT_EQ(bank.compare({anchor, anchor.code, 5000})[guard::kNearFew],
-            bank.compare({later, later.code, 5000})[guard::kNearFew]);
+TEST(Template, IsBoundedAndKeepsItsAnchors) {
+  guard::Window anchor{.quality = 1, .size = 1};
+  guard::Window later = anchor;
+  anchor.embedding[0] = later.embedding[1] = 1;
+  guard::Template learned;
+  for (std::int64_t i = 0; i < 5000; ++i) learned.learn(i < 10 ? anchor : later, i);
+  EXPECT_EQ(learned.size(), guard::Template::kCapacity);
+  EXPECT_EQ(learned.compare({anchor, anchor.embedding, 5000})[guard::kNearFew],
+            learned.compare({later, later.embedding, 5000})[guard::kNearFew]);
 }
 
 #ifndef SAMEPULSE_CORE_ONLY

@@ -55,7 +55,7 @@ TEST(GuardTrials, FollowingEnrolsAgainAfterEachLock) {
   std::vector<double> heard;
   const auto followed = eval::follow(track_of(1), std::make_unique<Scripted>(100, heard));
   EXPECT_THAT(followed.locks,
-              testing::ElementsAre(trust::Reason::stranger, trust::Reason::stranger));
+              testing::ElementsAre(session::Reason::stranger, session::Reason::stranger));
   EXPECT_NEAR(followed.seconds, 250, 0.1);
   EXPECT_NEAR(*followed.enrolled_after_s, 20, 3);
   EXPECT_NEAR(followed.enrolled_s, 230, 3);

@@ -28,47 +28,47 @@ TEST(GuardTraining, TheCoreEncodesAStreamAsLibtorchDoesItsWindows) {
   EXPECT_LT(loss, first_loss);
 
   std::vector<float> levelled;
-  guard::Leveller leveller;
+  guard::GainControl gain_control;
   for (const float value : waves[0].filtered) {
-    for (const float channel : leveller.push(value)) levelled.push_back(channel);
+    for (const float channel : gain_control.push(value)) levelled.push_back(channel);
   }
   const models::ModelFile model("guard-default", network.export_arrays());
   guard::Encoder encoder(model.view());
-  std::size_t start = guard::Leveller::kLookAhead;
+  std::size_t start = guard::GainControl::kLookAhead;
   for (const double value : waves[0].raw) {
-    const auto glimpse = encoder.push(value);
-    if (!glimpse) continue;
+    const auto window = encoder.push(value);
+    if (!window) continue;
     const auto expected =
-        network.encode(std::span(levelled).subspan(2 * start, 2 * lab::kGlimpseSamples));
-    for (std::size_t i = 0; i < guard::kCodeSize; ++i)
-      EXPECT_NEAR(glimpse->code[i], expected[i], 1e-4);
-    EXPECT_NEAR(glimpse->quality, expected.back(), 1e-4);
+        network.encode(std::span(levelled).subspan(2 * start, 2 * lab::kWindowSamples));
+    for (std::size_t i = 0; i < guard::kEmbeddingSize; ++i)
+      EXPECT_NEAR(window->embedding[i], expected[i], 1e-4);
+    EXPECT_NEAR(window->quality, expected.back(), 1e-4);
     start += 64;
   }
   EXPECT_GT(start, 20 * 64U);
 }
 
-TEST(GuardTraining, TheJudgeLearnsALikelihoodRatioAndTheCoreAgreesWithLibtorch) {
-  // One clue is normal about 1 for the wearer and −1 for a stranger: the true ratio is twice it.
+TEST(GuardTraining, TheScorerLearnsALikelihoodRatioAndTheCoreAgreesWithLibtorch) {
+  // One feature is normal about 1 for the wearer and −1 for a stranger: the true ratio is twice it.
   sim::Draws draws(1, 1);
   std::vector<float> rows;
   for (int row = 0; row < 40'000; ++row) {
     rows.push_back(static_cast<float>(draws.normal() + (row % 2 == 0 ? 1 : -1)));
-    while (rows.size() % guard::kClueCount != 0)
+    while (rows.size() % guard::kFeatureCount != 0)
       rows.push_back(static_cast<float>(draws.uniform(3, 5)));
   }
-  const lab::FittedJudge fitted = lab::fit_judge("wearer", rows, guard::kClueCount, 600, 1);
+  const lab::FittedScorer fitted = lab::fit_scorer("wearer", rows, guard::kFeatureCount, 600, 1);
   const models::ModelFile model("guard-default", fitted.arrays);
-  guard::Judge judge(model.view(), "wearer", guard::kClueCount);
-  guard::Clues clues{};
+  guard::Scorer scorer(model.view(), "wearer", guard::kFeatureCount);
+  guard::Features features{};
   for (std::size_t row = 0; row < 100; ++row) {
-    std::ranges::copy(std::span(rows).subspan(row * clues.size(), clues.size()), clues.begin());
-    EXPECT_NEAR(judge.evidence(clues), fitted.evidence[row], 1e-4);
+    std::ranges::copy(std::span(rows).subspan(row * features.size(), features.size()), features.begin());
+    EXPECT_NEAR(scorer.evidence(features), fitted.evidence[row], 1e-4);
   }
-  clues.fill(4);
+  features.fill(4);
   for (const float value : {-1.0F, 0.0F, 1.0F}) {
-    clues[0] = value;
-    EXPECT_NEAR(judge.evidence(clues), 2 * value, 0.4);
+    features[0] = value;
+    EXPECT_NEAR(scorer.evidence(features), 2 * value, 0.4);
   }
 }
 

@@ -45,8 +45,8 @@ TEST(CoreEqualsLibrary, TheEncoderEqualsLibtorch) {
   const auto expected = autoencoder.encode(beats.features);
   ASSERT_EQ(encoder.outputs(), 9U);
   for (std::size_t row = 0; row < 100; ++row) {
-    const auto code = encoder.run(row_of(beats, row));
-    for (std::size_t i = 0; i < code.size(); ++i) ASSERT_NEAR(code[i], expected[row * 9 + i], 1e-4);
+    const auto embedding = encoder.run(row_of(beats, row));
+    for (std::size_t i = 0; i < embedding.size(); ++i) ASSERT_NEAR(embedding[i], expected[row * 9 + i], 1e-4);
   }
 }
 

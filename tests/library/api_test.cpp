@@ -33,7 +33,7 @@ Reasons reasons_of(Guard& guard) {
 }
 
 /// Matches from time 0 through the core's own classes, and wears the ring on.
-void play(trust::Wearer& core, match::Attempt& attempt, const Samples& token, const Samples& ring) {
+void play(session::Wearer& core, match::Attempt& attempt, const Samples& token, const Samples& ring) {
   core.begin_match(attempt, 0);
   for (std::size_t i = 0; i < token.values.size(); ++i)
     core.push_token({token.times_s[i], {token.values[i]}});
@@ -52,10 +52,10 @@ TEST(Library, MatchesEnrolsAndGuardsJustAsTheCoreDoesAndAllocatesNothing) {
   EXPECT_EQ(test::allocation_count(), allocations);
 
   std::vector<double> times_s;
-  const auto judge = match::make_judge(models::shipped("match-default"));
-  match::Attempt attempt(*judge, {}, {});
-  trust::Wearer core({}, models::shipped("guard-default"),
-                     [&](const trust::Event& event) { times_s.push_back(event.time_s); });
+  const auto matcher = match::make_matcher(models::shipped("match-default"));
+  match::Attempt attempt(*matcher, {}, {});
+  session::Wearer core({}, models::shipped("guard-default"),
+                     [&](const session::Event& event) { times_s.push_back(event.time_s); });
   play(core, attempt, token, ring);
 
   const auto events = events_of(wearer);
@@ -305,13 +305,13 @@ TEST(Wiping, LeavesNothingOfAPulseAfterALockNorInFreedMemory) {
 
 TEST(Wiping, CoversThePapersMethodsToo) {
   expect_wiped_after_first_look([](const Samples& token, const Samples& ring, auto& look) {
-    const auto judge = match::make_judge(models::shipped("match-paper"));
-    const auto attempt = std::make_unique<match::Attempt>(*judge, Sensor{}, Sensor{});
-    const auto core = std::make_unique<trust::Wearer>(Sensor{}, models::shipped("guard-paper"),
-                                                      [](const trust::Event&) {});
+    const auto matcher = match::make_matcher(models::shipped("match-paper"));
+    const auto attempt = std::make_unique<match::Attempt>(*matcher, Sensor{}, Sensor{});
+    const auto core = std::make_unique<session::Wearer>(Sensor{}, models::shipped("guard-paper"),
+                                                      [](const session::Event&) {});
     play(*core, *attempt, token, ring);
     look();
-    core->lock(120, trust::Reason::contact_lost);
+    core->lock(120, session::Reason::contact_lost);
     look();
   });
 }

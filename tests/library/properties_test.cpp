@@ -266,9 +266,9 @@ RC_GTEST_PROP(Property, NoCallsUnlockWithoutAMatchOrALogin, ()) {
 RC_GTEST_PROP(Property, NoFindingsLeadOutOfLocked, ()) {
   bool opened = false;
   bool broken = false;
-  trust::Session session({}, [&](const trust::Event& event) {
-    if (event.state == trust::State::locked) opened = false;
-    broken = broken || (event.state != trust::State::locked && !opened);
+  session::Session session({}, [&](const session::Event& event) {
+    if (event.state == session::State::locked) opened = false;
+    broken = broken || (event.state != session::State::locked && !opened);
   });
   sim::Draws draws(pick(1'000'000), 0);
   double now_s = 0;
@@ -282,7 +282,7 @@ RC_GTEST_PROP(Property, NoFindingsLeadOutOfLocked, ()) {
       [&] { session.recognised(now_s, 4); },
       [&] { session.matched(now_s); },
       [&] { session.suspect(now_s); },
-      [&] { session.lock(now_s, trust::Reason::stranger); }};
+      [&] { session.lock(now_s, session::Reason::stranger); }};
   for (int step = 0; step < 2000; ++step) {
     now_s += draws.normal() / 2 + 0.2;
     calls[static_cast<std::size_t>(draws.uniform() * calls.size())]();

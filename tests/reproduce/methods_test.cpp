@@ -19,7 +19,7 @@
 #include "sim/data_set.hpp"
 #include "support/files.hpp"
 
-namespace samepulse::oblivion {
+namespace samepulse::pulseoblivion {
 namespace {
 
 using reproduce::Matrix;
@@ -151,7 +151,7 @@ TEST(GradCam, FollowsTheGradientsOfTheCoreEncoder) {
   std::vector<float> beat(signal::kBeatSamples);
   for (std::size_t i = 0; i < beat.size(); ++i) beat[i] = std::sin(static_cast<float>(i) / 12);
   const auto run = encoder.run(beat);
-  const Vector code(run.begin(), run.end());
+  const Vector embedding(run.begin(), run.end());
   const Vector heat = grad_cam(model, beat);
   EXPECT_GT(std::ranges::max(heat), 0.1);
   for (std::size_t i = 0; i < beat.size(); ++i) {
@@ -159,8 +159,8 @@ TEST(GradCam, FollowsTheGradientsOfTheCoreEncoder) {
     nudged[i] *= 1.002F;
     const auto moved = encoder.run(nudged);
     double expected = 0;
-    for (std::size_t unit = 0; unit < code.size(); ++unit)
-      expected += std::max(0.0, (moved[unit] - code[unit]) / 0.002);
+    for (std::size_t unit = 0; unit < embedding.size(); ++unit)
+      expected += std::max(0.0, (moved[unit] - embedding[unit]) / 0.002);
     EXPECT_NEAR(heat[i], expected, 0.01) << i;
   }
 }
@@ -195,8 +195,8 @@ TEST(Templates, TheOneForAnyDetectorVotesAsTheCoreDoes) {
   const nn::Model& model = shipped(models::Method::paper).only();
   nn::DenseNetwork network(model, "encoder", signal::kBeatSamples);
   const auto encode = [&](std::span<const float> beat) {
-    const auto code = network.run(beat);
-    return std::vector<float>(code.begin(), code.end());
+    const auto embedding = network.run(beat);
+    return std::vector<float>(embedding.begin(), embedding.end());
   };
   const auto core = core_template(model, {});
   const auto general = detector_template(encode, Detector::local_outlier_factor, {}, {1, 0});
@@ -328,4 +328,4 @@ TEST(Report, ShowsThreeLinesAndKeepsUsersTextAsText) {
 }
 
 }  // namespace
-}  // namespace samepulse::oblivion
+}  // namespace samepulse::pulseoblivion

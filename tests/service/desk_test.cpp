@@ -8,15 +8,15 @@ namespace {
 
 using testing::ElementsAre;
 
-std::vector<trust::State> told(const World& world) {
-  std::vector<trust::State> states;
+std::vector<session::State> told(const World& world) {
+  std::vector<session::State> states;
   states.reserve(world.changes.size());
   for (const auto& change : world.changes) states.push_back(change.second);
   return states;
 }
 
 TEST(Desk, APasswordKeepsTheDesktopOpenAndUnlocksNoWearable) {
-  using enum trust::State;
+  using enum session::State;
   World world;
   Party& ring = world.wearable("Ring", kStranger, {}, sim::HandOver{sim::Person(3), 50, 1});
   Party& other = world.wearable("Other", kStranger);
@@ -32,7 +32,7 @@ TEST(Desk, APasswordKeepsTheDesktopOpenAndUnlocksNoWearable) {
 }
 
 TEST(Desk, ItWaitsBrieflyForASignalAndLocksOnEveryLossOfIt) {
-  using enum trust::State;
+  using enum session::State;
   World world;
   Party& ring = world.wearable("Ring", kOwner);
   for (Frame& frame : ring.signal.frames) {
@@ -58,7 +58,7 @@ TEST(Desk, AfterAMatchTheWearablesOwnGuardKeepsIt) {
   world.changes.clear();
   ring.say(R"({"type":"off"})");
   world.pass(1);
-  EXPECT_THAT(told(world), ElementsAre(trust::State::locked));
+  EXPECT_THAT(told(world), ElementsAre(session::State::locked));
 }
 
 }  // namespace

@@ -22,9 +22,9 @@ std::string last_error(const Party& phone) {
 
 TEST(Access, EveryRequestNeedsACredentialOfTheRightRole) {
   World world;
-  const std::string wearable = world.wearable("Ring", kOwner).token;
-  const std::string app = world.app().token;
-  const std::string phone = world.phone().token;
+  const std::string wearable = world.wearable("Ring", kOwner).credential;
+  const std::string app = world.app().credential;
+  const std::string phone = world.phone().credential;
   for (const auto& [method, path] : {std::pair{"GET", "/api/devices"},
                                      {"GET", "/api/history"},
                                      {"POST", "/api/codes"},
@@ -72,17 +72,17 @@ TEST(Access, ALoginLinkWorksOnceAndALoginEnds) {
   };
   const std::string code = fresh_code();
   EXPECT_EQ(world.ask("POST", "/api/pair", "", code).status, 403);
-  const std::string token = Fields(world.ask("POST", "/api/login", "", code).body).text("token");
+  const std::string credential = Fields(world.ask("POST", "/api/login", "", code).body).text("token");
   EXPECT_EQ(world.ask("POST", "/api/login", "", code).status, 403);
   EXPECT_EQ(world.ask("POST", "/api/login", "", with_code(world.invite("app", "App"))).status, 403);
 
-  Party& second = world.connect(token);
+  Party& second = world.connect(credential);
   Party& first = world.dashboard();
-  world.ask("POST", "/api/logout", token);
+  world.ask("POST", "/api/logout", credential);
   world.pass(0.1);
   for (const Party* login : {&first, &second}) {
     EXPECT_EQ(login->close_code, net::Close::bad_credential);
-    EXPECT_EQ(world.ask("GET", "/api/devices", login->token).status, 401);
+    EXPECT_EQ(world.ask("GET", "/api/devices", login->credential).status, 401);
   }
   world.owner = Fields(world.ask("POST", "/api/login", "", fresh_code()).body).text("token");
 
@@ -94,7 +94,7 @@ TEST(Access, ALoginLinkWorksOnceAndALoginEnds) {
 
 TEST(Access, ALongListOfDevicesIsGivenLessOften) {
   World world;
-  const std::string app = world.app().token;
+  const std::string app = world.app().credential;
   service::Database(world.database())
       .run_script(
           "INSERT INTO devices (role, name, token_digest, simulated, pin_hash) WITH RECURSIVE n(i) "
@@ -163,11 +163,11 @@ TEST(Pairing, ARevokedCredentialIsDeadAtOnceAndForGood) {
   Party& ring = world.wearable("Ring", kOwner);
   world.unlock(ring);
   EXPECT_EQ(world.ask("DELETE", fmt::format("/api/devices/{}", ring.id), world.owner).status, 200);
-  EXPECT_EQ(world.changes.back().second, trust::State::locked);
+  EXPECT_EQ(world.changes.back().second, session::State::locked);
   world.pass(0.1);
   EXPECT_EQ(ring.close_code, net::Close::bad_credential);
   world.restart();
-  EXPECT_EQ(world.ask("GET", "/api/devices", ring.token).status, 401);
+  EXPECT_EQ(world.ask("GET", "/api/devices", ring.credential).status, 401);
 }
 
 TEST(Storage, HoldsNoSecretOrSignalAndOnlyItsOwnerReadsIt) {
@@ -187,7 +187,7 @@ TEST(Storage, HoldsNoSecretOrSignalAndOnlyItsOwnerReadsIt) {
   };
   const std::string stored = bytes_on_disk() + world.log;
   for (const std::string& secret :
-       {world.owner, ring.token, phone.token, code, std::string(World::kPin)})
+       {world.owner, ring.credential, phone.credential, code, std::string(World::kPin)})
     EXPECT_EQ(stored.find(secret), std::string::npos) << secret;
   world.pass(120);
   EXPECT_TRUE(bytes_on_disk() + world.log == stored) << "two minutes of signal wrote something";

@@ -72,12 +72,12 @@ class Serve : public testing::Test {
                 .text("token");
   }
 
-  net::Response post(const std::string& path, const std::string& token, const std::string& body) {
-    return client->fetch({.method = "POST", .path = path, .token = token, .body = body});
+  net::Response post(const std::string& path, const std::string& credential, const std::string& body) {
+    return client->fetch({.method = "POST", .path = path, .credential = credential, .body = body});
   }
 
-  net::Response get(const std::string& path, const std::string& token = "") {
-    return client->fetch({.method = "GET", .path = path, .token = token});
+  net::Response get(const std::string& path, const std::string& credential = "") {
+    return client->fetch({.method = "GET", .path = path, .credential = credential});
   }
 
   std::string invite(const std::string& name) {
@@ -91,14 +91,14 @@ class Serve : public testing::Test {
 
   /// How the socket ended.
   std::string talk(
-      const std::string& token, const Words& messages, const std::function<void()>& then = [] {}) {
+      const std::string& credential, const Words& messages, const std::function<void()>& then = [] {}) {
     std::string end;
     const auto begin = [&](net::Peer& peer) {
       for (const std::string& message : messages) peer.send(message);
       loop.post(then);
       return std::make_unique<Talker>(loop, end);
     };
-    client->open_socket("/api/socket", token, {{.unread_bytes = 1'000'000}, begin},
+    client->open_socket("/api/socket", credential, {{.unread_bytes = 1'000'000}, begin},
                         [&](unsigned status) {
                           end = std::to_string(status);
                           loop.stop();
@@ -214,35 +214,35 @@ TEST_F(Serve, DropsWhoeverIsMalformedFloodsOrStallsAndServesTheRest) {
       HasSubstr(" 413 "));
   EXPECT_THAT(Bare(url.port, "GET /healthz HTTP/1.0\r\n\r\n").answer(), HasSubstr(" 403 "));
 
-  const std::string token = pair("Ring");
-  EXPECT_EQ(talk(token, {kHello, "{"}), "1008 not a JSON object");
+  const std::string credential = pair("Ring");
+  EXPECT_EQ(talk(credential, {kHello, "{"}), "1008 not a JSON object");
   // A close frame can be lost to a client that is still writing. Silence would end in "no pong".
-  EXPECT_THAT(talk(token, {kHello, std::string(40'000, ' ')}), testing::AnyOf("1009 ", "1006 "));
-  EXPECT_THAT(talk(token, Words{kHello} + Words(20'000, R"({"type":"unlock"})")),
+  EXPECT_THAT(talk(credential, {kHello, std::string(40'000, ' ')}), testing::AnyOf("1009 ", "1006 "));
+  EXPECT_THAT(talk(credential, Words{kHello} + Words(20'000, R"({"type":"unlock"})")),
               testing::AnyOf("1008 too many messages", "1006 "));
   EXPECT_EQ(get("/api/devices", owner).status, 200);
   for (const Bare& stalled : idle) EXPECT_EQ(stalled.answer(), "");
 }
 
 TEST_F(Serve, KeepsEveryAcknowledgedPairingThroughKills) {
-  Words tokens;
+  Words credentials;
   for (int round = 0; round < 4; ++round) {
     start();
-    tokens.push_back(pair(fmt::format("First {}", round)));
+    credentials.push_back(pair(fmt::format("First {}", round)));
     const std::jthread killer([&] {
       std::this_thread::sleep_for(std::chrono::milliseconds(23 + 31 * round));
       server->signal(SIGKILL);
     });
     EXPECT_THROW(
         for (;;) {
-          tokens.push_back(pair(std::to_string(tokens.size()) + " in " + std::to_string(round)));
+          credentials.push_back(pair(std::to_string(credentials.size()) + " in " + std::to_string(round)));
           std::this_thread::sleep_for(std::chrono::milliseconds(1));
         },
         std::runtime_error);
   }
   start();
-  for (const std::string& token : tokens)
-    EXPECT_EQ(get("/api/devices", token).status, 403) << "a wearable's";
+  for (const std::string& credential : credentials)
+    EXPECT_EQ(get("/api/devices", credential).status, 403) << "a wearable's";
 }
 
 TEST_F(Serve, OnTheLanItSpeaksOnlyTlsUnderItsNameAndKeepsItsAuthority) {
@@ -318,7 +318,7 @@ TEST_F(Serve, StreamPairsOnceAndPlaysARecordingOrAPort) {
   EXPECT_TRUE(says(devices, R"("asks":true)")) << port.err();
   start();
   EXPECT_TRUE(says(devices, R"("asks":true)")) << "it comes back to a restarted service";
-  client->fetch({.method = "DELETE", .path = "/api/devices/2", .token = owner});
+  client->fetch({.method = "DELETE", .path = "/api/devices/2", .credential = owner});
   EXPECT_EQ(port.exit_code(), 2);
   EXPECT_THAT(port.err(), HasSubstr("revoked"));
 }

@@ -123,7 +123,7 @@ TEST(Service, APhoneThatHasFailedTooOftenCannotAllowVouching) {
   World world;
   Party& phone = world.phone();
   const auto status = [&] {
-    return world.ask("POST", "/api/vouch", phone.token, R"({"token":1})");
+    return world.ask("POST", "/api/vouch", phone.credential, R"({"token":1})");
   };
   EXPECT_THAT(status().body, HasSubstr("turned off"));
   set_failures(world, phone, 50);

@@ -21,7 +21,7 @@ TEST(Service, VouchingIsOffAtFirstIsBoundedAndFallsWithItsRoot) {
   world.ask("POST", "/api/settings", world.owner, R"({"vouching":true})");
   world.pass(20);
   EXPECT_THAT(decisions(second), IsEmpty()) << "nothing happens without a tap";
-  EXPECT_EQ(world.ask("POST", "/api/vouch", second.token, fmt::format(R"({{"token":{}}})", root.id))
+  EXPECT_EQ(world.ask("POST", "/api/vouch", second.credential, fmt::format(R"({{"token":{}}})", root.id))
                 .status,
             403);
 
@@ -67,11 +67,11 @@ TEST(Service, RevokingAPhoneLocksWhatItUnlocked) {
 TEST(Service, ASecondConnectionInheritsNoTrust) {
   World world;
   Party& root = trusted_root(world);
-  Party& twin = world.connect(root.token);
+  Party& twin = world.connect(root.credential);
   world.pass(1);
   EXPECT_EQ(root.close_code, net::Close::replaced);
   EXPECT_THAT(states(twin), ElementsAre("locked"));
-  EXPECT_EQ(world.changes.back().second, trust::State::locked);
+  EXPECT_EQ(world.changes.back().second, session::State::locked);
 }
 
 }  // namespace

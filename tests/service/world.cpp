@@ -60,7 +60,7 @@ std::vector<std::string> Party::texts(const std::string& type, const char* key) 
   return found;
 }
 
-World::World(bool demo) : demo_(demo), judge_(match::make_judge(models::shipped("match-default"))) {
+World::World(bool demo) : demo_(demo), matcher_(match::make_matcher(models::shipped("match-default"))) {
   start();
   const std::string link = service->new_login_link();
   const std::string body = fmt::format(R"({{"code":"{}"}})", link.substr(link.find('=') + 1));
@@ -72,7 +72,7 @@ void World::start() {
   service.emplace(database(), service::Surroundings{
                                   .url = {false, "localhost", 7412},
                                   .guard_model = models::shipped("guard-default"),
-                                  .judge = *judge_,
+                                  .matcher = *matcher_,
                                   .camera = video::CameraMethod::pbv,
                                   .demo = demo_,
                                   .now_s = [this] { return now_s; },
@@ -81,7 +81,7 @@ void World::start() {
                                   .for_hashing = defer,
                                   .log = [this](const std::string& line) { log += line + "\n"; },
                                   .on_state =
-                                      [this](const std::string& name, const trust::Event& event) {
+                                      [this](const std::string& name, const session::Event& event) {
                                         changes.emplace_back(name, event.state);
                                       }});
 }
@@ -107,8 +107,8 @@ net::Response World::send(net::Request request) {
 }
 
 net::Response World::ask(const std::string& method, const std::string& path,
-                         const std::string& token, const std::string& body) {
-  return send({.method = method, .path = path, .token = token, .body = body});
+                         const std::string& credential, const std::string& body) {
+  return send({.method = method, .path = path, .credential = credential, .body = body});
 }
 
 std::string World::invite(const std::string& kind, const std::string& name,
@@ -159,9 +159,9 @@ Party& World::dashboard() {
   return connect(owner);
 }
 
-Party& World::connect(const std::string& token, const Network& network, const std::string& hello) {
+Party& World::connect(const std::string& credential, const Network& network, const std::string& hello) {
   Party& party = parties_.emplace_back();
-  party.token = token;
+  party.credential = credential;
   party.network = network;
   reconnect(party, hello);
   return party;
@@ -171,7 +171,7 @@ void World::reconnect(Party& party, const std::string& hello) {
   party.pipe.reset();
   party.close_code.reset();
   const auto upgrade = service->handler().upgrade(
-      {.method = "GET", .path = "/api/socket", .host = kHost, .token = party.token});
+      {.method = "GET", .path = "/api/socket", .host = kHost, .credential = party.credential});
   party.pipe = std::make_unique<service::Pipe>(
       std::get<net::Upgrade>(upgrade).begin,
       [&](net::Peer& peer) {

@@ -48,7 +48,7 @@ class Party {
   }
 
   Id id = 0;
-  std::string token;
+  std::string credential;
   Network network;
   std::vector<std::string> heard;
   std::optional<net::Close> close_code;
@@ -72,7 +72,7 @@ class World {
   ~World() { parties_.clear(); }
 
   net::Response send(net::Request request);
-  net::Response ask(const std::string& method, const std::string& path, const std::string& token,
+  net::Response ask(const std::string& method, const std::string& path, const std::string& credential,
                     const std::string& body = "");
   std::string invite(const std::string& kind, const std::string& name,
                      const std::string& proof = "passkey");
@@ -84,7 +84,7 @@ class World {
   Party& app();
   Party& dashboard();
   /// Sends `hello`, unless that is empty.
-  Party& connect(const std::string& token, const Network& network = {},
+  Party& connect(const std::string& credential, const Network& network = {},
                  const std::string& hello = R"({"type":"hello","protocol":1})");
   void reconnect(Party& party, const std::string& hello = R"({"type":"hello","protocol":1})");
 
@@ -109,7 +109,7 @@ class World {
   double now_s = 0;
   std::string owner;
   std::string log;
-  std::vector<std::pair<std::string, trust::State>> changes;
+  std::vector<std::pair<std::string, session::State>> changes;
   std::optional<service::Service> service;
 
  private:
@@ -119,7 +119,7 @@ class World {
   Party& pair(const std::string& body, const Network& network, const std::string& hello);
 
   bool demo_;
-  std::unique_ptr<match::Judge> judge_;
+  std::unique_ptr<match::Matcher> matcher_;
   std::deque<net::Job> jobs_;
   sim::Draws draws_{1, 0};
   std::list<Party> parties_;

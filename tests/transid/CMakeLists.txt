@@ -1,2 +1,2 @@
-samepulse_test(transid_test SOURCES transid_test.cpp rerun_test.cpp LIBRARIES samepulse_transid
+samepulse_test(transid_test SOURCES transid_test.cpp rerun_test.cpp LIBRARIES samepulse_ppgtransid
                nlohmann_json::nlohmann_json PROGRAMS samepulse samepulse-lab)

@@ -6,7 +6,7 @@
 #include "support/files.hpp"
 #include "support/process.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 using nlohmann::json;
@@ -127,4 +127,4 @@ TEST(RerunPpgTransId, RefusesTooFewPeopleAndTooLittlePulse) {
 }
 
 }  // namespace
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

@@ -11,7 +11,7 @@
 #include "sim/draws.hpp"
 #include "support/reference.hpp"
 
-namespace samepulse::transid {
+namespace samepulse::ppgtransid {
 namespace {
 
 std::vector<double> reference(const std::string& name) {
@@ -268,4 +268,4 @@ TEST(DegradedVideo, ShakesASmallerPicture) {
 }
 
 }  // namespace
-}  // namespace samepulse::transid
+}  // namespace samepulse::ppgtransid

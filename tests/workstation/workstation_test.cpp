@@ -136,7 +136,7 @@ TEST_F(Workstation, ASlowCommandHoldsNothingUpAndAFailedOneIsReportedAndReaped) 
   std::atomic<int> failures = 0;
   {
     const std::string script = R"([ "$SAMEPULSE_DEVICE" = quick ] || read -r line <"$0"; exit 5)";
-    actions::Actions actions(
+    platform::Actions actions(
         {.session = {}, .command = {"sh", "-c", script, port_}},
         {.trouble = [&](const std::string& text) { failures += has(text, "exit 5") ? 1 : 0; }});
     actions.lock({"slow", "a test"});

@@ -17,12 +17,12 @@ struct StreamArguments {
   std::optional<double> start_s;
   std::optional<double> at_unix_s;
   io::ReadOptions read;
-  io::SerialOptions serial;
+  platform::SerialOptions serial;
   bool json = false;
 };
 
 /// Call these through `network()`.
-terminal::Exit run_service(const ServeSettings& settings, const actions::Settings& actions,
+terminal::Exit run_service(const ServeSettings& settings, const platform::Settings& actions,
                            bool demo);
 terminal::Exit print_login_link(const ServeSettings& settings, bool demo);
 terminal::Exit run_stream(const StreamArguments& arguments);

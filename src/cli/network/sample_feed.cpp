@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "io/host_clock.hpp"
+#include "platform/host_clock.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -27,7 +27,7 @@ struct SampleFeed::Shared {
 
   void read(io::Source& source, const std::optional<Playback>& playback) {
     std::optional<double> first_s;
-    double resume_s = playback ? std::max(playback->at_s, io::boot_time_s() - 1) : -HUGE_VAL;
+    double resume_s = playback ? std::max(playback->at_s, platform::boot_time_s() - 1) : -HUGE_VAL;
     for (auto frame = source.next(); frame && wanted; frame = source.next()) {
       first_s = first_s.value_or(frame->time_s);
       if (playback) frame->time_s += playback->at_s - playback->from_s - *first_s;
@@ -35,7 +35,7 @@ struct SampleFeed::Shared {
       if (frame->time_s < resume_s) continue;
       if (playback)
         std::this_thread::sleep_for(
-            std::chrono::duration<double>(frame->time_s - io::boot_time_s()));
+            std::chrono::duration<double>(frame->time_s - platform::boot_time_s()));
       const std::lock_guard lock(mutex);
       if (due.size() == kMostWaiting) due.clear();
       due.push_back(*frame);

@@ -8,7 +8,7 @@
 
 namespace samepulse::cli {
 
-/// A source's frames as they fall due, timed on `io::boot_time_s`'s clock. It reads on a thread of
+/// A source's frames as they fall due, timed on `platform::boot_time_s`'s clock. It reads on a thread of
 /// its own, which may outlive it.
 class SampleFeed {
  public:

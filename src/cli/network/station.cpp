@@ -9,7 +9,7 @@
 #include "cli/network/module.hpp"
 #include "cli/network/serve_address.hpp"
 #include "cli/network/state_folder.hpp"
-#include "io/host_clock.hpp"
+#include "platform/host_clock.hpp"
 #include "io/input_error.hpp"
 #include "io/words.hpp"
 #include "core/match/methods.hpp"
@@ -43,14 +43,14 @@ bool writes_to_journal() {
 /// The service with its sockets, threads and lock actions.
 class Station {
  public:
-  Station(const ServeSettings& settings, const actions::Settings& actions, bool demo)
+  Station(const ServeSettings& settings, const platform::Settings& actions, bool demo)
       : settings_(settings),
         actions_(actions, desktop_listener()),
         database_(database_of(settings, demo)),
         lock_(database_),
         guard_model_(models::Job::guard, models::Method::standard, settings.guard_model),
         match_model_(models::Job::match, models::Method::standard, settings.match_model),
-        judge_(match::make_judge(match_model_.only(),
+        matcher_(match::make_matcher(match_model_.only(),
                                  settings.security.value_or(match::Security::standard))),
         address_(settings, database_.parent_path()),
         server_(loop_, address_.server),
@@ -62,7 +62,7 @@ class Station {
   /// Its conversations must end before the service does.
   ~Station() { server_.stop(); }
 
-  terminal::Exit run(const actions::Settings& action_settings) {
+  terminal::Exit run(const platform::Settings& action_settings) {
     if (settings_.wearable && !service_.has_wearable(*settings_.wearable)) {
       throw io::InputError(fmt::format("no wearable named '{}' is paired: pair it first",
                                        io::printable(*settings_.wearable)));
@@ -85,27 +85,27 @@ class Station {
   service::Surroundings surroundings(bool demo) {
     return {.url = url_,
             .guard_model = guard_model_.only(),
-            .judge = *judge_,
+            .matcher = *matcher_,
             .camera = settings_.camera.value_or(video::CameraMethod::automatic),
             .demo = demo,
             .authority = address_.own_certificate ? address_.own_certificate->authority_pem : "",
-            .now_s = io::boot_time_s,
-            .unix_s = io::unix_time_s,
+            .now_s = platform::boot_time_s,
+            .unix_s = platform::unix_time_s,
             .for_camera = [this](net::Job job) { camera_.run(std::move(job)); },
             .for_hashing = [this](net::Job job) { hashing_.run(std::move(job)); },
             .log = print_message,
             .on_state = [this](const std::string& name,
-                               const trust::Event& event) { act(name, event); }};
+                               const session::Event& event) { act(name, event); }};
   }
 
-  void act(const std::string& wearable, const trust::Event& event) {
+  void act(const std::string& wearable, const session::Event& event) {
     if (settings_.wearable.value_or(wearable) != wearable) return;
-    if (event.state == trust::State::trusted) actions_.enrolled();
-    if (event.state == trust::State::locked)
+    if (event.state == session::State::trusted) actions_.enrolled();
+    if (event.state == session::State::locked)
       actions_.lock({wearable, std::string(describe(event.reason))});
   }
 
-  actions::Listener desktop_listener() {
+  platform::Listener desktop_listener() {
     return {
         .unlocked =
             [this] { loop_.post([this] { service_.desktop_unlocked(*settings_.wearable); }); },
@@ -140,12 +140,12 @@ class Station {
   const ServeSettings& settings_;
   net::Loop loop_;
   /// It comes early, so that a start that fails locks too, and so that it forks before any thread.
-  actions::Actions actions_;
+  platform::Actions actions_;
   fs::path database_;
   DatabaseLock lock_;
   models::ModelSet guard_model_;
   models::ModelSet match_model_;
-  std::unique_ptr<match::Judge> judge_;
+  std::unique_ptr<match::Matcher> matcher_;
   ServeAddress address_;
   net::Server server_;
   net::Url url_;
@@ -162,11 +162,11 @@ terminal::Exit print_login_link(const ServeSettings& settings, bool demo) {
     throw io::InputError(
         database.string() +
         ": no service is using it: start one, or give the --state and --demo that it has");
-  terminal::print_result(service::Service::new_login_link(database, io::unix_time_s()));
+  terminal::print_result(service::Service::new_login_link(database, platform::unix_time_s()));
   return terminal::Exit::ok;
 }
 
-terminal::Exit run_service(const ServeSettings& settings, const actions::Settings& actions,
+terminal::Exit run_service(const ServeSettings& settings, const platform::Settings& actions,
                            bool demo) {
   // A core dump would put pulses and faces on the disk.
   const rlimit no_core{0, 0};

@@ -26,7 +26,7 @@ using terminal::print_message;
 
 constexpr double kSendEveryS = 0.1;
 constexpr double kReconnectEveryS = 2;
-constexpr int kLongestToken = 100;
+constexpr int kLongestCredential = 100;
 constexpr auto kPairFirst = "pair it with --code, from the dashboard";
 
 fs::path credential_file(const StreamArguments& arguments, const net::Url& url) {
@@ -55,20 +55,20 @@ void pair(net::Client& client, const std::string& code, const fs::path& file) {
                             io::printable(fields.text("name")), file.string()));
 }
 
-std::string read_token(const fs::path& file) {
+std::string read_credential(const fs::path& file) {
   std::ifstream text(file);
-  std::string token;
-  text.width(kLongestToken);
-  if (!(text >> token) || !service::from_base64(token))
+  std::string credential;
+  text.width(kLongestCredential);
+  if (!(text >> credential) || !service::from_base64(credential))
     throw io::InputError(fmt::format("{} holds no credential: {}", file.string(), kPairFirst));
-  return token;
+  return credential;
 }
 
 /// One source as one wearable, over as many connections as it takes.
 class Streamer {
  public:
-  Streamer(net::Loop& loop, net::Client& client, std::string token, Sensor sensor, bool json)
-      : loop_(loop), client_(client), token_(std::move(token)), sensor_(sensor), json_(json) {}
+  Streamer(net::Loop& loop, net::Client& client, std::string credential, Sensor sensor, bool json)
+      : loop_(loop), client_(client), credential_(std::move(credential)), sensor_(sensor), json_(json) {}
 
   /// A live source waits for a service that has gone to come back.
   Exit run(SampleFeed& feed, bool live) {
@@ -89,7 +89,7 @@ class Streamer {
   void connect() {
     const auto begin = [this](net::Peer& peer) {
       auto device = std::make_unique<service::DeviceClient>(
-          peer, service::Hello{sensor_}, io::boot_time_s,
+          peer, service::Hello{sensor_}, platform::boot_time_s,
           service::DeviceClient::Events{
               [this](const std::string& type, const service::Fields& message) {
                 hear(type, message);
@@ -98,7 +98,7 @@ class Streamer {
       device_ = device.get();
       return device;
     };
-    client_.open_socket("/api/socket", token_, {{}, begin}, [this](unsigned status) {
+    client_.open_socket("/api/socket", credential_, {{}, begin}, [this](unsigned status) {
       finish(status == service::Refusal::no_credential
                  ? std::string("the service doesn't know this credential: ") + kPairFirst
                  : fmt::format("the service refused the connection, with status {}", status));
@@ -145,7 +145,7 @@ class Streamer {
   }
 
   void print(const std::string& key, const std::string& value) const {
-    const double time_s = io::boot_time_s() - began_s_;
+    const double time_s = platform::boot_time_s() - began_s_;
     terminal::print_result(json_ ? json_line({{"time_s", rounded(time_s)}, {key, value}})
                                  : fmt::format("{:7.1f} s  {}", time_s, io::printable(value)));
   }
@@ -158,11 +158,11 @@ class Streamer {
 
   net::Loop& loop_;
   net::Client& client_;
-  std::string token_;
+  std::string credential_;
   Sensor sensor_;
   bool json_;
   bool live_ = false;
-  double began_s_ = io::boot_time_s();
+  double began_s_ = platform::boot_time_s();
   service::DeviceClient* device_ = nullptr;
   std::string state_;
   Exit verdict_ = Exit::undecided;
@@ -173,7 +173,7 @@ class Streamer {
 }  // namespace
 
 Exit run_stream(const StreamArguments& arguments) {
-  const bool live = io::is_serial_port(arguments.source);
+  const bool live = platform::is_serial_port(arguments.source);
   if (live && (arguments.start_s || arguments.at_unix_s))
     throw io::InputError("--start and --at are for recordings, not ports");
   std::signal(SIGPIPE, SIG_IGN);
@@ -183,14 +183,14 @@ Exit run_stream(const StreamArguments& arguments) {
   std::optional<Streamer> streamer;
   net::Client client(loop, url, arguments.authority);
   // A source that can't be read must not use up the code.
-  auto source = live ? io::open_serial_port(arguments.source, arguments.read, arguments.serial)
+  auto source = live ? platform::open_serial_port(arguments.source, arguments.read, arguments.serial)
                      : eval::open_input(arguments.source, arguments.read);
   const fs::path credential = credential_file(arguments, url);
   if (arguments.code) pair(client, *arguments.code, credential);
-  streamer.emplace(loop, client, read_token(credential), source->info().sensor(), arguments.json);
+  streamer.emplace(loop, client, read_credential(credential), source->info().sensor(), arguments.json);
 
-  const double wait_s = arguments.at_unix_s ? *arguments.at_unix_s - io::unix_time_s() : 0;
-  const SampleFeed::Playback playback{arguments.start_s.value_or(0), io::boot_time_s() + wait_s};
+  const double wait_s = arguments.at_unix_s ? *arguments.at_unix_s - platform::unix_time_s() : 0;
+  const SampleFeed::Playback playback{arguments.start_s.value_or(0), platform::boot_time_s() + wait_s};
   SampleFeed feed(std::move(source), live ? std::nullopt : std::optional(playback));
   return streamer->run(feed, live);
 }

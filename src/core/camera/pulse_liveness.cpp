@@ -46,11 +46,11 @@ double correlation(double product, double first_power, double second_power) {
 
 }  // namespace
 
-BloodInFace::BloodInFace() : filters_(4, pulse_band()) {
+FacePulseLiveness::FacePulseLiveness() : filters_(4, pulse_band()) {
   changes_.reserve(kFaceWindows.back());
 }
 
-std::span<const float> BloodInFace::push(const Crop& crop) {
+std::span<const float> FacePulseLiveness::push(const Crop& crop) {
   const auto halves = skin_.measure(crop);
   std::array<Change, 2> changes;
   for (std::size_t i = 0; i < halves.size(); ++i) {
@@ -69,7 +69,7 @@ std::span<const float> BloodInFace::push(const Crop& crop) {
   return {&evidence_, 1};
 }
 
-double BloodInFace::evidence() const {
+double FacePulseLiveness::evidence() const {
   struct Sums {
     double brightness_power = 0;
     double colour_power = 0;
@@ -102,24 +102,24 @@ double BloodInFace::evidence() const {
   return best / kPlainAgreement;
 }
 
-std::span<const float> BloodInFace::finish() {
+std::span<const float> FacePulseLiveness::finish() {
   skin_.reset();
   for (signal::BandPass& filter : filters_) filter.reset();
   changes_.clear();
   return {};
 }
 
-BloodInFingertip::BloodInFingertip() : filter_(pulse_band()) {
+FingertipLiveness::FingertipLiveness() : filter_(pulse_band()) {
   pulse_.reserve(kFingertipWindow);
 }
 
-std::span<const float> BloodInFingertip::push(const Crop& crop) {
+std::span<const float> FingertipLiveness::push(const Crop& crop) {
   keep_newest(pulse_, kFingertipWindow, filter_.step(fingertip_.push(crop).front()));
   evidence_ = static_cast<float>(evidence());
   return {&evidence_, 1};
 }
 
-double BloodInFingertip::evidence() const {
+double FingertipLiveness::evidence() const {
   if (pulse_.size() < kFingertipWindow) return 0;
   double best = 0;
   // Beats from 180 down to 40 a minute.
@@ -136,7 +136,7 @@ double BloodInFingertip::evidence() const {
   return best / kPlainRepetition;
 }
 
-std::span<const float> BloodInFingertip::finish() {
+std::span<const float> FingertipLiveness::finish() {
   fingertip_.finish();
   filter_.reset();
   pulse_.clear();

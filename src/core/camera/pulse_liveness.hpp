@@ -14,9 +14,9 @@ namespace samepulse::camera {
 
 /// Blood darkens and reddens the whole face at once. So the brightness of each half should follow
 /// the colour of the other, with which it shares no noise. A change of light moves no colour.
-class BloodInFace final : public Extractor {
+class FacePulseLiveness final : public Extractor {
  public:
-  BloodInFace();
+  FacePulseLiveness();
 
   std::span<const float> push(const Crop& crop) override;
   std::span<const float> finish() override;
@@ -38,9 +38,9 @@ class BloodInFace final : public Extractor {
 };
 
 /// A fingertip's pulse is strong, and repeats.
-class BloodInFingertip final : public Extractor {
+class FingertipLiveness final : public Extractor {
  public:
-  BloodInFingertip();
+  FingertipLiveness();
 
   std::span<const float> push(const Crop& crop) override;
   std::span<const float> finish() override;

@@ -73,12 +73,12 @@ bool BeatTemplate::follow(std::span<const signal::Beat> window) {
   return passed;
 }
 
-bool BeatTemplate::surely_pass(std::span<const float> codes) {
+bool BeatTemplate::surely_pass(std::span<const float> embeddings) {
   const std::size_t size = encoder_.outputs();
-  const std::size_t count = codes.size() / size;
+  const std::size_t count = embeddings.size() / size;
   double inliers = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    if (detector_.ceiling_on_factor(codes.subspan(i * size, size)) <= kOutlierAbove) ++inliers;
+    if (detector_.ceiling_on_factor(embeddings.subspan(i * size, size)) <= kOutlierAbove) ++inliers;
     if (inliers / static_cast<double>(count) >= settings_.vote_threshold) return true;
   }
   return false;
@@ -86,8 +86,8 @@ bool BeatTemplate::surely_pass(std::span<const float> codes) {
 
 void BeatTemplate::hold(std::span<const signal::Beat> window) {
   for (const signal::Beat& beat : window) {
-    const auto code = encode(beat);
-    pending_.insert(pending_.end(), code.begin(), code.end());
+    const auto embedding = encode(beat);
+    pending_.insert(pending_.end(), embedding.begin(), embedding.end());
   }
 }
 

@@ -32,7 +32,7 @@ struct WindowVote {
 /// The RMS of some beats. Dividing by it takes out a sensor's gain.
 double beat_size(std::span<const signal::Beat> beats);
 
-/// PulseOblivion's template (its sections IV-B1 and IV-C): the autoencoder's codes of the wearer's
+/// PulseOblivion's template (its sections IV-B1 and IV-C): the autoencoder's embeddings of the wearer's
 /// beats, under a local outlier factor. The model must outlive it.
 class BeatTemplate {
  public:
@@ -53,16 +53,16 @@ class BeatTemplate {
 
  private:
   std::span<const float> encode(const signal::Beat& beat);
-  /// Adds a window's codes to the pending ones.
+  /// Adds a window's embeddings to the pending ones.
   void hold(std::span<const signal::Beat> window);
-  bool surely_pass(std::span<const float> codes);
+  bool surely_pass(std::span<const float> embeddings);
   void update_if_due();
   void drop_pending(std::size_t from = 0);
 
   PaperSettings settings_;
   nn::DenseNetwork encoder_;
   LocalOutlierFactor detector_;
-  /// Codes that wait for the next update.
+  /// Embeddings that wait for the next update.
   std::vector<float> pending_;
   std::size_t pending_windows_ = 0;
   double pulse_size_ = 0;

@@ -12,7 +12,7 @@ static_assert(Encoder::kPooledMoments == 2 * Encoder::kHopMoments);
 
 std::vector<nn::ConvolutionStream> read_convolutions(const nn::Model& model) {
   std::vector<nn::ConvolutionStream> layers;
-  std::size_t channels = Leveller::kChannels;
+  std::size_t channels = GainControl::kChannels;
   for (const std::size_t stride : Encoder::kStrides) {
     const std::string name = "encoder.convolution." + std::to_string(layers.size());
     channels = layers.emplace_back(model, name, channels, stride).outputs();
@@ -34,14 +34,14 @@ Encoder::Encoder(const nn::Model& model)
       newer_(convolutions_.back().outputs() + 1),
       older_(newer_.size()),
       summary_(newer_.size()) {
-  if (output_.outputs() != kCodeSize + 1)
-    throw std::invalid_argument("the model's codes have the wrong size");
+  if (output_.outputs() != kEmbeddingSize + 1)
+    throw std::invalid_argument("the model's embeddings have the wrong size");
 }
 
-std::optional<Glimpse> Encoder::push(double value) {
+std::optional<Window> Encoder::push(double value) {
   if (samples_++ == 0) filter_.reset(value);
-  const auto levelled = leveller_.push(static_cast<float>(filter_.step(value)));
-  if (samples_ <= Leveller::kLookAhead) return std::nullopt;
+  const auto levelled = gain_control_.push(static_cast<float>(filter_.step(value)));
+  if (samples_ <= GainControl::kLookAhead) return std::nullopt;
   std::span<const float> step = levelled;
   for (nn::ConvolutionStream& convolution : convolutions_) {
     step = convolution.push(step);
@@ -49,11 +49,11 @@ std::optional<Glimpse> Encoder::push(double value) {
   }
   pool(step);
   if (++moments_ % kHopMoments != 0) return std::nullopt;
-  std::optional<Glimpse> glimpse;
-  if (moments_ >= kPooledMoments) glimpse = summarise();
+  std::optional<Window> window;
+  if (moments_ >= kPooledMoments) window = summarise();
   std::swap(newer_, older_);
   std::ranges::fill(newer_, 0.0F);
-  return glimpse;
+  return window;
 }
 
 void Encoder::pool(std::span<const float> moment) {
@@ -62,24 +62,24 @@ void Encoder::pool(std::span<const float> moment) {
   newer_.back() += weight;
 }
 
-Glimpse Encoder::summarise() {
+Window Encoder::summarise() {
   const float weight = older_.back() + newer_.back();
   for (std::size_t i = 0; i < older_.size(); ++i) summary_[i] = (older_[i] + newer_[i]) / weight;
   summary_.back() = weight / kPooledMoments;
   const auto output = output_.run(hidden_.run(summary_));
-  const auto code = output.first(kCodeSize);
-  const float length = std::sqrt(std::inner_product(code.begin(), code.end(), code.begin(), 0.0F));
-  Glimpse glimpse;
-  if (!std::isnormal(length) || !std::isnormal(leveller_.size())) return glimpse;
-  std::ranges::transform(code, glimpse.code.begin(), [=](float value) { return value / length; });
-  glimpse.quality = sigmoid(output.back());
-  glimpse.size = leveller_.size();
-  return glimpse;
+  const auto embedding = output.first(kEmbeddingSize);
+  const float length = std::sqrt(std::inner_product(embedding.begin(), embedding.end(), embedding.begin(), 0.0F));
+  Window window;
+  if (!std::isnormal(length) || !std::isnormal(gain_control_.size())) return window;
+  std::ranges::transform(embedding, window.embedding.begin(), [=](float value) { return value / length; });
+  window.quality = sigmoid(output.back());
+  window.size = gain_control_.size();
+  return window;
 }
 
 void Encoder::reset() {
   filter_.reset();
-  leveller_.reset();
+  gain_control_.reset();
   for (nn::ConvolutionStream& convolution : convolutions_) convolution.reset();
   for (nn::Linear* layer : {&attention_, &hidden_, &output_}) layer->wipe();
   for (auto* sums : {&newer_, &older_, &summary_}) std::ranges::fill(*sums, 0.0F);

@@ -9,8 +9,8 @@
 
 namespace samepulse::guard {
 
-/// An upright pulse in, a glimpse every 2 s out. Convolutions describe the wave four times a
-/// second, and weigh each moment. Two layers turn the weighted mean of 4 s of those into a glimpse.
+/// An upright pulse in, a window every 2 s out. Convolutions describe the wave four times a
+/// second, and weigh each moment. Two layers turn the weighted mean of 4 s of those into a window.
 /// The model must outlive it.
 class Encoder {
  public:
@@ -24,18 +24,18 @@ class Encoder {
 
   explicit Encoder(const nn::Model& model);
 
-  std::optional<Glimpse> push(double value);
-  /// The weighted mean that the last glimpse was made from, and its mean weight.
+  std::optional<Window> push(double value);
+  /// The weighted mean that the last window was made from, and its mean weight.
   [[nodiscard]] std::span<const float> summary() const { return summary_; }
   /// Starts a new stretch, and wipes the old one.
   void reset();
 
  private:
   void pool(std::span<const float> moment);
-  Glimpse summarise();
+  Window summarise();
 
   signal::BandPass filter_ = band_pass();
-  Leveller leveller_;
+  GainControl gain_control_;
   std::vector<nn::ConvolutionStream> convolutions_;
   nn::Linear attention_;
   nn::Linear hidden_;

@@ -9,16 +9,16 @@ namespace {
 
 constexpr double kMostAgainst = 7;
 constexpr double kMostFor = 3;
-/// Poorer glimpses get less of the allowance, so that bad signal isn't a way to stay unlocked.
+/// Poorer windows get less of the allowance, so that bad signal isn't a way to stay unlocked.
 constexpr double kClearQuality = 0.4;
 /// A wearer whose signal is usually clean changes less, and gets this share, less that quality.
 constexpr double kSteadyQuality = 1.25;
-/// To recognise, a glimpse far poorer than the wearer's usual pays a toll, or a stranger could hide
+/// To recognise, a window far poorer than the wearer's usual pays a penalty, or a stranger could hide
 /// in motion.
 constexpr double kUsualQualitySwing = 0.2;
-constexpr double kTollOfMurk = 8;
-/// After a hole, a glimpse pays this times its squared quality: a clean signal can afford more.
-constexpr double kTollAfterHole = 2;
+constexpr double kQualityPenalty = 8;
+/// After a hole, a window pays this times its squared quality: a clean signal can afford more.
+constexpr double kPenaltyAfterHole = 2;
 constexpr double kSupportMemory = 0.8;
 constexpr double kSupportNeeded = 2.5;
 /// Shares of the lock's threshold: doubt above one, and no recognition above the other.
@@ -48,9 +48,9 @@ Finding Evidence::add(double log_ratio, double quality, double usual_quality) {
   const double allowance = thresholds_.allowance * std::min(quality / kClearQuality, 1.0) *
                            std::min(kSteadyQuality - usual_quality, 1.0);
   against_ = std::max(0.0, against_ - capped(log_ratio + allowance));
-  const double murk = std::max(0.0, usual_quality - kUsualQualitySwing - quality);
-  const double step = capped(log_ratio - kTollOfMurk * murk +
-                             (after_hole_ ? -kTollAfterHole * quality * quality : allowance));
+  const double shortfall = std::max(0.0, usual_quality - kUsualQualitySwing - quality);
+  const double step = capped(log_ratio - kQualityPenalty * shortfall +
+                             (after_hole_ ? -kPenaltyAfterHole * quality * quality : allowance));
   support_ = after_hole_ ? std::max(support_ + step, -thresholds_.regain)
                          : kSupportMemory * support_ + step;
 

@@ -22,7 +22,7 @@ struct Thresholds {
   double lock = 0;
   /// Evidence for them that ends the doubt after a hole.
   double regain = 0;
-  /// Counted for the wearer on each clear glimpse: changes of posture are far more common than
+  /// Counted for the wearer on each clear window: changes of posture are far more common than
   /// changes of wearer.
   double allowance = 0;
 
@@ -30,17 +30,17 @@ struct Thresholds {
   static Thresholds of(const nn::Model& model);
 };
 
-/// Sums the judge's evidence over time. The rules:
-///  - Evidence against the wearer gathers in a CUSUM (Page, 1954), and no glimpse counts for more
+/// Sums the scorer's evidence over time. The rules:
+///  - Evidence against the wearer gathers in a CUSUM (Page, 1954), and no window counts for more
 ///    than a cap.
 ///  - Recognition takes recent evidence for the wearer, and little against.
-///  - After a hole it takes fresh evidence, with a toll in place of the allowance.
+///  - After a hole it takes fresh evidence, with a penalty in place of the allowance.
 class Evidence {
  public:
   explicit Evidence(Thresholds thresholds) : thresholds_(thresholds) {}
 
   Finding add(double log_ratio, double quality, double usual_quality);
-  /// A glimpse too poor to judge.
+  /// A window too poor to judge.
   void pass();
   void hole();
   void reset() { *this = Evidence(thresholds_); }

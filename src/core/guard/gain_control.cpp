@@ -6,14 +6,14 @@
 
 namespace samepulse::guard {
 
-Leveller::Leveller() {
+GainControl::GainControl() {
   for (std::size_t i = 0; i < kSpan; ++i) {
     const double angle = 2 * std::numbers::pi * static_cast<double>(i + 1) / kSpan;
     hann_[i] = static_cast<float>((1 - std::cos(angle)) / kSpan);
   }
 }
 
-std::array<float, Leveller::kChannels> Leveller::push(float value) {
+std::array<float, GainControl::kChannels> GainControl::push(float value) {
   slope_[next_] = slope_[next_ + kSpan] = value - wave_[next_ + kSpan - 1];
   wave_[next_] = wave_[next_ + kSpan] = value;
   next_ = (next_ + 1) % kSpan;
@@ -29,7 +29,7 @@ std::array<float, Leveller::kChannels> Leveller::push(float value) {
   return {wave_[middle] / size_, slope_[middle] / slope_size};
 }
 
-void Leveller::reset() {
+void GainControl::reset() {
   wave_.fill(0);
   slope_.fill(0);
   next_ = 0;

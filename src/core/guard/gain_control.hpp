@@ -7,14 +7,14 @@ namespace samepulse::guard {
 
 /// Divides a band-passed wave, and its slope, by their RMS over the 2 s around each sample. That
 /// takes out the sensor's gain, and keeps a burst of motion from drowning the beats beside it.
-class Leveller {
+class GainControl {
  public:
   /// In samples, at 32 Hz.
   static constexpr std::size_t kLookAhead = 32;
   static constexpr std::size_t kSpan = 2 * kLookAhead;
   static constexpr std::size_t kChannels = 2;
 
-  Leveller();
+  GainControl();
 
   /// The wave and the slope, `kLookAhead` samples ago. Before the start they are 0.
   std::array<float, kChannels> push(float value);

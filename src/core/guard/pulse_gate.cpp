@@ -6,9 +6,9 @@
 namespace samepulse::guard {
 namespace {
 
-// Set so that under 1% of the glimpses of the worst noise pass.
+// Set so that under 1% of the windows of the worst noise pass.
 constexpr float kLeastQuality = 0.15F;
-/// Noise that fools the judge seldom gets a high quality too, so the two are added.
+/// Noise that fools the scorer seldom gets a high quality too, so the two are added.
 constexpr float kQualityLogitWeight = 4;
 constexpr float kPlainPulse = 2;
 constexpr float kMemory = 0.85F;
@@ -20,10 +20,10 @@ constexpr float kFaintPulse = -5;
 }  // namespace
 
 PulseGate::PulseGate(const nn::Model& model, std::size_t summary_size)
-    : judge_(model, kPulseJudge, summary_size) {}
+    : scorer_(model, kPulseScorer, summary_size) {}
 
 bool PulseGate::passes(std::span<const float> summary, float quality) {
-  const float evidence = judge_.evidence(summary);
+  const float evidence = scorer_.evidence(summary);
   mean_ = std::lerp(std::clamp(evidence, -kMostAgainst, kMostFor), mean_, kMemory);
   const float logit = std::log(quality) - std::log1p(-quality);
   const bool plain = evidence + kQualityLogitWeight * logit >= kPlainPulse;
@@ -32,7 +32,7 @@ bool PulseGate::passes(std::span<const float> summary, float quality) {
 }
 
 void PulseGate::reset() {
-  judge_.wipe();
+  scorer_.wipe();
   mean_ = kFirstMean;
 }
 

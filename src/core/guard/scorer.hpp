@@ -4,16 +4,16 @@
 
 namespace samepulse::guard {
 
-/// The model's two judges: a pulse or noise, from the encoder's summary; and the wearer or a
-/// stranger, from the bank's clues.
-inline constexpr auto kPulseJudge = "pulse";
-inline constexpr auto kWearerJudge = "wearer";
+/// The model's two scorers: a pulse or noise, from the encoder's summary; and the wearer or a
+/// stranger, from the template's features.
+inline constexpr auto kPulseScorer = "pulse";
+inline constexpr auto kWearerScorer = "wearer";
 
 /// A network of one hidden layer that weighs two explanations of its input. The model must outlive
 /// it.
-class Judge {
+class Scorer {
  public:
-  Judge(const nn::Model& model, const std::string& name, std::size_t inputs)
+  Scorer(const nn::Model& model, const std::string& name, std::size_t inputs)
       : hidden_(model, name + ".hidden", inputs, nn::Activation::relu),
         output_(model, name + ".output", hidden_.outputs(), nn::Activation::none) {}
 

@@ -5,88 +5,88 @@
 namespace samepulse::guard {
 namespace {
 
-/// Once a doubt has cleared, the bank learns from this far back in it.
-constexpr std::int64_t kKeptGlimpses = 32;
-/// So many of the enrolled glimpses must pass the pulse check too.
-constexpr std::size_t kCheckedGlimpses = 3;
+/// Once a doubt has cleared, the template learns from this far back in it.
+constexpr std::int64_t kKeptWindows = 32;
+/// So many of the enrolled windows must pass the pulse check too.
+constexpr std::size_t kCheckedWindows = 3;
 constexpr double kCheckedS = 6.5;
 constexpr auto kCheckedSamples = static_cast<std::size_t>(kCheckedS * Encoder::kRateHz);
 constexpr float kLeastLearnedEvidence = -2.5F;
-/// Enrolment waits this many glimpses for good ones, and then takes any that hold a pulse.
-constexpr std::int64_t kChoosyGlimpses = 30;
+/// Enrolment waits this many windows for good ones, and then takes any that hold a pulse.
+constexpr std::int64_t kChoosyWindows = 30;
 
 }  // namespace
 
 StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresholds)
     : encoder_(model),
       gate_(model, encoder_.summary().size()),
-      wearer_judge_(model, kWearerJudge, kClueCount),
+      wearer_scorer_(model, kWearerScorer, kFeatureCount),
       evidence_(thresholds),
-      seen_(kKeptGlimpses),
+      seen_(kKeptWindows),
       check_(Encoder::kRateHz, kCheckedS),
       recent_(kCheckedSamples),
-      window_(kCheckedSamples) {}
+      checked_samples_(kCheckedSamples) {}
 
 Finding StandardRecogniser::push(double value) {
   const bool enrolling = !is_enrolled();
   if (enrolling) recent_.push(value);
-  auto glimpse = encoder_.push(value);
-  if (!glimpse) return Finding::nothing;
-  lacks_pulse_ = !gate_.passes(encoder_.summary(), glimpse->quality);
-  if (lacks_pulse_) glimpse->quality = 0;
-  return enrolling ? enrol(*glimpse) : verify(*glimpse);
+  auto window = encoder_.push(value);
+  if (!window) return Finding::nothing;
+  lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality);
+  if (lacks_pulse_) window->quality = 0;
+  return enrolling ? enrol(*window) : verify(*window);
 }
 
 bool StandardRecogniser::is_enrolled() const {
-  return bank_.size() >= kEnrolledGlimpses && checked_ >= kCheckedGlimpses;
+  return template_.size() >= kEnrolledWindows && checked_ >= kCheckedWindows;
 }
 
 bool StandardRecogniser::looks_like_pulse() {
-  recent_.copy(recent_.count() - std::ssize(window_), std::span(window_));
-  return check_.judge(window_).plausible();
+  recent_.copy(recent_.count() - std::ssize(checked_samples_), std::span(checked_samples_));
+  return check_.judge(checked_samples_).plausible();
 }
 
-Finding StandardRecogniser::enrol(const Glimpse& glimpse) {
-  const bool choosy = seen_.count() < kChoosyGlimpses;
-  if (choosy ? glimpse.quality >= kLearnedQuality : glimpse.quality > 0) {
-    bank_.learn(glimpse, seen_.count());
+Finding StandardRecogniser::enrol(const Window& window) {
+  const bool choosy = seen_.count() < kChoosyWindows;
+  if (choosy ? window.quality >= kLearnedQuality : window.quality > 0) {
+    template_.learn(window, seen_.count());
     if (looks_like_pulse()) ++checked_;
   }
-  seen_.push({glimpse});
+  seen_.push({window});
   if (!is_enrolled()) return Finding::nothing;
-  pulse_size_ = bank_.pulse_size();
+  pulse_size_ = template_.pulse_size();
   return Finding::enrolled;
 }
 
-Finding StandardRecogniser::verify(const Glimpse& glimpse) {
-  if (glimpse.quality == 0) {
-    seen_.push({glimpse});
+Finding StandardRecogniser::verify(const Window& window) {
+  if (window.quality == 0) {
+    seen_.push({window});
     evidence_.pass();
     return Finding::nothing;
   }
-  Probe probe{glimpse, {}, seen_.count()};
-  blend(glimpse, probe.smooth);
-  const auto first = std::max(stretch_start_, probe.index + 1 - std::int64_t{kSmoothGlimpses});
-  for (std::int64_t i = first; i < probe.index; ++i) blend(seen_[i].glimpse, probe.smooth);
+  Probe probe{window, {}, seen_.count()};
+  blend(window, probe.smooth);
+  const auto first = std::max(stretch_start_, probe.index + 1 - std::int64_t{kSmoothWindows});
+  for (std::int64_t i = first; i < probe.index; ++i) blend(seen_[i].window, probe.smooth);
 
-  const Clues clues = bank_.compare(probe);
-  const float log_ratio = wearer_judge_.evidence(clues);
-  seen_.push({glimpse, clues[kNearFew],
-              glimpse.quality >= kLearnedQuality && log_ratio > kLeastLearnedEvidence});
-  const Finding finding = evidence_.add(log_ratio, glimpse.quality, clues[kUsualQuality]);
+  const Features features = template_.compare(probe);
+  const float log_ratio = wearer_scorer_.evidence(features);
+  seen_.push({window, features[kNearFew],
+              window.quality >= kLearnedQuality && log_ratio > kLeastLearnedEvidence});
+  const Finding finding = evidence_.add(log_ratio, window.quality, features[kUsualQuality]);
   if (finding == Finding::wearer && evidence_.sure()) learn_cleared();
   return finding;
 }
 
 void StandardRecogniser::learn_cleared() {
-  unlearned_ = std::max(unlearned_, seen_.count() - kKeptGlimpses);
-  for (; unlearned_ < seen_.count() - kQuarantineGlimpses; ++unlearned_) {
+  unlearned_ = std::max(unlearned_, seen_.count() - kKeptWindows);
+  for (; unlearned_ < seen_.count() - kQuarantineWindows; ++unlearned_) {
     const Seen seen = seen_[unlearned_];
     if (!seen.worth_learning) continue;
-    bank_.learn(seen.glimpse, unlearned_);
-    bank_.note_closeness(seen.closeness);
+    template_.learn(seen.window, unlearned_);
+    template_.note_closeness(seen.closeness);
   }
-  pulse_size_ = bank_.pulse_size();
+  pulse_size_ = template_.pulse_size();
 }
 
 void StandardRecogniser::interrupt() {
@@ -100,12 +100,12 @@ void StandardRecogniser::interrupt() {
 void StandardRecogniser::forget() {
   encoder_.reset();
   gate_.reset();
-  wearer_judge_.wipe();
+  wearer_scorer_.wipe();
   check_.wipe();
   checked_ = 0;
   recent_.clear();
-  std::ranges::fill(window_, 0);
-  bank_.wipe();
+  std::ranges::fill(checked_samples_, 0);
+  template_.wipe();
   evidence_.reset();
   seen_.clear();
   stretch_start_ = unlearned_ = 0;

@@ -11,14 +11,14 @@ namespace samepulse::guard {
 
 inline constexpr std::string_view kStandardKind = "guard-default";
 
-/// The least quality of a glimpse that the bank learns.
+/// The least quality of a window that the template learns.
 inline constexpr float kLearnedQuality = 0.22F;
 
-inline constexpr std::size_t kEnrolledGlimpses = 10;
-/// The bank learns a glimpse only if the wearer is surely still there this many glimpses later.
-inline constexpr std::int64_t kQuarantineGlimpses = 3;
+inline constexpr std::size_t kEnrolledWindows = 10;
+/// The template learns a window only if the wearer is surely still there this many windows later.
+inline constexpr std::int64_t kQuarantineWindows = 3;
 
-/// The default method. It compares each glimpse with a bank of the wearer's own, and sums the
+/// The default method. It compares each window with a template of the wearer's own, and sums the
 /// evidence. The model must outlive it.
 class StandardRecogniser final : public Recogniser {
  public:
@@ -26,7 +26,7 @@ class StandardRecogniser final : public Recogniser {
 
   [[nodiscard]] double rate_hz() const override { return Encoder::kRateHz; }
   [[nodiscard]] double pulse_size() const override { return pulse_size_; }
-  /// To the middle of a glimpse.
+  /// To the middle of a window.
   [[nodiscard]] double finding_age_s() const override { return 4; }
   [[nodiscard]] bool refuses_noise() const override { return true; }
   [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
@@ -37,27 +37,27 @@ class StandardRecogniser final : public Recogniser {
 
  private:
   struct Seen {
-    Glimpse glimpse;
+    Window window;
     float closeness = 0;
     bool worth_learning = false;
   };
 
   [[nodiscard]] bool is_enrolled() const;
   bool looks_like_pulse();
-  Finding enrol(const Glimpse& glimpse);
-  Finding verify(const Glimpse& glimpse);
+  Finding enrol(const Window& window);
+  Finding verify(const Window& window);
   void learn_cleared();
 
   Encoder encoder_;
   PulseGate gate_;
-  Judge wearer_judge_;
-  Bank bank_;
+  Scorer wearer_scorer_;
+  Template template_;
   Evidence evidence_;
   signal::History<Seen> seen_;
   /// While enrolling: the last few seconds, for a check that owes nothing to training.
   signal::PulseCheck check_;
   signal::History<double> recent_;
-  std::vector<double> window_;
+  std::vector<double> checked_samples_;
   std::size_t checked_ = 0;
   /// Positions in `seen_`: the first of this stretch, and the first that may still be learned.
   std::int64_t stretch_start_ = 0;

@@ -7,10 +7,10 @@
 
 namespace samepulse::guard {
 
-/// What the judge is told of a glimpse. A closeness is −log of the distance between two codes.
-enum Clue : std::uint8_t {
+/// What the scorer is told of a window. A closeness is −log of the distance between two embeddings.
+enum Feature : std::uint8_t {
   kQuality,
-  /// The glimpse's closeness to the nearest code of the bank, to the nearest few, and to the mean
+  /// The window's closeness to the nearest embedding of the template, to the nearest few, and to the mean
   /// of the latest.
   kNearest,
   kNearFew,
@@ -23,55 +23,55 @@ enum Clue : std::uint8_t {
   kUsualCloseness,
   kUsualSpread,
   kUsualQuality,
-  /// Logarithms of the glimpses since the bank last learned, and of the codes in it.
+  /// Logarithms of the windows since the template last learned, and of the embeddings in it.
   kAge,
   kKnown,
-  kClueCount,
+  kFeatureCount,
 };
-using Clues = std::array<float, kClueCount>;
+using Features = std::array<float, kFeatureCount>;
 
-/// Glimpses whose mean is the smooth code.
-inline constexpr std::size_t kSmoothGlimpses = 4;
+/// Windows whose mean is the smooth embedding.
+inline constexpr std::size_t kSmoothWindows = 4;
 
-/// A glimpse as the bank takes it.
+/// A window as the template takes it.
 struct Probe {
-  Glimpse glimpse;
-  /// The mean of its code and those just before, weighted by their squared quality.
-  Code smooth{};
-  /// Counts the session's glimpses.
+  Window window;
+  /// The mean of its embedding and those just before, weighted by their squared quality.
+  Embedding smooth{};
+  /// Counts the session's windows.
   std::int64_t index = 0;
 };
 
-/// Adds a glimpse's part to a smooth code.
-void blend(const Glimpse& glimpse, Code& smooth);
+/// Adds a window's part to a smooth embedding.
+void blend(const Window& window, Embedding& smooth);
 
-/// The wearer's template: a bounded set of their codes, and how closely they usually match it. The
-/// first codes, from enrolment, are never replaced.
-class Bank {
+/// The wearer's template: a bounded set of their embeddings, and how closely they usually match it. The
+/// first embeddings, from enrolment, are never replaced.
+class Template {
  public:
   static constexpr std::size_t kCapacity = 256;
   static constexpr std::size_t kAnchors = 12;
 
-  Bank();
+  Template();
 
-  [[nodiscard]] std::size_t size() const { return codes_.size(); }
+  [[nodiscard]] std::size_t size() const { return embeddings_.size(); }
   /// The low end of the pulse's RMS, in the sensor's units.
   [[nodiscard]] double pulse_size() const;
 
-  /// The bank must not be empty.
-  [[nodiscard]] Clues compare(const Probe& probe) const;
-  void learn(const Glimpse& glimpse, std::int64_t index);
-  /// Takes the `kNearFew` that a glimpse of the wearer had before the bank knew its neighbours.
+  /// The template must not be empty.
+  [[nodiscard]] Features compare(const Probe& probe) const;
+  void learn(const Window& window, std::int64_t index);
+  /// Takes the `kNearFew` that a window of the wearer had before the template knew its neighbours.
   void note_closeness(float closeness);
   void wipe();
 
  private:
   /// Means that favour the recent past.
   struct Habits {
-    Code latest{};
+    Embedding latest{};
     float quality = 0;
     float log_size = 0;
-    /// Sums, which start as three glimpses of a typical wearer.
+    /// Sums, which start as three windows of a typical wearer.
     float closeness = 6;
     float closeness_squared = 12.6F;
     float closeness_weight = 3;
@@ -79,7 +79,7 @@ class Bank {
     std::size_t learned = 0;
   };
 
-  std::vector<Code> codes_;
+  std::vector<Embedding> embeddings_;
   Habits habits_;
 };
 

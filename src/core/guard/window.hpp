@@ -5,14 +5,14 @@
 
 namespace samepulse::guard {
 
-inline constexpr std::size_t kCodeSize = 32;
-using Code = std::array<float, kCodeSize>;
+inline constexpr std::size_t kEmbeddingSize = 32;
+using Embedding = std::array<float, kEmbeddingSize>;
 
 /// What the encoder makes of about 6 s of signal.
-struct Glimpse {
-  /// Of length 1. One person's codes point the same way.
-  Code code{};
-  /// How far the code can be relied on: near 0 for noise, and near 1 for a clean fingertip.
+struct Window {
+  /// Of length 1. One person's embeddings point the same way.
+  Embedding embedding{};
+  /// How far the embedding can be relied on: near 0 for noise, and near 1 for a clean fingertip.
   float quality = 0;
   /// The RMS of the band-passed signal, in the sensor's units.
   float size = 0;

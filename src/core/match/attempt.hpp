@@ -14,8 +14,8 @@ enum class Side { token, wearable };
 /// `kAttemptS`, look-ahead included, and the order in which the two sides arrive changes nothing.
 class Attempt {
  public:
-  /// The judge must outlive it.
-  Attempt(Judge& judge, Sensor token, Sensor wearable);
+  /// The matcher must outlive it.
+  Attempt(Matcher& matcher, Sensor token, Sensor wearable);
   Attempt(Attempt&&) = default;
   ~Attempt();
 
@@ -27,7 +27,7 @@ class Attempt {
   /// Tells the time, so that the attempt ends when frames stop coming.
   void advance(double now_s);
 
-  /// Whether the next look waits for more of this side.
+  /// Whether the next checkpoint waits for more of this side.
   [[nodiscard]] bool waits_for(Side side) const;
   [[nodiscard]] const std::optional<Result>& result() const { return result_; }
 
@@ -35,22 +35,22 @@ class Attempt {
   /// Times count from the attempt's start.
   struct Input {
     signal::Trace trace;
-    /// For each look that this side has reached, when that was known.
+    /// For each checkpoint that this side has reached, when that was known.
     std::vector<double> reached_s;
     double signal_s = 0;
     double known_s = 0;
     bool ended = false;
   };
 
-  void look_while_possible();
-  void look(double until_s, double known_s);
+  void test_while_possible();
+  void test(double until_s, double known_s);
   void conclude(double known_s);
 
-  Judge& judge_;
+  Matcher& matcher_;
   std::array<Input, 2> inputs_;
   double start_s_ = 0;
-  std::size_t looks_ = 0;
-  Look latest_;
+  std::size_t passed_ = 0;
+  Checkpoint latest_;
   std::optional<Result> result_;
 };
 

@@ -10,7 +10,7 @@ namespace samepulse::match {
 
 inline constexpr double kAttemptS = 30;
 
-struct Look {
+struct Checkpoint {
   Reason reason = Reason::too_short;
   std::optional<double> score{};
   /// More signal wouldn't change it. An accept is always final.
@@ -18,18 +18,18 @@ struct Look {
 };
 
 /// A method of telling whether two simultaneous signals are one pulse. It keeps nothing between
-/// looks, so attempts on one thread may share it.
-class Judge {
+/// checkpoints, so attempts on one thread may share it.
+class Matcher {
  public:
-  virtual ~Judge() = default;
+  virtual ~Matcher() = default;
 
   [[nodiscard]] virtual double rate_hz() const = 0;
-  /// When to look, in rising seconds from the attempt's start, up to `kAttemptS`.
-  [[nodiscard]] virtual std::span<const double> look_times_s() const = 0;
+  /// When to test, in rising seconds from the attempt's start, up to `kAttemptS`.
+  [[nodiscard]] virtual std::span<const double> checkpoints_s() const = 0;
   /// Judges the first `cells` of both traces.
-  virtual Look look(const signal::Trace& token, const signal::Trace& wearable,
+  virtual Checkpoint test(const signal::Trace& token, const signal::Trace& wearable,
                     std::size_t cells) = 0;
-  /// Zeroes the working buffers of the last look.
+  /// Zeroes the working buffers of the last checkpoint.
   virtual void wipe() {}
 };
 

@@ -7,9 +7,9 @@
 
 namespace samepulse::match {
 
-std::unique_ptr<Judge> make_judge(const nn::Model& model, Security security) {
-  if (model.kind == kTimingKind) return std::make_unique<TimingJudge>(model, security);
-  if (model.kind == kPaperKind) return std::make_unique<PaperJudge>(model);
+std::unique_ptr<Matcher> make_matcher(const nn::Model& model, Security security) {
+  if (model.kind == kTimingKind) return std::make_unique<TimingMatcher>(model, security);
+  if (model.kind == kPaperKind) return std::make_unique<PaperMatcher>(model);
   throw std::invalid_argument("this is no model for the match");
 }
 

@@ -5,7 +5,7 @@
 namespace samepulse::match {
 namespace {
 
-constexpr std::array kLookTimesS{12.0, 15.0, 18.0, 21.0, 24.0, 27.0, kAttemptS};
+constexpr std::array kCheckpointsS{12.0, 15.0, 18.0, 21.0, 24.0, 27.0, kAttemptS};
 /// Two devices never start at the same instant, so a segment may fall a little short.
 constexpr double kShortestSegmentS = 11.5;
 /// Two sensors are hardly ever this alike, so the likeness may be that of noise with itself.
@@ -42,18 +42,18 @@ std::optional<Stretch> paper_stretch(const signal::Trace& token, const signal::T
   return stretch;
 }
 
-PaperJudge::PaperJudge(const nn::Model& model)
+PaperMatcher::PaperMatcher(const nn::Model& model)
     : trees_(model, kPaperFeatureNames.size()), threshold_(model.scalar("threshold")) {}
 
-std::span<const double> PaperJudge::look_times_s() const {
-  return kLookTimesS;
+std::span<const double> PaperMatcher::checkpoints_s() const {
+  return kCheckpointsS;
 }
 
-double PaperJudge::score(const Window& token, const Window& wearable) {
+double PaperMatcher::score(const Window& token, const Window& wearable) {
   return trees_.margin(extractor_.extract(token, wearable));
 }
 
-Look PaperJudge::look(const signal::Trace& token, const signal::Trace& wearable,
+Checkpoint PaperMatcher::test(const signal::Trace& token, const signal::Trace& wearable,
                       std::size_t cells) {
   if (cells < signal::samples_in(kShortestSegmentS, rate_hz())) return {Reason::too_short};
   const auto stretch = paper_stretch(token, wearable, cells);
@@ -67,7 +67,7 @@ Look PaperJudge::look(const signal::Trace& token, const signal::Trace& wearable,
   return {mean > threshold_ ? Reason::same_pulse : Reason::different_pulse, mean, true};
 }
 
-void PaperJudge::wipe() {
+void PaperMatcher::wipe() {
   preprocessor_.wipe();
   extractor_.wipe();
 }

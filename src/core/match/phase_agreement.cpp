@@ -96,7 +96,7 @@ void PhaseAgreement::describe(std::span<const Moment> clear, std::span<const Mom
   describe_harmonics(noisy, clear);
 }
 
-double PhaseAgreement::wander_turns() const {
+double PhaseAgreement::variability_turns() const {
   return std::sqrt(-2 * std::log(std::clamp(clear_steadiness_, kTiny, 1.0))) /
          (2 * std::numbers::pi);
 }
@@ -122,7 +122,7 @@ void PhaseAgreement::describe_locking() {
   const Phasors second = second_;
   const double together = closeness(locking(first, second));
   add(together);
-  // The same two pulses, some seconds out of step, share their rate and no wander.
+  // The same two pulses, some seconds out of step, share their rate and no variability.
   for (const std::size_t shift : {4, 8}) {
     add(together -
         closeness((locking(first.subspan(shift), second) + locking(first, second.subspan(shift))) /

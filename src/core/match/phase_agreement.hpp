@@ -7,7 +7,7 @@
 namespace samepulse::match {
 
 /// Measures how two pulses keep time with each other, against how well they would if they shared
-/// only their mean rate. That excess is the beat-to-beat wander, which a stranger at the same heart
+/// only their mean rate. That excess is the heart-rate variability, which a stranger at the same heart
 /// rate, a replay and a steady artificial pulse all lack.
 class PhaseAgreement {
  public:
@@ -20,7 +20,7 @@ class PhaseAgreement {
                 std::vector<float>& features);
 
   /// The RMS by which the clear side of the last pair strays from a steady beat, in beats.
-  [[nodiscard]] double wander_turns() const;
+  [[nodiscard]] double variability_turns() const;
 
   void wipe();
 

@@ -117,7 +117,7 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
   for (const auto& [part, best] :
        {std::pair(&PulsePhase::wave, waves), std::pair(&PulsePhase::slope, slopes)}) {
     add(fisher_z(best.correlation));
-    // Whole beats out of step, the shapes still agree, and the wander doesn't.
+    // Whole beats out of step, the shapes still agree, and the variability doesn't.
     for (const std::ptrdiff_t beats : {1, 2}) {
       const auto at = [&, of = part](std::ptrdiff_t lag) {
         return align((token_.*of)(), (wearable_.*of)(), lag, 2).correlation;
@@ -142,7 +142,7 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
                     seconds,
                     slopes.correlation,
                     fisher_z(out_of_step) - fisher_z(slopes.correlation),
-                    agreement_.wander_turns() / beat_hz,
+                    agreement_.variability_turns() / beat_hz,
                     features_};
 }
 

@@ -24,7 +24,7 @@ struct Comparison {
   /// How much better the slopes agree one or two beats out of step, in Fisher's z.
   double gain_out_of_step = 0;
   /// The RMS by which the clearer side's beats stray from a steady beat.
-  double wander_s = 0;
+  double variability_s = 0;
   /// Valid until the next comparison.
   std::span<const float> features{};
 };

@@ -6,23 +6,23 @@
 namespace samepulse::match {
 namespace {
 
-/// Chance agreement is likeliest in the early looks, which are many. This much is taken from the
+/// Chance agreement is likeliest in the early checkpoints, which are many. This much is taken from the
 /// shortest, and nothing from a whole attempt.
-constexpr double kEarlyLookCost = 2.4;
+constexpr double kEarlyCheckpointCost = 2.4;
 /// Taken when a side could be noise, or when neither is unmistakably a pulse.
 constexpr double kFaintPulseCost = 1.5;
 /// Faint signals as alike as this share their noise: they are one file, or were shaken together.
 constexpr double kSharedNoiseLikeness = 0.8;
 /// Past this, even signals that pass for a pulse may be one noise.
 constexpr double kTwinLikeness = 0.97;
-/// Two sensors are hardly ever this alike. Such signals need a longer look, or a strong period: a
+/// Two sensors are hardly ever this alike. Such signals need a longer checkpoint, or a strong period: a
 /// few random clicks or steps fall into a rhythm about one time in a thousand.
 constexpr double kOneFileLikeness = 0.995;
 constexpr double kSureRhythmS = 9.5;
 constexpr double kSurePeriodicity = 0.75;
 /// A heart that strays less than this, such as a ventilated patient's, repeats itself, and so
 /// matches its own replays. Its score loses this much for each factor of e that it falls short.
-constexpr double kAmpleWanderS = 0.016;
+constexpr double kAmpleVariabilityS = 0.016;
 constexpr double kSteadinessCost = 3;
 /// Pulses that agree this much better whole beats apart aren't simultaneous.
 constexpr double kMostGainOutOfStep = 0.1;
@@ -65,24 +65,24 @@ std::optional<double> TimingScorer::score(const Comparison& comparison) {
   if (is_faint(comparison) && (!both_plausible || comparison.likeness > kSharedNoiseLikeness))
     return std::nullopt;
   if (may_be_one_noise(comparison)) return std::nullopt;
-  const double earliness = (kAttemptS - comparison.seconds) / (kAttemptS - kTimingLooksS.front());
-  const double steadiness = std::max(0.0, std::log(kAmpleWanderS / (comparison.wander_s + 1e-4)));
+  const double earliness = (kAttemptS - comparison.seconds) / (kAttemptS - kTimingCheckpointsS.front());
+  const double steadiness = std::max(0.0, std::log(kAmpleVariabilityS / (comparison.variability_s + 1e-4)));
   const double score = log_odds(comparison.features) - kSteadinessCost * steadiness -
-                       kEarlyLookCost * earliness -
+                       kEarlyCheckpointCost * earliness -
                        (both_plausible && !is_faint(comparison) ? 0 : kFaintPulseCost);
   if (!std::isfinite(score)) return std::nullopt;
   return comparison.gain_out_of_step > kMostGainOutOfStep ? std::min(score, kOutOfStepScore)
                                                           : score;
 }
 
-TimingJudge::TimingJudge(const nn::Model& model, Security security)
+TimingMatcher::TimingMatcher(const nn::Model& model, Security security)
     : scorer_(model),
       threshold_(
           model.values(kThresholds, kSecurityLevels.size())[static_cast<std::size_t>(security)]) {}
 
-Look TimingJudge::look(const signal::Trace& token, const signal::Trace& wearable,
+Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& wearable,
                        std::size_t cells) {
-  if (cells < signal::samples_in(kTimingLooksS.front(), kTimingRateHz)) return {Reason::too_short};
+  if (cells < signal::samples_in(kTimingCheckpointsS.front(), kTimingRateHz)) return {Reason::too_short};
   const auto comparison = features_.compare(token, wearable, cells);
   if (!comparison) return {Reason::holes};
   const auto score = scorer_.score(*comparison);
@@ -98,7 +98,7 @@ Look TimingJudge::look(const signal::Trace& token, const signal::Trace& wearable
   return {Reason::different_pulse, score, hopeless};
 }
 
-void TimingJudge::wipe() {
+void TimingMatcher::wipe() {
   features_.wipe();
   scorer_.wipe();
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace samepulse::trust {
+namespace samepulse::session {
 
 /// Failures in a row, by NIST SP 800-63B-4's rules. Count a try before it is judged and clear the
 /// count on success, so that breaking off earns no free try.
@@ -41,4 +41,4 @@ class AttemptLimits {
   double failed_s_ = 0;
 };
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

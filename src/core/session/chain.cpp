@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace samepulse::trust {
+namespace samepulse::session {
 
 Chain::Chain(std::size_t capacity, double lifetime_s) : lifetime_s_(lifetime_s) {
   links_.reserve(capacity);
@@ -84,4 +84,4 @@ std::optional<Chain::Id> Chain::voucher_of(Id id) const {
   return link != nullptr ? link->voucher : std::nullopt;
 }
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

@@ -11,7 +11,7 @@
 //  - A root was unlocked by a phone's look. Every other link hangs from the one that vouched.
 //  - No link is more than `kMostDepth` below its root, or outlives the root's session.
 //  - A link falls with its voucher, so nothing may vouch for a device that it hangs from.
-namespace samepulse::trust {
+namespace samepulse::session {
 
 /// Who unlocked whom, for the wearables that aren't locked.
 class Chain {
@@ -59,4 +59,4 @@ class Chain {
   double lifetime_s_;
 };
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

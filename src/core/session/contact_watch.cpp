@@ -7,7 +7,7 @@
 
 #include "core/signal/frame.hpp"
 
-namespace samepulse::trust {
+namespace samepulse::session {
 namespace {
 
 constexpr double kBlockS = 0.1;
@@ -185,4 +185,4 @@ void ContactWatch::note_spread(double spread) {
   if (step < 0 || !pulse_found_) usual_log_spread_ += step;
 }
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

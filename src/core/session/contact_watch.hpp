@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace samepulse::trust {
+namespace samepulse::session {
 
 /// Decides whether one channel holds signal, by its spread over the last 1.8 s. The spread leaves
 /// out drift, hiss and blips, which a sensor off the skin still gives. It starts without signal.
@@ -59,4 +59,4 @@ class ContactWatch {
   bool broken_ = false;
 };
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

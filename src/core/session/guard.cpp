@@ -5,7 +5,7 @@
 
 #include "core/signal/wipe.hpp"
 
-namespace samepulse::trust {
+namespace samepulse::session {
 namespace {
 
 /// Signal that is faint for this long, and holds no pulse, is a sensor off the skin.
@@ -164,4 +164,4 @@ void Guard::forget_if_locked() {
   signal::keep_writes(this);
 }
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

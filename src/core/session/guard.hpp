@@ -8,7 +8,7 @@
 #include "core/session/contact_watch.hpp"
 #include "core/session/session.hpp"
 
-namespace samepulse::trust {
+namespace samepulse::session {
 
 /// Follows one wearer: frames in, changes of state out. It starts locked.
 class Guard {
@@ -58,4 +58,4 @@ class Guard {
   bool remembers_wearer_ = false;
 };
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

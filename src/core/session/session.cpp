@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace samepulse::trust {
+namespace samepulse::session {
 
 std::string_view name(State state) {
   switch (state) {
@@ -163,4 +163,4 @@ void Session::change(const Event& event) {
   }
 }
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

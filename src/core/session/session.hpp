@@ -14,7 +14,7 @@
 //    check the wearer against, a lock.
 //  - Any time without signal is a hole, and nobody is trusted during it.
 //  - Deadlines pass whether or not data comes, and an event bears its deadline's time.
-namespace samepulse::trust {
+namespace samepulse::session {
 
 enum class State { locked, enrolling, trusted, doubt };
 
@@ -123,4 +123,4 @@ class Session {
   double nothing_due_before_s_ = -HUGE_VAL;
 };
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

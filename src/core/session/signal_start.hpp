@@ -5,7 +5,7 @@
 
 #include "core/signal/frame.hpp"
 
-namespace samepulse::trust {
+namespace samepulse::session {
 
 /// After a login, the time for a sensor to start. Whoever wears it by then is enrolled, so it is
 /// short.
@@ -34,4 +34,4 @@ class SignalStart {
   std::array<double, kMaxChannels> last_{};
 };
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

@@ -4,7 +4,7 @@
 
 #include "core/guard/methods.hpp"
 
-namespace samepulse::trust {
+namespace samepulse::session {
 
 Wearer::Wearer(Sensor sensor, const nn::Model& guard_model, Session::Listener listener,
                Deadlines deadlines)
@@ -115,4 +115,4 @@ void Wearer::promote_candidate() {
   tell({now_s_, current().state(), Reason::matched});
 }
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

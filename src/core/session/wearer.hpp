@@ -15,7 +15,7 @@
 //    puts it in the first one's place. Any other result wipes it.
 //  - An accept counts only if that guard saw no hole, which could hide a hand-over.
 //  - An accept leads from `locked` to `enrolling`, and from `doubt` to `trusted`. A reject locks.
-namespace samepulse::trust {
+namespace samepulse::session {
 
 /// The whole flow for one wearable: a match or a login, then the guard. It starts locked.
 class Wearer {
@@ -67,4 +67,4 @@ class Wearer {
   std::optional<match::Result> result_;
 };
 
-}  // namespace samepulse::trust
+}  // namespace samepulse::session

@@ -58,7 +58,7 @@ void PulseStream::push(const Frame& frame) {
 }
 
 [[gnu::noinline]] void PulseStream::weigh_channels(double elapsed_s, const Frame& frame) {
-  // Rounding that depends on the clock's origin must not move a vote, and with it every glimpse.
+  // Rounding that depends on the clock's origin must not move a vote, and with it every window.
   const double rounded_s = std::round(elapsed_s * kTicksPerS) / kTicksPerS;
   for (std::size_t i = 0; i < channels_.size(); ++i) {
     channels_[i].resampler.push(rounded_s, frame.values[i], [&](std::int64_t cell, double value) {

@@ -78,7 +78,7 @@ void ModelSet::check(Job job, std::optional<Method> method) {
     try {
       // Each checks its tensors as it is built.
       if (job == Job::guard) guard::make_recogniser(view);
-      if (job == Job::match) match::make_judge(view);
+      if (job == Job::match) match::make_matcher(view);
     } catch (const std::invalid_argument& error) {
       throw io::InputError(fmt::format("{}: not a usable model: {}", path_, error.what()));
     }

@@ -23,7 +23,7 @@ class FaceReader {
 
  private:
   FaceTracker tracker_;
-  SignsOfMovement movement_;
+  MotionLiveness movement_;
   PulseReader pulse_;
 };
 

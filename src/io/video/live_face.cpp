@@ -19,7 +19,7 @@ constexpr double kMostScale = 2.5;
 /// Without whole views, another face could come into the picture unseen.
 constexpr double kOldestViewS = 3;
 constexpr double kDarkestView = 0.1;
-/// With no sign of life for this long, the person is asked for one.
+/// With no sign of liveness for this long, the person is asked for one.
 constexpr double kAskToBlinkS = 3;
 
 }  // namespace

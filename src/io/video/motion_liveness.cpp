@@ -87,7 +87,7 @@ double blink_in(const Motion& motion, const Patch& face) {
 
 }  // namespace
 
-void SignsOfMovement::Pose::add(const Patch& patch, double residual) {
+void MotionLiveness::Pose::add(const Patch& patch, double residual) {
   patches += 1;
   unrest += (residual - unrest) / patches;
   for (std::size_t i = 0; i < face.cells.size(); ++i) {
@@ -96,7 +96,7 @@ void SignsOfMovement::Pose::add(const Patch& patch, double residual) {
   face.visible = face.visible.within(patch.visible);
 }
 
-double SignsOfMovement::evidence(double time_s, const Patch& face) {
+double MotionLiveness::evidence(double time_s, const Patch& face) {
   recent_.push_back({time_s, blurred(face)});
   while (recent_.front().time_s < time_s - kLookBackS) recent_.pop_front();
   const Patch& latest = recent_.back().face;
@@ -112,7 +112,7 @@ double SignsOfMovement::evidence(double time_s, const Patch& face) {
   return strongest;
 }
 
-double SignsOfMovement::change_of_pose() const {
+double MotionLiveness::change_of_pose() const {
   if (poses_.size() < 3) return 0;
   std::vector<double> unrests(poses_.size());
   std::ranges::transform(poses_, unrests.begin(), &Pose::unrest);

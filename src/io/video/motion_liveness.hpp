@@ -8,7 +8,7 @@ namespace samepulse::video {
 
 /// Watches a face for what no motion of a flat picture explains: a blink, or a turn of the head or
 /// a change of expression.
-class SignsOfMovement {
+class MotionLiveness {
  public:
   /// Takes aligned patches of one face. Gives 1 or more where a sign is plain.
   double evidence(double time_s, const Patch& face);

@@ -24,7 +24,7 @@ class VideoSource final : public io::Source {
     if (options_.method != CameraMethod::fingertip) face_.emplace(options_.method, troubles_);
     if (options_.method == CameraMethod::fingertip || options_.method == CameraMethod::automatic) {
       fingertip_.emplace(PulseReader::Parts{std::make_unique<camera::Fingertip>(),
-                                            std::make_unique<camera::BloodInFingertip>(),
+                                            std::make_unique<camera::FingertipLiveness>(),
                                             Trouble::no_fingertip_pulse},
                          fingertip_troubles_);
     }

@@ -7,11 +7,11 @@
 namespace samepulse::video {
 namespace {
 
-/// A sign of life vouches for this long before and after it. People who watch a screen may blink
+/// Liveness holds for this long before and after it. People who watch a screen may blink
 /// only twice a minute.
 constexpr double kVouchesS = 30;
 
-/// Less pulse than this, with no sign of life, was too short to tell.
+/// Less pulse than this, with no sign of liveness, was too short to tell.
 constexpr double kTellsS = 4;
 
 }  // namespace

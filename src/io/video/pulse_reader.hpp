@@ -9,7 +9,7 @@
 
 namespace samepulse::video {
 
-/// Reads the pulse of one face or fingertip, and holds it back until there is a sign of life near
+/// Reads the pulse of one face or fingertip, and holds it back until there is a sign of liveness near
 /// it in time. Frames that get none are dropped.
 class PulseReader {
  public:

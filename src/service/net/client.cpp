@@ -99,7 +99,7 @@ Response Client::fetch(const Request& request) {
   HttpRequest message(http::string_to_verb(request.method), request.path, 11, request.body);
   message.set(http::field::host, request.host.empty() ? parts_->url.authority() : request.host);
   if (!request.origin.empty()) message.set(http::field::origin, request.origin);
-  if (!request.token.empty()) message.set(http::field::authorization, "Bearer " + request.token);
+  if (!request.credential.empty()) message.set(http::field::authorization, "Bearer " + request.credential);
   message.prepare_payload();
 
   Wire wire = parts_->connect();
@@ -111,7 +111,7 @@ Response Client::fetch(const Request& request) {
   return {answer.result_int(), std::move(answer.body()), answer[http::field::content_type]};
 }
 
-void Client::open_socket(const std::string& path, const std::string& token, Upgrade upgrade,
+void Client::open_socket(const std::string& path, const std::string& credential, Upgrade upgrade,
                          std::function<void(unsigned status)> refused) {
   Wire wire = parts_->connect();
   Wire::Socket& socket = wire.next_layer();
@@ -119,7 +119,7 @@ void Client::open_socket(const std::string& path, const std::string& token, Upgr
   socket = Wire::Socket(parts_->loop.context().get_executor(), protocol, socket.release());
   std::erase_if(parts_->sockets, [](const auto& other) { return other.expired(); });
   parts_->sockets.push_back(call_socket(std::move(wire),
-                                        {parts_->url.authority(), path, token, std::move(refused)},
+                                        {parts_->url.authority(), path, credential, std::move(refused)},
                                         std::move(upgrade)));
 }
 

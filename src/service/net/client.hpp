@@ -23,7 +23,7 @@ class Client {
 
   /// Waits for the connection, and leaves the rest to the loop. If the server won't upgrade,
   /// `refused` gets its status, or 0.
-  void open_socket(const std::string& path, const std::string& token, Upgrade upgrade,
+  void open_socket(const std::string& path, const std::string& credential, Upgrade upgrade,
                    std::function<void(unsigned status)> refused);
 
  private:

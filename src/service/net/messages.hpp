@@ -18,8 +18,8 @@ struct Request {
   std::string path;
   std::string host{};
   std::string origin{};
-  /// The bearer token, from the Authorization header or a socket's subprotocols.
-  std::string token{};
+  /// The bearer credential, from the Authorization header or a socket's subprotocols.
+  std::string credential{};
   std::string body{};
   /// The client's IP address.
   std::string address{};

@@ -11,7 +11,7 @@
 #include <boost/beast/websocket/rfc6455.hpp>
 #include <list>
 
-#include "io/host_clock.hpp"
+#include "platform/host_clock.hpp"
 #include "service/net/allowance.hpp"
 #include "service/net/web_socket.hpp"
 
@@ -30,7 +30,7 @@ constexpr std::size_t kExchanges = 512;
 /// Out of descriptors, accepting again at once would spin.
 constexpr double kAcceptAgainS = 0.1;
 
-std::string bearer_token(const HttpRequest& request) {
+std::string bearer_credential(const HttpRequest& request) {
   const beast::string_view header = request[http::field::authorization];
   constexpr beast::string_view kScheme = "Bearer ";
   if (beast::iequals(header.substr(0, kScheme.size()), kScheme))
@@ -104,7 +104,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
                           target.substr(0, target.find('?')),
                           message[http::field::host],
                           message[http::field::origin],
-                          bearer_token(message),
+                          bearer_credential(message),
                           message.body(),
                           address_};
     if (!beast::websocket::is_upgrade(message)) {
@@ -253,7 +253,7 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
     const std::string address = remote.to_string();
     if (gone || socket.set_option(tcp::no_delay(true), gone)) return;
     // All local programs share one address, so there a limit would let one shut out the rest.
-    if (!remote.is_loopback() && !connections_.take(address, io::boot_time_s())) return;
+    if (!remote.is_loopback() && !connections_.take(address, platform::boot_time_s())) return;
     make_room_for(address);
     const auto exchange = std::make_shared<Exchange>(
         Wire(std::move(socket), tls_ ? &*tls_ : nullptr), address, *handler_,

@@ -5,7 +5,7 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <deque>
 
-#include "io/host_clock.hpp"
+#include "platform/host_clock.hpp"
 #include "service/net/allowance.hpp"
 
 namespace samepulse::net {
@@ -52,8 +52,8 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
 
   void call(const SocketCall& call) {
     stream_.set_option(
-        websocket::stream_base::decorator([token = call.token](websocket::request_type& request) {
-          request.set(http::field::authorization, "Bearer " + token);
+        websocket::stream_base::decorator([credential = call.credential](websocket::request_type& request) {
+          request.set(http::field::authorization, "Bearer " + credential);
         }));
     const auto response = std::make_shared<websocket::response_type>();
     response->result(0);
@@ -132,7 +132,7 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   }
 
   bool within_rate(std::size_t bytes) {
-    const double now_s = io::boot_time_s();
+    const double now_s = platform::boot_time_s();
     if (!messages_.take(now_s) || !bytes_.take(now_s, static_cast<double>(bytes)))
       close(Close::broken_rule, "too many messages");
     return !closing_;

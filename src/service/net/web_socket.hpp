@@ -24,7 +24,7 @@ std::weak_ptr<WebSocket> accept_socket(Wire wire, const HttpRequest& request, Up
 struct SocketCall {
   std::string host;
   std::string path;
-  std::string token;
+  std::string credential;
   /// In place of `Upgrade::begin`: the server's HTTP status, or 0 if it gave none.
   std::function<void(unsigned status)> refused;
 };

@@ -2,7 +2,7 @@
 
 #include <ctime>
 
-namespace samepulse::io {
+namespace samepulse::platform {
 
 inline double seconds_on(clockid_t clock) {
   timespec now{};
@@ -19,4 +19,4 @@ inline double unix_time_s() {
   return seconds_on(CLOCK_REALTIME);
 }
 
-}  // namespace samepulse::io
+}  // namespace samepulse::platform
