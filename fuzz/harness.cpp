@@ -69,7 +69,7 @@ void FrameCheck::info(const io::SourceInfo& info) {
 void FrameCheck::frame(const Frame& frame) {
   expect(std::isfinite(frame.time_s) && std::isfinite(frame.delay_s));
   expect(frame.time_s > last_s_);
-  expect(std::ranges::none_of(frame.values, [](double value) { return std::isinf(value); }));
+  expect(std::ranges::none_of(frame.pulse, [](double value) { return std::isinf(value); }));
   last_s_ = frame.time_s;
 }
 

@@ -4,9 +4,9 @@
 #include <numbers>
 
 #include "core/guard/methods.hpp"
-#include "harness.hpp"
 #include "core/match/attempt.hpp"
 #include "core/match/methods.hpp"
+#include "harness.hpp"
 #include "io/models/model_file.hpp"
 #include "io/models/shipped.hpp"
 
@@ -39,7 +39,7 @@ void attempt(match::Matcher& matcher) {
   attempt.begin(0);
   constexpr double kRateHz = 25;
   for (int i = 0; i < 7 * kRateHz; ++i) {
-    const Frame frame{.time_s = i / kRateHz, .values = {pulse(i / kRateHz)}};
+    const Frame frame{.time_s = i / kRateHz, .pulse = {pulse(i / kRateHz)}};
     attempt.push(match::Side::token, frame);
     attempt.push(match::Side::wearable, frame);
   }

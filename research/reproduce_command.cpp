@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
+#include "cli/terminal/progress_bar.hpp"
 #include "io/input_error.hpp"
 #include "io/module.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
-#include "train/device.hpp"
+#include "ppgtransid/rerun.hpp"
 #include "pulseoblivion/rerun.hpp"
 #include "reproduce/results.hpp"
-#include "ppgtransid/rerun.hpp"
-#include "cli/terminal/progress_bar.hpp"
+#include "train/device.hpp"
 
 namespace samepulse::lab {
 namespace {
@@ -28,7 +28,8 @@ struct Paper {
 
 std::vector<Paper> papers() {
   return {
-      {"pulseoblivion", "The guard's paper, on manifests of person,session,file", pulseoblivion::rerun},
+      {"pulseoblivion", "The guard's paper, on manifests of person,session,file",
+       pulseoblivion::rerun},
       {"ppgtransid", "The match's paper, on manifests of person,session,token,wearable",
        ppgtransid::rerun},
   };

@@ -31,7 +31,8 @@ double Crowd::now_s() const {
   return platform::boot_time_s() - epoch_s_;
 }
 
-void Crowd::start(net::Loop& loop, net::Client& client, const std::vector<std::string>& credentials) {
+void Crowd::start(net::Loop& loop, net::Client& client,
+                  const std::vector<std::string>& credentials) {
   epoch_s_ = platform::boot_time_s();
   loop.every(0.05, [this, &client, &credentials] {
     for (std::size_t i = 0; i < kConnectedAtOnce && !is_connected(); ++i, ++connected_)
@@ -59,7 +60,8 @@ void Crowd::connect(net::Client& client, Member& member, const std::string& cred
     member.sent = static_cast<std::size_t>(now_s() * kRateHz);
     return device;
   };
-  client.open_socket("/api/socket", credential, {{}, begin}, [this](unsigned) { ++tally_.dropped; });
+  client.open_socket("/api/socket", credential, {{}, begin},
+                     [this](unsigned) { ++tally_.dropped; });
 }
 
 void Crowd::send(std::size_t index) {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "io/recording.hpp"
-#include "service/net/client.hpp"
 #include "service/device_client.hpp"
+#include "service/net/client.hpp"
 
 namespace samepulse::load {
 

@@ -93,7 +93,8 @@ void run(std::size_t count) {
   Office office(client, link);
   const double idle_kb = memory_kb(server.id(), "VmRSS:");
   std::vector<std::string> credentials(count);
-  for (std::size_t i = 0; i < count; ++i) credentials[i] = office.pair("wearable", std::to_string(i));
+  for (std::size_t i = 0; i < count; ++i)
+    credentials[i] = office.pair("wearable", std::to_string(i));
   phone.connect(client, office.pair("phone", "Phone"));
   crowd.start(loop, client, credentials);
   phone.start(loop);

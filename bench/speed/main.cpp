@@ -12,7 +12,7 @@ int main(int argc, char** argv) try {
   using namespace samepulse;
   if (argc < 4) throw std::runtime_error("usage: SAMEPULSE FOLDER RECORDING [PEER_COMMAND...]");
   const bench::Setting setting{argv[1], argv[2], io::read_all(*io::open_recording(argv[3]))};
-  const auto missing = [](const Frame& frame) { return std::isnan(frame.values[0]); };
+  const auto missing = [](const Frame& frame) { return std::isnan(frame.pulse[0]); };
   if (std::ranges::any_of(setting.recording.frames, missing)) {
     throw std::runtime_error("the peer needs a recording with no missing samples");
   }

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "eval/survey.hpp"
-#include "io/output_file.hpp"
 #include "core/match/paper_matcher.hpp"
+#include "eval/survey.hpp"
 #include "io/models/shipped.hpp"
+#include "io/output_file.hpp"
 #include "speed/tables.hpp"
 #include "speed/timing.hpp"
 

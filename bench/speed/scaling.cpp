@@ -19,12 +19,11 @@ constexpr int kLargestCount = 32'767;
 /// The recording `times` over, in 16 bits.
 std::vector<std::int16_t> counts_of(const io::Recording& recording, int times) {
   double largest = 0;
-  for (const Frame& frame : recording.frames)
-    largest = std::max(largest, std::abs(frame.values[0]));
+  for (const Frame& frame : recording.frames) largest = std::max(largest, std::abs(frame.pulse[0]));
   std::vector<std::int16_t> counts;
   for (int i = 0; i < times; ++i) {
     for (const Frame& frame : recording.frames) {
-      counts.push_back(static_cast<std::int16_t>(frame.values[0] / largest * kLargestCount));
+      counts.push_back(static_cast<std::int16_t>(frame.pulse[0] / largest * kLargestCount));
     }
   }
   return counts;
@@ -64,7 +63,7 @@ fs::path write_text(const Setting& setting, int times) {
   for (int i = 0; i < times; ++i) {
     for (const Frame& frame : setting.recording.frames) {
       file << fmt::format("{:.6f},{:.6f}\n", row++ / setting.recording.info.rate_hz,
-                          frame.values[0]);
+                          frame.pulse[0]);
     }
   }
   return path;

@@ -4,9 +4,9 @@
 
 #include "eval/match_report.hpp"
 #include "io/output_file.hpp"
+#include "reproduce/data_sets.hpp"
 #include "train/device.hpp"
 #include "train/folds.hpp"
-#include "reproduce/data_sets.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {

@@ -5,8 +5,8 @@
 #include <memory>
 #include <numbers>
 
-#include "sim/draws.hpp"
 #include "io/video/face_finder.hpp"
+#include "sim/draws.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "reproduce/tsne.hpp"
 #include "ppgtransid/exhibits.hpp"
 #include "ppgtransid/feature_classifiers.hpp"
+#include "reproduce/tsne.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::ppgtransid {

@@ -1,8 +1,8 @@
 #include "ppgtransid/feature_classifiers.hpp"
 
-#include "train/booster.hpp"
-#include "reproduce/svm.hpp"
 #include "ppgtransid/random_forest.hpp"
+#include "reproduce/svm.hpp"
+#include "train/booster.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {

@@ -10,9 +10,9 @@
 #include <map>
 #include <mutex>
 
-#include "train/device.hpp"
 #include "ppgtransid/network_input.hpp"
 #include "sim/draws.hpp"
+#include "train/device.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {

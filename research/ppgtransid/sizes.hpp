@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "reproduce/run.hpp"
 #include "ppgtransid/siamese.hpp"
+#include "reproduce/run.hpp"
 
 namespace samepulse::ppgtransid {
 

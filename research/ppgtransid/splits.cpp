@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "train/folds.hpp"
 #include "sim/draws.hpp"
+#include "train/folds.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {

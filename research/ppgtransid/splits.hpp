@@ -1,7 +1,7 @@
 #pragma once
 
-#include "train/trainer.hpp"
 #include "ppgtransid/study.hpp"
+#include "train/trainer.hpp"
 
 namespace samepulse::ppgtransid {
 

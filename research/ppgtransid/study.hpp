@@ -1,8 +1,8 @@
 #pragma once
 
 #include "eval/dataset.hpp"
-#include "reproduce/data_sets.hpp"
 #include "ppgtransid/degraded_video.hpp"
+#include "reproduce/data_sets.hpp"
 
 namespace samepulse::ppgtransid {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "reproduce/results.hpp"
 #include "ppgtransid/bench.hpp"
+#include "reproduce/results.hpp"
 
 /// What the exhibits' tables and charts share.
 namespace samepulse::ppgtransid {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/match/paper_features.hpp"
 #include "ppgtransid/splits.hpp"
 #include "ppgtransid/windows.hpp"
-#include "core/match/paper_features.hpp"
 
 namespace samepulse::ppgtransid {
 

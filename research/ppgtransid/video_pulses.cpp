@@ -46,7 +46,7 @@ Numbers read_video(const io::Entry& file, const video::VideoOptions& options, do
   for (std::size_t i = 0; i < track.size(); ++i) {
     const Frame frame = track.frame(i);
     frames.insert(frames.end(),
-                  {frame.time_s, frame.values[0], frame.delay_s, frame.clock_stepped ? 1.0 : 0.0});
+                  {frame.time_s, frame.pulse[0], frame.delay_s, frame.clock_stepped ? 1.0 : 0.0});
   }
   return stored;
 }

@@ -2,9 +2,9 @@
 
 #include "eval/track.hpp"
 #include "io/manifest.hpp"
-#include "reproduce/data_sets.hpp"
-#include "ppgtransid/degraded_video.hpp"
 #include "io/video/open_video.hpp"
+#include "ppgtransid/degraded_video.hpp"
+#include "reproduce/data_sets.hpp"
 
 namespace samepulse::ppgtransid {
 

@@ -1,9 +1,9 @@
 #include "ppgtransid/windows.hpp"
 
-#include "eval/match_attempts.hpp"
-#include "eval/match_windows.hpp"
 #include "core/match/paper_matcher.hpp"
 #include "core/signal/cycles.hpp"
+#include "eval/match_attempts.hpp"
+#include "eval/match_windows.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {

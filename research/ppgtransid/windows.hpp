@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ppgtransid/study.hpp"
 #include "core/match/paper_segment.hpp"
+#include "ppgtransid/study.hpp"
 
 namespace samepulse::ppgtransid {
 

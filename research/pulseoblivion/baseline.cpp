@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "pulseoblivion/coiflet.hpp"
-#include "pulseoblivion/mutual_information.hpp"
 #include "core/signal/beat_stream.hpp"
 #include "core/signal/statistics.hpp"
+#include "pulseoblivion/coiflet.hpp"
+#include "pulseoblivion/mutual_information.hpp"
 
 namespace samepulse::pulseoblivion {
 namespace {

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
-#include "eval/survey.hpp"
 #include "core/guard/window.hpp"
-#include "reproduce/matrix.hpp"
 #include "core/nn/model.hpp"
+#include "eval/survey.hpp"
+#include "reproduce/matrix.hpp"
 
 namespace samepulse::pulseoblivion {
 
@@ -19,8 +19,8 @@ struct Beat : eval::TimedBeat {
 /// Beats of recordings, which must outlive it.
 using Window = std::vector<const Beat*>;
 
-/// A recording's first `most` beats, as the streaming core finds them. They have embeddings if there
-/// is a `standard` model.
+/// A recording's first `most` beats, as the streaming core finds them. They have embeddings if
+/// there is a `standard` model.
 std::vector<Beat> find_beats(const eval::Track& track, std::size_t most, const nn::Model* standard);
 
 /// Those from stretches that hold an unmistakable pulse.

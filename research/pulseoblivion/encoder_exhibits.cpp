@@ -2,10 +2,10 @@
 
 #include <cmath>
 
+#include "core/signal/statistics.hpp"
 #include "pulseoblivion/exhibits.hpp"
 #include "pulseoblivion/grad_cam.hpp"
 #include "reproduce/tsne.hpp"
-#include "core/signal/statistics.hpp"
 
 namespace samepulse::pulseoblivion {
 namespace {

@@ -50,7 +50,8 @@ class DetectorTemplate final : public Template {
     if (!is_inlier_) is_inlier_ = fit();
     const reproduce::Matrix embeddings = embeddings_of(window);
     std::size_t inliers = 0;
-    for (std::size_t i = 0; i < embeddings.size(); ++i) inliers += is_inlier_(embeddings[i]) ? 1 : 0;
+    for (std::size_t i = 0; i < embeddings.size(); ++i)
+      inliers += is_inlier_(embeddings[i]) ? 1 : 0;
     const double share = static_cast<double>(inliers) / static_cast<double>(embeddings.size());
     return {share, share >= settings_.vote_threshold};
   }
@@ -75,8 +76,10 @@ class DetectorTemplate final : public Template {
 
   IsInlier fit() {
     const sim::Draws draws(draws_.below(1'000'000'000), 0);
-    if (detector_ == Detector::one_class_svm) return by_decision(reproduce::Svm::one_class(embeddings_));
-    if (detector_ == Detector::isolation_forest) return by_decision(IsolationForest(embeddings_, draws));
+    if (detector_ == Detector::one_class_svm)
+      return by_decision(reproduce::Svm::one_class(embeddings_));
+    if (detector_ == Detector::isolation_forest)
+      return by_decision(IsolationForest(embeddings_, draws));
     if (detector_ == Detector::elliptic_envelope)
       return by_decision(EllipticEnvelope(embeddings_, draws));
     guard::LocalOutlierFactor factor(embeddings_.width, embeddings_.size(), settings_.neighbours);

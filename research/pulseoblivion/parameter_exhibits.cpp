@@ -77,15 +77,16 @@ Exhibit detectors(const Studies& studies) {
   add("Local outlier factor", Detector::local_outlier_factor, percents({91.49, 90.49, 5.38, 11.91}),
       18.21);
   add("One-class SVM", Detector::one_class_svm, percents({61.67, 31.23, 0.06, 80.22}), 12.98);
-  return swept({"table_4", "Table 4: the outlier detectors",
-                "The autoencoder's embeddings under each detector, with scikit-learn's defaults, fitted "
-                "again after every window that passes. Seconds are the processor time of one "
-                "split; the default method's leave out its encoder.",
-                "The paper's times are of Python on a Xeon Gold 6128, and its figures seem to be "
-                "of one split. The one-class SVM leaves half of its own template outside by "
-                "default, so it fails most owners in both.",
-                "Detector"},
-               sweep, studies);
+  return swept(
+      {"table_4", "Table 4: the outlier detectors",
+       "The autoencoder's embeddings under each detector, with scikit-learn's defaults, fitted "
+       "again after every window that passes. Seconds are the processor time of one "
+       "split; the default method's leave out its encoder.",
+       "The paper's times are of Python on a Xeon Gold 6128, and its figures seem to be "
+       "of one split. The one-class SVM leaves half of its own template outside by "
+       "default, so it fails most owners in both.",
+       "Detector"},
+      sweep, studies);
 }
 
 Exhibit vote_thresholds(const Studies& studies) {
@@ -121,14 +122,15 @@ Exhibit window_sizes(const Studies& studies) {
   add(20, percents({92.97, 92.28, 5.16, 9.05}));
   add(30, percents({93.67, 92.93, 5.00, 7.75}));
   add(60, percents({95.94, 95.35, 3.74, 4.41}));
-  return swept({"table_6", "Table 6: the window",
-                "Beats in each vote. The default method needs 5.7 s for one embedding, so it has no "
-                "figure below 10 beats.",
-                "A stranger's window here is one person's run of beats. The paper samples "
-                "strangers' data at random, and a long window that mixes people is easier to "
-                "refuse.",
-                "Beats"},
-               sweep, studies);
+  return swept(
+      {"table_6", "Table 6: the window",
+       "Beats in each vote. The default method needs 5.7 s for one embedding, so it has no "
+       "figure below 10 beats.",
+       "A stranger's window here is one person's run of beats. The paper samples "
+       "strangers' data at random, and a long window that mixes people is easier to "
+       "refuse.",
+       "Beats"},
+      sweep, studies);
 }
 
 Exhibit buffer_sizes(const Studies& studies) {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "eval/guard_protocols.hpp"
 #include "core/guard/methods.hpp"
+#include "eval/guard_protocols.hpp"
 #include "pulseoblivion/exhibits.hpp"
 
 namespace samepulse::pulseoblivion {

@@ -4,8 +4,8 @@
 
 #include <list>
 
-#include "train/autoencoder.hpp"
 #include "pulseoblivion/exhibits.hpp"
+#include "train/autoencoder.hpp"
 
 namespace samepulse::pulseoblivion {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "core/signal/statistics.hpp"
 #include "pulseoblivion/exhibits.hpp"
 #include "pulseoblivion/kernel_density.hpp"
-#include "core/signal/statistics.hpp"
 
 namespace samepulse::pulseoblivion {
 namespace {

@@ -48,7 +48,8 @@ class StandardTemplate final : public Template {
       waiting_.clear();
     }
     seen_ += std::ssize(embedded_of(window));
-    // As in a session, the wait keeps the template from holding signal that the next embedding shares.
+    // As in a session, the wait keeps the template from holding signal that the next embedding
+    // shares.
     for (; !waiting_.empty() && waiting_.front().probe.index < seen_ - guard::kQuarantineWindows;
          waiting_.pop_front()) {
       const auto& [probe, features] = waiting_.front();

@@ -45,8 +45,8 @@ std::string digest_of_samples(io::Source& source) {
   std::vector<double> samples;
   while (const auto frame = source.next()) {
     samples.push_back(frame->time_s);
-    samples.insert(samples.end(), frame->values.begin(),
-                   frame->values.begin() + std::ssize(source.info().channels));
+    samples.insert(samples.end(), frame->pulse.begin(),
+                   frame->pulse.begin() + std::ssize(source.info().channels));
   }
   return digest_of(
       {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(double)});

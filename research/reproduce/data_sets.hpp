@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "reproduce/run.hpp"
 #include "io/models/model_set.hpp"
+#include "reproduce/run.hpp"
 
 namespace samepulse::reproduce {
 

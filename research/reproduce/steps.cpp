@@ -5,9 +5,9 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "platform/host_clock.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
+#include "platform/host_clock.hpp"
 
 namespace samepulse::reproduce {
 

@@ -11,9 +11,9 @@
 #include <cmath>
 #include <mutex>
 
+#include "core/nn/dense_network.hpp"
 #include "train/device.hpp"
 #include "train/tensors.hpp"
-#include "core/nn/dense_network.hpp"
 
 namespace samepulse::lab {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "train/pulse_pool.hpp"
 #include "sim/draws.hpp"
+#include "train/pulse_pool.hpp"
 
 /// What a second sensor would make of a recorded pulse.
 namespace samepulse::lab {

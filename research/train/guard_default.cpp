@@ -62,8 +62,9 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   const std::size_t steps = settings.epochs.value_or(kEpochs) * kStepsInEpoch;
   const std::string kind(guard::kStandardKind);
 
-  // An encoder tells the people whom it learned from apart too well. A scorer that saw those embeddings
-  // would be too sure of itself, so it learns from a trial encoder's embeddings of other people.
+  // An encoder tells the people whom it learned from apart too well. A scorer that saw those
+  // embeddings would be too sure of itself, so it learns from a trial encoder's embeddings of other
+  // people.
   const models::ModelFile trial(
       kind, fit_encoder(WavePicker(halves[1]), steps / 2, "Training a trial encoder", settings));
   const auto rows = feature_pairs(WavePicker(halves[0]), trial.view(), settings);
@@ -88,7 +89,8 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
       models::to_safetensors({kind, std::move(arrays)}), ".safetensors",
       fmt::format(
           "The encoder has five 1-D convolutions, a weighted mean and two dense layers. It turns "
-          "5.7 s of pulse at 32 Hz into an embedding of 32 values and a quality. It learned to pick a "
+          "5.7 s of pulse at 32 Hz into an embedding of 32 values and a quality. It learned to "
+          "pick a "
           "window's partner, from up to ten minutes away in the same recording, from among other "
           "people's windows, and to give noise no quality: {} steps of {} pairs, AdamW at {} with "
           "a cosine decay. Pairs were changed in speed, sensor response and polarity, and windows "

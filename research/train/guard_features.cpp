@@ -102,7 +102,7 @@ class Rehearsal {
 }  // namespace
 
 std::vector<float> feature_pairs(const WavePicker& picker, const nn::Model& encoder,
-                              const TrainSettings& settings) {
+                                 const TrainSettings& settings) {
   const auto& waves = picker.waves();
   std::vector<Windows> windows(waves.size());
   eval::parallel_for(

@@ -24,8 +24,8 @@ constexpr std::int64_t kHiddenUnits = 96;
 constexpr auto kInputChannels = static_cast<std::int64_t>(guard::GainControl::kChannels);
 constexpr auto kEmbeddingSize = static_cast<std::int64_t>(guard::kEmbeddingSize);
 constexpr double kWeightDecay = 0.05;
-/// Two embeddings are scored as draws of one Gaussian whose variance is the mean of 1 / quality. These
-/// are its sharpness, and half its number of dimensions.
+/// Two embeddings are scored as draws of one Gaussian whose variance is the mean of 1 / quality.
+/// These are its sharpness, and half its number of dimensions.
 constexpr double kSharpness = 24;
 constexpr double kHalfDimensions = 4;
 constexpr double kNoiseLossWeight = 0.2;
@@ -147,8 +147,8 @@ double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
   const Tensor embeddings = all_embeddings.slice(0, 0, 2 * pairs);
   const Tensor variances = 1 + torch::exp(-logits.slice(0, 0, 2 * pairs));
   const Tensor variance = (variances.unsqueeze(0) + variances.unsqueeze(1)) / 2;
-  const Tensor scores =
-      kSharpness * (embeddings.mm(embeddings.t()) - 1) / variance - kHalfDimensions * variance.log();
+  const Tensor scores = kSharpness * (embeddings.mm(embeddings.t()) - 1) / variance -
+                        kHalfDimensions * variance.log();
 
   const Tensor people = torch::tensor(batch.people).repeat(2);
   const Tensor partners = torch::arange(2 * pairs, torch::kLong).roll(pairs);
@@ -187,7 +187,7 @@ models::Arrays EncoderNetwork::export_arrays() const {
 }
 
 FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, std::size_t width,
-                      std::size_t steps, std::uint64_t seed) {
+                        std::size_t steps, std::uint64_t seed) {
   start(seed);
   const auto features = static_cast<std::int64_t>(width);
   const Tensor raw = to_rows(rows, width);

@@ -47,9 +47,9 @@ struct FittedScorer {
   std::vector<float> evidence;
 };
 
-/// Fits the network that `guard::Scorer` runs under this name. Rows of `width` values come in pairs:
-/// one for each explanation.
+/// Fits the network that `guard::Scorer` runs under this name. Rows of `width` values come in
+/// pairs: one for each explanation.
 FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, std::size_t width,
-                      std::size_t steps, std::uint64_t seed);
+                        std::size_t steps, std::uint64_t seed);
 
 }  // namespace samepulse::lab

@@ -4,8 +4,8 @@
 #include <numbers>
 
 #include "core/guard/encoder.hpp"
-#include "io/input_error.hpp"
 #include "core/signal/pulse_check.hpp"
+#include "io/input_error.hpp"
 
 namespace samepulse::lab {
 namespace {

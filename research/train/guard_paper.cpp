@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "eval/survey.hpp"
 #include "core/guard/beat_template.hpp"
+#include "eval/survey.hpp"
 #include "io/input_error.hpp"
-#include "train/autoencoder.hpp"
 #include "sim/draws.hpp"
+#include "train/autoencoder.hpp"
 
 namespace samepulse::lab {
 namespace {

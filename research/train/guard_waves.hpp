@@ -1,7 +1,7 @@
 #pragma once
 
-#include "train/guard_networks.hpp"
 #include "sim/draws.hpp"
+#include "train/guard_networks.hpp"
 
 /// What the default guard's encoder learns from.
 namespace samepulse::lab {

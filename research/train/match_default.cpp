@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
+#include "core/match/timing_matcher.hpp"
 #include "eval/match_thresholds.hpp"
+#include "sim/draws.hpp"
 #include "train/match_examples.hpp"
 #include "train/pair_classifier.hpp"
-#include "core/match/timing_matcher.hpp"
-#include "sim/draws.hpp"
 
 namespace samepulse::lab {
 namespace {

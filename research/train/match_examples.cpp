@@ -20,7 +20,8 @@ constexpr double kShareOfCheckpoints = 0.25;
 /// Takes clips through the match's own traces and features.
 class Sampler {
  public:
-  std::vector<CheckpointExample> test(const ClipPair& pair, double share_of_checkpoints, sim::Draws& draws) {
+  std::vector<CheckpointExample> test(const ClipPair& pair, double share_of_checkpoints,
+                                      sim::Draws& draws) {
     // Some wearables' polarity has to be guessed, and the guess can be wrong.
     signal::Trace& wearable = draws.chance(0.3) ? guessed_ : wearable_;
     fill(token_, pair.token);

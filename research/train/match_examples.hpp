@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "core/match/timing_features.hpp"
 #include "train/match_pairs.hpp"
 #include "train/trainer.hpp"
-#include "core/match/timing_features.hpp"
 
 namespace samepulse::lab {
 

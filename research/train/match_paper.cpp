@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "core/match/paper_matcher.hpp"
 #include "eval/match_windows.hpp"
 #include "io/input_error.hpp"
 #include "train/booster.hpp"
-#include "core/match/paper_matcher.hpp"
 
 namespace samepulse::lab {
 namespace {

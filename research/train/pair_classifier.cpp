@@ -8,8 +8,8 @@
 #include <array>
 #include <cmath>
 
-#include "train/tensors.hpp"
 #include "core/nn/dense_network.hpp"
+#include "train/tensors.hpp"
 
 namespace samepulse::lab {
 namespace {

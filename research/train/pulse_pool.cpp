@@ -41,7 +41,7 @@ PulseWave cut_wave(const eval::Track& track, const eval::Survey& survey, eval::T
     const Frame frame = track.frame(i);
     if (frame.clock_stepped) resampler.cut();
     resampler.push(
-        frame.time_s, frame.values[survey.choice.channel], [&](std::int64_t cell, double value) {
+        frame.time_s, frame.pulse[survey.choice.channel], [&](std::int64_t cell, double value) {
           if (cell < 0 || cell >= std::ssize(wave.values)) return;
           if (!level) level = value;
           wave.values[static_cast<std::size_t>(cell)] =

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "cli/terminal/progress_bar.hpp"
 #include "io/input_error.hpp"
+#include "io/models/model_set.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
 #include "train/folds.hpp"
 #include "train/trainer.hpp"
-#include "io/models/model_set.hpp"
-#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::lab {
 namespace {

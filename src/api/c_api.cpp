@@ -59,7 +59,7 @@ samepulse_status push_each(const double* times_s, const double* values, std::siz
   Frame frame;
   for (std::size_t i = 0; i < count; ++i) {
     frame.time_s = times_s[i];
-    std::copy_n(&values[i * channels], channels, frame.values.begin());
+    std::copy_n(&values[i * channels], channels, frame.pulse.begin());
     take(frame);
   }
   return SAMEPULSE_OK;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/guard/methods.hpp"
 #include "api/default_models.hpp"
+#include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
 
 namespace samepulse::api {

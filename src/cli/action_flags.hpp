@@ -1,7 +1,7 @@
 #pragma once
 
-#include "platform/settings.hpp"
 #include "cli/terminal/command_line.hpp"
+#include "platform/settings.hpp"
 
 namespace samepulse::cli {
 

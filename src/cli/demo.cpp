@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
-#include "core/camera/pos.hpp"
 #include "cli/commands.hpp"
 #include "cli/match_sources.hpp"
+#include "core/camera/pos.hpp"
 #include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
+#include "core/session/guard.hpp"
 #include "io/models/model_set.hpp"
 #include "sim/simulator.hpp"
-#include "core/session/guard.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -27,7 +27,7 @@ io::Recording camera_pulse(const sim::Person& person) {
                       {}};
   for (const Frame& frame : colours.frames) {
     const auto colour = [&](std::size_t channel) {
-      return static_cast<float>(frame.values[channel]);
+      return static_cast<float>(frame.pulse[channel]);
     };
     if (const auto value = pos.step({colour(0), colour(1), colour(2)})) {
       const double time_s = colours.frames[pulse.frames.size()].time_s;
@@ -67,10 +67,10 @@ bool show_guard(const io::Recording& ring, double unlocked_s) {
   print_result("\n2. guard: the unlocked ring learns its wearer's pulse, and keeps checking it.");
   const models::ModelSet models(models::Job::guard, {}, {});
   session::Guard guard(ring.info.sensor(), guard::make_recogniser(models.only()),
-                     [](const session::Event& event) {
-                       print_result(fmt::format("  {:5.1f} s  {:<9}  {}", event.time_s,
-                                                name(event.state), describe(event.reason)));
-                     });
+                       [](const session::Event& event) {
+                         print_result(fmt::format("  {:5.1f} s  {:<9}  {}", event.time_s,
+                                                  name(event.state), describe(event.reason)));
+                       });
   guard.open(unlocked_s);
   std::optional<session::State> at_hand_over;
   for (const Frame& frame : ring.frames) {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "platform/command.hpp"
-#include "platform/logind.hpp"
 #include "cli/action_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_line.hpp"
@@ -13,6 +11,8 @@
 #include "cli/sensor_check.hpp"
 #include "core/guard/methods.hpp"
 #include "io/video/models.hpp"
+#include "platform/command.hpp"
+#include "platform/logind.hpp"
 
 namespace samepulse::cli {
 namespace {

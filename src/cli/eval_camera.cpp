@@ -1,10 +1,10 @@
 #include "cli/camera_flags.hpp"
 #include "cli/eval.hpp"
 #include "cli/read_flags.hpp"
+#include "cli/terminal/progress_bar.hpp"
 #include "eval/camera_agreement.hpp"
 #include "eval/trial_plan.hpp"
 #include "io/output_path.hpp"
-#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/eval.hpp"
+#include "cli/terminal/progress_bar.hpp"
 #include "eval/guard_calibration.hpp"
 #include "eval/guard_windows.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
-#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "cli/eval.hpp"
+#include "cli/terminal/progress_bar.hpp"
 #include "eval/match_report.hpp"
 #include "eval/match_thresholds.hpp"
 #include "eval/match_windows.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
-#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
 namespace {

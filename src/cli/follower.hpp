@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "cli/guard_actions.hpp"
-#include "io/source.hpp"
 #include "cli/terminal/command_line.hpp"
 #include "core/session/guard.hpp"
 #include "core/session/signal_start.hpp"
+#include "io/source.hpp"
 
 namespace samepulse::cli {
 

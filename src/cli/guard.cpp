@@ -11,8 +11,8 @@
 #include "cli/live_input.hpp"
 #include "cli/method_flags.hpp"
 #include "cli/read_flags.hpp"
-#include "eval/inputs.hpp"
 #include "core/guard/methods.hpp"
+#include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/open_recording.hpp"
 

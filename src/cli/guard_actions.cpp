@@ -3,8 +3,8 @@
 #include <csignal>
 #include <utility>
 
-#include "platform/serial_port.hpp"
 #include "cli/terminal/command_line.hpp"
+#include "platform/serial_port.hpp"
 
 namespace samepulse::cli {
 namespace {

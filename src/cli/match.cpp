@@ -6,8 +6,8 @@
 #include "cli/match_sources.hpp"
 #include "cli/method_flags.hpp"
 #include "cli/read_flags.hpp"
-#include "eval/inputs.hpp"
 #include "core/match/methods.hpp"
+#include "eval/inputs.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -46,7 +46,7 @@ void print(const std::string& wearable, const MatchOutcome& outcome, bool json) 
 
 terminal::Exit run_match(const MatchArguments& arguments) {
   const auto models = arguments.choice.load(models::Job::match);
-  const auto judge =
+  const auto matcher =
       match::make_matcher(models.only(), security_for(arguments.security, models.method()));
   MatchTiming timing = arguments.timing;
   timing.token_is_video = video::is_video(arguments.token);

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "eval/inputs.hpp"
 #include "core/match/attempt.hpp"
+#include "eval/inputs.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -15,8 +15,8 @@ using match::Side;
 /// One wearable's attempt, on the token's clock.
 class Candidate {
  public:
-  Candidate(match::Matcher& matcher, io::Source& token, io::Source& wearable, const MatchTiming& timing,
-            double token_start_s)
+  Candidate(match::Matcher& matcher, io::Source& token, io::Source& wearable,
+            const MatchTiming& timing, double token_start_s)
       : token_(token),
         wearable_(wearable),
         attempt_(matcher, token.info().sensor(), wearable.info().sensor()),

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "io/source.hpp"
 #include "core/match/matcher.hpp"
+#include "io/source.hpp"
 
 namespace samepulse::cli {
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "cli/terminal/command_line.hpp"
 #include "core/guard/beat_template.hpp"
 #include "core/match/security.hpp"
 #include "io/models/model_set.hpp"
-#include "cli/terminal/command_line.hpp"
 
 namespace samepulse::cli {
 

@@ -37,7 +37,7 @@ terminal::Exit write_pulse(const PulseArguments& arguments) {
     if (frame->time_s > last_s + kMaxBridgedGapS) note_hole(last_s, frame->time_s);
     last_s = frame->time_s;
     pulse_s += 1 / source->info().rate_hz;
-    table += fmt::format("\n{:.4f},{:.6g}", frame->time_s, frame->values[0]);
+    table += fmt::format("\n{:.4f},{:.6g}", frame->time_s, frame->pulse[0]);
   }
 
   constexpr double kEnd = std::numeric_limits<double>::infinity();

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "platform/serial_port.hpp"
 #include "cli/terminal/command_line.hpp"
+#include "platform/serial_port.hpp"
 
 namespace samepulse::cli {
 

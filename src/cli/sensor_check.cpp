@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "cli/terminal/command_line.hpp"
 #include "eval/inputs.hpp"
 #include "eval/survey.hpp"
 #include "io/input_error.hpp"
 #include "io/words.hpp"
-#include "cli/terminal/command_line.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -42,9 +42,9 @@ std::string ports_to_try() {
 bool steps_like_a_heart_rate(const eval::Track& track) {
   double changes = 0;
   for (std::size_t i = 1; i < track.size(); ++i) {
-    const double value = track.frame(i).values[0];
+    const double value = track.frame(i).pulse[0];
     if (value < 30 || value > 250) return false;
-    changes += value == track.frame(i - 1).values[0] ? 0 : 1;
+    changes += value == track.frame(i - 1).pulse[0] ? 0 : 1;
   }
   return changes > 0 && changes < 3 * track.duration_s();
 }

@@ -1,7 +1,7 @@
-#include "platform/actions.hpp"
 #include "cli/commands.hpp"
 #include "cli/network/module.hpp"
 #include "io/input_error.hpp"
+#include "platform/actions.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -36,7 +36,7 @@ const Network& network_or_lock(const platform::Settings& settings) try {
 } catch (const std::exception&) {
   const auto ignore = [](const auto&... /*news*/) {};
   const platform::Actions locks_as_it_goes(settings,
-                                          {ignore, ignore, ignore, terminal::print_message});
+                                           {ignore, ignore, ignore, terminal::print_message});
   throw;
 }
 

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "cli/commands.hpp"
+#include "cli/terminal/progress_bar.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
 #include "io/request.hpp"
@@ -13,7 +14,6 @@
 #include "sim/face_video.hpp"
 #include "sim/simulator.hpp"
 #include "sim/text_output.hpp"
-#include "cli/terminal/progress_bar.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -29,8 +29,7 @@ std::vector<double> resampled(const Track& track, double start_s, std::size_t co
     const Frame after = track.frame(next);
     const double gap_s = after.time_s - before.time_s;
     if (gap_s > kMaxBridgedGapS || after.clock_stepped) continue;
-    values[i] =
-        sign * std::lerp(before.values[0], after.values[0], (time_s - before.time_s) / gap_s);
+    values[i] = sign * std::lerp(before.pulse[0], after.pulse[0], (time_s - before.time_s) / gap_s);
   }
   return values;
 }

@@ -83,7 +83,7 @@ float fingerprint(const Track& track) {
   // FNV-1a, a sample at a time.
   std::uint64_t digest = 0xcbf29ce484222325;
   for (std::size_t i = 0; i < track.size(); i += 16) {
-    digest = (digest ^ std::bit_cast<std::uint32_t>(static_cast<float>(track.frame(i).values[0]))) *
+    digest = (digest ^ std::bit_cast<std::uint32_t>(static_cast<float>(track.frame(i).pulse[0]))) *
              0x100000001b3;
   }
   return static_cast<float>(digest >> 40);

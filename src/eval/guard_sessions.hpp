@@ -1,7 +1,7 @@
 #pragma once
 
-#include "eval/guard_protocols.hpp"
 #include "core/guard/beat_template.hpp"
+#include "eval/guard_protocols.hpp"
 
 namespace samepulse::eval {
 

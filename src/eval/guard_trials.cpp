@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/session/guard.hpp"
 #include "core/signal/resampler.hpp"
 #include "sim/random.hpp"
-#include "core/session/guard.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -35,7 +35,7 @@ Levels levels_of(const Excerpt& excerpt) {
   for (std::size_t channel = 0; channel < excerpt.track->sensor().channels; ++channel) {
     values.clear();
     for_frames(excerpt, [&](const Frame& frame) {
-      if (signal::is_sample(frame.values[channel])) values.push_back(frame.values[channel]);
+      if (signal::is_sample(frame.pulse[channel])) values.push_back(frame.pulse[channel]);
       return true;
     });
     const signal::Moments moments = signal::moments(values);
@@ -46,7 +46,7 @@ Levels levels_of(const Excerpt& excerpt) {
 
 bool differs(const Frame& first, const Frame& second, std::size_t channels) {
   for (std::size_t i = 0; i < channels; ++i) {
-    if (std::abs(first.values[i] - second.values[i]) > 0) return true;
+    if (std::abs(first.pulse[i] - second.pulse[i]) > 0) return true;
   }
   return false;
 }
@@ -68,11 +68,11 @@ class TailMixer {
     const double motion =
         splice_.motion > 0 ? splice_.motion * motion_.smooth(frame.time_s * kMotionKnotsHz) : 0;
     for (std::size_t i = 0; i < lead.sensor().channels; ++i) {
-      double& value = frame.values[i];
+      double& value = frame.pulse[i];
       const double standard =
           given_[i].spread > 0 ? (value - given_[i].mean) / given_[i].spread : 0;
       value = wanted_[i].mean + wanted_[i].spread * (standard + motion);
-      if (fading) value = std::lerp(old.values[i], value, into_s / splice_.fade_s);
+      if (fading) value = std::lerp(old.pulse[i], value, into_s / splice_.fade_s);
     }
     return frame;
   }
@@ -119,13 +119,13 @@ SpliceOutcome play(const Splice& splice, std::unique_ptr<guard::Recogniser> reco
   SpliceOutcome outcome;
   const double join_s = splice.lead.from_s + splice.lead.length_s;
   session::Guard guard(splice.lead.track->sensor(), std::move(recogniser),
-                     [&](const session::Event& event) {
-                       if (!outcome.counts) return;
-                       if (event.state == State::locked)
-                         outcome.lock = {event.time_s - join_s, event.state, event.reason};
-                       if (event.state == State::trusted && !outcome.regained_s)
-                         outcome.regained_s = event.time_s - join_s;
-                     });
+                       [&](const session::Event& event) {
+                         if (!outcome.counts) return;
+                         if (event.state == State::locked)
+                           outcome.lock = {event.time_s - join_s, event.state, event.reason};
+                         if (event.state == State::trusted && !outcome.regained_s)
+                           outcome.regained_s = event.time_s - join_s;
+                       });
   const auto push = [&guard](const Frame& frame) {
     guard.push(frame);
     return guard.state() != State::locked;

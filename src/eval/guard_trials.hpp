@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "eval/track.hpp"
 #include "core/guard/recogniser.hpp"
 #include "core/session/session.hpp"
+#include "eval/track.hpp"
 
 /// Single runs of the real guard on recordings, whole or spliced.
 namespace samepulse::eval {

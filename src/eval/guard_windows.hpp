@@ -1,7 +1,7 @@
 #pragma once
 
-#include "eval/trial_plan.hpp"
 #include "core/guard/beat_template.hpp"
+#include "eval/trial_plan.hpp"
 
 namespace samepulse::eval {
 

@@ -23,7 +23,7 @@ class Witness final : public match::Matcher {
     return matcher_.checkpoints_s();
   }
   match::Checkpoint test(const signal::Trace& token, const signal::Trace& wearable,
-                   std::size_t cells) override {
+                         std::size_t cells) override {
     match::Checkpoint checkpoint = matcher_.test(token, wearable, cells);
     best_score = std::max(best_score, checkpoint.score.value_or(-HUGE_VAL));
     if (goes_past_accepts && !checkpoint.final) checkpoint.reason = match::Reason::inconclusive;

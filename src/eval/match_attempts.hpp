@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "eval/trial_plan.hpp"
 #include "core/match/result.hpp"
 #include "core/match/security.hpp"
+#include "eval/trial_plan.hpp"
 
 namespace samepulse::eval {
 
@@ -40,7 +40,8 @@ struct MatchTrial {
   double wearable_start_s = 0;
 
   match::Result result{};
-  /// The highest score of any checkpoint, had no threshold ended the attempt; −∞ if none was scored.
+  /// The highest score of any checkpoint, had no threshold ended the attempt; −∞ if none was
+  /// scored.
   double best_score = -HUGE_VAL;
 };
 

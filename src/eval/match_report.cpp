@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "eval/survey.hpp"
 #include "core/match/matcher.hpp"
+#include "eval/survey.hpp"
 
 namespace samepulse::eval {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "eval/match_attempts.hpp"
 #include "core/match/paper_matcher.hpp"
+#include "eval/match_attempts.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::eval {

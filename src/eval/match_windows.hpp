@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "eval/trial_plan.hpp"
 #include "core/match/paper_features.hpp"
+#include "eval/trial_plan.hpp"
 
 namespace samepulse::eval {
 

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "eval/track.hpp"
 #include "core/signal/beat_stream.hpp"
 #include "core/signal/channel_vote.hpp"
+#include "eval/track.hpp"
 
 namespace samepulse::eval {
 

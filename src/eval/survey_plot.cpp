@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "eval/chart.hpp"
 #include "core/signal/resampler.hpp"
+#include "eval/chart.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -29,7 +29,7 @@ Series wave(const Track& track, std::size_t channel, Interval range) {
   double last_s = range.low;
   for (std::size_t i = track.index_at(track.start_s() + range.low); i < track.size(); ++i) {
     const Frame frame = track.frame(i);
-    const Point point{frame.time_s - track.start_s(), frame.values[channel]};
+    const Point point{frame.time_s - track.start_s(), frame.pulse[channel]};
     if (point.x > range.high) break;
     if (!signal::is_sample(point.y)) continue;
     const bool hole =
@@ -72,7 +72,7 @@ std::string plot_survey(const Track& track, const Survey& survey, const std::str
     }
     const std::size_t nearest = track.index_at(beat.time_s - 0.5 / track.info().rate_hz);
     if (time_s >= close.low && time_s <= close.high && nearest < track.size()) {
-      peaks.points.push_back({time_s, track.frame(nearest).values[survey.choice.channel]});
+      peaks.points.push_back({time_s, track.frame(nearest).pulse[survey.choice.channel]});
     }
   }
   const std::size_t channel = survey.choice.channel;

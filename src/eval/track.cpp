@@ -51,8 +51,8 @@ Track::Track(io::Source& source) : info_(source.info()) {
 
 void Track::append(const Frame& frame) {
   times_s_.push_back(frame.time_s);
-  values_.insert(values_.end(), frame.values.begin(),
-                 frame.values.begin() + std::ssize(info_.channels));
+  values_.insert(values_.end(), frame.pulse.begin(),
+                 frame.pulse.begin() + std::ssize(info_.channels));
   delays_s_.push_back(static_cast<float>(frame.delay_s));
   clock_stepped_.push_back(frame.clock_stepped ? 1 : 0);
 }
@@ -62,7 +62,7 @@ Frame Track::frame(std::size_t index) const {
               .delay_s = delays_s_[index],
               .clock_stepped = clock_stepped_[index] != 0};
   const std::size_t channels = info_.channels.size();
-  for (std::size_t i = 0; i < channels; ++i) frame.values[i] = values_[index * channels + i];
+  for (std::size_t i = 0; i < channels; ++i) frame.pulse[i] = values_[index * channels + i];
   return frame;
 }
 

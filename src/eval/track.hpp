@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
-#include "io/source.hpp"
 #include "core/signal/channel_vote.hpp"
+#include "io/source.hpp"
 
 namespace samepulse::eval {
 

@@ -27,7 +27,7 @@ class BlockSource : public Source {
     Frame frame{.time_s = static_cast<double>(count_++) / info_.rate_hz};
     for (std::size_t c = 0; c < block_.size(); ++c) {
       const double value = block_[c][position_];
-      frame.values[c] = std::isfinite(value) ? value : kMissing;
+      frame.pulse[c] = std::isfinite(value) ? value : kMissing;
     }
     ++position_;
     return frame;

@@ -83,7 +83,7 @@ class MatlabRows final : public Rows {
       row.time_s = times_s_.empty() ? static_cast<double>(position_) : times_s_[position_];
       for (std::size_t c = 0; c < channels_.size(); ++c) {
         const double value = channels_[c][position_];
-        row.values[c] = std::isfinite(value) ? value : kMissing;
+        row.pulse[c] = std::isfinite(value) ? value : kMissing;
       }
       ++position_;
     }

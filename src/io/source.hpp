@@ -25,7 +25,7 @@ struct SourceInfo {
   /// For people: "delimited text", "WFDB", "face video, POS".
   std::string format;
   double rate_hz = 0;
-  /// The pulse channels, in the order of `Frame::values`. Among several, the core picks the best.
+  /// The pulse channels, in the order of `Frame::pulse`. Among several, the core picks the best.
   std::vector<std::string> channels;
   /// The user's setting, or else what the format is known to use.
   Polarity polarity = Polarity::automatic;

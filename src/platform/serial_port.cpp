@@ -140,7 +140,8 @@ bool is_serial_port(const std::filesystem::path& path) {
 }
 
 std::unique_ptr<io::Source> open_serial_port(const std::filesystem::path& path,
-                                         const io::ReadOptions& options, const SerialOptions& serial) {
+                                             const io::ReadOptions& options,
+                                             const SerialOptions& serial) {
   return std::make_unique<SerialSource>(io::Request{path.string(), options}, serial);
 }
 

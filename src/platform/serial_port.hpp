@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "platform/host_clock.hpp"
 #include "io/source.hpp"
+#include "platform/host_clock.hpp"
 
 namespace samepulse::platform {
 
@@ -27,7 +27,7 @@ bool is_serial_port(const std::filesystem::path& path);
 /// it. `next` waits, passes over bad lines, and gives nothing once the port has gone. `trouble`
 /// tells of the bad lines so far.
 std::unique_ptr<io::Source> open_serial_port(const std::filesystem::path& path,
-                                         const io::ReadOptions& options = {},
-                                         const SerialOptions& serial = {});
+                                             const io::ReadOptions& options = {},
+                                             const SerialOptions& serial = {});
 
 }  // namespace samepulse::platform

@@ -152,8 +152,9 @@ std::variant<net::Response, net::Upgrade> Api::upgrade(const net::Request& reque
     return net::Response{};
   });
   if (!role) return refused;
-  return net::Upgrade{limits_for(*role),
-                      [this, credential = request.credential](net::Peer& peer) { return link(credential, peer); }};
+  return net::Upgrade{limits_for(*role), [this, credential = request.credential](net::Peer& peer) {
+                        return link(credential, peer);
+                      }};
 }
 
 std::unique_ptr<net::Conversation> Api::link(const std::string& credential, net::Peer& peer) {

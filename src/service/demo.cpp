@@ -26,7 +26,8 @@ void Demo::add(const sim::SensorSpec& sensor, Wearer wearer) {
   const std::string name = "Simulated " + sensor.name;
   if (const Device* old = hub_.registry().find(name)) hub_.registry().remove(old->pairing.id);
   const std::string credential_digest = digest(random_secret());
-  const Id id = hub_.registry().add({0, Role::wearable, name, credential_digest, true}, "").pairing.id;
+  const Id id =
+      hub_.registry().add({0, Role::wearable, name, credential_digest, true}, "").pairing.id;
   const sim::Person first(kOwnerSeed);
   gadgets_.push_back({{Role::wearable, id, credential_digest},
                       {sim::open_sensor(first, sensor, HUGE_VAL),

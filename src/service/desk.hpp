@@ -1,7 +1,7 @@
 #pragma once
 
-#include "service/hub.hpp"
 #include "core/session/signal_start.hpp"
+#include "service/hub.hpp"
 
 // The rules:
 //  - A password shows who sits at the desktop, not who wears the wearable. So its guard is one of

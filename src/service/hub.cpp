@@ -28,7 +28,8 @@ void Hub::attach(Link& link) {
   const Caller& caller = link.caller();
   std::vector<Link*> others;
   for (auto [at, end] = links_.equal_range(caller.id); at != end; ++at) {
-    if (!at->second->has_ended() && at->second->caller().credential_digest == caller.credential_digest)
+    if (!at->second->has_ended() &&
+        at->second->caller().credential_digest == caller.credential_digest)
       others.push_back(at->second);
   }
   const bool is_device = caller.role == Role::phone || caller.role == Role::wearable;

@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "core/session/chain.hpp"
 #include "service/link.hpp"
 #include "service/notices.hpp"
 #include "service/wearable.hpp"
-#include "core/session/chain.hpp"
 
 namespace samepulse::service {
 

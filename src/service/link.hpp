@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "service/net/messages.hpp"
 #include "service/device_clock.hpp"
+#include "service/net/messages.hpp"
 #include "service/registry.hpp"
 #include "service/requests.hpp"
 

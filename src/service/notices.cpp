@@ -178,7 +178,7 @@ std::string samples(std::span<const Frame> frames, std::size_t channels) {
   for (const Frame& frame : frames) {
     times.push_back(std::round(frame.time_s * 1e5) / 1e5);
     json& row = values.emplace_back(json::array());
-    for (const double value : std::span(frame.values).first(channels)) row.push_back(value);
+    for (const double value : std::span(frame.pulse).first(channels)) row.push_back(value);
   }
   return text_of(object);
 }

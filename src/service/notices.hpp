@@ -2,9 +2,9 @@
 
 #include <span>
 
+#include "core/session/session.hpp"
 #include "service/records.hpp"
 #include "service/requests.hpp"
-#include "core/session/session.hpp"
 
 /// Every JSON text that the service or its own client writes. docs/protocol.md describes them.
 namespace samepulse::service {

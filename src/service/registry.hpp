@@ -3,10 +3,10 @@
 #include <map>
 #include <unordered_map>
 
+#include "core/session/attempt_limits.hpp"
 #include "service/net/allowance.hpp"
 #include "service/store.hpp"
 #include "service/surroundings.hpp"
-#include "core/session/attempt_limits.hpp"
 
 namespace samepulse::service {
 

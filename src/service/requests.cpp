@@ -76,7 +76,7 @@ std::vector<Frame> read_samples(const Fields& message, std::size_t channels) {
   std::vector<Frame> frames(times.size());
   for (std::size_t i = 0; i < frames.size(); ++i) {
     frames[i].time_s = checked_time(times[i], "times");
-    std::copy_n(&values[i * channels], channels, frames[i].values.begin());
+    std::copy_n(&values[i * channels], channels, frames[i].pulse.begin());
   }
   return frames;
 }

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "service/fields.hpp"
 #include "core/signal/frame.hpp"
 #include "io/video/live_face.hpp"
+#include "service/fields.hpp"
 
 /// What clients send on the socket, to plain values. Each function throws `Refusal`.
 namespace samepulse::service {

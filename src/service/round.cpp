@@ -68,7 +68,8 @@ void Round::turn_away(Entry& entry, const std::string& reason) {
 
 void Round::push(const Frame& token_frame) {
   const double first_checkpoint_s = start_s_ + hub_.surroundings().matcher.checkpoints_s().front();
-  if (!counted_ && token_frame.time_s >= first_checkpoint_s - kCountBeforeCheckpointS) count_failures();
+  if (!counted_ && token_frame.time_s >= first_checkpoint_s - kCountBeforeCheckpointS)
+    count_failures();
   for (const Entry& entry : entries_) {
     if (const auto wearable = entry.wearable.lock()) wearable->wearer().push_token(token_frame);
   }

@@ -4,7 +4,8 @@
 
 // The rules:
 //  - Only wearables that ask, and whose limits allow it, take part.
-//  - A failure is on disk for each before the token reaches the first checkpoint, and only an accept
+//  - A failure is on disk for each before the token reaches the first checkpoint, and only an
+//  accept
 //    clears it. Nobody is told a result before its count is on disk.
 //  - The simulated and the real never meet.
 namespace samepulse::service {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/face.hpp"
 #include "io/video/live_face.hpp"
+#include "sim/face.hpp"
 
 namespace samepulse::service {
 

@@ -4,11 +4,11 @@
 #include <string>
 
 #include "core/match/matcher.hpp"
-#include "service/net/loop.hpp"
-#include "service/net/url.hpp"
 #include "core/nn/model.hpp"
 #include "core/session/session.hpp"
 #include "io/video/open_video.hpp"
+#include "service/net/loop.hpp"
+#include "service/net/url.hpp"
 
 namespace samepulse::service {
 

@@ -22,7 +22,7 @@ WaveMonitor::WaveMonitor(Sensor sensor)
 void WaveMonitor::push(const Frame& frame) {
   for (std::size_t i = 0; i < channels_.size(); ++i) {
     Channel& channel = channels_[i];
-    channel.resampler.push(frame.time_s, frame.values[i], [&](std::int64_t cell, double value) {
+    channel.resampler.push(frame.time_s, frame.pulse[i], [&](std::int64_t cell, double value) {
       if (std::exchange(channel.last_cell, cell) != cell - 1) {
         channel.filter.reset(value);
         channel.recent.clear();

@@ -2,10 +2,10 @@
 
 #include <span>
 
+#include "core/session/wearer.hpp"
 #include "service/device_clock.hpp"
 #include "service/requests.hpp"
 #include "service/wave_monitor.hpp"
-#include "core/session/wearer.hpp"
 
 namespace samepulse::service {
 

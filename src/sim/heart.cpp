@@ -29,9 +29,10 @@ Beat Heart::next() {
   const double slow = 0.75 * random_.branch("pressure").smooth(time_s_ / 3) +
                       0.65 * random_.branch("drift").smooth(time_s_ / 30);
   const double jitter = rhythm_.irregular ? 0.2 : rhythm_.jitter;
-  const double interval = std::clamp(1 - rhythm_.breath_swing * breath(time_s_) +
-                                         rhythm_.slow_variability * slow + jitter * random_.normal(count_),
-                                     0.5, 1.8);
+  const double interval =
+      std::clamp(1 - rhythm_.breath_swing * breath(time_s_) + rhythm_.slow_variability * slow +
+                     jitter * random_.normal(count_),
+                 0.5, 1.8);
   time_s_ += interval * 60 / rhythm_.rate_bpm;
 
   // A longer pause fills the heart more, and breathing in lets less blood out.

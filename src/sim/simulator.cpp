@@ -41,9 +41,9 @@ class SensorSource final : public io::Source {
     if (now_s() >= duration_s_) return std::nullopt;
     Frame frame{.time_s = now_s()};
     if (spec_.optics == Optics::photodiode) {
-      frame.values[0] = photodiode();
+      frame.pulse[0] = photodiode();
     } else {
-      std::ranges::copy(skin_colour(), frame.values.begin());
+      std::ranges::copy(skin_colour(), frame.pulse.begin());
     }
     ++count_;
     return frame;
@@ -144,7 +144,7 @@ class PosSource final : public io::Source {
       }
       if (!frame) continue;
       waiting_s_.push_back(frame->time_s);
-      const auto& rgb = frame->values;
+      const auto& rgb = frame->pulse;
       if (const auto pulse = pos_.step({rgb[0], rgb[1], rgb[2]})) give(*pulse);
     }
     const Frame frame = ready_.front();
@@ -155,7 +155,7 @@ class PosSource final : public io::Source {
  private:
   void give(double pulse) {
     const double time_s = waiting_s_.front();
-    ready_.push_back({.time_s = time_s, .values = {pulse}, .delay_s = waiting_s_.back() - time_s});
+    ready_.push_back({.time_s = time_s, .pulse = {pulse}, .delay_s = waiting_s_.back() - time_s});
     waiting_s_.pop_front();
   }
 

@@ -14,7 +14,7 @@ std::string text_head(const io::SourceInfo& info, const std::string& description
 std::string text_row(const io::SourceInfo& info, const Frame& frame) {
   std::string row = fmt::format("{:.6f}", frame.time_s);
   for (std::size_t c = 0; c < info.channels.size(); ++c) {
-    row += fmt::format(",{:.6g}", frame.values[c]);
+    row += fmt::format(",{:.6g}", frame.pulse[c]);
   }
   return row;
 }

@@ -11,9 +11,9 @@
 #include "core/camera/kernels.hpp"
 #include "core/camera/me_rppg.hpp"
 #include "core/camera/tn_rppg.hpp"
+#include "io/video/models.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
-#include "io/video/models.hpp"
 
 namespace samepulse::camera {
 namespace {

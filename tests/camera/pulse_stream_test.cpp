@@ -31,13 +31,13 @@ Crop skin_at(double time_s, double light = 1) {
 
 double agreement_with_blood(const std::vector<Frame>& frames) {
   double mean = 0;
-  for (const Frame& frame : frames) mean += frame.values[0] / static_cast<double>(frames.size());
+  for (const Frame& frame : frames) mean += frame.pulse[0] / static_cast<double>(frames.size());
   double product = 0;
   double pulse_power = 0;
   double blood_power = 0;
   for (const Frame& frame : frames) {
-    product += (frame.values[0] - mean) * blood_at(frame.time_s);
-    pulse_power += std::pow(frame.values[0] - mean, 2);
+    product += (frame.pulse[0] - mean) * blood_at(frame.time_s);
+    pulse_power += std::pow(frame.pulse[0] - mean, 2);
     blood_power += std::pow(blood_at(frame.time_s), 2);
   }
   return product / std::sqrt(pulse_power * blood_power);
@@ -119,7 +119,7 @@ TEST(PulseStream, GoesByTheTimesAtAnyFrameRate) {
       if (i % 7 != 3) collector.push_clock(i / rate_hz + 0.004 * (i % 3));
     }
     EXPECT_NEAR(static_cast<double>(collector.frames.size()), 118, 3);
-    for (const Frame& frame : collector.frames) EXPECT_NEAR(frame.values[0], frame.time_s, 1e-5);
+    for (const Frame& frame : collector.frames) EXPECT_NEAR(frame.pulse[0], frame.time_s, 1e-5);
   }
 }
 
@@ -131,7 +131,7 @@ TEST(PulseStream, WarmsUpAgainAfterAHoleAndTakesOutTheLead) {
   }
   EXPECT_EQ(collector.frames.size(), 29 + 58);
   for (const Frame& frame : collector.frames) {
-    const double seen_s = frame.values[0];
+    const double seen_s = frame.pulse[0];
     EXPECT_NEAR(frame.time_s, seen_s + 0.035, 1e-5);
     EXPECT_TRUE((seen_s > 1 && seen_s < 2) || seen_s > 4) << seen_s;
   }

@@ -27,7 +27,7 @@ class Commands : public testing::Test {
   std::string write(const std::string& name, const io::Recording& recording) {
     std::string text = "time,ppg\n";
     for (const Frame& frame : recording.frames)
-      text += fmt::format("{},{}\n", frame.time_s, frame.values[0]);
+      text += fmt::format("{},{}\n", frame.time_s, frame.pulse[0]);
     return folder_.write(name, text);
   }
 

@@ -2,23 +2,23 @@
 #include <gtest/gtest.h>
 
 #include "core/match/methods.hpp"
-#include "io/models/shipped.hpp"
-#include "core/signal/clock_fit.hpp"
-#include "sim/draws.hpp"
-#include "sim/simulator.hpp"
-#include "support/allocations.hpp"
 #include "core/session/attempt_limits.hpp"
 #include "core/session/chain.hpp"
 #include "core/session/wearer.hpp"
+#include "core/signal/clock_fit.hpp"
+#include "io/models/shipped.hpp"
+#include "sim/draws.hpp"
+#include "sim/simulator.hpp"
+#include "support/allocations.hpp"
 
 namespace samepulse {
 namespace {
 
 using match::Decision;
-using sim::Person;
-using testing::ElementsAre;
 using session::Reason;
 using session::State;
+using sim::Person;
+using testing::ElementsAre;
 
 /// A ring, and a token that is always on the owner.
 class Flow {
@@ -43,10 +43,10 @@ class Flow {
   std::vector<State> states;
   session::Event last{};
   session::Wearer wearer{Sensor{}, models::shipped("guard-default"),
-                       [this](const session::Event& event) {
-                         states.push_back(event.state);
-                         last = event;
-                       }};
+                         [this](const session::Event& event) {
+                           states.push_back(event.state);
+                           last = event;
+                         }};
 
  private:
   io::Recording ring_;
@@ -100,7 +100,7 @@ TEST(Wearer, ABriefUnlikePulseLocksThoughItIsNoReject) {
     flow.play_until(8);
     const auto result = flow.wearer.take_result();
     ASSERT_TRUE(result);
-    if (result->reason != match::Reason::inconclusive || result->score > 0) continue;
+    if (result->reason != match::Reason::briefly_unlike) continue;
     ++retries;
     EXPECT_EQ(flow.last.reason, Reason::not_matched);
   }
@@ -117,14 +117,14 @@ TEST(Wearer, AHandOverAfterTheMatchedBeatsSpoilsALateAccept) {
 
 io::Recording poor_from(double from_s, double to_s, io::Recording ring) {
   sim::Draws random(1, 0);
-  const double level = ring.frames.front().values[0];
+  const double level = ring.frames.front().pulse[0];
   const auto [low, high] =
-      std::ranges::minmax(ring.frames, {}, [](const Frame& frame) { return frame.values[0]; });
+      std::ranges::minmax(ring.frames, {}, [](const Frame& frame) { return frame.pulse[0]; });
   double walk = 0;
   for (Frame& frame : ring.frames) {
     walk = 0.95 * walk + 0.2 * random.normal();
     if (frame.time_s > from_s && frame.time_s < to_s)
-      frame.values[0] = level + walk * (high.values[0] - low.values[0]);
+      frame.pulse[0] = level + walk * (high.pulse[0] - low.pulse[0]);
   }
   return ring;
 }

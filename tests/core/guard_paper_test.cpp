@@ -3,14 +3,14 @@
 #include <cmath>
 #include <set>
 
-#include "eval/survey.hpp"
 #include "core/guard/methods.hpp"
+#include "core/session/guard.hpp"
+#include "core/session/signal_start.hpp"
+#include "eval/survey.hpp"
 #include "io/models/shipped.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/signals.hpp"
-#include "core/session/guard.hpp"
-#include "core/session/signal_start.hpp"
 
 namespace samepulse {
 namespace {
@@ -27,7 +27,7 @@ Events follow(const io::Recording& recording, guard::PaperSettings settings = {}
   Events events;
   events.reserve(100);
   session::Guard guard(recording.info.sensor(), guard::make_recogniser(model(), settings),
-                     [&](const session::Event& event) { events.push_back(event); });
+                       [&](const session::Event& event) { events.push_back(event); });
   const std::size_t allocations = test::allocation_count();
   guard.open(recording.start_s());
   for (const Frame& frame : recording.frames) guard.push(frame);
@@ -57,7 +57,7 @@ TEST(PaperGuard, GainLevelAndTimeOriginChangeNothing) {
   auto recording = wearer({{sim::Person(2), 120}});
   const Events plain = follow(recording);
   for (Frame& frame : recording.frames)
-    frame = {frame.time_s + 1.7e9, {frame.values[0] * 1e-4 + 50}};
+    frame = {frame.time_s + 1.7e9, {frame.pulse[0] * 1e-4 + 50}};
   const Events moved = follow(recording);
   ASSERT_EQ(moved.size(), plain.size());
   for (std::size_t i = 0; i < plain.size(); ++i)
@@ -75,7 +75,7 @@ TEST(PaperGuard, AFlatLineOrMissingSamplesLockWithinTenSeconds) {
   for (const double filler : {1234.0, std::nan("")}) {
     auto recording = wearer();
     for (Frame& frame : recording.frames)
-      frame.values[0] = frame.time_s > 100 ? filler : frame.values[0];
+      frame.pulse[0] = frame.time_s > 100 ? filler : frame.pulse[0];
     const Events events = follow(recording);
     EXPECT_EQ(events.back().state, State::locked);
     EXPECT_GT(events.back().time_s, 100);

@@ -56,7 +56,8 @@ class EitherMatch : public testing::TestWithParam<std::string> {
     return attempt(*matcher_, token, wearable, chunk);
   }
 
-  std::unique_ptr<match::Matcher> matcher_ = match::make_matcher(models::shipped("match-" + GetParam()));
+  std::unique_ptr<match::Matcher> matcher_ =
+      match::make_matcher(models::shipped("match-" + GetParam()));
   sim::Person owner_{1};
 };
 INSTANTIATE_TEST_SUITE_P(Methods, EitherMatch, testing::Values("default", "paper"),
@@ -84,7 +85,7 @@ TEST_P(EitherMatch, AnyChunkingGivesTheSameResult) {
 
 TEST_P(EitherMatch, GainLevelAndTimeOriginChangeNothing) {
   Recording scaled = moved(ring(owner_), 1.7e9);
-  for (Frame& frame : scaled.frames) frame.values[0] = frame.values[0] * 1e-5 + 3;
+  for (Frame& frame : scaled.frames) frame.pulse[0] = frame.pulse[0] * 1e-5 + 3;
   EXPECT_NEAR(run(moved(finger(owner_), 1.7e9), scaled).score,
               run(finger(owner_), ring(owner_)).score, 0.1);
 }
@@ -142,7 +143,7 @@ TEST_P(EitherMatch, HolesAndClockStepsAreNeverJoined) {
   Recording missing = ring(owner_);
   Recording stepped = missing;
   for (std::size_t i = 1; i < missing.frames.size(); ++i) {
-    if (std::fmod(missing.frames[i].time_s, 4) > 3.3) missing.frames[i].values[0] = NAN;
+    if (std::fmod(missing.frames[i].time_s, 4) > 3.3) missing.frames[i].pulse[0] = NAN;
     stepped.frames[i].clock_stepped =
         std::fmod(stepped.frames[i].time_s, 4) < std::fmod(stepped.frames[i - 1].time_s, 4);
   }
@@ -154,7 +155,7 @@ TEST_P(EitherMatch, UsesTheBestOfSeveralChannels) {
   Recording several = ring(owner_);
   several.info.channels = {"noise", "missing", "pulse"};
   sim::Draws draws(1, 1);
-  for (Frame& frame : several.frames) frame.values = {draws.normal(), NAN, frame.values[0]};
+  for (Frame& frame : several.frames) frame.pulse = {draws.normal(), NAN, frame.pulse[0]};
   EXPECT_EQ(run(finger(owner_), several).decision(), Decision::accept);
 }
 
@@ -255,7 +256,8 @@ TEST_F(DefaultMatch, HigherSecurityTakesMoreEvidence) {
   const sim::Person owner(1);
   for (const auto& level : match::kSecurityLevels) {
     const auto matcher = match::make_matcher(models::shipped("match-default"), level.security);
-    const Result result = attempt(*matcher, sim::record(owner, sim::camera_pulse(), 34), ring(owner));
+    const Result result =
+        attempt(*matcher, sim::record(owner, sim::camera_pulse(), 34), ring(owner));
     EXPECT_EQ(result.decision(), Decision::accept);
     EXPECT_GT(result.score, thresholds[static_cast<std::size_t>(level.security)]);
   }

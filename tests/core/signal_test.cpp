@@ -4,9 +4,9 @@
 #include <map>
 #include <numbers>
 
-#include "eval/survey.hpp"
 #include "core/signal/pulse_stream.hpp"
 #include "core/signal/segment_cleaner.hpp"
+#include "eval/survey.hpp"
 #include "sim/simulator.hpp"
 #include "support/signals.hpp"
 
@@ -29,7 +29,7 @@ std::map<std::int64_t, double> resample(double rate_hz,
 std::vector<double> values_of(const io::Recording& recording) {
   std::vector<double> values;
   values.reserve(recording.frames.size());
-  for (const Frame& frame : recording.frames) values.push_back(frame.values[0]);
+  for (const Frame& frame : recording.frames) values.push_back(frame.pulse[0]);
   return values;
 }
 
@@ -57,7 +57,7 @@ TEST(Resampler, KeepsMainsHumFromAliasing) {
   std::vector<std::pair<double, double>> hum;
   for (const Frame& frame :
        test::sampled(1000, 1, [](double t) { return std::sin(kTurn * 60 * t); }).frames)
-    hum.emplace_back(frame.time_s, frame.values[0]);
+    hum.emplace_back(frame.time_s, frame.pulse[0]);
   for (const auto& cell : resample(64, hum)) EXPECT_LT(std::abs(cell.second), 0.07);
 }
 
@@ -139,7 +139,7 @@ TEST(PulseStream, PicksTheChannelWithAPulseAndTurnsItUpright) {
   signal::PulseStream stream({3, Polarity::automatic}, 50,
                              [&](const signal::PulseSample& sample) { samples.push_back(sample); });
   for (const Frame& frame : pulse.frames)
-    stream.push({frame.time_s, {draws.normal(), 1e6 - frame.values[0], NAN}});
+    stream.push({frame.time_s, {draws.normal(), 1e6 - frame.pulse[0], NAN}});
   ASSERT_TRUE(stream.choice());
   EXPECT_EQ(stream.choice()->channel, 1U);
   EXPECT_TRUE(stream.choice()->inverted);

@@ -5,22 +5,22 @@
 
 #include "core/guard/methods.hpp"
 #include "core/guard/standard_recogniser.hpp"
-#include "io/open_recording.hpp"
-#include "io/models/shipped.hpp"
+#include "core/session/guard.hpp"
 #include "core/signal/butterworth.hpp"
+#include "io/models/shipped.hpp"
+#include "io/open_recording.hpp"
 #include "sim/random.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
-#include "core/session/guard.hpp"
 
 namespace samepulse {
 namespace {
 
-using sim::Person;
 using session::Event;
 using session::Reason;
 using session::State;
+using sim::Person;
 using Events = std::vector<Event>;
 
 std::unique_ptr<guard::Recogniser> recogniser() {
@@ -30,7 +30,7 @@ std::unique_ptr<guard::Recogniser> recogniser() {
 Events follow(const io::Recording& recording, double until_s = 0) {
   Events events;
   session::Guard guard(recording.info.sensor(), recogniser(),
-                     [&](const Event& event) { events.push_back(event); });
+                       [&](const Event& event) { events.push_back(event); });
   guard.open(recording.start_s());
   for (const Frame& frame : recording.frames) guard.push(frame);
   guard.advance(until_s);
@@ -50,7 +50,7 @@ template <typename Change>
 io::Recording changed(io::Recording recording, double from_s, Change change) {
   std::int64_t index = 0;
   for (Frame& frame : recording.frames) {
-    if (frame.time_s >= from_s) frame.values[0] = change(index++, frame.values[0]);
+    if (frame.time_s >= from_s) frame.pulse[0] = change(index++, frame.pulse[0]);
   }
   return recording;
 }
@@ -208,7 +208,7 @@ double size_of(const io::Recording& recording) {
   double squares = 0;
   constexpr std::size_t kFrames = 500;
   for (std::size_t i = 0; i < kFrames; ++i) {
-    const double value = recording.frames[i].values[0];
+    const double value = recording.frames[i].pulse[0];
     sum += value / kFrames;
     squares += value * value / kFrames;
   }
@@ -218,11 +218,11 @@ double size_of(const io::Recording& recording) {
 /// `share` is of the pulse's size. 0 gives a flat line, and NaN missing samples.
 io::Recording with_hiss(io::Recording recording, double from_s, double length_s, double share) {
   const double size = share * size_of(recording);
-  const double level = recording.frames.front().values[0];
+  const double level = recording.frames.front().pulse[0];
   std::int64_t index = 0;
   for (Frame& frame : recording.frames) {
     if (frame.time_s >= from_s && frame.time_s < from_s + length_s)
-      frame.values[0] = level + size * sim::Random(3).normal(index++);
+      frame.pulse[0] = level + size * sim::Random(3).normal(index++);
   }
   return recording;
 }
@@ -339,7 +339,7 @@ TEST(DefaultGuard, ChunksBetweenTicksOfTheClockChangeNoEvent) {
   for (const std::size_t chunk : {1, 7, 1000}) {
     Events events;
     session::Guard guard(recording.info.sensor(), recogniser(),
-                       [&](const Event& event) { events.push_back(event); });
+                         [&](const Event& event) { events.push_back(event); });
     guard.open(0);
     for (std::size_t i = 0; i < recording.frames.size(); ++i) {
       if (i % chunk == 0) guard.advance(recording.frames[i].time_s);
@@ -358,12 +358,12 @@ TEST(DefaultGuard, ANewSessionKnowsNothingOfTheLast) {
   const auto findings = [&](guard::Recogniser& method) {
     std::vector<guard::Finding> found;
     for (std::size_t i = 0; i < second.frames.size(); i += 3)
-      found.push_back(method.push(-second.frames[i].values[0]));
+      found.push_back(method.push(-second.frames[i].pulse[0]));
     return found;
   };
   const auto used = recogniser();
   for (const Frame& frame : sim::record(Person(1), sim::earphone(), 100).frames)
-    used->push(-frame.values[0]);
+    used->push(-frame.pulse[0]);
   ASSERT_GT(used->pulse_size(), 0);
   used->interrupt();
   used->forget();
@@ -376,7 +376,7 @@ TEST(DefaultGuard, HoldsUnder128KilobytesAllocatesNothingAndEndsAfter12Hours) {
   Event last{};
   const std::size_t bytes_before = mallinfo2().uordblks;
   session::Guard guard(source->info().sensor(), recogniser(),
-                     [&](const Event& event) { last = event; });
+                       [&](const Event& event) { last = event; });
   EXPECT_LT(mallinfo2().uordblks - bytes_before + sizeof(guard), 128'000U);
 
   guard.open(0);
@@ -414,7 +414,7 @@ TEST(DefaultGuardOnRealData, ACoveredSensorNeitherEnrolsNorIsRecognised) {
   worn.frames.resize(std::size_t{300} * 64);
   // Amplified, or it would lock as a flat line.
   for (const Frame& frame : covered.frames)
-    worn.frames.push_back({300 + frame.time_s - covered.start_s(), {frame.values[0] * 30}});
+    worn.frames.push_back({300 + frame.time_s - covered.start_s(), {frame.pulse[0] * 30}});
   const Events events = follow(worn);
   EXPECT_LT(first_s(events, State::trusted), 300);
   EXPECT_EQ(first_s(events, State::trusted, 306), HUGE_VAL);

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "eval/guard_trials.hpp"
 #include "core/guard/evidence.hpp"
-#include "io/models/model_file.hpp"
 #include "core/signal/statistics.hpp"
+#include "eval/guard_trials.hpp"
+#include "io/models/model_file.hpp"
 #include "sim/data_set.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
@@ -45,7 +45,7 @@ eval::Track track_of(std::uint64_t person, double gain = 1) {
   const io::Recording recording = sim::record(sim::Person(person), sim::finger(), 250);
   eval::Track track(recording.info);
   for (Frame frame : recording.frames) {
-    frame.values[0] = gain * (frame.values[0] + gain);
+    frame.pulse[0] = gain * (frame.pulse[0] + gain);
     track.append(frame);
   }
   return track;

@@ -1,13 +1,13 @@
 #include <gtest/gtest.h>
 
-#include "core/guard/template.hpp"
 #include "core/guard/encoder.hpp"
 #include "core/guard/scorer.hpp"
-#include "train/guard_waves.hpp"
+#include "core/guard/template.hpp"
 #include "sim/data_set.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "train/guard_waves.hpp"
 
 namespace samepulse {
 namespace {
@@ -62,7 +62,8 @@ TEST(GuardTraining, TheScorerLearnsALikelihoodRatioAndTheCoreAgreesWithLibtorch)
   guard::Scorer scorer(model.view(), "wearer", guard::kFeatureCount);
   guard::Features features{};
   for (std::size_t row = 0; row < 100; ++row) {
-    std::ranges::copy(std::span(rows).subspan(row * features.size(), features.size()), features.begin());
+    std::ranges::copy(std::span(rows).subspan(row * features.size(), features.size()),
+                      features.begin());
     EXPECT_NEAR(scorer.evidence(features), fitted.evidence[row], 1e-4);
   }
   features.fill(4);

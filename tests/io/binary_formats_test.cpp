@@ -17,7 +17,7 @@ std::vector<double> samples(const Recording& recording) {
   std::vector<double> values;
   values.reserve(recording.frames.size());
   for (const Frame& frame : recording.frames) {
-    values.push_back(std::isnan(frame.values[0]) ? -999 : frame.values[0]);
+    values.push_back(std::isnan(frame.pulse[0]) ? -999 : frame.pulse[0]);
   }
   return values;
 }
@@ -118,7 +118,7 @@ TEST(Edf, ReadsThePulseWaveAtItsOwnRateAndTwiceAtOnce) {
   EXPECT_EQ(recording.info.rate_hz, 64);
   EXPECT_EQ(recording.info.calendar_offset_s, 1711360800);
   ASSERT_EQ(recording.frames.size(), 128);
-  EXPECT_EQ(recording.frames[70].values[0], 6);
+  EXPECT_EQ(recording.frames[70].pulse[0], 6);
   EXPECT_EQ(read_all(*other).frames.size(), 128);
 }
 

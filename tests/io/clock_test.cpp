@@ -58,7 +58,7 @@ double worst_error_s(const Recording& recording, const Clock& truth, std::size_t
   double worst = 0;
   for (std::size_t i = first; i < recording.frames.size(); ++i) {
     const Frame& frame = recording.frames[i];
-    worst = std::max(worst, std::abs(frame.time_s - truth(static_cast<int>(frame.values[0]))));
+    worst = std::max(worst, std::abs(frame.time_s - truth(static_cast<int>(frame.pulse[0]))));
   }
   return worst;
 }
@@ -202,19 +202,19 @@ TEST_F(LiveText, GivesEachFrameAsItsLineArrives) {
   for (int i = 0; i < 100; ++i) {
     if (i >= 10) send(rows({i}, at_25_hz));
     const Frame frame = source->next().value();
-    ASSERT_EQ(frame.values[0], i);
+    ASSERT_EQ(frame.pulse[0], i);
     ASSERT_EQ(frame.delay_s, 0);
   }
   send("4.00,");
   send("100");
   hang_up();
-  EXPECT_EQ(source->next().value().values[0], 100);
+  EXPECT_EQ(source->next().value().pulse[0], 100);
   EXPECT_FALSE(source->next());
 }
 
 TEST_F(LiveText, NeedsOnlyAFewBareValues) {
   send("5\r\n6\r\n7\r\n8\r\n7\r\n6\r\n5\r\n4\r\n");
-  EXPECT_EQ(open(at_rate(25))->next().value().values[0], 5);
+  EXPECT_EQ(open(at_rate(25))->next().value().pulse[0], 5);
 }
 
 TEST_F(LiveText, WaitsBrieflyForLateRowsAndLongerOnceItHasSeenThem) {
@@ -259,7 +259,7 @@ TEST(RowSorter, SortsABatchAsItSortsRowByRow) {
     sorter.finish(out);
     std::vector<std::tuple<double, double, double, bool>> frames;
     for (const Frame& frame : out)
-      frames.emplace_back(frame.time_s, frame.values[0], frame.delay_s, frame.clock_stepped);
+      frames.emplace_back(frame.time_s, frame.pulse[0], frame.delay_s, frame.clock_stepped);
     return frames;
   };
   EXPECT_GT(sorted(1).size(), 19'000U);

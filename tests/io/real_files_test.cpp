@@ -63,7 +63,7 @@ TEST(RealFiles, WithNoRateAskForOne) {
     EXPECT_EQ(read(data(file), at_rate(100)).frames.size(), frames);
   }
   const Recording ring = read(data("formats/ring-missing-values-32hz.csv"), at_rate(32));
-  EXPECT_EQ(std::ranges::count_if(ring.frames, [](auto& f) { return std::isnan(f.values[0]); }),
+  EXPECT_EQ(std::ranges::count_if(ring.frames, [](auto& f) { return std::isnan(f.pulse[0]); }),
             3465);
 }
 
@@ -79,7 +79,7 @@ TEST(RealFiles, InWfdbAddUpToTheirHeadersChecksums) {
   const auto checksum = [](const char* file, double gain, double missing) {
     std::int64_t sum = 0;
     for (const Frame& frame : read(data(file)).frames) {
-      sum += std::llround(std::isnan(frame.values[0]) ? missing : frame.values[0] * gain);
+      sum += std::llround(std::isnan(frame.pulse[0]) ? missing : frame.pulse[0] * gain);
     }
     return static_cast<std::int16_t>(sum);
   };

@@ -37,7 +37,7 @@ void expect_the_wave(const std::string& text, const ReadOptions& options = {}) {
   for (int i = 0; i < kRows; ++i) {
     const Frame& frame = recording.frames[static_cast<std::size_t>(i)];
     ASSERT_NEAR(frame.time_s - recording.start_s(), i / 25.0, 1e-5);
-    ASSERT_EQ(frame.values[0], wave(i));
+    ASSERT_EQ(frame.pulse[0], wave(i));
     ASSERT_FALSE(frame.clock_stepped);
   }
 }
@@ -136,7 +136,7 @@ TEST(Text, ReadsAllSamplesFromOneLineOfAnyLength) {
     expect_the_wave(rows("{v}" + d) + "\n\n", at_rate(25));
     const Recording recording = read_text(rows("{v}" + d, '.', 0, 30'000), at_rate(25));
     ASSERT_EQ(recording.frames.size(), 30'000);
-    EXPECT_EQ(recording.frames.back().values[0], wave(29'999));
+    EXPECT_EQ(recording.frames.back().pulse[0], wave(29'999));
   }
 }
 
@@ -183,18 +183,18 @@ TEST(Text, KeepsThePlaceOfMissingValues) {
     const Recording timed = read_text(rows("{t},{v}\n", '.', 0, 50) + "2," + missing + "\n" +
                                       rows("{t},{v}\n", '.', 51));
     ASSERT_EQ(timed.frames.size(), kRows);
-    EXPECT_TRUE(std::isnan(timed.frames[50].values[0])) << missing;
+    EXPECT_TRUE(std::isnan(timed.frames[50].pulse[0])) << missing;
     if (missing.empty()) continue;
     const Recording bare = read_text(missing + "\n" + rows("{v}\n"), at_rate(25));
     ASSERT_EQ(bare.frames.size(), kRows + 1) << missing;
-    EXPECT_TRUE(std::isnan(bare.frames[0].values[0]));
+    EXPECT_TRUE(std::isnan(bare.frames[0].pulse[0]));
   }
   const Recording galaxy = read_text("PPG GREEN,time\n2000100,0\n0,0.04\n-1,0.08\n2000000,0.12\n");
-  EXPECT_TRUE(std::isnan(galaxy.frames[1].values[0]) && std::isnan(galaxy.frames[2].values[0]));
+  EXPECT_TRUE(std::isnan(galaxy.frames[1].pulse[0]) && std::isnan(galaxy.frames[2].pulse[0]));
 }
 
 TEST(Text, TellsThousandsFromDecimals) {
-  const auto last = [](const std::string& text) { return read_text(text).frames.back().values[0]; };
+  const auto last = [](const std::string& text) { return read_text(text).frames.back().pulse[0]; };
   EXPECT_EQ(last("time;ppg\n0;998\n40;999\n80;1,002\n"), 1002);
   EXPECT_EQ(last("time;ppg\n0;1.998\n0,04;1.999\n0,08;2.002\n"), 2002);
   EXPECT_EQ(last("time;ppg\n0;1,998\n0,04;1,999\n0,08;2,002\n"), 2.002);
@@ -258,8 +258,8 @@ TEST(Text, ReadsBareRowsExactlyAsQuotedOnes) {
     const auto slow = read_text(quoted).frames;
     ASSERT_EQ(quick.size(), 9000U);
     EXPECT_TRUE(std::ranges::equal(quick, slow, [](const Frame& a, const Frame& b) {
-      const bool missing = std::isnan(a.values[0]) && std::isnan(b.values[0]);
-      return a.time_s == b.time_s && (missing || a.values == b.values);
+      const bool missing = std::isnan(a.pulse[0]) && std::isnan(b.pulse[0]);
+      return a.time_s == b.time_s && (missing || a.pulse == b.pulse);
     }));
     EXPECT_TRUE(refuses_text(bare.append("72,x").append(line_end).append("72.1,1" + line_end),
                              "line 9002"));

@@ -1,16 +1,16 @@
 #include <gtest/gtest.h>
 
+#include "core/match/paper_features.hpp"
+#include "core/match/timing_matcher.hpp"
+#include "core/nn/boosted_trees.hpp"
+#include "io/models/shipped.hpp"
+#include "sim/draws.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
 #include "train/autoencoder.hpp"
 #include "train/booster.hpp"
 #include "train/folds.hpp"
 #include "train/pair_classifier.hpp"
-#include "core/match/paper_features.hpp"
-#include "core/match/timing_matcher.hpp"
-#include "io/models/shipped.hpp"
-#include "core/nn/boosted_trees.hpp"
-#include "sim/draws.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
 
 namespace samepulse::lab {
 namespace {
@@ -46,7 +46,8 @@ TEST(CoreEqualsLibrary, TheEncoderEqualsLibtorch) {
   ASSERT_EQ(encoder.outputs(), 9U);
   for (std::size_t row = 0; row < 100; ++row) {
     const auto embedding = encoder.run(row_of(beats, row));
-    for (std::size_t i = 0; i < embedding.size(); ++i) ASSERT_NEAR(embedding[i], expected[row * 9 + i], 1e-4);
+    for (std::size_t i = 0; i < embedding.size(); ++i)
+      ASSERT_NEAR(embedding[i], expected[row * 9 + i], 1e-4);
   }
 }
 

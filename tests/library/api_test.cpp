@@ -3,12 +3,12 @@
 #include <functional>
 
 #include "core/guard/methods.hpp"
-#include "library/samples.hpp"
 #include "core/match/methods.hpp"
+#include "core/session/wearer.hpp"
 #include "io/models/shipped.hpp"
+#include "library/samples.hpp"
 #include "support/allocations.hpp"
 #include "support/watched_heap.hpp"
-#include "core/session/wearer.hpp"
 
 namespace samepulse {
 namespace {
@@ -33,7 +33,8 @@ Reasons reasons_of(Guard& guard) {
 }
 
 /// Matches from time 0 through the core's own classes, and wears the ring on.
-void play(session::Wearer& core, match::Attempt& attempt, const Samples& token, const Samples& ring) {
+void play(session::Wearer& core, match::Attempt& attempt, const Samples& token,
+          const Samples& ring) {
   core.begin_match(attempt, 0);
   for (std::size_t i = 0; i < token.values.size(); ++i)
     core.push_token({token.times_s[i], {token.values[i]}});
@@ -55,7 +56,7 @@ TEST(Library, MatchesEnrolsAndGuardsJustAsTheCoreDoesAndAllocatesNothing) {
   const auto matcher = match::make_matcher(models::shipped("match-default"));
   match::Attempt attempt(*matcher, {}, {});
   session::Wearer core({}, models::shipped("guard-default"),
-                     [&](const session::Event& event) { times_s.push_back(event.time_s); });
+                       [&](const session::Event& event) { times_s.push_back(event.time_s); });
   play(core, attempt, token, ring);
 
   const auto events = events_of(wearer);
@@ -219,7 +220,7 @@ TEST(Library, AGuardHoldsUnder128KilobytesAfter24Hours) {
   std::size_t allocations = 0;
   while (const auto frame = source->next()) {
     const std::size_t before = test::allocation_count();
-    guard.push(frame->time_s, frame->values[0]);
+    guard.push(frame->time_s, frame->pulse[0]);
     allocations += test::allocation_count() - before;
   }
   EXPECT_EQ(allocations, 0U);
@@ -308,7 +309,7 @@ TEST(Wiping, CoversThePapersMethodsToo) {
     const auto matcher = match::make_matcher(models::shipped("match-paper"));
     const auto attempt = std::make_unique<match::Attempt>(*matcher, Sensor{}, Sensor{});
     const auto core = std::make_unique<session::Wearer>(Sensor{}, models::shipped("guard-paper"),
-                                                      [](const session::Event&) {});
+                                                        [](const session::Event&) {});
     play(*core, *attempt, token, ring);
     look();
     core->lock(120, session::Reason::contact_lost);

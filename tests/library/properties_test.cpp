@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <numbers>
 
+#include "core/session/session.hpp"
 #include "library/samples.hpp"
 #include "support/signals.hpp"
-#include "core/session/session.hpp"
 
 namespace samepulse {
 namespace {

@@ -14,7 +14,7 @@ struct Samples {
   explicit Samples(const io::Recording& recording) {
     for (const Frame& frame : recording.frames) {
       times_s.push_back(frame.time_s);
-      values.push_back(frame.values[0]);
+      values.push_back(frame.pulse[0]);
     }
   }
 

@@ -36,7 +36,7 @@ TEST(Desk, ItWaitsBrieflyForASignalAndLocksOnEveryLossOfIt) {
   World world;
   Party& ring = world.wearable("Ring", kOwner);
   for (Frame& frame : ring.signal.frames) {
-    if (frame.time_s < 55) frame.values[0] = 7;
+    if (frame.time_s < 55) frame.pulse[0] = 7;
   }
   for (const auto& lose : std::vector<std::function<void()>>{
            [] {}, [&] { ring.say(R"({"type":"off"})"); }, [&] { world.reconnect(ring); },

@@ -72,7 +72,8 @@ TEST(Access, ALoginLinkWorksOnceAndALoginEnds) {
   };
   const std::string code = fresh_code();
   EXPECT_EQ(world.ask("POST", "/api/pair", "", code).status, 403);
-  const std::string credential = Fields(world.ask("POST", "/api/login", "", code).body).text("token");
+  const std::string credential =
+      Fields(world.ask("POST", "/api/login", "", code).body).text("token");
   EXPECT_EQ(world.ask("POST", "/api/login", "", code).status, 403);
   EXPECT_EQ(world.ask("POST", "/api/login", "", with_code(world.invite("app", "App"))).status, 403);
 

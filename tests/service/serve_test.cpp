@@ -9,8 +9,8 @@
 #include <csignal>
 #include <list>
 
-#include "service/net/client.hpp"
 #include "service/fields.hpp"
+#include "service/net/client.hpp"
 #include "service/notices.hpp"
 #include "sim/simulator.hpp"
 #include "support/process.hpp"
@@ -72,7 +72,8 @@ class Serve : public testing::Test {
                 .text("token");
   }
 
-  net::Response post(const std::string& path, const std::string& credential, const std::string& body) {
+  net::Response post(const std::string& path, const std::string& credential,
+                     const std::string& body) {
     return client->fetch({.method = "POST", .path = path, .credential = credential, .body = body});
   }
 
@@ -91,7 +92,8 @@ class Serve : public testing::Test {
 
   /// How the socket ended.
   std::string talk(
-      const std::string& credential, const Words& messages, const std::function<void()>& then = [] {}) {
+      const std::string& credential, const Words& messages,
+      const std::function<void()>& then = [] {}) {
     std::string end;
     const auto begin = [&](net::Peer& peer) {
       for (const std::string& message : messages) peer.send(message);
@@ -110,7 +112,7 @@ class Serve : public testing::Test {
   [[nodiscard]] std::string recording(double seconds) const {
     std::string lines = "time,ppg\n";
     for (const Frame& frame : sim::record(sim::Person(1), sim::ring(), seconds).frames)
-      lines += fmt::format("{},{}\n", frame.time_s, frame.values[0]);
+      lines += fmt::format("{},{}\n", frame.time_s, frame.pulse[0]);
     return home.write("ring.csv", lines);
   }
 
@@ -217,7 +219,8 @@ TEST_F(Serve, DropsWhoeverIsMalformedFloodsOrStallsAndServesTheRest) {
   const std::string credential = pair("Ring");
   EXPECT_EQ(talk(credential, {kHello, "{"}), "1008 not a JSON object");
   // A close frame can be lost to a client that is still writing. Silence would end in "no pong".
-  EXPECT_THAT(talk(credential, {kHello, std::string(40'000, ' ')}), testing::AnyOf("1009 ", "1006 "));
+  EXPECT_THAT(talk(credential, {kHello, std::string(40'000, ' ')}),
+              testing::AnyOf("1009 ", "1006 "));
   EXPECT_THAT(talk(credential, Words{kHello} + Words(20'000, R"({"type":"unlock"})")),
               testing::AnyOf("1008 too many messages", "1006 "));
   EXPECT_EQ(get("/api/devices", owner).status, 200);
@@ -235,7 +238,8 @@ TEST_F(Serve, KeepsEveryAcknowledgedPairingThroughKills) {
     });
     EXPECT_THROW(
         for (;;) {
-          credentials.push_back(pair(std::to_string(credentials.size()) + " in " + std::to_string(round)));
+          credentials.push_back(
+              pair(std::to_string(credentials.size()) + " in " + std::to_string(round)));
           std::this_thread::sleep_for(std::chrono::milliseconds(1));
         },
         std::runtime_error);

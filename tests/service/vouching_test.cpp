@@ -21,9 +21,10 @@ TEST(Service, VouchingIsOffAtFirstIsBoundedAndFallsWithItsRoot) {
   world.ask("POST", "/api/settings", world.owner, R"({"vouching":true})");
   world.pass(20);
   EXPECT_THAT(decisions(second), IsEmpty()) << "nothing happens without a tap";
-  EXPECT_EQ(world.ask("POST", "/api/vouch", second.credential, fmt::format(R"({{"token":{}}})", root.id))
-                .status,
-            403);
+  EXPECT_EQ(
+      world.ask("POST", "/api/vouch", second.credential, fmt::format(R"({{"token":{}}})", root.id))
+          .status,
+      403);
 
   EXPECT_EQ(vouch(world, root, second), 200);
   EXPECT_EQ(vouch(world, second, third), 409) << "it is still enrolling";

@@ -60,7 +60,8 @@ std::vector<std::string> Party::texts(const std::string& type, const char* key) 
   return found;
 }
 
-World::World(bool demo) : demo_(demo), matcher_(match::make_matcher(models::shipped("match-default"))) {
+World::World(bool demo)
+    : demo_(demo), matcher_(match::make_matcher(models::shipped("match-default"))) {
   start();
   const std::string link = service->new_login_link();
   const std::string body = fmt::format(R"({{"code":"{}"}})", link.substr(link.find('=') + 1));
@@ -159,7 +160,8 @@ Party& World::dashboard() {
   return connect(owner);
 }
 
-Party& World::connect(const std::string& credential, const Network& network, const std::string& hello) {
+Party& World::connect(const std::string& credential, const Network& network,
+                      const std::string& hello) {
   Party& party = parties_.emplace_back();
   party.credential = credential;
   party.network = network;

@@ -72,8 +72,8 @@ class World {
   ~World() { parties_.clear(); }
 
   net::Response send(net::Request request);
-  net::Response ask(const std::string& method, const std::string& path, const std::string& credential,
-                    const std::string& body = "");
+  net::Response ask(const std::string& method, const std::string& path,
+                    const std::string& credential, const std::string& body = "");
   std::string invite(const std::string& kind, const std::string& name,
                      const std::string& proof = "passkey");
 

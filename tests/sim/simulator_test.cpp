@@ -21,7 +21,7 @@ Series slopes(const io::Recording& recording, double from_s, std::size_t channel
   const auto at = [&](double time_s) {
     const auto after = std::ranges::upper_bound(recording.frames, time_s, {}, &Frame::time_s);
     const auto before = after - 1;
-    return std::lerp(before->values[channel], after->values[channel],
+    return std::lerp(before->pulse[channel], after->pulse[channel],
                      (time_s - before->time_s) / (after->time_s - before->time_s));
   };
   const double sign = recording.info.polarity == Polarity::down ? -1 : 1;
@@ -56,7 +56,7 @@ TEST(Simulator, GivesTheSameFramesOnEveryPlatform) {
   const io::Recording recording = record(Person(7), ring(), 20);
   ASSERT_EQ(recording.frames.size(), 2000);
   EXPECT_NEAR(Person(7).rhythm.rate_bpm, 80.1055, 1e-3);
-  EXPECT_NEAR(recording.frames[1234].values[0], 49995.51, 0.1);
+  EXPECT_NEAR(recording.frames[1234].pulse[0], 49995.51, 0.1);
 }
 
 TEST(Simulator, EverySensorFeelsItsWearerAndNoOneElse) {
@@ -132,7 +132,7 @@ TEST(SimulateCommand, WritesLabelledFilesThatReadBackWithNoFlags) {
     EXPECT_EQ(read.info.channels, made.info.channels);
     EXPECT_DOUBLE_EQ(read.info.rate_hz, sensor.rate_hz);
     ASSERT_EQ(read.frames.size(), made.frames.size());
-    EXPECT_NEAR(read.frames.back().values[0] / made.frames.back().values[0], 1, 1e-5);
+    EXPECT_NEAR(read.frames.back().pulse[0] / made.frames.back().pulse[0], 1, 1e-5);
   }
 }
 

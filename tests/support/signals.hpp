@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "io/recording.hpp"
 #include "core/signal/butterworth.hpp"
+#include "io/recording.hpp"
 #include "sim/draws.hpp"
 
 /// Made-up signals with no person behind them.

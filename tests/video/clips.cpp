@@ -7,8 +7,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "io/recording.hpp"
 #include "core/signal/butterworth.hpp"
+#include "io/recording.hpp"
 #include "support/process.hpp"
 
 namespace samepulse::test {
@@ -61,8 +61,8 @@ double Reading::agreement_with(const Reading& other) const {
   for (const Frame& frame : frames) {
     const auto twin = std::ranges::find(other.frames, frame.time_s, &Frame::time_s);
     if (twin == other.frames.end()) continue;
-    const double value = filter.step(frame.values[0]);
-    const double other_value = other_filter.step(twin->values[0]);
+    const double value = filter.step(frame.pulse[0]);
+    const double other_value = other_filter.step(twin->pulse[0]);
     product += value * other_value;
     power += value * value;
     other_power += other_value * other_value;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "support/files.hpp"
 #include "io/video/open_video.hpp"
+#include "support/files.hpp"
 
 namespace samepulse::test {
 

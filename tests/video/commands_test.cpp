@@ -61,7 +61,7 @@ TEST_F(Camera, RecognisesAFingertipAndGivesItsUprightPulse) {
     return 0.02 * std::sin(2 * std::numbers::pi * 1.2 * frame.time_s);
   };
   for (const Frame& frame : reading.frames) {
-    ASSERT_NEAR(frame.values[0], blood(frame) - blood(reading.frames.front()), 0.004);
+    ASSERT_NEAR(frame.pulse[0], blood(frame) - blood(reading.frames.front()), 0.004);
   }
   // The first frame waited for the pulse to show that it repeats.
   EXPECT_NEAR(reading.frames.front().delay_s, 4, 0.2);

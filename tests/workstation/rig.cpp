@@ -116,7 +116,7 @@ void Sketch::print(io::Source& source, const std::stop_token& stop) const {
     for (bool due = unsent.empty(); due;) {
       const auto frame = source.next();
       if (!frame) break;
-      unsent += fmt::format("{:.0f},{:.4f}\r\n", 1000 * frame->time_s, frame->values[0]);
+      unsent += fmt::format("{:.0f},{:.4f}\r\n", 1000 * frame->time_s, frame->pulse[0]);
       due = frame->time_s < until_s;
     }
     const auto count = ::write(terminal_, unsent.data(), unsent.size());

@@ -58,7 +58,7 @@ struct Link {
   void expect_the_wave() const {
     for (const Frame& frame : frames) {
       const auto line = static_cast<int>(std::lround((frame.time_s - kStartS) * 100));
-      ASSERT_EQ(frame.values[0], wave(line)) << "line " << line;
+      ASSERT_EQ(frame.pulse[0], wave(line)) << "line " << line;
     }
   }
 
@@ -196,7 +196,7 @@ double worst_error_s(bool with_times, double true_period_s) {
   EXPECT_EQ(link.holes(), 0);
   double worst_s = 0;
   for (const Frame& frame : link.frames) {
-    const double true_s = kStartS + frame.values[0] * true_period_s + 0.02;
+    const double true_s = kStartS + frame.pulse[0] * true_period_s + 0.02;
     if (true_s > kStartS + 20) worst_s = std::max(worst_s, std::abs(frame.time_s - true_s));
   }
   return worst_s;

@@ -8,8 +8,8 @@
 
 namespace samepulse::cli {
 
-/// A source's frames as they fall due, timed on `platform::boot_time_s`'s clock. It reads on a thread of
-/// its own, which may outlive it.
+/// A source's frames as they fall due, timed on `platform::boot_time_s`'s clock. It reads on a
+/// thread of its own, which may outlive it.
 class SampleFeed {
  public:
   struct Playback {

@@ -5,18 +5,18 @@
 
 #include <csignal>
 
-#include "platform/actions.hpp"
 #include "cli/network/module.hpp"
 #include "cli/network/serve_address.hpp"
 #include "cli/network/state_folder.hpp"
-#include "platform/host_clock.hpp"
-#include "io/input_error.hpp"
-#include "io/words.hpp"
 #include "core/match/methods.hpp"
+#include "io/input_error.hpp"
 #include "io/models/model_set.hpp"
+#include "io/video/live_face.hpp"
+#include "io/words.hpp"
+#include "platform/actions.hpp"
+#include "platform/host_clock.hpp"
 #include "service/qr_code.hpp"
 #include "service/service.hpp"
-#include "io/video/live_face.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -51,7 +51,7 @@ class Station {
         guard_model_(models::Job::guard, models::Method::standard, settings.guard_model),
         match_model_(models::Job::match, models::Method::standard, settings.match_model),
         matcher_(match::make_matcher(match_model_.only(),
-                                 settings.security.value_or(match::Security::standard))),
+                                     settings.security.value_or(match::Security::standard))),
         address_(settings, database_.parent_path()),
         server_(loop_, address_.server),
         url_{address_.server.tls.has_value(), address_.host, server_.port()},

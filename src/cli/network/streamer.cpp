@@ -12,8 +12,8 @@
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
 #include "io/words.hpp"
-#include "service/net/client.hpp"
 #include "service/device_client.hpp"
+#include "service/net/client.hpp"
 #include "service/notices.hpp"
 #include "service/secrets.hpp"
 
@@ -68,7 +68,11 @@ std::string read_credential(const fs::path& file) {
 class Streamer {
  public:
   Streamer(net::Loop& loop, net::Client& client, std::string credential, Sensor sensor, bool json)
-      : loop_(loop), client_(client), credential_(std::move(credential)), sensor_(sensor), json_(json) {}
+      : loop_(loop),
+        client_(client),
+        credential_(std::move(credential)),
+        sensor_(sensor),
+        json_(json) {}
 
   /// A live source waits for a service that has gone to come back.
   Exit run(SampleFeed& feed, bool live) {
@@ -183,14 +187,17 @@ Exit run_stream(const StreamArguments& arguments) {
   std::optional<Streamer> streamer;
   net::Client client(loop, url, arguments.authority);
   // A source that can't be read must not use up the code.
-  auto source = live ? platform::open_serial_port(arguments.source, arguments.read, arguments.serial)
-                     : eval::open_input(arguments.source, arguments.read);
+  auto source = live
+                    ? platform::open_serial_port(arguments.source, arguments.read, arguments.serial)
+                    : eval::open_input(arguments.source, arguments.read);
   const fs::path credential = credential_file(arguments, url);
   if (arguments.code) pair(client, *arguments.code, credential);
-  streamer.emplace(loop, client, read_credential(credential), source->info().sensor(), arguments.json);
+  streamer.emplace(loop, client, read_credential(credential), source->info().sensor(),
+                   arguments.json);
 
   const double wait_s = arguments.at_unix_s ? *arguments.at_unix_s - platform::unix_time_s() : 0;
-  const SampleFeed::Playback playback{arguments.start_s.value_or(0), platform::boot_time_s() + wait_s};
+  const SampleFeed::Playback playback{arguments.start_s.value_or(0),
+                                      platform::boot_time_s() + wait_s};
   SampleFeed feed(std::move(source), live ? std::nullopt : std::optional(playback));
   return streamer->run(feed, live);
 }

@@ -56,7 +56,7 @@ void PulseStream::emit(std::span<const float> values, double now_s) {
     Frame frame;
     const std::int64_t slot = first_slot_ + static_cast<std::int64_t>(index);
     frame.time_s = static_cast<double>(slot) / kCropRateHz + timing.lead_s;
-    frame.values[0] = value;
+    frame.pulse[0] = value;
     frame.delay_s = std::max(0.0, now_s - frame.time_s);
     sink_(frame);
   }

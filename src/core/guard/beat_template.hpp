@@ -32,8 +32,8 @@ struct WindowVote {
 /// The RMS of some beats. Dividing by it takes out a sensor's gain.
 double beat_size(std::span<const signal::Beat> beats);
 
-/// PulseOblivion's template (its sections IV-B1 and IV-C): the autoencoder's embeddings of the wearer's
-/// beats, under a local outlier factor. The model must outlive it.
+/// PulseOblivion's template (its sections IV-B1 and IV-C): the autoencoder's embeddings of the
+/// wearer's beats, under a local outlier factor. The model must outlive it.
 class BeatTemplate {
  public:
   /// Throws `std::invalid_argument` for settings that contradict each other.

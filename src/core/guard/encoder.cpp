@@ -68,10 +68,12 @@ Window Encoder::summarise() {
   summary_.back() = weight / kPooledMoments;
   const auto output = output_.run(hidden_.run(summary_));
   const auto embedding = output.first(kEmbeddingSize);
-  const float length = std::sqrt(std::inner_product(embedding.begin(), embedding.end(), embedding.begin(), 0.0F));
+  const float length =
+      std::sqrt(std::inner_product(embedding.begin(), embedding.end(), embedding.begin(), 0.0F));
   Window window;
   if (!std::isnormal(length) || !std::isnormal(gain_control_.size())) return window;
-  std::ranges::transform(embedding, window.embedding.begin(), [=](float value) { return value / length; });
+  std::ranges::transform(embedding, window.embedding.begin(),
+                         [=](float value) { return value / length; });
   window.quality = sigmoid(output.back());
   window.size = gain_control_.size();
   return window;

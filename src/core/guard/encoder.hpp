@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/guard/window.hpp"
 #include "core/guard/gain_control.hpp"
+#include "core/guard/window.hpp"
 #include "core/nn/convolution_stream.hpp"
 #include "core/signal/butterworth.hpp"
 

@@ -13,8 +13,8 @@ constexpr double kMostFor = 3;
 constexpr double kClearQuality = 0.4;
 /// A wearer whose signal is usually clean changes less, and gets this share, less that quality.
 constexpr double kSteadyQuality = 1.25;
-/// To recognise, a window far poorer than the wearer's usual pays a penalty, or a stranger could hide
-/// in motion.
+/// To recognise, a window far poorer than the wearer's usual pays a penalty, or a stranger could
+/// hide in motion.
 constexpr double kUsualQualitySwing = 0.2;
 constexpr double kQualityPenalty = 8;
 /// After a hole, a window pays this times its squared quality: a clean signal can afford more.

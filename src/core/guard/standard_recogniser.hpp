@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/guard/template.hpp"
 #include "core/guard/encoder.hpp"
 #include "core/guard/evidence.hpp"
 #include "core/guard/pulse_gate.hpp"
+#include "core/guard/template.hpp"
 #include "core/signal/history.hpp"
 #include "core/signal/pulse_check.hpp"
 

@@ -10,8 +10,8 @@ namespace samepulse::guard {
 /// What the scorer is told of a window. A closeness is −log of the distance between two embeddings.
 enum Feature : std::uint8_t {
   kQuality,
-  /// The window's closeness to the nearest embedding of the template, to the nearest few, and to the mean
-  /// of the latest.
+  /// The window's closeness to the nearest embedding of the template, to the nearest few, and to
+  /// the mean of the latest.
   kNearest,
   kNearFew,
   kNearLatest,
@@ -45,8 +45,8 @@ struct Probe {
 /// Adds a window's part to a smooth embedding.
 void blend(const Window& window, Embedding& smooth);
 
-/// The wearer's template: a bounded set of their embeddings, and how closely they usually match it. The
-/// first embeddings, from enrolment, are never replaced.
+/// The wearer's template: a bounded set of their embeddings, and how closely they usually match it.
+/// The first embeddings, from enrolment, are never replaced.
 class Template {
  public:
   static constexpr std::size_t kCapacity = 256;

@@ -8,7 +8,8 @@
 namespace samepulse::match {
 namespace {
 
-/// Less new signal than this isn't worth a last checkpoint, which would be one more try for a stranger.
+/// Less new signal than this isn't worth a last checkpoint, which would be one more try for a
+/// stranger.
 constexpr double kLeastNewSignalS = 1;
 
 }  // namespace
@@ -54,7 +55,7 @@ void Attempt::push(Side side, const Frame& frame) {
   }
   input.trace.push(frame);
   // Cells before a missing sample may yet be bridged.
-  const auto values = std::span(frame.values).first(input.trace.sensor().channels);
+  const auto values = std::span(frame.pulse).first(input.trace.sensor().channels);
   const bool whole = std::ranges::all_of(values, signal::is_sample);
   input.signal_s = std::max(input.signal_s, whole ? time_s : time_s - kMaxBridgedGapS);
   const auto times = matcher_.checkpoints_s();

@@ -28,7 +28,7 @@ class Matcher {
   [[nodiscard]] virtual std::span<const double> checkpoints_s() const = 0;
   /// Judges the first `cells` of both traces.
   virtual Checkpoint test(const signal::Trace& token, const signal::Trace& wearable,
-                    std::size_t cells) = 0;
+                          std::size_t cells) = 0;
   /// Zeroes the working buffers of the last checkpoint.
   virtual void wipe() {}
 };

@@ -54,7 +54,7 @@ double PaperMatcher::score(const Window& token, const Window& wearable) {
 }
 
 Checkpoint PaperMatcher::test(const signal::Trace& token, const signal::Trace& wearable,
-                      std::size_t cells) {
+                              std::size_t cells) {
   if (cells < signal::samples_in(kShortestSegmentS, rate_hz())) return {Reason::too_short};
   const auto stretch = paper_stretch(token, wearable, cells);
   if (!stretch) return {Reason::holes};

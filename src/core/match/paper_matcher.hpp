@@ -13,7 +13,8 @@ inline constexpr std::string_view kPaperKind = "match-paper";
 /// one of the two must be unmistakable, and heartlike if they are all but identical.
 std::optional<Reason> obstacle(const PaperSegment& token, const PaperSegment& wearable);
 
-/// The stretch that the paper's method matchers among the 12 s before `cells`, if they have no hole.
+/// The stretch that the paper's method matchers among the 12 s before `cells`, if they have no
+/// hole.
 std::optional<Stretch> paper_stretch(const signal::Trace& token, const signal::Trace& wearable,
                                      std::size_t cells);
 
@@ -25,7 +26,8 @@ class PaperMatcher final : public Matcher {
 
   [[nodiscard]] double rate_hz() const override { return signal::kSegmentRateHz; }
   [[nodiscard]] std::span<const double> checkpoints_s() const override;
-  Checkpoint test(const signal::Trace& token, const signal::Trace& wearable, std::size_t cells) override;
+  Checkpoint test(const signal::Trace& token, const signal::Trace& wearable,
+                  std::size_t cells) override;
   void wipe() override;
 
   double score(const Window& token, const Window& wearable);

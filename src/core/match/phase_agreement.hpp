@@ -7,8 +7,8 @@
 namespace samepulse::match {
 
 /// Measures how two pulses keep time with each other, against how well they would if they shared
-/// only their mean rate. That excess is the heart-rate variability, which a stranger at the same heart
-/// rate, a replay and a steady artificial pulse all lack.
+/// only their mean rate. That excess is the heart-rate variability, which a stranger at the same
+/// heart rate, a replay and a steady artificial pulse all lack.
 class PhaseAgreement {
  public:
   static constexpr std::size_t kFeatures = 48;

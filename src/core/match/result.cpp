@@ -33,6 +33,7 @@ std::string_view describe(Reason reason) {
     case Reason::both_faint:
       return "no clear pulse in either signal: fit the wearable snugly, and hold still";
     case Reason::inconclusive:
+    case Reason::briefly_unlike:
       break;
   }
   return "too little evidence either way: hold still, and try for longer";

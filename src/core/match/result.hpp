@@ -17,6 +17,8 @@ enum class Reason {
   wearable_corrupted,
   both_faint,
   inconclusive,
+  /// It speaks against the wearer, but owners often score as low on so little signal.
+  briefly_unlike,
 };
 
 /// Each reason belongs to one decision, and only `same_pulse` accepts.

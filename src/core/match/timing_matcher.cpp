@@ -6,8 +6,8 @@
 namespace samepulse::match {
 namespace {
 
-/// Chance agreement is likeliest in the early checkpoints, which are many. This much is taken from the
-/// shortest, and nothing from a whole attempt.
+/// Chance agreement is likeliest in the early checkpoints, which are many. This much is taken from
+/// the shortest, and nothing from a whole attempt.
 constexpr double kEarlyCheckpointCost = 2.4;
 /// Taken when a side could be noise, or when neither is unmistakably a pulse.
 constexpr double kFaintPulseCost = 1.5;
@@ -15,8 +15,8 @@ constexpr double kFaintPulseCost = 1.5;
 constexpr double kSharedNoiseLikeness = 0.8;
 /// Past this, even signals that pass for a pulse may be one noise.
 constexpr double kTwinLikeness = 0.97;
-/// Two sensors are hardly ever this alike. Such signals need a longer checkpoint, or a strong period: a
-/// few random clicks or steps fall into a rhythm about one time in a thousand.
+/// Two sensors are hardly ever this alike. Such signals need a longer checkpoint, or a strong
+/// period: a few random clicks or steps fall into a rhythm about one time in a thousand.
 constexpr double kOneFileLikeness = 0.995;
 constexpr double kSureRhythmS = 9.5;
 constexpr double kSurePeriodicity = 0.75;
@@ -65,8 +65,10 @@ std::optional<double> TimingScorer::score(const Comparison& comparison) {
   if (is_faint(comparison) && (!both_plausible || comparison.likeness > kSharedNoiseLikeness))
     return std::nullopt;
   if (may_be_one_noise(comparison)) return std::nullopt;
-  const double earliness = (kAttemptS - comparison.seconds) / (kAttemptS - kTimingCheckpointsS.front());
-  const double steadiness = std::max(0.0, std::log(kAmpleVariabilityS / (comparison.variability_s + 1e-4)));
+  const double earliness =
+      (kAttemptS - comparison.seconds) / (kAttemptS - kTimingCheckpointsS.front());
+  const double steadiness =
+      std::max(0.0, std::log(kAmpleVariabilityS / (comparison.variability_s + 1e-4)));
   const double score = log_odds(comparison.features) - kSteadinessCost * steadiness -
                        kEarlyCheckpointCost * earliness -
                        (both_plausible && !is_faint(comparison) ? 0 : kFaintPulseCost);
@@ -81,8 +83,9 @@ TimingMatcher::TimingMatcher(const nn::Model& model, Security security)
           model.values(kThresholds, kSecurityLevels.size())[static_cast<std::size_t>(security)]) {}
 
 Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& wearable,
-                       std::size_t cells) {
-  if (cells < signal::samples_in(kTimingCheckpointsS.front(), kTimingRateHz)) return {Reason::too_short};
+                               std::size_t cells) {
+  if (cells < signal::samples_in(kTimingCheckpointsS.front(), kTimingRateHz))
+    return {Reason::too_short};
   const auto comparison = features_.compare(token, wearable, cells);
   if (!comparison) return {Reason::holes};
   const auto score = scorer_.score(*comparison);
@@ -92,7 +95,8 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (!comparison->wearable.plausible()) return {Reason::no_wearable_pulse, score};
   if (!score || is_faint(*comparison)) return {Reason::both_faint, score};
   const bool brief = comparison->seconds < kEarliestRejectS;
-  if (*score > (brief ? kHopelessScore : 0)) return {Reason::inconclusive, score};
+  if (*score > 0) return {Reason::inconclusive, score};
+  if (brief && *score > kHopelessScore) return {Reason::briefly_unlike, score};
   const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();
   return {Reason::different_pulse, score, hopeless};

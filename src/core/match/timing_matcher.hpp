@@ -10,7 +10,7 @@ namespace samepulse::match {
 
 inline constexpr std::string_view kTimingKind = "match-default";
 inline constexpr std::array kTimingCheckpointsS{6.0,  7.0,  8.5,  10.0, 12.0,
-                                          14.5, 17.5, 21.0, 25.0, kAttemptS};
+                                                14.5, 17.5, 21.0, 25.0, kAttemptS};
 
 /// The network that turns timing features into log odds of one pulse. The model must outlive it.
 class TimingScorer {
@@ -19,8 +19,8 @@ class TimingScorer {
 
   double log_odds(std::span<const float> features);
 
-  /// The log odds, less what a short checkpoint, a steady heart or a faint pulse takes away. Nothing when
-  /// the signals must not be accepted, however well they agree.
+  /// The log odds, less what a short checkpoint, a steady heart or a faint pulse takes away.
+  /// Nothing when the signals must not be accepted, however well they agree.
   std::optional<double> score(const Comparison& comparison);
 
   void wipe() { hidden_.wipe(); }
@@ -31,15 +31,18 @@ class TimingScorer {
   float bias_;
 };
 
-/// The default method: it accepts at the first checkpoint whose score passes a threshold that was set on
-/// whole attempts. The model must outlive it.
+/// The default method: it accepts at the first checkpoint whose score passes a threshold that was
+/// set on whole attempts. The model must outlive it.
 class TimingMatcher final : public Matcher {
  public:
   TimingMatcher(const nn::Model& model, Security security);
 
   [[nodiscard]] double rate_hz() const override { return kTimingRateHz; }
-  [[nodiscard]] std::span<const double> checkpoints_s() const override { return kTimingCheckpointsS; }
-  Checkpoint test(const signal::Trace& token, const signal::Trace& wearable, std::size_t cells) override;
+  [[nodiscard]] std::span<const double> checkpoints_s() const override {
+    return kTimingCheckpointsS;
+  }
+  Checkpoint test(const signal::Trace& token, const signal::Trace& wearable,
+                  std::size_t cells) override;
   void wipe() override;
 
  private:

@@ -61,7 +61,7 @@ void Guard::open(double now_s) {
 void Guard::follow_chosen(const Frame& frame, std::size_t index) {
   ContactWatch& channel = watches_[index];
   const bool had_signal = channel.has_signal();
-  const bool has_signal = watch(channel, frame.time_s, frame.values[index]);
+  const bool has_signal = watch(channel, frame.time_s, frame.pulse[index]);
   if (had_signal && !channel.has_signal()) session_.signal_lost(channel.lost_s(), now_s_);
   report(has_signal, channel.broken());
   if (has_signal) stream_.push(frame);
@@ -74,7 +74,7 @@ void Guard::follow_chosen(const Frame& frame, std::size_t index) {
   bool unbroken_signal = false;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
     ContactWatch& channel = watches_[i];
-    has_signal = watch(channel, frame.time_s, frame.values[i]) || has_signal;
+    has_signal = watch(channel, frame.time_s, frame.pulse[i]) || has_signal;
     broken = broken || channel.broken();
     unbroken_signal = unbroken_signal || (channel.has_signal() && !channel.broken());
   }

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "core/guard/recogniser.hpp"
-#include "core/signal/pulse_stream.hpp"
 #include "core/session/contact_watch.hpp"
 #include "core/session/session.hpp"
+#include "core/signal/pulse_stream.hpp"
 
 namespace samepulse::session {
 

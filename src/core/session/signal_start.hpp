@@ -22,9 +22,9 @@ class SignalStart {
   bool moves(const Frame& frame) {
     bool moved = false;
     for (std::size_t i = 0; i < channels_; ++i) {
-      if (std::isnan(frame.values[i])) continue;
-      moved |= std::abs(frame.values[i] - last_[i]) > 0;
-      last_[i] = frame.values[i];
+      if (std::isnan(frame.pulse[i])) continue;
+      moved |= std::abs(frame.pulse[i] - last_[i]) > 0;
+      last_[i] = frame.pulse[i];
     }
     return moved;
   }

@@ -100,7 +100,7 @@ void Wearer::settle() {
   if (result->decision() == match::Decision::accept) return promote_candidate();
   abandon_match();
   // Too brief a signal for a reject may still speak against the wearer.
-  const bool unlike = result->reason == match::Reason::inconclusive && result->score <= 0;
+  const bool unlike = result->reason == match::Reason::briefly_unlike;
   if (unlike || result->decision() == match::Decision::reject)
     current().lock(now_s_, Reason::not_matched);
 }

@@ -5,6 +5,7 @@ target_sources(samepulse_core PRIVATE
   cycles.cpp
   elgendi.cpp
   fft.cpp
+  frame.cpp
   pulse_check.cpp
   pulse_stream.cpp
   savitzky_golay.cpp

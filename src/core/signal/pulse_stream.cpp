@@ -50,7 +50,7 @@ void PulseStream::push(const Frame& frame) {
   const double elapsed_s = frame.time_s - *origin_s_;
   if (choice_) {
     channels_[choice_->channel].resampler.push(
-        elapsed_s, frame.values[choice_->channel],
+        elapsed_s, frame.pulse[choice_->channel],
         [this](std::int64_t cell, double value) { emit(cell, value); });
   } else {
     weigh_channels(elapsed_s, frame);
@@ -61,7 +61,7 @@ void PulseStream::push(const Frame& frame) {
   // Rounding that depends on the clock's origin must not move a vote, and with it every window.
   const double rounded_s = std::round(elapsed_s * kTicksPerS) / kTicksPerS;
   for (std::size_t i = 0; i < channels_.size(); ++i) {
-    channels_[i].resampler.push(rounded_s, frame.values[i], [&](std::int64_t cell, double value) {
+    channels_[i].resampler.push(rounded_s, frame.pulse[i], [&](std::int64_t cell, double value) {
       keep(channels_[i], cell, value);
     });
   }

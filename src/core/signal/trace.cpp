@@ -24,7 +24,7 @@ void Trace::begin(double start_s) {
 void Trace::push(const Frame& frame) {
   for (std::size_t i = 0; i < resamplers_.size(); ++i) {
     if (frame.clock_stepped) resamplers_[i].cut();
-    resamplers_[i].push(frame.time_s, frame.values[i], [&](std::int64_t cell, double value) {
+    resamplers_[i].push(frame.time_s, frame.pulse[i], [&](std::int64_t cell, double value) {
       const auto index = static_cast<std::size_t>(cell);
       if (cell >= 0 && index < length_) cells_[i * length_ + index] = value;
     });

@@ -110,7 +110,7 @@ void RowSorter::place_late(Frame row) {
     const Frame* const after = std::ranges::upper_bound(rows_, row.time_s, {}, &Frame::time_s);
     const Frame* const before = after == rows_.begin() ? nullptr : after - 1;
     const bool sent_twice =
-        before != nullptr && before->time_s == row.time_s && before->values == row.values;
+        before != nullptr && before->time_s == row.time_s && before->pulse == row.pulse;
     if (sent_twice) return;
     if (before == nullptr || after->time_s - before->time_s > kVacancy * stamping_.period_s) {
       patience_s_ = std::max(patience_s_, patience_for(late_s));

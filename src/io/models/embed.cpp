@@ -5,14 +5,15 @@
 #include <cstdio>
 #include <span>
 
-#include "io/output_file.hpp"
 #include "io/models/model_file.hpp"
+#include "io/output_file.hpp"
 
 namespace {
 
 std::string source_for(std::span<char*> paths) {
   std::string source =
-      "#include <array>\n#include \"io/models/shipped.hpp\"\nnamespace samepulse::models {\nnamespace "
+      "#include <array>\n#include \"io/models/shipped.hpp\"\nnamespace samepulse::models "
+      "{\nnamespace "
       "{\n";
   std::string models;
   for (std::size_t i = 0; i < paths.size(); ++i) {

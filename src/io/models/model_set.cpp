@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "core/guard/methods.hpp"
-#include "io/input_error.hpp"
-#include "io/output_file.hpp"
 #include "core/match/methods.hpp"
+#include "io/input_error.hpp"
 #include "io/models/shipped.hpp"
+#include "io/output_file.hpp"
 
 namespace samepulse::models {
 namespace {

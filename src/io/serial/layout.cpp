@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/signal/statistics.hpp"
 #include "io/channels.hpp"
 #include "io/clock/time_column.hpp"
 #include "io/words.hpp"
-#include "core/signal/statistics.hpp"
 
 namespace samepulse::io::serial {
 namespace {

@@ -19,7 +19,7 @@ constexpr double kLeastStepS = 1e-3;
 
 void LinkClock::release(double now_s, std::deque<Frame>& frames) {
   const auto give = [&](Frame frame) {
-    frame.values = waiting_.front().values;
+    frame.pulse = waiting_.front().values;
     frame.delay_s = std::max(0.0, now_s - frame.time_s);
     time_s_ = frame.time_s;
     waiting_.pop_front();

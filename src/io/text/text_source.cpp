@@ -106,7 +106,7 @@ class TextRows final : public Rows {
       frame.time_s = next_sample_number(counter ? numbers[*counter] : kMissing);
     }
     for (std::size_t c = 0; c < layout_.channels.size(); ++c) {
-      frame.values[c] = sample(numbers[layout_.channels[c]]);
+      frame.pulse[c] = sample(numbers[layout_.channels[c]]);
     }
     frame.clock_stepped = false;
     return true;
@@ -202,7 +202,7 @@ class TextRows final : public Rows {
         return fmt::format("'{}' in column {} is not a number", printable(cell(column)),
                            column + 1);
       }
-      frame.values[c] = sample(*value);
+      frame.pulse[c] = sample(*value);
     }
     if (!layout_.time_column && is_footer(cells)) {
       return fmt::format("'{}' is not a number", printable(cells.front()));

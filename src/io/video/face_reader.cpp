@@ -33,9 +33,9 @@ const Model* model_for(CameraMethod method) {
 
 FaceReader::FaceReader(CameraMethod method, TroubleLog& troubles)
     : tracker_(backend().make_face_detector()),
-      pulse_(
-          {face_extractor(method), std::make_unique<camera::FacePulseLiveness>(), Trouble::still_picture},
-          troubles) {}
+      pulse_({face_extractor(method), std::make_unique<camera::FacePulseLiveness>(),
+              Trouble::still_picture},
+             troubles) {}
 
 Sighting FaceReader::look(const Picture& picture, const std::optional<Rectangle>& fresh) {
   Sighting sighting = tracker_.follow(picture);

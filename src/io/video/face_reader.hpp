@@ -2,8 +2,8 @@
 
 #include "io/video/face_tracker.hpp"
 #include "io/video/models.hpp"
-#include "io/video/pulse_reader.hpp"
 #include "io/video/motion_liveness.hpp"
+#include "io/video/pulse_reader.hpp"
 
 namespace samepulse::video {
 

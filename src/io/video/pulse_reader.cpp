@@ -21,7 +21,7 @@ PulseReader::PulseReader(Parts parts, TroubleLog& troubles)
       troubles_(troubles),
       pulse_(*parts_.pulse, [this](const Frame& frame) { held_.push_back(frame); }),
       blood_(*parts_.blood, [this](const Frame& evidence) {
-        if (evidence.values[0] >= 1) saw_life(now_s_);
+        if (evidence.pulse[0] >= 1) saw_life(now_s_);
       }) {}
 
 void PulseReader::push(double time_s, const camera::Crop& crop) {

@@ -9,8 +9,8 @@
 
 namespace samepulse::video {
 
-/// Reads the pulse of one face or fingertip, and holds it back until there is a sign of liveness near
-/// it in time. Frames that get none are dropped.
+/// Reads the pulse of one face or fingertip, and holds it back until there is a sign of liveness
+/// near it in time. Frames that get none are dropped.
 class PulseReader {
  public:
   struct Parts {

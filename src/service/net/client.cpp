@@ -99,7 +99,8 @@ Response Client::fetch(const Request& request) {
   HttpRequest message(http::string_to_verb(request.method), request.path, 11, request.body);
   message.set(http::field::host, request.host.empty() ? parts_->url.authority() : request.host);
   if (!request.origin.empty()) message.set(http::field::origin, request.origin);
-  if (!request.credential.empty()) message.set(http::field::authorization, "Bearer " + request.credential);
+  if (!request.credential.empty())
+    message.set(http::field::authorization, "Bearer " + request.credential);
   message.prepare_payload();
 
   Wire wire = parts_->connect();
@@ -118,9 +119,9 @@ void Client::open_socket(const std::string& path, const std::string& credential,
   const tcp protocol = socket.local_endpoint().protocol();
   socket = Wire::Socket(parts_->loop.context().get_executor(), protocol, socket.release());
   std::erase_if(parts_->sockets, [](const auto& other) { return other.expired(); });
-  parts_->sockets.push_back(call_socket(std::move(wire),
-                                        {parts_->url.authority(), path, credential, std::move(refused)},
-                                        std::move(upgrade)));
+  parts_->sockets.push_back(
+      call_socket(std::move(wire), {parts_->url.authority(), path, credential, std::move(refused)},
+                  std::move(upgrade)));
 }
 
 }  // namespace samepulse::net

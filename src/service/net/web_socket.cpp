@@ -51,8 +51,8 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   }
 
   void call(const SocketCall& call) {
-    stream_.set_option(
-        websocket::stream_base::decorator([credential = call.credential](websocket::request_type& request) {
+    stream_.set_option(websocket::stream_base::decorator(
+        [credential = call.credential](websocket::request_type& request) {
           request.set(http::field::authorization, "Bearer " + credential);
         }));
     const auto response = std::make_shared<websocket::response_type>();
