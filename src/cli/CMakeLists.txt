@@ -22,7 +22,7 @@ add_executable(samepulse
   read_flags.cpp
   sensor_check.cpp
   serve.cpp
-  serve_settings.cpp
+  ../service/daemon/settings.cpp
   simulate.cpp
   stream.cpp
 )
@@ -35,11 +35,11 @@ add_library(samepulse_network MODULE
   action_flags.cpp
   json_line.cpp
   network/module.cpp
-  network/sample_feed.cpp
-  network/serve_address.cpp
-  network/state_folder.cpp
-  network/station.cpp
-  network/streamer.cpp
+  stream/sample_feed.cpp
+  ../service/daemon/address.cpp
+  ../service/state_folder.cpp
+  ../service/daemon/daemon.cpp
+  stream/streamer.cpp
 )
 set_target_properties(samepulse_network PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_options(samepulse_network PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/serve_settings.hpp"
 #include "io/module.hpp"
 #include "platform/serial_port.hpp"
+#include "service/daemon/settings.hpp"
 
 // The commands that use the network run in a module, so that no other waits for TLS, SQLite and
 // the rest to load.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/serve_settings.hpp"
+#include "service/daemon/settings.hpp"
 #include "service/net/certificate.hpp"
 
 namespace samepulse::cli {

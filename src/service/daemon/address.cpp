@@ -1,4 +1,4 @@
-#include "cli/network/serve_address.hpp"
+#include "service/daemon/address.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "cli/network/state_folder.hpp"
 #include "io/input_error.hpp"
 #include "io/words.hpp"
+#include "service/state_folder.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/network/sample_feed.hpp"
+#include "cli/stream/sample_feed.hpp"
 
 #include <atomic>
 #include <cmath>

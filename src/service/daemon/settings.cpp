@@ -1,4 +1,4 @@
-#include "cli/serve_settings.hpp"
+#include "service/daemon/settings.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

@@ -1,4 +1,4 @@
-#include "cli/network/state_folder.hpp"
+#include "service/state_folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -6,8 +6,6 @@
 #include <csignal>
 
 #include "cli/network/module.hpp"
-#include "cli/network/serve_address.hpp"
-#include "cli/network/state_folder.hpp"
 #include "core/match/methods.hpp"
 #include "io/input_error.hpp"
 #include "io/models/model_set.hpp"
@@ -15,8 +13,10 @@
 #include "io/words.hpp"
 #include "platform/actions.hpp"
 #include "platform/host_clock.hpp"
+#include "service/daemon/address.hpp"
 #include "service/qr_code.hpp"
 #include "service/service.hpp"
+#include "service/state_folder.hpp"
 
 namespace samepulse::cli {
 namespace {

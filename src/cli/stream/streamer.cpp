@@ -5,8 +5,7 @@
 
 #include "cli/json_line.hpp"
 #include "cli/network/module.hpp"
-#include "cli/network/sample_feed.hpp"
-#include "cli/network/state_folder.hpp"
+#include "cli/stream/sample_feed.hpp"
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
@@ -16,6 +15,7 @@
 #include "service/net/client.hpp"
 #include "service/notices.hpp"
 #include "service/secrets.hpp"
+#include "service/state_folder.hpp"
 
 namespace samepulse::cli {
 namespace {
