@@ -44,7 +44,8 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-foreach(folder io io/models io/video sim eval platform service/net service cli/terminal cli)
+foreach(folder io io/models io/video sim eval platform service/net service cli/terminal cli
+    service/daemon)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -3,7 +3,7 @@ set(private ${CMAKE_INSTALL_LIBEXECDIR}/samepulse)
 set(data ${CMAKE_INSTALL_DATADIR})
 set(here ${CMAKE_CURRENT_BINARY_DIR})
 
-# A program loads its modules from ../lib beside its real folder, so bin/ holds a link.
+# A program finds its modules and the other programs from its real folder, so bin/ holds a link.
 function(install_program program component)
   install(TARGETS ${program} DESTINATION ${private}/bin COMPONENT ${component})
   file(RELATIVE_PATH real /${CMAKE_INSTALL_BINDIR} /${private}/bin/${program})
@@ -25,8 +25,8 @@ endfunction()
 
 install_program(samepulse main)
 install_program(samepulse-lab lab)
-install(TARGETS samepulse_matlab samepulse_network samepulse_video_backend
-  DESTINATION ${private}/lib COMPONENT main)
+install(TARGETS samepulse-serve samepulse-stream DESTINATION ${private}/bin COMPONENT main)
+install(TARGETS samepulse_matlab samepulse_video_backend DESTINATION ${private}/lib COMPONENT main)
 install(FILES samepulse.service DESTINATION lib/systemd/user COMPONENT main)
 # The docs, with all that they link to.
 install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../SECURITY.md ../LICENSE

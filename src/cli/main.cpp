@@ -2,15 +2,15 @@
 
 int main(int argc, char** argv) {
   using namespace samepulse;
-  const auto declare = [](terminal::Command program) {
+  const auto declare = [argv](terminal::Command program) {
     // One command a line, in the order of the help.
     cli::add_demo(program);
     cli::add_inspect(program);
     cli::add_pulse(program);
     cli::add_match(program);
     cli::add_guard(program);
-    cli::add_serve(program);
-    cli::add_stream(program);
+    cli::add_serve(program, argv);
+    cli::add_stream(program, argv);
     cli::add_doctor(program);
     cli::add_eval(program);
     cli::add_simulate(program);

@@ -1,70 +1,56 @@
-#include "cli/commands.hpp"
-#include "cli/network/module.hpp"
-#include "io/input_error.hpp"
-#include "platform/actions.hpp"
+#include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <cstdio>
+
+#include "cli/commands.hpp"
+#include "cli/stream/arguments.hpp"
+#include "io/module.hpp"
+#include "platform/actions.hpp"
+#include "service/daemon/settings.hpp"
+
+// `serve` and `stream` are programs of their own, so that no other command waits for TLS and
+// SQLite to load. Their arguments are declared here too, for the help and the man page.
 namespace samepulse::cli {
 namespace {
 
-/// A browser keeps its credentials by port, so the demo's mustn't meet the real ones.
-constexpr double kUsualPort = 7412;
-constexpr double kDemoPort = 7413;
-
-struct ServeArguments {
-  ServeSettings settings;
-  std::optional<std::string> settings_file;
-  bool demo = false;
-  bool new_link = false;
-  bool no_lan = false;
-};
-
-platform::Settings checked_actions(const ServeSettings& settings, bool demo) {
-  platform::Settings result = settings.actions.settings();
-  if (result.session && demo)
-    throw io::InputError("--demo can't guard a real session: drop --lock-session");
-  if (result.session && !settings.wearable)
-    throw io::InputError("--lock-session needs --wearable, the one that guards the session");
-  if (settings.wearable && !result.any())
-    throw io::InputError("--wearable needs --lock-session or --on-lock");
-  result.device = settings.wearable.value_or("");
-  return result;
-}
-
-/// A start that fails locks, even this early.
-const Network& network_or_lock(const platform::Settings& settings) try {
-  return network();
-} catch (const std::exception&) {
-  const auto ignore = [](const auto&... /*news*/) {};
-  const platform::Actions locks_as_it_goes(settings,
-                                           {ignore, ignore, ignore, terminal::print_message});
-  throw;
-}
-
-terminal::Exit run_serve(ServeArguments arguments) {
-  ServeSettings& settings = arguments.settings;
-  // The user's usual file is for the real service, whose locks a demo must not set off.
-  if (!arguments.demo || arguments.settings_file)
-    add_settings_file(settings, arguments.settings_file);
-  if (arguments.no_lan) settings.lan = false;
-  settings.port = settings.port.value_or(arguments.demo ? kDemoPort : kUsualPort);
-  if (arguments.new_link) return network().new_link(settings, arguments.demo);
-  const platform::Settings actions = checked_actions(settings, arguments.demo);
-  return network_or_lock(actions).serve(settings, actions, arguments.demo);
+/// Replaces this process with the program of that name beside it, or throws.
+[[noreturn]] void become(const std::string& name, char** argv) {
+  const std::string path = io::part_path("bin/" + name);
+  // A library that is missing shows only after `exec`, too late to lock. So a child tries first.
+  const pid_t trial = ::fork();
+  if (trial == 0) {
+    if (std::freopen("/dev/null", "w", stdout) != nullptr)
+      ::execl(path.c_str(), path.c_str(), "--version", nullptr);
+    ::_exit(EXIT_FAILURE);
+  }
+  int status = 0;
+  if (trial > 0) ::waitpid(trial, &status, 0);
+  if (trial > 0 && status == 0) ::execv(path.c_str(), argv);
+  throw std::runtime_error(fmt::format("{} can't be run", path));
 }
 
 }  // namespace
 
-void add_serve(terminal::Command program) {
-  const auto arguments = std::make_shared<ServeArguments>();
-  auto command =
-      program.subcommand("serve", "Run the live service, with its phone page and dashboard");
-  command.flag("--demo", arguments->demo, "Add simulated wearables and a simulated camera");
-  command.flag("--new-link", arguments->new_link, "Print a login link for the running service");
-  command.text("--config", arguments->settings_file,
-               "A TOML file of these settings. Default: ~/.config/samepulse/service.toml");
-  add_serve_flags(command, arguments->settings);
-  command.flag("--no-lan", arguments->no_lan, "Listen on loopback, whatever the file says");
-  command.runs([arguments] { return run_serve(*arguments); });
+void add_serve(terminal::Command program, char** argv) {
+  service::declare_serve(program, [argv](const auto& arguments) -> terminal::Exit {
+    try {
+      become("samepulse-serve", argv);
+    } catch (const std::exception&) {
+      if (arguments.new_link) throw;
+      // A start that fails locks, even this early.
+      const platform::Actions locks_as_it_ends(
+          service::checked_actions(arguments.settings(), arguments.demo),
+          {.trouble = terminal::print_message});
+      throw;
+    }
+  });
+}
+
+void add_stream(terminal::Command program, char** argv) {
+  declare_stream(program,
+                 [argv](const auto&) -> terminal::Exit { become("samepulse-stream", argv); });
 }
 
 }  // namespace samepulse::cli

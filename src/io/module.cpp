@@ -7,9 +7,12 @@
 
 namespace samepulse::io {
 
+std::filesystem::path part_path(const std::string& relative) {
+  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / relative;
+}
+
 std::filesystem::path module_path(const std::string& name) {
-  const auto prefix = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
-  return prefix / "lib" / ("lib" + name + ".so");
+  return part_path("lib/lib" + name + ".so");
 }
 
 const void* load_module(const std::string& name) {

@@ -37,6 +37,7 @@ add_library(samepulse_service STATIC
   round.cpp
   service.cpp
   simulated_camera.cpp
+  state_folder.cpp
   store.cpp
   vouching.cpp
   watcher_link.cpp

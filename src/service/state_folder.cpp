@@ -13,7 +13,7 @@
 #include "io/input_error.hpp"
 #include "io/user_folder.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::service {
 
 namespace fs = std::filesystem;
 
@@ -84,4 +84,4 @@ DatabaseLock::~DatabaseLock() {
   ::close(descriptor_);
 }
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::service

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace samepulse::cli {
+namespace samepulse::service {
 
 /// The given folder, or else the user's state folder. It is made if need be, for its owner alone.
 /// Throws `io::InputError` if anyone else could change what is in it.
@@ -26,4 +26,4 @@ class DatabaseLock {
   int descriptor_;
 };
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::service

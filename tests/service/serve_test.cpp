@@ -184,15 +184,26 @@ TEST_F(Serve, StartsClosedToStrangersAndEndsCleanly) {
   EXPECT_THAT(stopped.err, HasSubstr("no service is using it"));
 }
 
-TEST_F(Serve, LocksWhenItsModuleIsMissing) {
+TEST_F(Serve, LocksWhenItsProgramCannotBeRun) {
   std::filesystem::create_directory(home / "bin");
   std::filesystem::copy(test::program("samepulse"), home / "bin");
-  const test::Outcome outcome =
-      test::run({home / "bin/samepulse", "serve", "--config", home.write("empty.toml", ""),
-                 "--on-lock", "touch", "--on-lock-arg", home / "locked"});
-  EXPECT_EQ(outcome.exit_code, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("can't be loaded"));
-  EXPECT_TRUE(std::filesystem::exists(home / "locked"));
+  const std::string settings =
+      home.write("lock.toml", fmt::format("on-lock = ['touch', '{}']", (home / "locked").string()));
+  const auto expect_lock = [&](const char* fault) {
+    const test::Outcome outcome =
+        test::run({home / "bin/samepulse", "serve", "--config", settings});
+    EXPECT_EQ(outcome.exit_code, 2) << fault;
+    EXPECT_THAT(outcome.err, HasSubstr("samepulse-serve")) << fault;
+    EXPECT_TRUE(std::filesystem::remove(home / "locked")) << fault;
+  };
+  expect_lock("it is missing");
+
+  std::string program = test::read_file(test::program("samepulse-serve"));
+  program.replace(program.find("libsqlite3.so"), 10, "libmissing");
+  const std::filesystem::path broken = home.write("bin/samepulse-serve", program);
+  expect_lock("it isn't executable");
+  std::filesystem::permissions(broken, std::filesystem::perms::owner_all);
+  expect_lock("a library of its is missing");
 }
 
 TEST_F(Serve, KeepsTheLoginLinkOutOfTheJournal) {

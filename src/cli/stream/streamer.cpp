@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "cli/json_line.hpp"
-#include "cli/network/module.hpp"
+#include "cli/stream/arguments.hpp"
 #include "cli/stream/sample_feed.hpp"
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
@@ -33,7 +33,7 @@ fs::path credential_file(const StreamArguments& arguments, const net::Url& url) 
   if (arguments.credential) return *arguments.credential;
   const std::string pair =
       url.origin() + " " + fs::absolute(arguments.source).lexically_normal().string();
-  return state_folder({}) / ("stream-" + service::digest(pair).substr(0, 16) + ".token");
+  return service::state_folder({}) / ("stream-" + service::digest(pair).substr(0, 16) + ".token");
 }
 
 void pair(net::Client& client, const std::string& code, const fs::path& file) {
@@ -174,8 +174,6 @@ class Streamer {
   std::string failure_;
 };
 
-}  // namespace
-
 Exit run_stream(const StreamArguments& arguments) {
   const bool live = platform::is_serial_port(arguments.source);
   if (live && (arguments.start_s || arguments.at_unix_s))
@@ -202,4 +200,14 @@ Exit run_stream(const StreamArguments& arguments) {
   return streamer->run(feed, live);
 }
 
+}  // namespace
 }  // namespace samepulse::cli
+
+/// `samepulse stream` becomes this program, with the arguments that it was given.
+int main(int argc, char** argv) {
+  using namespace samepulse;
+  const auto declare = [](terminal::Command program) {
+    cli::declare_stream(program, cli::run_stream);
+  };
+  return terminal::run_program("samepulse", "A wearable for the service.", declare, argc, argv);
+}

@@ -10,7 +10,7 @@
 #include "io/words.hpp"
 #include "service/state_folder.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::service {
 namespace {
 
 constexpr std::size_t kLongestName = 253;
@@ -73,4 +73,4 @@ std::string ServeAddress::how_to_trust(const std::string& origin) const {
       own_certificate->authority.string(), origin, own_certificate->fingerprint);
 }
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::service

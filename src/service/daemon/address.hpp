@@ -3,7 +3,7 @@
 #include "service/daemon/settings.hpp"
 #include "service/net/certificate.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::service {
 
 /// Where the service listens, and under what name and certificate.
 struct ServeAddress {
@@ -19,4 +19,4 @@ struct ServeAddress {
   [[nodiscard]] std::string how_to_trust(const std::string& origin) const;
 };
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::service

@@ -1,3 +1,5 @@
+#include "service/daemon/daemon.hpp"
+
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -5,7 +7,6 @@
 
 #include <csignal>
 
-#include "cli/network/module.hpp"
 #include "core/match/methods.hpp"
 #include "io/input_error.hpp"
 #include "io/models/model_set.hpp"
@@ -18,7 +19,7 @@
 #include "service/service.hpp"
 #include "service/state_folder.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::service {
 namespace {
 
 namespace fs = std::filesystem;
@@ -41,9 +42,9 @@ bool writes_to_journal() {
 }
 
 /// The service with its sockets, threads and lock actions.
-class Station {
+class Daemon {
  public:
-  Station(const ServeSettings& settings, const platform::Settings& actions, bool demo)
+  Daemon(const ServeSettings& settings, const platform::Settings& actions, bool demo)
       : settings_(settings),
         actions_(actions, desktop_listener()),
         database_(database_of(settings, demo)),
@@ -60,7 +61,7 @@ class Station {
         hashing_(loop_) {}
 
   /// Its conversations must end before the service does.
-  ~Station() { server_.stop(); }
+  ~Daemon() { server_.stop(); }
 
   terminal::Exit run(const platform::Settings& action_settings) {
     if (settings_.wearable && !service_.has_wearable(*settings_.wearable)) {
@@ -71,18 +72,18 @@ class Station {
     if (settings_.camera) const video::LiveFace trial(*settings_.camera);
 
     loop_.on_termination([this] { wind_down(); });
-    loop_.every(service::Service::kTickS, [this] { service_.tick(); });
+    loop_.every(Service::kTickS, [this] { service_.tick(); });
     loop_.every(1, [this] { actions_.still_guarding(); });
     server_.start(service_.handler());
 
     greet();
-    print_message(describe_actions(action_settings, actions_.session()));
+    print_message(cli::describe_actions(action_settings, actions_.session()));
     loop_.run();
     return terminal::Exit::ok;
   }
 
  private:
-  service::Surroundings surroundings(bool demo) {
+  Surroundings surroundings(bool demo) {
     return {.url = url_,
             .guard_model = guard_model_.only(),
             .matcher = *matcher_,
@@ -126,7 +127,7 @@ class Station {
     } else {
       const std::string link = service_.new_login_link();
       terminal::print_result(link);
-      if (settings_.lan) terminal::print_result(service::qr_code_for_terminal(link));
+      if (settings_.lan) terminal::print_result(qr_code_for_terminal(link));
       print_message(serving + " Open the link above to log in: it works once, within 15 minutes.");
     }
     if (address_.own_certificate) print_message(address_.how_to_trust(url_.origin()));
@@ -149,7 +150,7 @@ class Station {
   ServeAddress address_;
   net::Server server_;
   net::Url url_;
-  service::Service service_;
+  Service service_;
   net::Worker camera_;
   net::Worker hashing_;
 };
@@ -162,20 +163,20 @@ terminal::Exit print_login_link(const ServeSettings& settings, bool demo) {
     throw io::InputError(
         database.string() +
         ": no service is using it: start one, or give the --state and --demo that it has");
-  terminal::print_result(service::Service::new_login_link(database, platform::unix_time_s()));
+  terminal::print_result(Service::new_login_link(database, platform::unix_time_s()));
   return terminal::Exit::ok;
 }
 
-terminal::Exit run_service(const ServeSettings& settings, const platform::Settings& actions,
-                           bool demo) {
+terminal::Exit run_daemon(const ServeSettings& settings, const platform::Settings& actions,
+                          bool demo) {
   // A core dump would put pulses and faces on the disk.
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core);
   std::signal(SIGPIPE, SIG_IGN);
   net::raise_descriptor_limit();
-  Station station(settings, actions, demo);
+  Daemon daemon(settings, actions, demo);
   if (demo) print_message("Demo: its wearables, their wearers and one camera are simulated.");
-  return station.run(actions);
+  return daemon.run(actions);
 }
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::service

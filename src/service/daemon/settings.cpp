@@ -11,16 +11,19 @@
 #include "io/user_folder.hpp"
 #include "io/words.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::service {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// A browser keeps its credentials by port, so the demo's mustn't meet the real ones.
+constexpr double kUsualPort = 7412;
+constexpr double kDemoPort = 7413;
 constexpr double kHighestPort = 65'535;
 constexpr std::uintmax_t kLargestFileBytes = 64'000;
 
 auto face_words() {
-  auto words = camera_words();
+  auto words = cli::camera_words();
   std::erase_if(words,
                 [](const auto& word) { return word.second == video::CameraMethod::fingertip; });
   return words;
@@ -76,7 +79,7 @@ class Entry {
     if (value_.ref<bool>()) target = target.value_or("");
   }
 
-  void command(ActionFlags& target) const {
+  void command(cli::ActionFlags& target) const {
     if (!value_.is_array() || !value_.is_homogeneous<std::string>())
       refuse(R"(must list a program and its arguments, as in ["notify-send", "Locked"])");
     if (target.program) return;
@@ -104,7 +107,7 @@ void take(const Entry& entry, const std::string& key, ServeSettings& settings) {
   if (key == "certificate") return entry.path(settings.certificate);
   if (key == "key") return entry.path(settings.key);
   if (key == "state") return entry.path(settings.state);
-  if (key == "security") return entry.choice(settings.security, security_words());
+  if (key == "security") return entry.choice(settings.security, cli::security_words());
   if (key == "camera") return entry.choice(settings.camera, face_words());
   if (key == "match-model") return entry.path(settings.match_model);
   if (key == "guard-model") return entry.path(settings.guard_model);
@@ -127,8 +130,6 @@ toml::table parse(const fs::path& file) try {
                                    error.source().begin.line, error.description()));
 }
 
-}  // namespace
-
 void add_serve_flags(terminal::Command command, ServeSettings& settings) {
   command.number("--port", settings.port, {0, kHighestPort},
                  "Default: 7412, or 7413 for the demo. With 0, any free port");
@@ -140,12 +141,12 @@ void add_serve_flags(terminal::Command command, ServeSettings& settings) {
   command.text("--key", settings.key, "That certificate's PEM key");
   command.text("--state", settings.state,
                "The database's folder. Default: ~/.local/state/samepulse");
-  add_security_flag(command, settings.security);
+  cli::add_security_flag(command, settings.security);
   command.choice("--camera", settings.camera, face_words(),
                  "How to read a face's pulse. The default, auto, is the best method installed");
   command.text("--match-model", settings.match_model, "A model of the default match, of your own");
   command.text("--guard-model", settings.guard_model, "A model of the default guard, of your own");
-  add_action_flags(command, settings.actions);
+  cli::add_action_flags(command, settings.actions);
   command.text("--wearable", settings.wearable,
                "Act on this wearable's locks alone. It guards the session of --lock-session");
 }
@@ -164,4 +165,41 @@ void add_settings_file(ServeSettings& settings, const std::optional<std::string>
   }
 }
 
-}  // namespace samepulse::cli
+}  // namespace
+
+ServeSettings ServeArguments::settings() const {
+  ServeSettings result = flags;
+  // The user's usual file is for the real service, whose locks a demo must not set off.
+  if (!demo || settings_file) add_settings_file(result, settings_file);
+  if (no_lan) result.lan = false;
+  result.port = result.port.value_or(demo ? kDemoPort : kUsualPort);
+  return result;
+}
+
+void declare_serve(terminal::Command program,
+                   const std::function<terminal::Exit(const ServeArguments&)>& run) {
+  const auto arguments = std::make_shared<ServeArguments>();
+  auto command =
+      program.subcommand("serve", "Run the live service, with its phone page and dashboard");
+  command.flag("--demo", arguments->demo, "Add simulated wearables and a simulated camera");
+  command.flag("--new-link", arguments->new_link, "Print a login link for the running service");
+  command.text("--config", arguments->settings_file,
+               "A TOML file of these settings. Default: ~/.config/samepulse/service.toml");
+  add_serve_flags(command, arguments->flags);
+  command.flag("--no-lan", arguments->no_lan, "Listen on loopback, whatever the file says");
+  command.runs([arguments, run] { return run(*arguments); });
+}
+
+platform::Settings checked_actions(const ServeSettings& settings, bool demo) {
+  platform::Settings result = settings.actions.settings();
+  if (result.session && demo)
+    throw io::InputError("--demo can't guard a real session: drop --lock-session");
+  if (result.session && !settings.wearable)
+    throw io::InputError("--lock-session needs --wearable, the one that guards the session");
+  if (settings.wearable && !result.any())
+    throw io::InputError("--wearable needs --lock-session or --on-lock");
+  result.device = settings.wearable.value_or("");
+  return result;
+}
+
+}  // namespace samepulse::service

@@ -4,7 +4,7 @@
 #include "core/match/security.hpp"
 #include "io/video/open_video.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::service {
 
 /// What `serve` takes from its flags and its TOML file alike.
 struct ServeSettings {
@@ -19,15 +19,25 @@ struct ServeSettings {
   std::optional<std::string> match_model;
   std::optional<std::string> guard_model;
   std::optional<std::string> wearable;
-  ActionFlags actions;
+  cli::ActionFlags actions;
 };
 
-/// `settings` must live until the command has run.
-void add_serve_flags(terminal::Command command, ServeSettings& settings);
+struct ServeArguments {
+  ServeSettings flags;
+  std::optional<std::string> settings_file;
+  bool demo = false;
+  bool new_link = false;
+  bool no_lan = false;
 
-/// Fills in what the flags left open, from the given file or else the user's, if they have one.
-/// Throws `io::InputError`, also for a key that it doesn't know: that may be a misspelt lock
-/// action.
-void add_settings_file(ServeSettings& settings, const std::optional<std::string>& given);
+  /// The flags, with what they left open from the given file or else the user's. Throws
+  /// `io::InputError`, also for a key that it doesn't know: that may be a misspelt lock action.
+  [[nodiscard]] ServeSettings settings() const;
+};
 
-}  // namespace samepulse::cli
+void declare_serve(terminal::Command program,
+                   const std::function<terminal::Exit(const ServeArguments&)>& run);
+
+/// Throws `io::InputError` for lock actions that don't fit the other settings.
+platform::Settings checked_actions(const ServeSettings& settings, bool demo);
+
+}  // namespace samepulse::service

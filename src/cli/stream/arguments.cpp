@@ -1,10 +1,11 @@
-#include "cli/commands.hpp"
-#include "cli/network/module.hpp"
+#include "cli/stream/arguments.hpp"
+
 #include "cli/read_flags.hpp"
 
 namespace samepulse::cli {
 
-void add_stream(terminal::Command program) {
+void declare_stream(terminal::Command program,
+                    const std::function<terminal::Exit(const StreamArguments&)>& run) {
   const auto arguments = std::make_shared<StreamArguments>();
   auto command = program.subcommand(
       "stream", "Play a recording or a serial port to the service, as a wearable");
@@ -24,7 +25,7 @@ void add_stream(terminal::Command program) {
   add_read_flags(command, arguments->read);
   add_serial_flags(command, arguments->serial);
   command.flag("--json", arguments->json, "Print a JSON object for each state and decision");
-  command.runs([arguments] { return network().stream(*arguments); });
+  command.runs([arguments, run] { return run(*arguments); });
 }
 
 }  // namespace samepulse::cli
