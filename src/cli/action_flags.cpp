@@ -10,6 +10,7 @@ platform::Settings ActionFlags::settings() const {
   platform::Settings result{.session = session, .command = arguments};
   if (program) result.command.insert(result.command.begin(), *program);
   if (enrol_within_s) result.enrol_within_s = *enrol_within_s;
+  if (result.any()) terminal::never_wait_for_readers();
   return result;
 }
 

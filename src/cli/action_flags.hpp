@@ -12,7 +12,8 @@ struct ActionFlags {
   std::vector<std::string> arguments;
   std::optional<double> enrol_within_s;
 
-  /// Throws `io::InputError` for a flag that lacks the one it belongs to.
+  /// Throws `io::InputError` for a flag that lacks the one it belongs to. With any action,
+  /// the program stops waiting for its readers from here on, so that none can hold up a lock.
   [[nodiscard]] platform::Settings settings() const;
 };
 

@@ -5,4 +5,4 @@ samepulse_test(service_test
     tries_test.cpp vouching_test.cpp world.cpp
   LIBRARIES samepulse_service samepulse_shipped OpenSSL::Crypto)
 samepulse_test(serve_test SOURCES serve_test.cpp
-  LIBRARIES samepulse_service workstation_rig PROGRAMS samepulse)
+  LIBRARIES samepulse_service samepulse_terminal workstation_rig PROGRAMS samepulse)

@@ -4,7 +4,6 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cstdio>
 
 #include "cli/terminal/manual.hpp"
 
@@ -167,6 +166,7 @@ void Command::runs(std::function<Exit()> action) {
 
 int run_program(const std::string& name, const std::string& help,
                 const std::function<void(Command)>& declare, int argc, char** argv) {
+  int code = static_cast<int>(Exit::bad_input);
   try {
     CLI::App app(help, name);
     app.set_version_flag("--version", name + " " + SAMEPULSE_VERSION);
@@ -175,23 +175,15 @@ int run_program(const std::string& name, const std::string& help,
     try {
       app.parse(argc, argv);
     } catch (const CLI::RuntimeError& finished) {
-      return finished.get_exit_code();
+      code = finished.get_exit_code();
     } catch (const CLI::ParseError& error) {
-      if (app.exit(error) == 0) return static_cast<int>(Exit::ok);
+      if (app.exit(error) == 0) code = static_cast<int>(Exit::ok);
     }
   } catch (const std::exception& error) {
     print_message(fmt::format("{}: {}", name, error.what()));
   }
-  return static_cast<int>(Exit::bad_input);
-}
-
-void print_result(const std::string& line) {
-  fmt::print("{}\n", line);
-  if (std::fflush(stdout) != 0) throw std::runtime_error("standard output can't be written");
-}
-
-void print_message(const std::string& line) {
-  std::fputs((line + "\n").c_str(), stderr);
+  finish_output();
+  return code;
 }
 
 }  // namespace samepulse::terminal

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "cli/terminal/output.hpp"
+
 namespace CLI {
 class App;
 }  // namespace CLI
@@ -72,11 +74,5 @@ class Command {
 /// Parses the arguments and runs the chosen command. Any exception becomes one message and exit 2.
 int run_program(const std::string& name, const std::string& help,
                 const std::function<void(Command)>& declare, int argc, char** argv);
-
-/// Writes a line of results to standard output at once, so that a pipe sees it live.
-void print_result(const std::string& line);
-
-/// Writes a line for people to standard error.
-void print_message(const std::string& line);
 
 }  // namespace samepulse::terminal

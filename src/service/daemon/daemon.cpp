@@ -41,6 +41,15 @@ bool writes_to_journal() {
          fmt::format("{}:{}", output.st_dev, output.st_ino) == journal;
 }
 
+/// False if standard output is closed, which is no reason to stop serving.
+bool show(const std::string& link, bool with_qr_code) try {
+  terminal::print_result(link);
+  if (with_qr_code) terminal::print_result(qr_code_for_terminal(link));
+  return true;
+} catch (const std::runtime_error&) {
+  return false;
+}
+
 /// The service with its sockets, threads and lock actions.
 class Daemon {
  public:
@@ -122,14 +131,10 @@ class Daemon {
   void greet() {
     const std::string serving = fmt::format("Serving {}, on {}.", url_.origin(),
                                             settings_.lan ? "every address" : "this machine only");
-    if (writes_to_journal()) {
-      print_message(serving + " For a login link, run `samepulse serve --new-link`.");
-    } else {
-      const std::string link = service_.new_login_link();
-      terminal::print_result(link);
-      if (settings_.lan) terminal::print_result(qr_code_for_terminal(link));
-      print_message(serving + " Open the link above to log in: it works once, within 15 minutes.");
-    }
+    const bool shown = !writes_to_journal() && show(service_.new_login_link(), settings_.lan);
+    print_message(serving +
+                  (shown ? " Open the link above to log in: it works once, within 15 minutes."
+                         : " For a login link, run `samepulse serve --new-link`."));
     if (address_.own_certificate) print_message(address_.how_to_trust(url_.origin()));
   }
 
@@ -173,6 +178,7 @@ terminal::Exit run_daemon(const ServeSettings& settings, const platform::Setting
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core);
   std::signal(SIGPIPE, SIG_IGN);
+  terminal::never_wait_for_readers();
   net::raise_descriptor_limit();
   Daemon daemon(settings, actions, demo);
   if (demo) print_message("Demo: its wearables, their wearers and one camera are simulated.");
