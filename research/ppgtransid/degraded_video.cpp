@@ -5,7 +5,7 @@
 #include <memory>
 #include <numbers>
 
-#include "io/video/face_finder.hpp"
+#include "io/video/backend.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::ppgtransid {

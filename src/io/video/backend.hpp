@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/camera/layers.hpp"
-#include "io/video/picture.hpp"
+#include "io/video/face_finder.hpp"
 
 namespace samepulse::video {
 
@@ -19,17 +19,6 @@ class Decoder {
 
   /// The next picture, valid until the next call. Times rise strictly. Throws `io::InputError`.
   virtual std::optional<Picture> next() = 0;
-};
-
-class FaceDetector {
- public:
-  /// Narrower faces, in cells, are mostly missed.
-  static constexpr double kSmallestFace = 64;
-
-  virtual ~FaceDetector() = default;
-
-  /// The faces in rows of `columns` cells of brightness from 0 to 1.
-  virtual std::vector<Square> find(std::span<const float> cells, std::size_t columns) = 0;
 };
 
 /// Named tensors of floats, in a file that is not yet trusted.

@@ -4,9 +4,20 @@
 #include <optional>
 #include <vector>
 
-#include "io/video/backend.hpp"
+#include "io/video/picture.hpp"
 
 namespace samepulse::video {
+
+class FaceDetector {
+ public:
+  /// Narrower faces, in cells, are mostly missed.
+  static constexpr double kSmallestFace = 64;
+
+  virtual ~FaceDetector() = default;
+
+  /// The faces in rows of `columns` cells of brightness from 0 to 1.
+  virtual std::vector<Square> find(std::span<const float> cells, std::size_t columns) = 0;
+};
 
 /// Runs the detector on no more of a picture, and in no more detail, than is needed.
 class FaceFinder {

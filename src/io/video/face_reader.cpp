@@ -1,17 +1,11 @@
 #include "io/video/face_reader.hpp"
 
-#include "core/camera/pbv.hpp"
-#include "core/camera/pos_extractor.hpp"
+#include <algorithm>
+
 #include "core/camera/pulse_liveness.hpp"
 
 namespace samepulse::video {
 namespace {
-
-std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method) {
-  if (const Model* model = model_for(method)) return load_network(*model).extractor;
-  if (method == CameraMethod::pos) return std::make_unique<camera::PosExtractor>();
-  return std::make_unique<camera::Pbv>();
-}
 
 /// Whether `inner` lies in `outer`, as far as it lies in the picture.
 bool holds(Rectangle outer, Rectangle inner, const Picture& picture) {
@@ -22,18 +16,10 @@ bool holds(Rectangle outer, Rectangle inner, const Picture& picture) {
 
 }  // namespace
 
-const Model* model_for(CameraMethod method) {
-  for (const Model& model : known_models()) {
-    if (method == CameraMethod::automatic ? model.is_installed() : model.method == method) {
-      return &model;
-    }
-  }
-  return nullptr;
-}
-
-FaceReader::FaceReader(CameraMethod method, TroubleLog& troubles)
-    : tracker_(backend().make_face_detector()),
-      pulse_({face_extractor(method), std::make_unique<camera::FacePulseLiveness>(),
+FaceReader::FaceReader(std::unique_ptr<FaceDetector> detector,
+                       std::unique_ptr<camera::Extractor> extractor, TroubleLog& troubles)
+    : tracker_(std::move(detector)),
+      pulse_({std::move(extractor), std::make_unique<camera::FacePulseLiveness>(),
               Trouble::still_picture},
              troubles) {}
 

@@ -1,20 +1,17 @@
 #pragma once
 
 #include "io/video/face_tracker.hpp"
-#include "io/video/models.hpp"
 #include "io/video/motion_liveness.hpp"
 #include "io/video/pulse_reader.hpp"
 
 namespace samepulse::video {
 
-/// The network that reads a face, or null for a method without weights.
-const Model* model_for(CameraMethod method);
-
 /// Pictures in, the pulse of one live face out.
 class FaceReader {
  public:
-  /// `troubles` must outlive it. Throws `io::InputError` if the method's weights are missing.
-  FaceReader(CameraMethod method, TroubleLog& troubles);
+  /// `troubles` must outlive it.
+  FaceReader(std::unique_ptr<FaceDetector> detector, std::unique_ptr<camera::Extractor> extractor,
+             TroubleLog& troubles);
 
   /// Only the `fresh` part of the picture, if it is given, may yield a pulse.
   Sighting look(const Picture& picture, const std::optional<Rectangle>& fresh = std::nullopt);

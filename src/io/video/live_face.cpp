@@ -4,8 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "io/video/backend.hpp"
 #include "io/video/canvas.hpp"
 #include "io/video/face_reader.hpp"
+#include "io/video/models.hpp"
 
 namespace samepulse::video {
 namespace {
@@ -27,7 +29,8 @@ constexpr double kAskToBlinkS = 3;
 class LiveFace::Reader {
  public:
   explicit Reader(CameraMethod method)
-      : finder_(backend().make_face_detector()), face_(method, troubles_) {}
+      : finder_(backend().make_face_detector()),
+        face_(backend().make_face_detector(), face_extractor(method), troubles_) {}
 
   News push(const Snapshot& snapshot) {
     news_ = {};

@@ -13,6 +13,8 @@
 #include <numeric>
 
 #include "core/camera/me_rppg.hpp"
+#include "core/camera/pbv.hpp"
+#include "core/camera/pos_extractor.hpp"
 #include "core/camera/tn_rppg.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
@@ -152,6 +154,21 @@ Network load_network(const Model& model) {
     fail(model.path(), fmt::format("holds {}, not {}", network.model->title, model.title));
   }
   return network;
+}
+
+const Model* model_for(CameraMethod method) {
+  for (const Model& model : known_models()) {
+    if (method == CameraMethod::automatic ? model.is_installed() : model.method == method) {
+      return &model;
+    }
+  }
+  return nullptr;
+}
+
+std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method) {
+  if (const Model* model = model_for(method)) return load_network(*model).extractor;
+  if (method == CameraMethod::pos) return std::make_unique<camera::PosExtractor>();
+  return std::make_unique<camera::Pbv>();
 }
 
 const Model& add_model(const fs::path& file) {

@@ -48,6 +48,12 @@ Network load_network(const std::filesystem::path& file);
 /// The installed network. Throws `io::InputError` if it is missing or damaged.
 Network load_network(const Model& model);
 
+/// The network that reads a face, or null for a method without weights.
+const Model* model_for(CameraMethod method);
+
+/// Throws `io::InputError` if the method's weights are missing.
+std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method);
+
 /// Checks a file and copies it into `models_folder()`. Throws `io::InputError`.
 const Model& add_model(const std::filesystem::path& file);
 

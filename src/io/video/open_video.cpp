@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "core/camera/pulse_liveness.hpp"
+#include "io/video/backend.hpp"
 #include "io/video/container.hpp"
 #include "io/video/covered_lens.hpp"
 #include "io/video/face_reader.hpp"
+#include "io/video/models.hpp"
 
 namespace samepulse::video {
 namespace {
@@ -21,7 +23,8 @@ class VideoSource final : public io::Source {
       : options_(std::move(options)),
         model_(model_for(options_.method)),
         decoder_(backend().open_decoder(path, options_.start_s - kWarmUpS)) {
-    if (options_.method != CameraMethod::fingertip) face_.emplace(options_.method, troubles_);
+    if (options_.method != CameraMethod::fingertip)
+      face_.emplace(backend().make_face_detector(), face_extractor(options_.method), troubles_);
     if (options_.method == CameraMethod::fingertip || options_.method == CameraMethod::automatic) {
       fingertip_.emplace(PulseReader::Parts{std::make_unique<camera::Fingertip>(),
                                             std::make_unique<camera::FingertipLiveness>(),
