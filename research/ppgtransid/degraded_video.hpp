@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "io/video/picture.hpp"
+#include "core/camera/picture.hpp"
 
 namespace samepulse::ppgtransid {
 

@@ -28,21 +28,10 @@ add_library(samepulse_video STATIC
   backend.cpp
   canvas.cpp
   container.cpp
-  covered_lens.cpp
-  face_finder.cpp
-  face_reader.cpp
-  face_tracker.cpp
   live_face.cpp
   me_rppg_names.cpp
   models.cpp
   open_video.cpp
-  patch.cpp
-  picture.cpp
-  pulse_reader.cpp
-  motion_liveness.cpp
-  trouble.cpp
 )
-# -O2 leaves loops of unknown length scalar.
-set_source_files_properties(picture.cpp PROPERTIES COMPILE_OPTIONS -O3)
-target_link_libraries(samepulse_video PUBLIC samepulse_io PRIVATE Eigen3::Eigen)
+target_link_libraries(samepulse_video PUBLIC samepulse_io)
 add_dependencies(samepulse_video samepulse_video_backend)

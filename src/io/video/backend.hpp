@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/camera/face_finder.hpp"
 #include "core/camera/layers.hpp"
-#include "io/video/face_finder.hpp"
 
 namespace samepulse::video {
 

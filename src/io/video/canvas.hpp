@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/camera/picture.hpp"
 #include "io/video/live_face.hpp"
-#include "io/video/picture.hpp"
 
 namespace samepulse::video {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "core/camera/face_reader.hpp"
 #include "io/video/backend.hpp"
 #include "io/video/canvas.hpp"
-#include "io/video/face_reader.hpp"
 #include "io/video/models.hpp"
 
 namespace samepulse::video {

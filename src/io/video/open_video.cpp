@@ -4,11 +4,11 @@
 
 #include <utility>
 
+#include "core/camera/covered_lens.hpp"
+#include "core/camera/face_reader.hpp"
 #include "core/camera/pulse_liveness.hpp"
 #include "io/video/backend.hpp"
 #include "io/video/container.hpp"
-#include "io/video/covered_lens.hpp"
-#include "io/video/face_reader.hpp"
 #include "io/video/models.hpp"
 
 namespace samepulse::video {

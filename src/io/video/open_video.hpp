@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
+#include "core/camera/picture.hpp"
 #include "io/source.hpp"
-#include "io/video/picture.hpp"
 
 namespace samepulse::video {
 

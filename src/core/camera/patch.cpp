@@ -1,4 +1,4 @@
-#include "io/video/patch.hpp"
+#include "core/camera/patch.hpp"
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>

@@ -3,9 +3,9 @@
 #include <deque>
 #include <optional>
 
-#include "io/video/face_finder.hpp"
-#include "io/video/patch.hpp"
-#include "io/video/trouble.hpp"
+#include "core/camera/face_finder.hpp"
+#include "core/camera/patch.hpp"
+#include "core/camera/trouble.hpp"
 
 namespace samepulse::video {
 

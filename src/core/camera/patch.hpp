@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "io/video/picture.hpp"
+#include "core/camera/picture.hpp"
 
 namespace samepulse::video {
 

@@ -1,4 +1,4 @@
-#include "io/video/trouble.hpp"
+#include "core/camera/trouble.hpp"
 
 #include <algorithm>
 

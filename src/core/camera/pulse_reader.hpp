@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/camera/pulse_stream.hpp"
-#include "io/video/trouble.hpp"
+#include "core/camera/trouble.hpp"
 
 namespace samepulse::video {
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "io/video/patch.hpp"
+#include "core/camera/patch.hpp"
 
 namespace samepulse::video {
 

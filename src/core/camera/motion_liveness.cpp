@@ -1,4 +1,4 @@
-#include "io/video/motion_liveness.hpp"
+#include "core/camera/motion_liveness.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "io/video/face_tracker.hpp"
+#include "core/camera/face_tracker.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "io/video/pulse_reader.hpp"
+#include "core/camera/pulse_reader.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "io/video/face_finder.hpp"
+#include "core/camera/face_finder.hpp"
 
 #include <algorithm>
 #include <cmath>

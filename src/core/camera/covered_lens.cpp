@@ -1,4 +1,4 @@
-#include "io/video/covered_lens.hpp"
+#include "core/camera/covered_lens.hpp"
 
 #include <algorithm>
 #include <cmath>

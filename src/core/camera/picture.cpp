@@ -1,4 +1,4 @@
-#include "io/video/picture.hpp"
+#include "core/camera/picture.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "io/video/face_reader.hpp"
+#include "core/camera/face_reader.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/video/face_tracker.hpp"
-#include "io/video/motion_liveness.hpp"
-#include "io/video/pulse_reader.hpp"
+#include "core/camera/face_tracker.hpp"
+#include "core/camera/motion_liveness.hpp"
+#include "core/camera/pulse_reader.hpp"
 
 namespace samepulse::video {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "io/video/picture.hpp"
+#include "core/camera/picture.hpp"
 
 namespace samepulse::video {
 
