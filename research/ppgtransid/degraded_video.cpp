@@ -11,8 +11,8 @@
 namespace samepulse::ppgtransid {
 namespace {
 
-using video::Picture;
-using video::Rectangle;
+using camera::Picture;
+using camera::Rectangle;
 
 constexpr float kDimGain = 0.35F;
 /// The deviation of a dark sensor's noise, in levels of 255.
@@ -80,8 +80,8 @@ class Degrader {
     if (finder_) {
       const auto faces = finder_->anywhere(picture);
       if (faces.empty()) return {0, 0, 1, 1};
-      const video::Square face = faces.front();
-      near_ = video::Square{face.centre_x, face.centre_y, kNearView * face.side}.rectangle();
+      const camera::Square face = faces.front();
+      near_ = camera::Square{face.centre_x, face.centre_y, kNearView * face.side}.rectangle();
       near_.left = face.rectangle().left + kFaceCutOff * face.side;
       finder_.reset();
     }
@@ -93,7 +93,7 @@ class Degrader {
     cells_.resize(columns * static_cast<std::size_t>(height));
     // Any plane can be sampled as brightness, if that scaling is then undone.
     picture.planes[0] = picture.planes[plane];
-    video::sample_brightness(picture, view, columns, cells_);
+    camera::sample_brightness(picture, view, columns, cells_);
     const float black = picture.full_range ? 0 : 16;
     const float range = picture.full_range ? 255 : 219;
     const float zero = plane == 0 ? black : 128;
@@ -115,7 +115,7 @@ class Degrader {
   sim::Draws draws_;
   std::vector<float> grain_;
   std::array<double, 2 * kSways.size()> phases_{};
-  std::optional<video::FaceFinder> finder_;
+  std::optional<camera::FaceFinder> finder_;
   Rectangle near_;
   std::vector<float> cells_;
   std::array<std::vector<std::uint8_t>, 3> samples_;

@@ -16,7 +16,7 @@ std::string_view name(Degradation degradation);
 std::string_view describe(Degradation degradation);
 
 /// Degrades the pictures of one video, in order. A result is upright, and valid until the next.
-std::function<video::Picture(const video::Picture&)> degrader(Degradation degradation,
-                                                              std::uint64_t seed);
+std::function<camera::Picture(const camera::Picture&)> degrader(Degradation degradation,
+                                                                std::uint64_t seed);
 
 }  // namespace samepulse::ppgtransid

@@ -236,21 +236,21 @@ struct Ramp {
 
   std::vector<std::uint8_t> luma = std::vector<std::uint8_t>(19'200);
   std::vector<std::uint8_t> chroma = std::vector<std::uint8_t>(4800, 128);
-  video::Picture picture;
+  camera::Picture picture;
 };
 
-float brightness(const video::Picture& picture) {
+float brightness(const camera::Picture& picture) {
   float mean = 0;
-  video::sample_brightness(picture, picture.whole(), 1, {&mean, 1});
+  camera::sample_brightness(picture, picture.whole(), 1, {&mean, 1});
   return mean;
 }
 
 TEST(DegradedVideo, DimsWithoutTinting) {
   const Ramp ramp;
   const auto dim = degrader(Degradation::dimmed, 1);
-  const video::Picture dimmed = dim(ramp.picture);
+  const camera::Picture dimmed = dim(ramp.picture);
   EXPECT_NEAR(brightness(dimmed), 0.35 * brightness(ramp.picture), 0.002);
-  const camera::Crop crop = video::sample_crop(dimmed, dimmed.whole());
+  const camera::Crop crop = camera::sample_crop(dimmed, dimmed.whole());
   EXPECT_NEAR(crop[600], crop[602], 0.04);
 }
 

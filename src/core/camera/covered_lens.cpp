@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
-
-using camera::kCropSide;
 
 /// Of the brightest channel's mean.
 constexpr double kDarkestGlow = 0.06;
@@ -18,11 +16,11 @@ constexpr double kMostDetail = 0.15;
 
 }  // namespace
 
-Lens judge_lens(const camera::Crop& whole) {
+Lens judge_lens(const Crop& whole) {
   std::array<double, 3> means{};
-  std::array<double, camera::kCropPixels> light{};
+  std::array<double, kCropPixels> light{};
   for (std::size_t i = 0; i < whole.size(); ++i) {
-    means[i % 3] += whole[i] / double{camera::kCropPixels};
+    means[i % 3] += whole[i] / double{kCropPixels};
     light[i / 3] += whole[i];
   }
   if (std::ranges::max(means) < kDarkestGlow) return Lens::dark;
@@ -35,11 +33,11 @@ Lens judge_lens(const camera::Crop& whole) {
           light[i - 1] + light[i + 1] + light[i - kCropSide] + light[i + kCropSide];
       const double detail = (light[i] - around / 4) / (red + green + blue);
       if (std::abs(detail) > kMostDetail) return Lens::open;
-      power += detail * detail / double{camera::kCropPixels};
+      power += detail * detail / double{kCropPixels};
     }
   }
   if (std::sqrt(power) > kMostUsualDetail) return Lens::open;
   return red > 1.5 * std::max(green, blue) ? Lens::red_glow : Lens::other_glow;
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

@@ -2,7 +2,7 @@
 
 #include "core/camera/crop.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 enum class Lens {
   /// The picture has detail.
@@ -15,6 +15,6 @@ enum class Lens {
 };
 
 /// Judges a crop of the whole picture.
-Lens judge_lens(const camera::Crop& whole);
+Lens judge_lens(const Crop& whole);
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

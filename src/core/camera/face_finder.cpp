@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
 
 /// The cells along the picture's shorter side, for a glance and for closer looks.
@@ -73,4 +73,4 @@ bool coincide(Square first, Square second) {
   return distance < 0.4 * larger && larger < 1.8 * smaller;
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

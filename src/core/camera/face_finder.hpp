@@ -6,7 +6,7 @@
 
 #include "core/camera/picture.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 class FaceDetector {
  public:
@@ -45,4 +45,4 @@ class FaceFinder {
 /// Whether two squares mark one face.
 bool coincide(Square first, Square second);
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

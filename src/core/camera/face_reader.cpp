@@ -4,7 +4,7 @@
 
 #include "core/camera/pulse_liveness.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
 
 /// Whether `inner` lies in `outer`, as far as it lies in the picture.
@@ -16,11 +16,10 @@ bool holds(Rectangle outer, Rectangle inner, const Picture& picture) {
 
 }  // namespace
 
-FaceReader::FaceReader(std::unique_ptr<FaceDetector> detector,
-                       std::unique_ptr<camera::Extractor> extractor, TroubleLog& troubles)
+FaceReader::FaceReader(std::unique_ptr<FaceDetector> detector, std::unique_ptr<Extractor> extractor,
+                       TroubleLog& troubles)
     : tracker_(std::move(detector)),
-      pulse_({std::move(extractor), std::make_unique<camera::FacePulseLiveness>(),
-              Trouble::still_picture},
+      pulse_({std::move(extractor), std::make_unique<FacePulseLiveness>(), Trouble::still_picture},
              troubles) {}
 
 Sighting FaceReader::look(const Picture& picture, const std::optional<Rectangle>& fresh) {
@@ -40,4 +39,4 @@ Sighting FaceReader::look(const Picture& picture, const std::optional<Rectangle>
   return sighting;
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

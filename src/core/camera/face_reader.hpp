@@ -4,13 +4,13 @@
 #include "core/camera/motion_liveness.hpp"
 #include "core/camera/pulse_reader.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 /// Pictures in, the pulse of one live face out.
 class FaceReader {
  public:
   /// `troubles` must outlive it.
-  FaceReader(std::unique_ptr<FaceDetector> detector, std::unique_ptr<camera::Extractor> extractor,
+  FaceReader(std::unique_ptr<FaceDetector> detector, std::unique_ptr<Extractor> extractor,
              TroubleLog& troubles);
 
   /// Only the `fresh` part of the picture, if it is given, may yield a pulse.
@@ -24,4 +24,4 @@ class FaceReader {
   PulseReader pulse_;
 };
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

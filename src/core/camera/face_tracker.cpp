@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
 
 constexpr double kDetectEveryS = 0.33;
@@ -247,4 +247,4 @@ Sighting FaceTracker::sighting(bool new_face) const {
   return result;
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

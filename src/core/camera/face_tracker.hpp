@@ -7,7 +7,7 @@
 #include "core/camera/patch.hpp"
 #include "core/camera/trouble.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 struct Sighting {
   /// The rest is valid unless the face is lost, when the crop is empty.
@@ -89,4 +89,4 @@ class FaceTracker {
   std::optional<double> rival_seen_s_;
 };
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

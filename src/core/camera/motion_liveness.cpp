@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
 
 constexpr int kSide = Patch::kSide;
@@ -130,4 +130,4 @@ double MotionLiveness::change_of_pose() const {
   return strongest;
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

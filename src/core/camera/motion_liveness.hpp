@@ -4,7 +4,7 @@
 
 #include "core/camera/patch.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 /// Watches a face for what no motion of a flat picture explains: a blink, or a turn of the head or
 /// a change of expression.
@@ -34,4 +34,4 @@ class MotionLiveness {
   std::deque<Pose> poses_;
 };
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
 
 constexpr int kSide = Patch::kSide;
@@ -165,4 +165,4 @@ Alignment search(const Picture& picture, const Patch& wanted, Square guess) {
   return align(picture, wanted, best);
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

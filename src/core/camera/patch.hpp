@@ -4,7 +4,7 @@
 
 #include "core/camera/picture.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 /// A small grey picture of a face, to tell where it went and whether it is the same.
 struct Patch {
@@ -62,4 +62,4 @@ Alignment align(const Picture& picture, const Patch& wanted, Square guess);
 /// Finds `wanted` within half its side from `guess`, at several times the cost.
 Alignment search(const Picture& picture, const Patch& wanted, Square guess);
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
 
 /// The pixels that one cell covers along one axis: `first` to `last`, both only in part.
@@ -104,14 +104,14 @@ void sample_brightness(const Picture& picture, Rectangle area, std::size_t colum
 }
 
 camera::Crop sample_crop(const Picture& picture, Rectangle area) {
-  std::array<std::array<float, camera::kCropPixels>, 3> planes{};
+  std::array<std::array<float, kCropPixels>, 3> planes{};
   for (std::size_t i = 0; i < planes.size(); ++i) {
-    sample_plane(picture, picture.planes[i], area, camera::kCropSide, planes[i]);
+    sample_plane(picture, picture.planes[i], area, kCropSide, planes[i]);
     rescale(picture, i > 0, planes[i]);
   }
   const float green_share = 1 - picture.red_share - picture.blue_share;
-  camera::Crop crop;
-  for (std::size_t i = 0; i < camera::kCropPixels; ++i) {
+  Crop crop;
+  for (std::size_t i = 0; i < kCropPixels; ++i) {
     const float luma = planes[0][i];
     const float blue = luma + 2 * (1 - picture.blue_share) * planes[1][i];
     const float red = luma + 2 * (1 - picture.red_share) * planes[2][i];
@@ -123,4 +123,4 @@ camera::Crop sample_crop(const Picture& picture, Rectangle area) {
   return crop;
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

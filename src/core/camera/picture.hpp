@@ -7,7 +7,7 @@
 
 #include "core/camera/crop.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 /// In the pixels of the upright picture.
 struct Rectangle {
@@ -68,4 +68,4 @@ void sample_brightness(const Picture& picture, Rectangle area, std::size_t colum
 /// The same in colour.
 camera::Crop sample_crop(const Picture& picture, Rectangle area);
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
 
 /// Liveness holds for this long before and after it. People who watch a screen may blink
@@ -24,7 +24,7 @@ PulseReader::PulseReader(Parts parts, TroubleLog& troubles)
         if (evidence.pulse[0] >= 1) saw_life(now_s_);
       }) {}
 
-void PulseReader::push(double time_s, const camera::Crop& crop) {
+void PulseReader::push(double time_s, const Crop& crop) {
   now_s_ = time_s;
   pulse_.push(time_s, crop);
   blood_.push(time_s, crop);
@@ -48,7 +48,7 @@ void PulseReader::start_again() {
 void PulseReader::finish() {
   pulse_.finish(now_s_);
   sort_held_frames();
-  if (static_cast<double>(held_.size()) < kTellsS * camera::kCropRateHz) held_.clear();
+  if (static_cast<double>(held_.size()) < kTellsS * kCropRateHz) held_.clear();
   while (!held_.empty()) drop_oldest();
 }
 
@@ -77,8 +77,8 @@ void PulseReader::sort_held_frames() {
 void PulseReader::drop_oldest() {
   const double time_s = held_.front().time_s;
   // A little longer than a frame, so that the log joins neighbours.
-  troubles_.add(time_s, time_s + 1.01 / camera::kCropRateHz, parts_.lifeless);
+  troubles_.add(time_s, time_s + 1.01 / kCropRateHz, parts_.lifeless);
   held_.pop_front();
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

@@ -7,16 +7,16 @@
 #include "core/camera/pulse_stream.hpp"
 #include "core/camera/trouble.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 /// Reads the pulse of one face or fingertip, and holds it back until there is a sign of liveness
 /// near it in time. Frames that get none are dropped.
 class PulseReader {
  public:
   struct Parts {
-    std::unique_ptr<camera::Extractor> pulse;
+    std::unique_ptr<Extractor> pulse;
     /// One of camera/signs_of_blood.hpp.
-    std::unique_ptr<camera::Extractor> blood;
+    std::unique_ptr<Extractor> blood;
     /// What the user is told of dropped frames.
     Trouble lifeless;
   };
@@ -26,7 +26,7 @@ class PulseReader {
   PulseReader(const PulseReader&) = delete;
   PulseReader& operator=(const PulseReader&) = delete;
 
-  void push(double time_s, const camera::Crop& crop);
+  void push(double time_s, const Crop& crop);
   /// Tells the time when there is no crop.
   void advance(double now_s);
   void saw_life(double time_s) { life_s_ = time_s; }
@@ -38,7 +38,7 @@ class PulseReader {
   [[nodiscard]] bool has_seen_life() const { return life_s_.has_value(); }
   /// From the first crop to the first frame's time.
   [[nodiscard]] double warm_up_s() const {
-    return static_cast<double>(parts_.pulse->timing().warm_up_crops) / camera::kCropRateHz;
+    return static_cast<double>(parts_.pulse->timing().warm_up_crops) / kCropRateHz;
   }
 
   /// The oldest frame that may be given out.
@@ -50,12 +50,12 @@ class PulseReader {
 
   Parts parts_;
   TroubleLog& troubles_;
-  camera::PulseStream pulse_;
-  camera::PulseStream blood_;
+  PulseStream pulse_;
+  PulseStream blood_;
   std::deque<Frame> held_;
   std::deque<Frame> alive_;
   std::optional<double> life_s_;
   double now_s_ = 0;
 };
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

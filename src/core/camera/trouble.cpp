@@ -4,7 +4,7 @@
 
 #include "core/signal/frame.hpp"
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 std::string advice(Trouble trouble) {
   switch (trouble) {
@@ -60,4 +60,4 @@ std::optional<Trouble> TroubleLog::worst(double from_s, double to_s) const {
   return longest;
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

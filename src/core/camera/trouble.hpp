@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace samepulse::video {
+namespace samepulse::camera {
 
 /// Why a picture gives no pulse.
 enum class Trouble {
@@ -40,4 +40,4 @@ class TroubleLog {
   std::map<Trouble, std::vector<Spell>> spells_;
 };
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera

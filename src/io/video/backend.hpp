@@ -18,7 +18,7 @@ class Decoder {
   virtual ~Decoder() = default;
 
   /// The next picture, valid until the next call. Times rise strictly. Throws `io::InputError`.
-  virtual std::optional<Picture> next() = 0;
+  virtual std::optional<camera::Picture> next() = 0;
 };
 
 /// Named tensors of floats, in a file that is not yet trusted.
@@ -38,7 +38,7 @@ class TensorFile {
 struct Backend {
   /// Pictures before `start_s` are skipped.
   std::unique_ptr<Decoder> (*open_decoder)(const std::filesystem::path& path, double start_s);
-  std::unique_ptr<FaceDetector> (*make_face_detector)();
+  std::unique_ptr<camera::FaceDetector> (*make_face_detector)();
   /// These two give null if the bytes are not in their format. They don't keep the bytes.
   std::unique_ptr<TensorFile> (*parse_onnx)(std::string_view bytes);
   std::unique_ptr<TensorFile> (*parse_hdf5)(std::string_view bytes);

@@ -19,7 +19,7 @@ Canvas::Canvas(int width, int height) : width_(width), height_(height) {
 }
 
 void Canvas::paste(const Snapshot& snapshot) {
-  const Picture shares;
+  const camera::Picture shares;
   const float green_share = 1 - shares.red_share - shares.blue_share;
   const std::uint8_t* pixel = snapshot.pixels.data();
   for (int y = 0; y < snapshot.height; ++y) {
@@ -38,7 +38,7 @@ void Canvas::paste(const Snapshot& snapshot) {
 }
 
 void Canvas::cover_with(const Canvas& other) {
-  Picture source = other.picture(0);
+  camera::Picture source = other.picture(0);
   std::vector<float> cells(planes_[0].size());
   for (std::size_t i = 0; i < planes_.size(); ++i) {
     source.planes[0] = source.planes[i];
@@ -48,8 +48,8 @@ void Canvas::cover_with(const Canvas& other) {
   }
 }
 
-Picture Canvas::picture(double time_s) const {
-  Picture picture;
+camera::Picture Canvas::picture(double time_s) const {
+  camera::Picture picture;
   picture.time_s = time_s;
   picture.width = width_;
   picture.height = height_;

@@ -21,7 +21,7 @@ class Canvas {
   void cover_with(const Canvas& other);
 
   /// Valid until the next change.
-  [[nodiscard]] Picture picture(double time_s) const;
+  [[nodiscard]] camera::Picture picture(double time_s) const;
 
  private:
   int width_;

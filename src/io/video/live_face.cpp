@@ -12,6 +12,9 @@
 namespace samepulse::video {
 namespace {
 
+using camera::Picture;
+using camera::Trouble;
+
 /// The face's width in a crop, which leaves it room to move.
 constexpr double kFacePixels = 62;
 /// The aim follows a face that is this many pixels off centre.
@@ -67,14 +70,14 @@ class LiveFace::Reader {
   }
 
   void find_face(const Picture& view) {
-    const std::vector<Square> faces = finder_.anywhere(view);
+    const std::vector<camera::Square> faces = finder_.anywhere(view);
     if (faces.empty()) {
       float brightness = 0;
       sample_brightness(view, view.whole(), 1, {&brightness, 1});
       trouble_ = brightness < kDarkestView ? Trouble::too_dark : Trouble::no_face;
       return;
     }
-    const Square face = faces.front();
+    const camera::Square face = faces.front();
     const double scale =
         std::max(kFacePixels / face.side, Aim::kSide / std::min(view.width, view.height));
     if (scale > kMostScale) {
@@ -110,9 +113,9 @@ class LiveFace::Reader {
 
   void read(const Snapshot& crop) {
     canvas_->paste(crop);
-    const Rectangle fresh{static_cast<double>(crop.left), static_cast<double>(crop.top), Aim::kSide,
-                          Aim::kSide};
-    const Sighting sighting = face_.look(canvas_->picture(crop.time_s), fresh);
+    const camera::Rectangle fresh{static_cast<double>(crop.left), static_cast<double>(crop.top),
+                                  Aim::kSide, Aim::kSide};
+    const camera::Sighting sighting = face_.look(canvas_->picture(crop.time_s), fresh);
     trouble_ = sighting.trouble;
     if (sighting.crop.width > 0) follow(sighting.crop);
     if (sighting.new_face) chosen_s_ = crop.time_s;
@@ -124,15 +127,15 @@ class LiveFace::Reader {
     }
   }
 
-  void follow(Rectangle face) {
+  void follow(camera::Rectangle face) {
     const Aim wanted = aimed_at(face.left + face.width / 2, face.top + face.height / 2);
     if (std::hypot(wanted.left - aim_.left, wanted.top - aim_.top) > kMostOffCentre)
       news_.aim = aim_ = wanted;
   }
 
-  TroubleLog troubles_;
-  FaceFinder finder_;
-  FaceReader face_;
+  camera::TroubleLog troubles_;
+  camera::FaceFinder finder_;
+  camera::FaceReader face_;
   std::optional<Canvas> canvas_;
   Aim aim_;
   News news_;

@@ -14,6 +14,10 @@
 namespace samepulse::video {
 namespace {
 
+using camera::Lens;
+using camera::Picture;
+using camera::Trouble;
+
 constexpr double kWarmUpS = 4;
 
 /// With `automatic`, it looks for both a face and a fingertip until one of them is sure.
@@ -26,9 +30,9 @@ class VideoSource final : public io::Source {
     if (options_.method != CameraMethod::fingertip)
       face_.emplace(backend().make_face_detector(), face_extractor(options_.method), troubles_);
     if (options_.method == CameraMethod::fingertip || options_.method == CameraMethod::automatic) {
-      fingertip_.emplace(PulseReader::Parts{std::make_unique<camera::Fingertip>(),
-                                            std::make_unique<camera::FingertipLiveness>(),
-                                            Trouble::no_fingertip_pulse},
+      fingertip_.emplace(camera::PulseReader::Parts{std::make_unique<camera::Fingertip>(),
+                                                    std::make_unique<camera::FingertipLiveness>(),
+                                                    Trouble::no_fingertip_pulse},
                          fingertip_troubles_);
     }
     name_format();
@@ -69,7 +73,7 @@ class VideoSource final : public io::Source {
   std::optional<Trouble> look(const Picture& picture) {
     if (!fingertip_) return look_at_face(picture);
     const camera::Crop whole = sample_crop(picture, picture.whole());
-    const Lens lens = judge_lens(whole);
+    const Lens lens = camera::judge_lens(whole);
     if (lens == Lens::open || lens == Lens::dark) {
       fingertip_->advance(picture.time_s);
       if (face_) return look_at_face(picture);
@@ -83,7 +87,7 @@ class VideoSource final : public io::Source {
   }
 
   std::optional<Trouble> look_at_face(const Picture& picture) {
-    const Sighting sighting = face_->look(picture);
+    const camera::Sighting sighting = face_->look(picture);
     if (sighting.trouble) return sighting.trouble;
     if (chosen_ == nullptr && sighting.settled) choose_face();
     return std::nullopt;
@@ -122,13 +126,13 @@ class VideoSource final : public io::Source {
   io::SourceInfo info_{"", camera::kCropRateHz, {"pulse"}, Polarity::up, {}};
   std::unique_ptr<Decoder> decoder_;
   std::optional<double> last_s_;
-  TroubleLog troubles_;
+  camera::TroubleLog troubles_;
   /// Apart, since a plain wall in a face video is no fingertip without a pulse.
-  TroubleLog fingertip_troubles_;
+  camera::TroubleLog fingertip_troubles_;
 
-  std::optional<FaceReader> face_;
-  std::optional<PulseReader> fingertip_;
-  PulseReader* chosen_ = nullptr;
+  std::optional<camera::FaceReader> face_;
+  std::optional<camera::PulseReader> fingertip_;
+  camera::PulseReader* chosen_ = nullptr;
 };
 
 }  // namespace

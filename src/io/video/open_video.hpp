@@ -19,7 +19,7 @@ struct VideoOptions {
   /// Is told what `automatic` chose and, with no network installed, how to get better.
   std::function<void(const std::string&)> note{};
   /// Replaces each picture before it is looked at, for experiments on worse video.
-  std::function<Picture(const Picture&)> edit{};
+  std::function<camera::Picture(const camera::Picture&)> edit{};
 };
 
 /// Judges by the name and the first bytes. It loads no decoder.

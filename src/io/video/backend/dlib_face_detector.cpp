@@ -24,14 +24,14 @@ Detector load_detector() {
   return detector;
 }
 
-class DlibFaceDetector final : public FaceDetector {
+class DlibFaceDetector final : public camera::FaceDetector {
  public:
-  std::vector<Square> find(std::span<const float> cells, std::size_t columns) override {
+  std::vector<camera::Square> find(std::span<const float> cells, std::size_t columns) override {
     image_.set_size(static_cast<long>(cells.size() / columns), static_cast<long>(columns));
     std::ranges::transform(cells, image_.begin(), [](float cell) {
       return static_cast<unsigned char>(std::clamp(cell, 0.0F, 1.0F) * 255);
     });
-    std::vector<Square> faces;
+    std::vector<camera::Square> faces;
     for (const dlib::rectangle& box : detector_(image_)) {
       faces.push_back({static_cast<double>(box.left() + box.right() + 1) / 2,
                        static_cast<double>(box.top() + box.bottom() + 1) / 2,
@@ -47,7 +47,7 @@ class DlibFaceDetector final : public FaceDetector {
 
 }  // namespace
 
-std::unique_ptr<FaceDetector> make_dlib_face_detector() {
+std::unique_ptr<camera::FaceDetector> make_dlib_face_detector() {
   return std::make_unique<DlibFaceDetector>();
 }
 

@@ -27,7 +27,7 @@ std::string describe(int error) {
   return text.data();
 }
 
-Picture::Orientation orientation_of(const AVStream& stream) {
+camera::Picture::Orientation orientation_of(const AVStream& stream) {
   std::size_t size = 0;
   const std::uint8_t* data = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, &size);
   std::array<std::int32_t, 9> matrix{};
@@ -59,7 +59,7 @@ class LibavDecoder final : public Decoder {
     if (!held_) avcodec_flush_buffers(codec_.get());
   }
 
-  std::optional<Picture> next() override {
+  std::optional<camera::Picture> next() override {
     while (std::exchange(held_, false) || decode()) {
       if (frame_->best_effort_timestamp == AV_NOPTS_VALUE) continue;
       const double time_s =
@@ -170,14 +170,14 @@ class LibavDecoder final : public Decoder {
     return *converted_;
   }
 
-  Picture picture(double time_s) {
+  camera::Picture picture(double time_s) {
     const auto format_of = [](const AVFrame& frame) -> const AVPixFmtDescriptor& {
       return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
     };
     const AVFrame& frame = is_planar_yuv(format_of(*frame_)) ? *frame_ : convert_to_planar_yuv();
     const AVPixFmtDescriptor& format = format_of(frame);
 
-    Picture result;
+    camera::Picture result;
     result.time_s = time_s;
     const double aspect = av_q2d(av_guess_sample_aspect_ratio(nullptr, stream_, frame_.get()));
     result.width = frame.width * (aspect >= 0.25 && aspect <= 4 ? aspect : 1);
@@ -205,7 +205,7 @@ class LibavDecoder final : public Decoder {
   double start_s_;
   io::Owned<AVFormatContext, avformat_close_input> container_;
   AVStream* stream_ = nullptr;
-  Picture::Orientation orientation_;
+  camera::Picture::Orientation orientation_;
   io::Owned<AVCodecContext, avcodec_free_context> codec_;
   io::Owned<AVPacket, av_packet_free> packet_{av_packet_alloc()};
   io::Owned<AVFrame, av_frame_free> frame_{av_frame_alloc()};

@@ -7,7 +7,7 @@
 namespace samepulse::video {
 
 std::unique_ptr<Decoder> open_libav_decoder(const std::filesystem::path& path, double start_s);
-std::unique_ptr<FaceDetector> make_dlib_face_detector();
+std::unique_ptr<camera::FaceDetector> make_dlib_face_detector();
 std::unique_ptr<TensorFile> parse_onnx(std::string_view bytes);
 std::unique_ptr<TensorFile> parse_hdf5(std::string_view bytes);
 
