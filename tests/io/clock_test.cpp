@@ -140,6 +140,35 @@ TEST(Clock, FitsPacketsToWithin20Ms) {
   EXPECT_LT(std::ranges::max(recording.frames, {}, &Frame::delay_s).delay_s, 0.5);
 }
 
+/// A logger that finds `count` rows waiting, and stamps those within moments of each other.
+Clock after_backlog(int count, const Clock& stamp) {
+  return [=](int i) { return stamp(std::max(i, count)) - 1e-5 * std::max(0, count - i); };
+}
+
+void expect_to_start_after(int backlog, const Recording& recording, const Clock& truth) {
+  EXPECT_GE(recording.frames.front().pulse[0], backlog - 1);
+  EXPECT_LE(recording.frames.front().pulse[0], backlog + 20);
+  EXPECT_EQ(steps_in(recording), 0);
+  EXPECT_LT(worst_error_s(recording, truth, 100), 0.025);
+  EXPECT_LT(std::ranges::max(recording.frames, {}, &Frame::delay_s).delay_s, 0.5);
+}
+
+TEST(Clock, LeavesOutAnOpeningBacklog) {
+  for (const int count : {40, 700, 3000, 4090, 9000}) {
+    SCOPED_TRACE(count);
+    const Numbers order = numbers(0, count + 1000);
+    expect_to_start_after(count, stamped(order, after_backlog(count, at_25_hz)), at_25_hz);
+    expect_to_start_after(count, stamped(order, after_backlog(count, arrival)), on_arrival);
+  }
+}
+
+TEST(Clock, KeepsABacklogInMidStreamAndReportsTheWait) {
+  const Recording recording =
+      stamped(numbers(0, 3000), [](int i) { return at_25_hz(i >= 50 && i < 200 ? 200 : i); });
+  ASSERT_EQ(recording.frames.size(), 3000);
+  EXPECT_NEAR(recording.frames[50].delay_s, 6, 0.05);
+}
+
 TEST(Clock, KeepsAHoleBetweenPacketsAndRecoversFromALostOne) {
   const Recording holed = stamped(without(numbers(0, 3000), 1500, 1540), arrival);
   EXPECT_GT(holed.frames[1500].time_s - holed.frames[1499].time_s, 0.75);
@@ -238,6 +267,15 @@ TEST_F(LiveText, FitsPackets) {
   const Recording recording = read_all(*open());
   EXPECT_NEAR(recording.info.rate_hz, 49.8, 3);
   EXPECT_LT(worst_error_s(recording, on_arrival, 250), 0.02);
+}
+
+TEST_F(LiveText, StartsSoonAfterAnOpeningBacklog) {
+  const Clock stamp = after_backlog(700, at_25_hz);
+  send("time,ppg\n" + rows(numbers(0, 900), stamp));
+  const auto source = open();
+  EXPECT_NEAR(source->info().rate_hz, 25, 0.01);
+  hang_up();
+  expect_to_start_after(700, read_all(*source), at_25_hz);
 }
 
 TEST(RowSorter, SortsABatchAsItSortsRowByRow) {

@@ -98,6 +98,16 @@ TEST(RealFiles, CarryTheirCalendarTimes) {
   }
 }
 
+TEST(RealFiles, FromASerialLoggerStartAfterItsBacklog) {
+  REQUIRE_SHARED("data");
+  for (const auto& row : read_guard_manifest(data("finger-young/guard.csv"))) {
+    SCOPED_TRACE(row.file.path);
+    const Recording recording = read(row.file.path);
+    EXPECT_TRUE(std::ranges::none_of(recording.frames, &Frame::clock_stepped));
+    EXPECT_LT(std::ranges::max(recording.frames, {}, &Frame::delay_s).delay_s, kMaxBridgedGapS);
+  }
+}
+
 TEST(RealFiles, FromTheGalaxyWatchAreSortedWithNoRowLostAndNoStep) {
   REQUIRE_SHARED("data");
   for (const char* manifest : {"cogwear/match-rest.csv", "cogwear/match-task.csv"}) {

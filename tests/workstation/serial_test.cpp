@@ -246,6 +246,19 @@ TEST(SerialClock, AResetOrAPauseIsAHoleAndABacklogIsNot) {
   }
 }
 
+TEST(SerialClock, AnOpeningBacklogPutsNoFrameAheadOfItsArrival) {
+  for (const Print& print : {Print(timed), Print(untimed)}) {
+    for (const int count : {60, 700, 3500}) {
+      Link link;
+      for (int i = -count; i < 0; ++i) link.send(print(i + 4000), kStartS + (i + count) * 1e-5);
+      link.play([&](int i) { return print(i + 4000); }, 0, 500, 0.01, 0.04);
+      EXPECT_NEAR(link.decoder.info().value().rate_hz, 100, 0.1);
+      EXPECT_EQ(link.holes(), 0);
+      EXPECT_NEAR(link.frames.back().time_s, kStartS + 5.02, 0.02) << count;
+    }
+  }
+}
+
 TEST(SerialClock, AStreamThatIsHeldBackIsFullOfHoles) {
   Link link;
   link.play(timed, 0, 1000, 0.02);

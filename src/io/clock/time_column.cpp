@@ -8,6 +8,7 @@
 #include <iterator>
 #include <vector>
 
+#include "core/signal/statistics.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io {
@@ -29,12 +30,6 @@ std::vector<double> known(std::span<const double> values) {
   std::ranges::copy_if(values, std::back_inserter(result),
                        [](double value) { return std::isfinite(value); });
   return result;
-}
-
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
 }
 
 /// The share of pairs of rows, `lag` apart, whose difference passes a test.
@@ -76,7 +71,8 @@ void measure_packets(const std::vector<double>& times, Stamping& stamping) {
     starts.push_back(i);
   }
   if (gaps.empty()) return;
-  stamping.packet_s = median(gaps);
+  std::vector<double> sorted = gaps;
+  stamping.packet_s = signal::median(sorted);
   double span_s = 0;
   double rows = 0;
   for (std::size_t i = 0; i < gaps.size(); ++i) {
@@ -111,7 +107,7 @@ std::optional<double> typical_step(std::span<const double> times) {
   if (steps.empty()) return std::nullopt;
   // Where most rows share a stamp with the row `lag` before, the rises are that much too rare.
   const double still = share_of_steps(values, lag, [](double step) { return step == 0; });
-  return median(std::move(steps)) * (1 - still);
+  return signal::median(steps) * (1 - still);
 }
 
 bool runs_like_a_clock(std::span<const double> values) {
@@ -129,6 +125,29 @@ bool counts_rows(std::span<const double> values) {
 double burst_share(std::span<const double> times) {
   const double limit = kBurstStep * typical_step(times).value_or(1);
   return share_of_steps(known(times), 1, [limit](double step) { return std::abs(step) < limit; });
+}
+
+std::size_t opening_backlog(std::span<const double> times) {
+  constexpr std::size_t kFewestRows = 16;
+  if (times.empty()) return 0;
+  // However many rows a backlog has, it takes little time. So the later times show the true pace.
+  const double early = times.front() + (times.back() - times.front()) / 4;
+  const std::span later(std::ranges::find_if(times, [early](double time) { return time > early; }),
+                        times.end());
+  const std::optional<double> step = typical_step(later);
+  if (later.size() < kFewestRows || !step) return 0;
+  // A run must be longer than a packet, whose rows also come at once.
+  const double run = std::clamp(2 / (1 - burst_share(later)), double{kFewestRows},
+                                static_cast<double>(times.size()));
+  const auto rows = static_cast<std::size_t>(run);
+  std::size_t end = 0;
+  for (std::size_t i = 0; i + rows < times.size() && times[i] - times[end] < run * *step; ++i) {
+    const auto at_once = [&](double time) {
+      return std::abs(time - times[i]) < kBurstStep * run * *step;
+    };
+    if (std::ranges::all_of(times.subspan(i, rows + 1), at_once)) end = i + rows;
+  }
+  return end;
 }
 
 std::optional<double> unix_unit_s(std::span<const double> times) {

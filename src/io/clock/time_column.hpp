@@ -25,6 +25,10 @@ bool counts_rows(std::span<const double> values);
 /// The share of rows that come in a burst with the row before them.
 double burst_share(std::span<const double> times);
 
+/// How many of the first rows had piled up before their logger began to stamp them. Nothing says
+/// when those were taken, or that they join on to the rest, so readers leave them out.
+std::size_t opening_backlog(std::span<const double> times);
+
 /// The seconds in a unit of values that are Unix times, of the years 2001 to 2099.
 std::optional<double> unix_unit_s(std::span<const double> times);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "io/clock/time_column.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io::serial {
@@ -107,6 +108,10 @@ std::vector<std::string> Decoder::commonest_labels() const {
 
 void Decoder::try_to_settle(double now_s) {
   next_try_s_ = now_s - *began_s_ + kTryEveryS;
+  std::vector<double> arrivals_s(head_.size());
+  std::ranges::transform(head_, arrivals_s.begin(), &EarlyLine::arrived_s);
+  head_.erase(head_.begin(),
+              head_.begin() + static_cast<std::ptrdiff_t>(opening_backlog(arrivals_s)));
   const auto labels = commonest_labels();
   if (labels.empty()) return;
   std::vector<HeardLine> lines;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "core/signal/statistics.hpp"
 #include "io/block_source.hpp"
 #include "io/channels.hpp"
 #include "io/input_error.hpp"
@@ -98,8 +99,7 @@ std::optional<double> offset_to_calendar(const Table& table, const std::vector<s
       const double offset = other.origin_s.value_or(0) + other.values[row] * *unit_s - times_s[row];
       if (std::isfinite(offset)) offsets.push_back(offset);
     }
-    std::ranges::sort(offsets);
-    if (!offsets.empty()) return offsets[offsets.size() / 2];
+    if (!offsets.empty()) return signal::median(offsets);
   }
   return std::nullopt;
 }
@@ -209,6 +209,11 @@ std::optional<double> DateClock::seconds(std::string_view cell) {
   return last_s_;
 }
 
+std::size_t backlog_rows(const Table& table) {
+  const auto index = best_clock(table, time_columns(table));
+  return index ? opening_backlog(times_of(table, *index).values) : 0;
+}
+
 bool shows_its_layout(const Table& table, const Request& request) {
   constexpr std::size_t kFewestRows = 8;
   constexpr std::size_t kRowsToGiveUp = 64;
@@ -225,7 +230,9 @@ bool shows_its_layout(const Table& table, const Request& request) {
 
   const std::vector<double> times = times_of(table, index).values;
   const auto step = typical_step(times);
-  if (!step) return false;
+  // Rows that are too fast in any unit are a backlog, whose end is yet to come.
+  const auto rushes = [&](double unit_s) { return *step * unit_s * kMaxRateHz < 0.99; };
+  if (!step || rushes(1)) return false;
   double unit_s = 1;
   try {
     if (column.kind == Kind::number) unit_s = time_scale(column.name, times, {}, request).unit_s;
@@ -239,7 +246,8 @@ bool shows_its_layout(const Table& table, const Request& request) {
     rises += times[i] - times[i - 1] >= *step / 2 ? 1 : 0;
     falls += times[i] < times[i - 1] ? 1 : 0;
   }
-  return rises >= 4 && *step * unit_s * static_cast<double>(rows) >= kShortestS &&
+  return rises >= 4 && !rushes(unit_s) &&
+         *step * unit_s * static_cast<double>(rows) >= kShortestS &&
          (falls == 0 || rows >= kRowsToGiveUp);
 }
 

@@ -37,6 +37,9 @@ struct Layout {
   bool counts_light = false;
 };
 
+/// The `opening_backlog` of the table's clock; 0 if it has none.
+std::size_t backlog_rows(const Table& table);
+
 /// Whether the rows so far are enough to settle a live stream's layout.
 bool shows_its_layout(const Table& table, const Request& request);
 

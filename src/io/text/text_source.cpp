@@ -18,28 +18,42 @@ namespace {
 
 /// Past this a double can't tell one sample's time from the next.
 constexpr double kLatestS = 1e11;
+/// The search for the end of an opening backlog gives up here.
+constexpr std::size_t kMostBacklogRows = 16 * kHeadRows;
+
+/// Finds the table, once it has taken the rows of an opening backlog out of `head`.
+std::optional<Table> table_past_backlog(std::vector<HeadLine>& head, const Request& request) {
+  std::optional<Table> table = find_table(head, request);
+  const std::size_t backlog = table ? backlog_rows(*table) : 0;
+  if (backlog == 0) return table;
+  std::erase_if(head, [&](const HeadLine& line) {
+    return line.number >= table->first_line && line.number < table->row_lines[backlog];
+  });
+  return find_table(head, request);
+}
 
 /// Looks at the first lines. Of a live stream it waits for no more than it needs.
 Table preview(LineReader& lines, Arrival arrival) {
-  constexpr std::size_t kLiveStep = 4;
   const Request& request = lines.request();
+  const std::size_t least = arrival == Arrival::live ? 4 : kHeadRows;
   std::vector<HeadLine> head;
-  std::size_t next_try = kLiveStep;
+  std::optional<Table> table;
   lines.start_preview();
-  while (head.size() < kHeadRows && !lines.preview_is_full()) {
-    const auto line = lines.next();
-    if (!line) break;
-    if (trim(line->text).empty()) continue;
-    head.push_back({std::string(line->text), line->number});
-    if (arrival == Arrival::live && head.size() == next_try) {
-      next_try += std::max(kLiveStep, head.size() / 4);
-      const auto table = find_table(head, request);
-      if (table && shows_its_layout(*table, request)) break;
+  for (bool more = true; more;) {
+    const std::size_t wanted = head.size() + std::max(least, std::min(head.size(), kHeadRows) / 4);
+    while (more && head.size() < wanted) {
+      const auto line = lines.preview_is_full() ? std::nullopt : lines.next();
+      more = line && head.size() < kMostBacklogRows;
+      if (line && !trim(line->text).empty())
+        head.push_back({std::string(line->text), line->number});
     }
+    if (head.empty()) request.refuse("is empty");
+    table = table_past_backlog(head, request);
+    if (table ? 2 * head.size() >= least && shows_its_layout(*table, request)
+              : head.size() >= kHeadRows)
+      break;
   }
   lines.end_preview();
-  if (head.empty()) request.refuse("is empty");
-  std::optional<Table> table = find_table(head, request);
   if (lines.cut_a_line() && !(table && table->one_line) && (!table || head.size() < 3)) {
     request.refuse(head.back().number, fmt::format("is past the limit of {} bytes", kMaxLineBytes));
   }
