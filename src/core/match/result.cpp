@@ -4,7 +4,8 @@ namespace samepulse::match {
 
 Decision decision_of(Reason reason) {
   if (reason == Reason::same_pulse) return Decision::accept;
-  return reason == Reason::different_pulse ? Decision::reject : Decision::retry;
+  const bool unlike = reason == Reason::different_pulse || reason == Reason::out_of_step;
+  return unlike ? Decision::reject : Decision::retry;
 }
 
 std::string_view name(Decision decision) {
@@ -18,6 +19,8 @@ std::string_view describe(Reason reason) {
       return "the same pulse";
     case Reason::different_pulse:
       return "not the same pulse";
+    case Reason::out_of_step:
+      return "not the same pulse at the same time: check that the two clocks agree";
     case Reason::too_short:
       return "too short: record both at once, for longer";
     case Reason::holes:

@@ -19,6 +19,8 @@ enum class Reason {
   inconclusive,
   /// It speaks against the wearer, but owners often score as low on so little signal.
   briefly_unlike,
+  /// The pulses agree, but too far apart in time: a wrong clock, or a relay.
+  out_of_step,
 };
 
 /// Each reason belongs to one decision, and only `same_pulse` accepts.
