@@ -133,6 +133,17 @@ class Lister {
     });
   }
 
+  void list_delayed(std::size_t count) {
+    const auto delay = [this](const MatchTrial& owner, Role role, double delay_s) {
+      const double start_s = owner.wearable_start_s - delay_s;
+      if (start_s >= room_in(owner.wearable).low) add(owner, role, owner.wearable, start_s);
+    };
+    for (const MatchTrial& owner : owners_) delay(owner, Role::delayed_400_ms, 0.4);
+    in_rounds(count, [&](const MatchTrial& owner) {
+      delay(owner, Role::delayed, draws_.uniform(0.5, 2));
+    });
+  }
+
  private:
   /// Where a whole attempt can start in a recording's wearable.
   [[nodiscard]] Interval room_in(std::size_t recording) const {
@@ -171,6 +182,7 @@ std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSetting
     lister.list_owners();
     lister.list_strangers(settings.strangers);
     lister.list_replays(settings.strangers / 3);
+    lister.list_delayed(settings.strangers / 10);
   }
   const auto run_batch = [&](std::size_t batch) {
     std::vector<std::unique_ptr<match::Matcher>> matchers(plan.models.folds());

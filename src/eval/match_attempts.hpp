@@ -21,11 +21,14 @@ enum class Role {
   replay_10_s,
   replay_30_s,
   replay_60_s,
+  /// The owner's wearable as a relay would pass it on: 0.5 to 2 s late, and 0.4 s late.
+  delayed,
+  delayed_400_ms,
 };
 
 struct AttemptSettings {
   match::Security security = match::Security::standard;
-  /// For each manifest, at least. Replays are a third as many.
+  /// For each manifest, at least. Replays are a third as many, and delayed attempts a tenth.
   std::size_t strangers = 10'000;
   /// Between owners' attempts. Without it, 6 s, or 2 s for a video.
   std::optional<double> every_s;

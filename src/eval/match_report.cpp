@@ -59,9 +59,6 @@ class Summary {
   }
 
   [[nodiscard]] Group replays() const {
-    const auto let_in = [this](Role role) {
-      return error_rate(plan_.people(), decided(role, Decision::accept));
-    };
     return {"Replays of the owner's wearable",
             {{"replays_in", "Let in, from at least 10 s away", Unit::share, let_in(Role::replay)},
              {"replays_in_10_s", "Let in, from 10 s away", Unit::share, let_in(Role::replay_10_s)},
@@ -69,6 +66,14 @@ class Summary {
              {"replays_in_60_s", "Let in, from 60 s away", Unit::share, let_in(Role::replay_60_s)},
              count_figure("replay_attempts", "Attempts from at least 10 s away",
                           scores(Role::replay).size())}};
+  }
+
+  [[nodiscard]] Group delays() const {
+    return {"The owner's wearable, delayed",
+            {{"delayed_in", "Let in, 0.5 to 2 s late", Unit::share, let_in(Role::delayed)},
+             {"delayed_in_400_ms", "Let in, 0.4 s late", Unit::share, let_in(Role::delayed_400_ms)},
+             count_figure("delayed_attempts", "Attempts 0.5 to 2 s late",
+                          scores(Role::delayed).size())}};
   }
 
   [[nodiscard]] Group row(std::size_t person) const {
@@ -127,6 +132,10 @@ class Summary {
     return observations;
   }
 
+  [[nodiscard]] Estimate let_in(Role role) const {
+    return error_rate(plan_.people(), decided(role, Decision::accept));
+  }
+
   [[nodiscard]] Observations accept_times() const {
     Observations times;
     for (const MatchTrial& trial : trials_) {
@@ -182,8 +191,8 @@ std::vector<bool> strangers_at_owners_rate(const MatchSet& set,
 void report_attempts(const MatchPlan& plan, const std::vector<MatchTrial>& trials,
                      MethodReport& report) {
   const Summary summary(plan, trials);
-  report.groups.insert(report.groups.end(),
-                       {summary.owners(), summary.strangers(), summary.replays()});
+  report.groups.insert(report.groups.end(), {summary.owners(), summary.strangers(),
+                                             summary.replays(), summary.delays()});
   for (std::size_t person = 0; person < plan.people(); ++person)
     report.people.push_back(summary.row(person));
   report.charts.insert(report.charts.end(),

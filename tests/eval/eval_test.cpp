@@ -109,11 +109,15 @@ TEST(Attempts, FollowTheProtocolAndKeepStrangersWithinTheirFold) {
   const auto trials = run_attempts({set, models}, {.strangers = 60, .every_s = {}});
   EXPECT_EQ(std::ranges::count(trials, Role::owner, &MatchTrial::role), 4 * 4);
   EXPECT_GE(std::ranges::count(trials, Role::stranger, &MatchTrial::role), 60);
+  EXPECT_GE(std::ranges::count(trials, Role::delayed, &MatchTrial::role), 6);
   for (const MatchTrial& trial : trials) {
     const double apart_s = std::abs(trial.token_start_s - trial.wearable_start_s);
     EXPECT_EQ(trial.wearable, trial.role == Role::stranger ? (trial.token + 2) % 4 : trial.token);
     EXPECT_TRUE(trial.role != Role::owner || apart_s <= 0.05);
     EXPECT_TRUE(trial.role != Role::replay || apart_s >= 9.95);
+    const double late_s = trial.token_start_s - trial.wearable_start_s;
+    EXPECT_TRUE(trial.role != Role::delayed || (late_s >= 0.45 && late_s <= 2.05));
+    EXPECT_TRUE(trial.role != Role::delayed_400_ms || std::abs(late_s - 0.4) <= 0.05);
     EXPECT_TRUE(trial.result.decision() != match::Decision::accept ||
                 trial.best_score >= trial.result.score);
   }
