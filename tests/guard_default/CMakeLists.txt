@@ -1,4 +1,2 @@
 samepulse_test(guard_default_test SOURCES behaviour_test.cpp evaluation_test.cpp
   LIBRARIES samepulse_eval allocation_counter nlohmann_json::nlohmann_json PROGRAMS samepulse)
-samepulse_test(guard_default_training_test SOURCES training_test.cpp
-  LIBRARIES samepulse_lab PROGRAMS samepulse samepulse-lab)

@@ -15,7 +15,7 @@ namespace samepulse::ppgtransid {
 namespace {
 
 std::vector<double> reference(const std::string& name) {
-  return test::reference_row("tests/transid/reference.txt", name);
+  return test::reference_row("tests/research/ppgtransid/reference.txt", name);
 }
 
 /// The rows that reference.txt describes.

@@ -28,7 +28,8 @@ using testing::HasSubstr;
 using Vector = std::vector<double>;
 
 Vector stored(const std::string& name) {
-  const std::string text = test::read_file(test::source_tree("tests/reproduce/reference.txt"));
+  const std::string text =
+      test::read_file(test::source_tree("tests/research/pulseoblivion/reference.txt"));
   std::istringstream row(text.substr(text.find("\n" + name + " ") + name.size() + 1));
   return {std::istream_iterator<double>(row), {}};
 }
