@@ -34,11 +34,13 @@ target_link_libraries(samepulse_static INTERFACE ${runtime})
 set_target_properties(samepulse_static PROPERTIES EXPORT_NAME static)
 add_library(samepulse::static ALIAS samepulse_static)
 
+# Raise it when programs that were linked before can no longer run.
+set(abi 1)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(samepulse_shared PRIVATE
   LINKER:--version-script=${exports},--gc-sections,--as-needed)
 set_target_properties(samepulse_shared PROPERTIES EXPORT_NAME samepulse LINK_DEPENDS ${exports}
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  VERSION ${abi}.${PROJECT_VERSION} SOVERSION ${abi})
 add_library(samepulse::samepulse ALIAS samepulse_shared)
 add_dependencies(programs samepulse_static samepulse_shared)
 
@@ -54,7 +56,7 @@ install(EXPORT targets NAMESPACE samepulse:: FILE samepulse-targets.cmake
   DESTINATION ${config_folder} COMPONENT headers)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(samepulse-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(samepulse-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES samepulse-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/samepulse-config-version.cmake
   DESTINATION ${config_folder} COMPONENT headers)
 
