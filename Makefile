@@ -2,31 +2,40 @@
 PRESET ?= release
 JOBS ?= $(shell nproc)
 
-.PHONY: all configure demo test lint format clean
+# $(call configure,TAGS,COMPONENTS[,OPTIONS]) installs the packages with those tags in packages.txt,
+# and turns on those components of CMakeLists.txt. A folder keeps the components that it had, so
+# targets can follow one another with nothing built twice.
+define configure
+@scripts/install-packages demo $(1)
+cmake --preset $(PRESET) --log-level=WARNING -DSAMEPULSE_ALL=OFF $(2:%=-DSAMEPULSE_%=ON) $(3)
+endef
+PROGRAMS = VIDEO MATLAB SERVICE RESEARCH
 
-all: configure
+.PHONY: all demo test lint format clean
+# The targets share build/, and each builds in parallel by itself.
+.NOTPARALLEL:
+
+all:
+	$(call configure,all,$(PROGRAMS))
 	cmake --build build -j $(JOBS) --target programs
 
-configure:
-	@scripts/install-packages
-	cmake --preset $(PRESET) --log-level=WARNING
-
-demo: configure
+demo:
+	$(call configure)
 	cmake --build build -j $(JOBS) --target samepulse
 	build/bin/samepulse demo
 
-test: configure
-	@scripts/install-packages test
+test:
+	$(call configure,all test,$(PROGRAMS) TESTS FUZZ)
 	cmake --build build -j $(JOBS)
 	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
-lint: configure
-	@scripts/install-packages lint
+lint:
+	$(call configure,all lint,$(PROGRAMS) TESTS FUZZ BENCH)
 	cmake --build build -j $(JOBS)
 	JOBS=$(JOBS) scripts/lint
 
 format:
-	@scripts/install-packages lint
+	@scripts/install-packages format
 	git ls-files --cached --others --exclude-standard '*.[ch]' '*.[ch]pp' | xargs clang-format-19 -i
 	@scripts/install-node-packages
 	npm run --silent format

@@ -1,19 +1,23 @@
-find_package(benchmark REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
-find_library(DNNL dnnl REQUIRED)
-add_executable(camera_bench EXCLUDE_FROM_ALL
-  camera/convolutions.cpp
-  camera/main.cpp
-  camera/networks.cpp
-  camera/peak.cpp
-  camera/plain_me_rppg.cpp
-)
-target_include_directories(camera_bench PRIVATE .)
-target_link_libraries(camera_bench PRIVATE
-  samepulse_video benchmark::benchmark Eigen3::Eigen hwy::hwy ${DNNL})
+if(SAMEPULSE_BENCH)
+  find_package(benchmark REQUIRED)
+  find_library(DNNL dnnl REQUIRED)
+  add_executable(camera_bench EXCLUDE_FROM_ALL
+    camera/convolutions.cpp
+    camera/main.cpp
+    camera/networks.cpp
+    camera/peak.cpp
+    camera/plain_me_rppg.cpp
+  )
+  target_include_directories(camera_bench PRIVATE .)
+  target_link_libraries(camera_bench PRIVATE
+    samepulse_video benchmark::benchmark Eigen3::Eigen hwy::hwy ${DNNL})
+endif()
 
-add_subdirectory(service)
+if(SAMEPULSE_TESTS)
+  add_subdirectory(service)
+endif()
 
 add_executable(speed_bench EXCLUDE_FROM_ALL
   speed/main.cpp

@@ -4,7 +4,7 @@ AARCH64_SKIP ?= Hours|TnRppg.CrossFades|Networks.Allocate
 
 .PHONY: test-aarch64
 test-aarch64:
-	@scripts/install-packages aarch64
+	@scripts/install-packages demo test-aarch64
 	@scripts/fetch-sysroot arm64 build-aarch64/sysroot libeigen3-dev libfmt-dev libfmt9 \
 	  libgmock-dev libgtest-dev libhwy-dev libhwy1 librapidcheck-dev nlohmann-json3-dev
 	cmake --preset $(PRESET) -B build-aarch64 --toolchain cmake/aarch64.cmake --log-level=WARNING \

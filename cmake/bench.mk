@@ -8,12 +8,13 @@ ONE_THREAD = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 .PHONY: bench bench-camera bench-speed
 bench: bench-speed bench-camera
 
-bench-camera: configure
+bench-camera:
+	$(call configure,bench-camera,BENCH)
 	cmake --build build -j $(JOBS) --target camera_bench
 	$(ONE_THREAD) build/bench/camera_bench $(BENCH_FLAGS) "$(BENCH_MODELS)" "$(BENCH_VIDEO)"
 
-bench-speed: configure $(BENCH_PEER)/conda-meta/history
-	@scripts/install-packages bench
+bench-speed: $(BENCH_PEER)/conda-meta/history
+	$(call configure,bench-speed)
 	cmake --build build -j $(JOBS) --target speed_bench
 	build/bin/samepulse simulate --sensor finger --duration 3600 -o build/bench/hour.csv
 	$(ONE_THREAD) build/bench/speed_bench build/bin/samepulse build/bench "$(BENCH_RECORDING)" \

@@ -2,6 +2,7 @@
 WEARABLES ?= 2000
 
 .PHONY: bench-service
-bench-service: configure
+bench-service:
+	$(call configure,bench-service,TESTS)
 	cmake --build build -j $(JOBS) --target service_bench
 	build/bench/service_bench $(WEARABLES)

@@ -3,9 +3,9 @@ FUZZERS ?= $(notdir $(wildcard fuzz/inputs/*))
 FUZZ_SECONDS ?= 600
 
 .PHONY: fuzz
+fuzz: override PRESET = fuzz
 fuzz:
-	@scripts/install-packages fuzz
-	cmake --preset fuzz --log-level=WARNING
+	$(call configure,fuzz,FUZZ)
 	cmake --build build-fuzz -j $(JOBS) --target $(addprefix fuzz_,$(FUZZERS))
 	for name in $(FUZZERS); do \
 	  mkdir -p build-fuzz/corpus/$$name && \

@@ -1,7 +1,7 @@
 # `make package` leaves the Debian packages in build/.
 .PHONY: package
-package: configure
-	@scripts/install-packages package
+package:
+	$(call configure,all package,$(PROGRAMS))
 	cmake --build build -j $(JOBS) --target programs
 	rm -f build/*.deb
 	cpack --config build/CPackConfig.cmake

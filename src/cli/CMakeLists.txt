@@ -28,7 +28,3 @@ add_executable(samepulse
 )
 target_link_libraries(samepulse PRIVATE samepulse_flags)
 add_dependencies(programs samepulse)
-
-add_executable(samepulse-stream stream/sample_feed.cpp stream/streamer.cpp)
-target_link_libraries(samepulse-stream PRIVATE samepulse_flags samepulse_service)
-add_dependencies(samepulse samepulse-serve samepulse-stream)

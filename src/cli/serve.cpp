@@ -17,7 +17,7 @@ namespace {
 
 /// Replaces this process with the program of that name beside it, or throws.
 [[noreturn]] void become(const std::string& name, char** argv) {
-  const std::string path = io::part_path("bin/" + name);
+  const std::string path = io::find_part("bin/" + name);
   // A library that is missing shows only after `exec`, too late to lock. So a child tries first.
   const pid_t trial = ::fork();
   if (trial == 0) {

@@ -1,4 +1,3 @@
-pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET GLOBAL matio hdf5 zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(EDF_LIBRARY edf REQUIRED)
 
@@ -39,7 +38,10 @@ target_link_libraries(samepulse_io PRIVATE
   nlohmann_json::nlohmann_json ${CSV_LIBRARY} ${EDF_LIBRARY} ${CMAKE_DL_LIBS})
 
 # Loaded when a MATLAB file is opened, from ../lib beside the program's folder.
-add_library(samepulse_matlab MODULE
-  input_file.cpp matlab5_check.cpp matlab_file.cpp request.cpp words.cpp)
-target_link_libraries(samepulse_matlab PRIVATE PkgConfig::MATIO fmt::fmt)
-add_dependencies(samepulse_io samepulse_matlab)
+if(SAMEPULSE_MATLAB)
+  pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET GLOBAL matio hdf5 zlib)
+  add_library(samepulse_matlab MODULE
+    input_file.cpp matlab5_check.cpp matlab_file.cpp request.cpp words.cpp)
+  target_link_libraries(samepulse_matlab PRIVATE PkgConfig::MATIO fmt::fmt)
+  add_dependencies(samepulse_io samepulse_matlab)
+endif()

@@ -5,8 +5,9 @@
 
 namespace samepulse::io {
 
-/// A part of samepulse, by its path from the folder above the program's own.
-std::filesystem::path part_path(const std::string& relative);
+/// A part of samepulse, by its path from the folder above the program's own. Throws, with
+/// the cure, if it wasn't built.
+std::filesystem::path find_part(const std::filesystem::path& part);
 
 /// `libNAME.so` in ../lib beside the program's folder.
 std::filesystem::path module_path(const std::string& name);

@@ -1,3 +1,7 @@
+if(NOT SAMEPULSE_RESEARCH)
+  return()
+endif()
+
 samepulse_test(lab_test SOURCES train/lab_test.cpp
   LIBRARIES samepulse_lab PROGRAMS samepulse samepulse-lab)
 samepulse_test(guard_default_training_test SOURCES train/guard_default_test.cpp
