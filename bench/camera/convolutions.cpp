@@ -4,7 +4,7 @@
 #include <oneapi/dnnl/dnnl.hpp>
 
 #include "camera/benchmarks.hpp"
-#include "core/camera/kernels.hpp"
+#include "core/nn/vision/kernels.hpp"
 
 namespace samepulse::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/camera/crop.hpp"
-#include "core/camera/layers.hpp"
+#include "core/nn/vision/convolution.hpp"
 
 namespace samepulse::bench {
 

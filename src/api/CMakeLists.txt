@@ -15,7 +15,7 @@ target_compile_definitions(samepulse_api PRIVATE SAMEPULSE_VERSION="${PROJECT_VE
 
 # The API takes a pulse, so the camera's part of the core stays out.
 set(objects $<TARGET_OBJECTS:samepulse_api>
-  "$<FILTER:$<TARGET_OBJECTS:samepulse_core>,EXCLUDE,/camera/[^/]+$>")
+  "$<FILTER:$<TARGET_OBJECTS:samepulse_core>,EXCLUDE,/(camera|vision)/[^/]+$>")
 add_library(samepulse_static STATIC ${objects})
 add_library(samepulse_shared SHARED ${objects})
 foreach(library samepulse_static samepulse_shared)

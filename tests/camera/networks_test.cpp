@@ -8,9 +8,9 @@
 #include <numeric>
 #include <random>
 
-#include "core/camera/kernels.hpp"
 #include "core/camera/me_rppg.hpp"
 #include "core/camera/tn_rppg.hpp"
+#include "core/nn/vision/kernels.hpp"
 #include "io/video/models.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"

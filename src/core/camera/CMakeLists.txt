@@ -1,12 +1,12 @@
 target_sources(samepulse_core PRIVATE
+  ../nn/vision/convolution.cpp
+  ../nn/vision/kernels.cpp
+  ../nn/vision/mamba.cpp
   covered_lens.cpp
   face_finder.cpp
   face_reader.cpp
   face_tracker.cpp
   fingertip.cpp
-  kernels.cpp
-  layers.cpp
-  mamba.cpp
   me_rppg.cpp
   motion_liveness.cpp
   patch.cpp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/camera/kernels.hpp"
+#include "core/nn/vision/kernels.hpp"
 
 namespace samepulse::camera {
 namespace {

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "core/camera/extractor.hpp"
-#include "core/camera/layers.hpp"
-#include "core/camera/mamba.hpp"
+#include "core/nn/vision/convolution.hpp"
+#include "core/nn/vision/mamba.hpp"
 
 namespace samepulse::camera {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/camera/kernels.hpp"
+#include "core/nn/vision/kernels.hpp"
 
 namespace samepulse::camera {
 namespace {

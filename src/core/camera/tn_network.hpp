@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/camera/crop.hpp"
-#include "core/camera/layers.hpp"
+#include "core/nn/vision/convolution.hpp"
 
 namespace samepulse::camera {
 

@@ -3,7 +3,7 @@ add_library(samepulse_video STATIC
   canvas.cpp
   container.cpp
   live_face.cpp
-  me_rppg_names.cpp
+  tensor_names.cpp
   models.cpp
   open_video.cpp
 )

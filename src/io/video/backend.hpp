@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/camera/face_finder.hpp"
-#include "core/camera/layers.hpp"
+#include "core/nn/vision/convolution.hpp"
 
 namespace samepulse::video {
 

@@ -20,7 +20,7 @@
 #include "io/output_file.hpp"
 #include "io/user_folder.hpp"
 #include "io/video/backend.hpp"
-#include "io/video/me_rppg_names.hpp"
+#include "io/video/tensor_names.hpp"
 
 namespace samepulse::video {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/camera/extractor.hpp"
-#include "core/camera/layers.hpp"
+#include "core/nn/vision/convolution.hpp"
 #include "io/video/open_video.hpp"
 
 namespace samepulse::video {

@@ -1,4 +1,4 @@
-#include "io/video/me_rppg_names.hpp"
+#include "io/video/tensor_names.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/camera/layers.hpp"
+#include "core/nn/vision/convolution.hpp"
 
 namespace samepulse::camera {
 

@@ -1,4 +1,4 @@
-#include "core/camera/kernels.hpp"
+#include "core/nn/vision/kernels.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 // Highway compiles this file once for each instruction set. Vectors of unknown size can't be
 // array elements, so Arm uses NEON.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#define HWY_TARGET_INCLUDE "core/camera/kernels.cpp"
+#define HWY_TARGET_INCLUDE "core/nn/vision/kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

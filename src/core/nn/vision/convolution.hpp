@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/camera/floats.hpp"
+#include "core/nn/floats.hpp"
 
 namespace samepulse::camera {
 

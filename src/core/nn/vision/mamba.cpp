@@ -1,9 +1,9 @@
-#include "core/camera/mamba.hpp"
+#include "core/nn/vision/mamba.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/camera/kernels.hpp"
+#include "core/nn/vision/kernels.hpp"
 
 namespace samepulse::camera {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/camera/layers.hpp"
+#include "core/nn/vision/convolution.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "core/camera/layers.hpp"
+#include "core/nn/vision/convolution.hpp"
 
 /// The networks' arithmetic, in the widest vectors that the processor has. Images are rows of
 /// pixels, and pixels are runs of channels. Counts of channels are multiples of `kChannelStep`.
