@@ -16,7 +16,7 @@ constexpr double kMostDetail = 0.15;
 
 }  // namespace
 
-Lens judge_lens(const Crop& whole) {
+Lens classify_lens(const Crop& whole) {
   std::array<double, 3> means{};
   std::array<double, kCropPixels> light{};
   for (std::size_t i = 0; i < whole.size(); ++i) {

@@ -14,7 +14,7 @@ enum class Lens {
   other_glow,
 };
 
-/// Judges a crop of the whole picture.
-Lens judge_lens(const Crop& whole);
+/// Takes a crop of the whole picture.
+Lens classify_lens(const Crop& whole);
 
 }  // namespace samepulse::camera

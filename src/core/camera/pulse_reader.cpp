@@ -9,7 +9,7 @@ namespace {
 
 /// Liveness holds for this long before and after it. People who watch a screen may blink
 /// only twice a minute.
-constexpr double kVouchesS = 30;
+constexpr double kLivenessHoldsS = 30;
 
 /// Less pulse than this, with no sign of liveness, was too short to tell.
 constexpr double kTellsS = 4;
@@ -20,14 +20,14 @@ PulseReader::PulseReader(Parts parts, TroubleLog& troubles)
     : parts_(std::move(parts)),
       troubles_(troubles),
       pulse_(*parts_.pulse, [this](const Frame& frame) { held_.push_back(frame); }),
-      blood_(*parts_.blood, [this](const Frame& evidence) {
-        if (evidence.pulse[0] >= 1) saw_life(now_s_);
+      liveness_(*parts_.liveness, [this](const Frame& evidence) {
+        if (evidence.pulse[0] >= 1) mark_live(now_s_);
       }) {}
 
 void PulseReader::push(double time_s, const Crop& crop) {
   now_s_ = time_s;
   pulse_.push(time_s, crop);
-  blood_.push(time_s, crop);
+  liveness_.push(time_s, crop);
   sort_held_frames();
 }
 
@@ -39,10 +39,10 @@ void PulseReader::advance(double now_s) {
 
 void PulseReader::start_again() {
   pulse_.finish(now_s_);
-  blood_.finish(now_s_);
+  liveness_.finish(now_s_);
   held_.clear();
   alive_.clear();
-  life_s_.reset();
+  live_s_.reset();
 }
 
 void PulseReader::finish() {
@@ -63,10 +63,10 @@ std::optional<Frame> PulseReader::take() {
 void PulseReader::sort_held_frames() {
   while (!held_.empty()) {
     const double time_s = held_.front().time_s;
-    if (life_s_ && std::abs(time_s - *life_s_) <= kVouchesS) {
+    if (live_s_ && std::abs(time_s - *live_s_) <= kLivenessHoldsS) {
       alive_.push_back(held_.front());
       held_.pop_front();
-    } else if (time_s < now_s_ - kVouchesS) {
+    } else if (time_s < now_s_ - kLivenessHoldsS) {
       drop_oldest();
     } else {
       break;
@@ -77,7 +77,7 @@ void PulseReader::sort_held_frames() {
 void PulseReader::drop_oldest() {
   const double time_s = held_.front().time_s;
   // A little longer than a frame, so that the log joins neighbours.
-  troubles_.add(time_s, time_s + 1.01 / kCropRateHz, parts_.lifeless);
+  troubles_.add(time_s, time_s + 1.01 / kCropRateHz, parts_.not_live);
   held_.pop_front();
 }
 

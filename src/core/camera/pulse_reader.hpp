@@ -15,10 +15,10 @@ class PulseReader {
  public:
   struct Parts {
     std::unique_ptr<Extractor> pulse;
-    /// One of camera/signs_of_blood.hpp.
-    std::unique_ptr<Extractor> blood;
+    /// One of pulse_liveness.hpp.
+    std::unique_ptr<Extractor> liveness;
     /// What the user is told of dropped frames.
-    Trouble lifeless;
+    Trouble not_live;
   };
 
   /// `troubles` must outlive the reader.
@@ -29,13 +29,13 @@ class PulseReader {
   void push(double time_s, const Crop& crop);
   /// Tells the time when there is no crop.
   void advance(double now_s);
-  void saw_life(double time_s) { life_s_ = time_s; }
+  void mark_live(double time_s) { live_s_ = time_s; }
   /// What came so far was of someone else.
   void start_again();
   /// The video has ended.
   void finish();
 
-  [[nodiscard]] bool has_seen_life() const { return life_s_.has_value(); }
+  [[nodiscard]] bool has_been_live() const { return live_s_.has_value(); }
   /// From the first crop to the first frame's time.
   [[nodiscard]] double warm_up_s() const {
     return static_cast<double>(parts_.pulse->timing().warm_up_crops) / kCropRateHz;
@@ -51,10 +51,10 @@ class PulseReader {
   Parts parts_;
   TroubleLog& troubles_;
   PulseStream pulse_;
-  PulseStream blood_;
+  PulseStream liveness_;
   std::deque<Frame> held_;
   std::deque<Frame> alive_;
-  std::optional<double> life_s_;
+  std::optional<double> live_s_;
   double now_s_ = 0;
 };
 

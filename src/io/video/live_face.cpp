@@ -44,7 +44,7 @@ class LiveFace::Reader {
     }
     if (trouble_) {
       news_.advice = advice(*trouble_);
-    } else if (awaits_life() && last_s_ > *starts_s_ + kAskToBlinkS) {
+    } else if (awaits_liveness() && last_s_ > *starts_s_ + kAskToBlinkS) {
       news_.advice = "blink, to show that this is no photograph";
     }
     return std::move(news_);
@@ -52,13 +52,13 @@ class LiveFace::Reader {
 
   [[nodiscard]] std::optional<std::string> trouble_since(double from_s) const {
     std::optional<Trouble> worst = starts_s_ ? troubles_.worst(from_s, *last_s_) : trouble_;
-    if (!worst && awaits_life() && last_s_ > *starts_s_ + kAskToBlinkS)
+    if (!worst && awaits_liveness() && last_s_ > *starts_s_ + kAskToBlinkS)
       worst = Trouble::still_picture;
     return worst ? std::optional(advice(*worst)) : std::nullopt;
   }
 
  private:
-  [[nodiscard]] bool awaits_life() const { return starts_s_ && !gave_pulse_; }
+  [[nodiscard]] bool awaits_liveness() const { return starts_s_ && !gave_pulse_; }
 
   void take_view(const Snapshot& snapshot) {
     Canvas view(snapshot.width, snapshot.height);

@@ -73,14 +73,14 @@ class VideoSource final : public io::Source {
   std::optional<Trouble> look(const Picture& picture) {
     if (!fingertip_) return look_at_face(picture);
     const camera::Crop whole = sample_crop(picture, picture.whole());
-    const Lens lens = camera::judge_lens(whole);
+    const Lens lens = camera::classify_lens(whole);
     if (lens == Lens::open || lens == Lens::dark) {
       fingertip_->advance(picture.time_s);
       if (face_) return look_at_face(picture);
       return lens == Lens::dark ? Trouble::too_dark : Trouble::no_fingertip;
     }
     fingertip_->push(picture.time_s, whole);
-    if (chosen_ == nullptr && fingertip_->has_seen_life()) choose_fingertip();
+    if (chosen_ == nullptr && fingertip_->has_been_live()) choose_fingertip();
     if (!face_) return std::nullopt;
     face_->pulse().advance(picture.time_s);
     return lens == Lens::red_glow ? Trouble::no_fingertip_pulse : Trouble::no_face;
