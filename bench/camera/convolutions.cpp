@@ -18,14 +18,13 @@ void count_convolution(benchmark::State& state) {
 
 void highway(benchmark::State& state) {
   const auto side = static_cast<std::size_t>(state.range());
-  const camera::Convolution layer(noise(kWeights, 0.1F), noise(kChannels, 0.1F));
+  const nn::Convolution layer(noise(kWeights, 0.1F), noise(kChannels, 0.1F));
   const std::vector<float> values = noise(side * side * kChannels, 1);
-  const camera::Floats image(values.begin(), values.end());
-  camera::Floats output(image.size());
-  camera::Floats scratch(camera::Convolution::kScratchSize);
+  const nn::Floats image(values.begin(), values.end());
+  nn::Floats output(image.size());
+  nn::Floats scratch(nn::Convolution::kScratchSize);
   while (state.KeepRunning()) {
-    camera::kernels::convolve(layer, image, side, output, camera::kernels::Activation::relu,
-                              scratch);
+    nn::kernels::convolve(layer, image, side, output, nn::Activation::relu, scratch);
   }
   count_convolution(state);
 }

@@ -43,7 +43,7 @@ void tuned(benchmark::State& state, const fs::path& file, double flops) {
 
 void plain(benchmark::State& state, const fs::path& file) {
   const video::Network network = video::load_network(file);
-  const auto step = plain_me_rppg(network.weights);
+  const auto step = plain_me_rppg(network.weights.view());
   for (const camera::Crop& crop : noisy_crops()) {
     if (!(std::abs(step(crop) - network.extractor->push(crop)[0]) < 1e-3F)) {
       return state.SkipWithError("the two builds disagree");

@@ -6,20 +6,20 @@
 namespace samepulse::bench {
 namespace {
 
-using camera::Shape;
-using camera::Weights;
+using nn::Model;
+using nn::Shape;
 /// A row for each pixel.
 using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using Layer = std::function<Matrix(const Matrix&)>;
 
 constexpr int kChannels = 32;
 
-Matrix matrix(const Weights& weights, const std::string& name, const Shape& shape, long rows) {
-  const std::vector<float> values = weights(name, shape);
+Matrix matrix(const Model& weights, const std::string& name, const Shape& shape, long rows) {
+  const auto values = weights.shaped(name, shape);
   return Eigen::Map<const Matrix>(values.data(), rows, std::ssize(values) / rows);
 }
 
-Matrix kernel(const Weights& weights, const std::string& name, std::size_t in, std::size_t out) {
+Matrix kernel(const Model& weights, const std::string& name, std::size_t in, std::size_t out) {
   return matrix(weights, name, {in, out}, static_cast<long>(in));
 }
 
@@ -28,7 +28,7 @@ Matrix silu(const Matrix& x) {
 }
 
 /// 3×3 with stride 1, or 2×2 with stride 2.
-Layer convolution(const Weights& weights, const std::string& name, int size, int side) {
+Layer convolution(const Model& weights, const std::string& name, int size, int side) {
   const auto taps = static_cast<std::size_t>(size);
   const Matrix stored = matrix(weights, name + "_w", {32, 32, 1, taps, taps}, kChannels);
   Matrix filters(stored.cols(), kChannels);
@@ -52,7 +52,7 @@ Layer convolution(const Weights& weights, const std::string& name, int size, int
   };
 }
 
-Layer mamba(const Weights& weights, const std::string& name, std::size_t width) {
+Layer mamba(const Model& weights, const std::string& name, std::size_t width) {
   const std::size_t inner = 2 * width;
   const std::size_t heads = inner / 32;
   const auto channels = static_cast<long>(inner);
@@ -62,9 +62,9 @@ Layer mamba(const Weights& weights, const std::string& name, std::size_t width) 
   const Matrix taps = matrix(weights, name + "conv_w", {inner + 256, 1, 4}, mixed).transpose();
   const Matrix tap_bias = matrix(weights, name + "conv_b", {1, 1, inner + 256}, 1);
   const Matrix norm = matrix(weights, name + "norm_w", {inner}, 1);
-  const std::vector<float> log_rates = weights(name + "Alog", {heads});
-  const std::vector<float> step_bias = weights(name + "delta_bias", {heads});
-  const std::vector<float> direct = weights(name + "D", {heads, 1});
+  const auto log_rates = weights.shaped(name + "Alog", {heads});
+  const auto step_bias = weights.shaped(name + "delta_bias", {heads});
+  const auto direct = weights.shaped(name + "D", {heads, 1});
   Matrix recent = Matrix::Zero(4, mixed);
   Matrix states = Matrix::Zero(channels, 128);
   return [=](const Matrix& input) mutable -> Matrix {
@@ -84,7 +84,7 @@ Layer mamba(const Weights& weights, const std::string& name, std::size_t width) 
   };
 }
 
-Layer unit(const Weights& weights, const std::string& name, int side) {
+Layer unit(const Model& weights, const std::string& name, int side) {
   const Layer look = convolution(weights, name + "conv1", 3, side);
   const Layer filter = convolution(weights, name + "conv2", 3, side);
   const Layer memory = mamba(weights, name + "mamba.", 64);
@@ -104,7 +104,7 @@ Layer unit(const Weights& weights, const std::string& name, int side) {
   };
 }
 
-Layer block(const Weights& weights, int index, int side) {
+Layer block(const Model& weights, int index, int side) {
   const std::string name = "block" + std::to_string(index) + ".";
   return
       [mix = kernel(weights, name + "W", index == 0 ? 3 : 32, 32),
@@ -117,7 +117,7 @@ Layer block(const Weights& weights, int index, int side) {
 
 }  // namespace
 
-std::function<float(const camera::Crop&)> plain_me_rppg(const Weights& weights) {
+std::function<float(const camera::Crop&)> plain_me_rppg(const Model& weights) {
   const std::vector<Layer> layers{
       block(weights, 0, 36),
       block(weights, 1, 18),
@@ -129,7 +129,7 @@ std::function<float(const camera::Crop&)> plain_me_rppg(const Weights& weights) 
       mamba(weights, "head.mamba0.", 32),
       mamba(weights, "head.mamba1.", 32)};
   return [layers, read_out = kernel(weights, "head.dense_w", 32, 1),
-          bias = weights("head.dense_b", {1})[0]](const camera::Crop& crop) {
+          bias = weights.shaped("head.dense_b", {1})[0]](const camera::Crop& crop) {
     Matrix x = Eigen::Map<const Matrix>(crop.data(), camera::kCropPixels, 3);
     for (const Layer& layer : layers) x = layer(x);
     return x.row(0).dot(read_out.col(0)) + bias;

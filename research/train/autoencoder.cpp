@@ -41,7 +41,7 @@ struct Autoencoder::Network : torch::nn::Module {
 
   torch::Tensor through(torch::Tensor values, std::size_t layers) {
     for (std::size_t i = 0; i < layers; ++i)
-      values = torch::leaky_relu(norm[i](linear[i](values)), nn::DenseNetwork::kLeak);
+      values = torch::leaky_relu(norm[i](linear[i](values)), nn::Linear::kLeak);
     return values;
   }
 

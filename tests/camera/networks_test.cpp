@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <fstream>
 #include <iterator>
 #include <numeric>
@@ -18,7 +19,9 @@
 namespace samepulse::camera {
 namespace {
 
-using kernels::Activation;
+namespace kernels = nn::kernels;
+using nn::Activation;
+using nn::Convolution;
 
 std::vector<float> noise(std::size_t count, float size) {
   std::minstd_rand generator(count);
@@ -28,9 +31,84 @@ std::vector<float> noise(std::size_t count, float size) {
   return values;
 }
 
-std::vector<float> random_weights(const std::string& /*name*/, const Shape& shape) {
-  return noise(std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{}), 0.1F);
-}
+/// Noise in the shapes of both networks' tensors.
+class RandomModel {
+ public:
+  RandomModel() {
+    for (const std::string block : {"block0.", "block1.", "block2.", "block3."}) {
+      add(block + "W", {block == "block0." ? 3U : 32U, 32});
+      add_filter(block + "down", 2);
+      add_unit(block + "unit0.");
+      add_unit(block + "unit1.");
+    }
+    add("head.W", {32, 32});
+    add_mamba("head.mamba0.", 32);
+    add_mamba("head.mamba1.", 32);
+    add("head.dense_w", {32, 1});
+    add("head.dense_b", {1});
+
+    add_section("/sequential/layers/conv2d", 3, 32);
+    add_section("/sequential_1/layers/conv2d", 64, 16);
+    add_layer("da/layers/dense", {512, 8});
+    add_layer("db/layers/dense", {8, 1});
+  }
+
+  [[nodiscard]] nn::Model view() const { return {"", tensors_}; }
+
+ private:
+  void add(const std::string& name, const nn::Shape& shape) {
+    const auto count = std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
+    const auto& [key, sizes, values] = kept_.emplace_back(name, shape, noise(count, 0.1F));
+    tensors_.push_back({key, sizes, values});
+  }
+
+  void add_filter(const std::string& name, std::size_t side) {
+    add(name + "_w", {32, 32, 1, side, side});
+    add(name + "_b", {1, 1, 1, 1, 32});
+  }
+
+  void add_mamba(const std::string& name, std::size_t width) {
+    const std::size_t heads = width / 16;
+    add(name + "W_in", {width, 4 * width + 256 + heads});
+    add(name + "W_out", {2 * width, width});
+    add(name + "conv_w", {2 * width + 256, 1, 4});
+    add(name + "conv_b", {1, 1, 2 * width + 256});
+    add(name + "Alog", {heads});
+    add(name + "delta_bias", {heads});
+    add(name + "D", {heads, 1});
+    add(name + "norm_w", {2 * width});
+  }
+
+  void add_unit(const std::string& name) {
+    add_filter(name + "conv1", 3);
+    add_filter(name + "conv2", 3);
+    add(name + "dense_w", {32, 64});
+    add(name + "dense_b", {64});
+    add(name + "P", {64, 32});
+    add_mamba(name + "mamba.", 64);
+  }
+
+  void add_layer(const std::string& path, const nn::Shape& shape) {
+    add(path + "/vars/0", shape);
+    add(path + "/vars/1", {shape.back()});
+  }
+
+  void add_section(const std::string& path, std::size_t inputs, std::size_t width) {
+    add_layer("layers" + path, {2, 2, inputs, 2 * width});
+    for (const std::string& stage : {"1" + path, "2" + path}) {
+      add_layer("d" + stage, {3, 3, inputs, width});
+      add_layer("d" + stage + "_1", {3, 3, width, width});
+      add_layer("g" + stage, {3, 3, width, width / 2});
+      add_layer("g" + stage + "_1", {3, 3, width / 2, width / 2});
+      add_layer("attn" + stage, {1, 1, width / 2, 1});
+      inputs = width;
+      width *= 2;
+    }
+  }
+
+  std::deque<std::tuple<std::string, nn::Shape, std::vector<float>>> kept_;
+  std::vector<nn::Tensor> tensors_;
+};
 
 std::vector<Crop> random_crops(std::size_t count) {
   const std::vector<float> values = noise(Crop().size() + 7 * count, 0.5F);
@@ -98,18 +176,19 @@ TEST(Kernels, MultiplyAnyNumberOfRows) {
   constexpr std::size_t kInputs = 3;
   constexpr std::size_t kOutputs = 70;
   const std::vector<float> kernel = noise(kInputs * kOutputs, 1);
-  const Dense layer(kernel, {}, kInputs);
+  const nn::Linear layer(kernel, {}, kInputs, Activation::relu);
   on_every_target([&] {
     for (std::size_t rows = 1; rows <= 12; ++rows) {
       const std::vector<float> input = noise(rows * kInputs, 1);
-      std::vector<float> output(rows * layer.outputs, NAN);
-      kernels::multiply(layer, input, output, Activation::relu);
+      std::vector<float> output(rows * layer.stride(), NAN);
+      kernels::multiply(layer, input, output);
       for (std::size_t i = 0; i < rows * kOutputs; ++i) {
         float sum = 0;
         for (std::size_t k = 0; k < kInputs; ++k) {
           sum += input[i / kOutputs * kInputs + k] * kernel[k * kOutputs + i % kOutputs];
         }
-        ASSERT_NEAR(output[i / kOutputs * layer.outputs + i % kOutputs], std::max(sum, 0.0F), 1e-6);
+        ASSERT_NEAR(output[i / kOutputs * layer.stride() + i % kOutputs], std::max(sum, 0.0F),
+                    1e-6);
       }
     }
   });
@@ -150,7 +229,7 @@ TEST(Kernels, WorkOnEachValueAsDefined) {
 
 // From kernels that give the golden vector, for processors on which the weights can't be read.
 TEST(TnRppg, GivesTheSameOnEveryProcessor) {
-  TnRppg network(random_weights);
+  TnRppg network(RandomModel().view());
   on_every_target([&] {
     const std::vector<float> pulse = extract(network, random_crops(70));
     EXPECT_NEAR(pulse.at(3), -0.147068, 1e-4);
@@ -193,7 +272,7 @@ TEST(TnRppg, GivesItsGoldenVector) {
 #endif
 
 TEST(MeRppg, ForgetsAFinishedStretch) {
-  MeRppg network(random_weights);
+  MeRppg network(RandomModel().view());
   const std::vector<Crop> crops = random_crops(6);
   const std::vector<float> first = extract(network, crops);
   EXPECT_NE(first.front(), first.back());
@@ -202,11 +281,11 @@ TEST(MeRppg, ForgetsAFinishedStretch) {
 
 TEST(TnRppg, CrossFadesChunksAndGivesEveryValue) {
   const std::vector<Crop> crops = random_crops(290);
-  TnRppg stream(random_weights);
+  TnRppg stream(RandomModel().view());
   const std::vector<float> pulse = extract(stream, crops);
   ASSERT_EQ(pulse.size(), crops.size());
 
-  TnNetwork network(random_weights);
+  TnNetwork network(RandomModel().view());
   const auto chunk_from = [&](std::size_t first) {
     std::vector<float> values(crops.size());
     network.run(std::span(crops).subspan(first, 160), std::span(values).subspan(first));
@@ -224,8 +303,8 @@ TEST(TnRppg, CrossFadesChunksAndGivesEveryValue) {
 }
 
 TEST(Networks, AllocateNothingAfterSetUp) {
-  MeRppg me_rppg(random_weights);
-  TnRppg tn_rppg(random_weights);
+  MeRppg me_rppg(RandomModel().view());
+  TnRppg tn_rppg(RandomModel().view());
   const std::vector<Crop> crops = random_crops(165);
   const std::size_t before = test::allocation_count();
   for (Extractor* network : std::array<Extractor*, 2>{&me_rppg, &tn_rppg}) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <functional>
+#include <memory>
 #include <new>
 
 namespace {
@@ -32,6 +33,18 @@ void operator delete(void* memory) noexcept {
 }
 
 void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  operator delete(memory);
+}
+
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  const auto line = static_cast<std::size_t>(alignment);
+  std::size_t room = size / line * line + 2 * line;
+  void* memory = watching ? operator new(room) : std::aligned_alloc(line, room);
+  if (memory == nullptr) throw std::bad_alloc();
+  return std::align(line, size, memory, room);
+}
+
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
   operator delete(memory);
 }
 

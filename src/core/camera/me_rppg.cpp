@@ -8,7 +8,8 @@
 namespace samepulse::camera {
 namespace {
 
-using kernels::Activation;
+namespace kernels = nn::kernels;
+using nn::Activation;
 
 constexpr std::size_t kBlocks = 4;
 constexpr std::size_t kChannels = 32;
@@ -18,8 +19,8 @@ constexpr std::size_t kSummary = 64;
 constexpr double kForgetting = 0.25993019;
 
 /// Reads a kernel stored as [out, in, 1, side, side], and gives it as [side, side, in, out].
-std::vector<float> kernel_of(const Weights& weights, const std::string& name, std::size_t side) {
-  const std::vector<float> stored = weights(name + "_w", {kChannels, kChannels, 1, side, side});
+std::vector<float> kernel_of(const nn::Model& model, const std::string& name, std::size_t side) {
+  const auto stored = model.shaped(name + "_w", {kChannels, kChannels, 1, side, side});
   const std::size_t taps = side * side;
   std::vector<float> kernel(stored.size());
   for (std::size_t i = 0; i < stored.size(); ++i) {
@@ -29,42 +30,43 @@ std::vector<float> kernel_of(const Weights& weights, const std::string& name, st
   return kernel;
 }
 
-std::vector<float> bias_of(const Weights& weights, const std::string& name) {
-  return weights(name + "_b", {1, 1, 1, 1, kChannels});
+std::span<const float> bias_of(const nn::Model& model, const std::string& name) {
+  return model.shaped(name + "_b", {1, 1, 1, 1, kChannels});
 }
 
 }  // namespace
 
-MeRppg::Unit::Unit(const Weights& weights, const std::string& prefix, std::size_t side)
-    : look(kernel_of(weights, prefix + "conv1", 3), bias_of(weights, prefix + "conv1")),
-      describe(weights(prefix + "dense_w", {kChannels, kSummary}),
-               weights(prefix + "dense_b", {kSummary}), kChannels),
-      memory(weights, prefix + "mamba.", kSummary),
-      steer(weights(prefix + "P", {kSummary, kChannels}), {}, kSummary),
-      filter(kernel_of(weights, prefix + "conv2", 3), bias_of(weights, prefix + "conv2")),
+MeRppg::Unit::Unit(const nn::Model& model, const std::string& prefix, std::size_t side)
+    : look(kernel_of(model, prefix + "conv1", 3), bias_of(model, prefix + "conv1")),
+      describe(model.shaped(prefix + "dense_w", {kChannels, kSummary}),
+               model.shaped(prefix + "dense_b", {kSummary}), kChannels, Activation::relu),
+      memory(model, prefix + "mamba.", kSummary),
+      steer(model.shaped(prefix + "P", {kSummary, kChannels}), {}, kSummary),
+      filter(kernel_of(model, prefix + "conv2", 3), bias_of(model, prefix + "conv2")),
       means(side * side * kChannels),
       variances(means.size()) {}
 
-MeRppg::Block::Block(const Weights& weights, const std::string& prefix, std::size_t image_side,
+MeRppg::Block::Block(const nn::Model& model, const std::string& prefix, std::size_t image_side,
                      std::size_t inputs)
     : side(image_side),
-      mix(weights(prefix + "W", {inputs, kChannels}), {}, inputs),
-      units{Unit(weights, prefix + "unit0.", side), Unit(weights, prefix + "unit1.", side)},
-      shrink(kernel_of(weights, prefix + "down", 2), bias_of(weights, prefix + "down"),
-             4 * kChannels) {}
+      mix(model.shaped(prefix + "W", {inputs, kChannels}), {}, inputs),
+      units{Unit(model, prefix + "unit0.", side), Unit(model, prefix + "unit1.", side)},
+      shrink(kernel_of(model, prefix + "down", 2), bias_of(model, prefix + "down"), 4 * kChannels) {
+}
 
-MeRppg::MeRppg(const Weights& weights)
-    : head_mix_(weights("head.W", {kChannels, kChannels}), {}, kChannels),
-      head_memories_{Mamba(weights, "head.mamba0.", kChannels),
-                     Mamba(weights, "head.mamba1.", kChannels)},
-      read_out_(weights("head.dense_w", {kChannels, 1}), weights("head.dense_b", {1}), kChannels),
+MeRppg::MeRppg(const nn::Model& model)
+    : head_mix_(model.shaped("head.W", {kChannels, kChannels}), {}, kChannels),
+      head_memories_{nn::Mamba(model, "head.mamba0.", kChannels),
+                     nn::Mamba(model, "head.mamba1.", kChannels)},
+      read_out_(model.shaped("head.dense_w", {kChannels, 1}), model.shaped("head.dense_b", {1}),
+                kChannels),
       shortcut_(kCropPixels * kChannels),
       image_(shortcut_.size()),
       standardised_(shortcut_.size()),
-      scratch_(Convolution::kScratchSize) {
+      scratch_(nn::Convolution::kScratchSize) {
   blocks_.reserve(kBlocks);
   for (std::size_t i = 0, side = kCropSide; i < kBlocks; ++i, side = (side + 1) / 2) {
-    blocks_.emplace_back(weights, "block" + std::to_string(i) + ".", side, i == 0 ? 3 : kChannels);
+    blocks_.emplace_back(model, "block" + std::to_string(i) + ".", side, i == 0 ? 3 : kChannels);
   }
 }
 
@@ -84,7 +86,7 @@ void MeRppg::run(Unit& unit, std::size_t side, std::span<const float> input,
     const std::size_t count = std::min(kPixelsAtOnce, pixels - first);
     const std::span descriptions = std::span(scratch_).first(count * kSummary);
     kernels::multiply(unit.describe, output.subspan(first * kChannels, count * kChannels),
-                      descriptions, Activation::relu);
+                      descriptions);
     kernels::add_up_rows(descriptions, 1 / static_cast<float>(pixels), summary);
   }
 
@@ -105,7 +107,7 @@ std::span<const float> MeRppg::run(Block& block, std::span<const float> input) {
 
   const std::size_t half = (block.side + 1) / 2;
   const std::span corners = std::span(standardised_).first(half * half * 4 * kChannels);
-  gather_blocks(image, block.side, kChannels, corners);
+  nn::gather_blocks(image, block.side, kChannels, corners);
   kernels::multiply(block.shrink, corners, image);
   return image.first(half * half * kChannels);
 }
@@ -130,7 +132,7 @@ std::span<const float> MeRppg::finish() {
       std::ranges::fill(unit.variances, 0.0F);
     }
   }
-  for (Mamba& memory : head_memories_) memory.reset();
+  for (nn::Mamba& memory : head_memories_) memory.reset();
   return {};
 }
 

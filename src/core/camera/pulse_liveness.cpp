@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/signal/statistics.hpp"
+
 namespace samepulse::camera {
 namespace {
 
@@ -34,10 +36,6 @@ template <typename Value>
 void keep_newest(std::vector<Value>& values, std::size_t count, const Value& newest) {
   if (values.size() == count) values.erase(values.begin());
   values.push_back(newest);
-}
-
-double dot(std::span<const double> first, std::span<const double> second) {
-  return std::inner_product(first.begin(), first.end(), second.begin(), 0.0);
 }
 
 double correlation(double product, double first_power, double second_power) {
@@ -126,12 +124,12 @@ double FingertipLiveness::evidence() const {
   for (std::size_t lag = crops_in(0.34); lag <= crops_in(1.5); ++lag) {
     const std::span earlier = std::span(pulse_).first(pulse_.size() - lag);
     const std::span later = std::span(pulse_).subspan(lag);
-    const double earlier_power = dot(earlier, earlier);
-    const double later_power = dot(later, later);
+    const double earlier_power = signal::dot(earlier, earlier);
+    const double later_power = signal::dot(later, later);
     // The filter's ringing after one step of the exposure repeats too, but it dies away.
     const double power = std::max(earlier_power, later_power);
     if (std::sqrt(power / static_cast<double>(later.size())) < kWeakestFingertipPulse) continue;
-    best = std::max(best, dot(earlier, later) / power);
+    best = std::max(best, signal::dot(earlier, later) / power);
   }
   return best / kPlainRepetition;
 }

@@ -7,7 +7,8 @@
 namespace samepulse::camera {
 namespace {
 
-using kernels::Activation;
+namespace kernels = nn::kernels;
+using nn::Activation;
 
 constexpr std::size_t kFrameStride = kCropPixels * 32;
 constexpr std::size_t kHalfSide = kCropSide / 2;
@@ -16,45 +17,48 @@ constexpr std::size_t kShortcutSize = kQuarterSide * kQuarterSide * 32;
 constexpr std::size_t kFeatures = 512;
 constexpr std::size_t kHidden = 8;
 
-Convolution convolution(const Weights& weights, const std::string& path, std::size_t inputs,
-                        std::size_t outputs) {
-  return {weights(path + "/vars/0", {3, 3, inputs, outputs}), weights(path + "/vars/1", {outputs})};
+nn::Convolution convolution(const nn::Model& model, const std::string& path, std::size_t inputs,
+                            std::size_t outputs) {
+  return {model.shaped(path + "/vars/0", {3, 3, inputs, outputs}),
+          model.shaped(path + "/vars/1", {outputs})};
 }
 
 /// `shape` ends with the outputs. Rows of zeros are added up to `row_length` inputs.
-Dense dense(const Weights& weights, const std::string& path, const Shape& shape,
-            std::size_t row_length) {
-  std::vector<float> kernel = weights(path + "/vars/0", shape);
+nn::Linear dense(const nn::Model& model, const std::string& path, const nn::Shape& shape,
+                 std::size_t row_length, Activation activation = Activation::none) {
+  const auto stored = model.shaped(path + "/vars/0", shape);
+  std::vector<float> kernel(stored.begin(), stored.end());
   kernel.resize(row_length * shape.back());
-  return {kernel, weights(path + "/vars/1", {shape.back()}), row_length};
+  return {kernel, model.shaped(path + "/vars/1", {shape.back()}), row_length, activation};
 }
 
 }  // namespace
 
-TnNetwork::Stage::Stage(const Weights& weights, const std::string& path, std::size_t inputs,
+TnNetwork::Stage::Stage(const nn::Model& model, const std::string& path, std::size_t inputs,
                         std::size_t outputs)
     : channels(outputs),
-      filters{convolution(weights, "d" + path, inputs, outputs),
-              convolution(weights, "d" + path + "_1", outputs, outputs)},
-      gate{convolution(weights, "g" + path, outputs, outputs / 2),
-           convolution(weights, "g" + path + "_1", outputs / 2, outputs / 2)},
-      attention(dense(weights, "attn" + path, {1, 1, outputs / 2, 1}, padded(outputs / 2))) {}
+      filters{convolution(model, "d" + path, inputs, outputs),
+              convolution(model, "d" + path + "_1", outputs, outputs)},
+      gate{convolution(model, "g" + path, outputs, outputs / 2),
+           convolution(model, "g" + path + "_1", outputs / 2, outputs / 2)},
+      attention(dense(model, "attn" + path, {1, 1, outputs / 2, 1}, nn::padded(outputs / 2),
+                      Activation::relu)) {}
 
-TnNetwork::Section::Section(const Weights& weights, const std::string& name, std::size_t inputs,
+TnNetwork::Section::Section(const nn::Model& model, const std::string& name, std::size_t inputs,
                             std::size_t width)
-    : stages{Stage(weights, "1/" + name + "/layers/conv2d", inputs, width),
-             Stage(weights, "2/" + name + "/layers/conv2d", width, 2 * width)},
-      shortcut(dense(weights, "layers/" + name + "/layers/conv2d", {2, 2, inputs, 2 * width},
+    : stages{Stage(model, "1/" + name + "/layers/conv2d", inputs, width),
+             Stage(model, "2/" + name + "/layers/conv2d", width, 2 * width)},
+      shortcut(dense(model, "layers/" + name + "/layers/conv2d", {2, 2, inputs, 2 * width},
                      4 * inputs)) {}
 
-TnNetwork::TnNetwork(const Weights& weights)
-    : sections_{Section(weights, "sequential", 3, 32), Section(weights, "sequential_1", 64, 16)},
-      hidden_(dense(weights, "da/layers/dense", {kFeatures, kHidden}, kFeatures)),
-      read_out_(dense(weights, "db/layers/dense", {kHidden, 1}, padded(kHidden))),
+TnNetwork::TnNetwork(const nn::Model& model)
+    : sections_{Section(model, "sequential", 3, 32), Section(model, "sequential_1", 64, 16)},
+      hidden_(dense(model, "da/layers/dense", {kFeatures, kHidden}, kFeatures, Activation::tanh)),
+      read_out_(dense(model, "db/layers/dense", {kHidden, 1}, nn::padded(kHidden))),
       frames_(kMaxCrops * kFrameStride),
       shortcuts_(kMaxCrops * kShortcutSize),
-      images_{Floats(kFrameStride), Floats(kFrameStride)},
-      scratch_(Convolution::kScratchSize) {}
+      images_{nn::Floats(kFrameStride), nn::Floats(kFrameStride)},
+      scratch_(nn::Convolution::kScratchSize) {}
 
 std::span<float> TnNetwork::frame(std::size_t index) {
   return std::span(frames_).subspan(index * kFrameStride, kFrameStride);
@@ -66,9 +70,9 @@ void TnNetwork::run(std::span<const Crop> crops, std::span<float> pulse) {
     return std::span(shortcuts_).subspan(i * kShortcutSize, kShortcutSize);
   };
   for (std::size_t i = 0; i < frame_count_; ++i) {
-    std::ranges::fill(frame(i).first(kCropPixels * padded(3)), 0.0F);
+    std::ranges::fill(frame(i).first(kCropPixels * nn::padded(3)), 0.0F);
     for (std::size_t pixel = 0; pixel < kCropPixels; ++pixel) {
-      std::copy_n(&crops[i][pixel * 3], 3, &frame(i)[pixel * padded(3)]);
+      std::copy_n(&crops[i][pixel * 3], 3, &frame(i)[pixel * nn::padded(3)]);
     }
   }
   run(sections_[0], kCropSide);
@@ -84,14 +88,14 @@ void TnNetwork::run(std::span<const Crop> crops, std::span<float> pulse) {
 
   halve(kQuarterSide, sections_[1].stages[1].channels);
   standardise(kFeatures);
-  std::array<float, kChannelStep> values{};
+  std::array<float, nn::kChannelStep> values{};
   for (std::size_t i = 0; i < frame_count_; ++i) {
-    kernels::multiply(hidden_, frame(i).first(kFeatures), values, Activation::tanh);
+    kernels::multiply(hidden_, frame(i).first(kFeatures), values);
     std::ranges::copy(values, frame(i).begin());
   }
   shift_in_time(1, kHidden);
   for (std::size_t i = 0; i < frame_count_; ++i) {
-    kernels::multiply(read_out_, frame(i).first(read_out_.inputs), values);
+    kernels::multiply(read_out_, frame(i).first(read_out_.inputs()), values);
     pulse[i] = values[0];
   }
 }
@@ -104,18 +108,18 @@ void TnNetwork::run(const Section& section, std::size_t side) {
 
 void TnNetwork::add_shortcut(const Section& section, std::span<const float> input, std::size_t side,
                              std::span<float> sum) {
-  const Dense& layer = section.shortcut;
+  const nn::Linear& layer = section.shortcut;
   const std::size_t pixels = side * side / 4;
-  const std::span corners = std::span(images_[0]).first(pixels * layer.inputs);
-  const std::span shortcut = std::span(images_[1]).first(pixels * layer.outputs);
-  gather_blocks(input, side, layer.inputs / 4, corners);
+  const std::span corners = std::span(images_[0]).first(pixels * layer.inputs());
+  const std::span shortcut = std::span(images_[1]).first(pixels * layer.stride());
+  nn::gather_blocks(input, side, layer.inputs() / 4, corners);
   kernels::multiply(layer, corners, shortcut);
   kernels::add_to_each_row(shortcut, sum.first(shortcut.size()));
 }
 
 void TnNetwork::run(const Stage& stage, std::size_t side) {
   const std::size_t pixels = side * side;
-  for (const Convolution& filter : stage.filters) {
+  for (const nn::Convolution& filter : stage.filters) {
     standardise(pixels * filter.inputs);
     for (std::size_t i = 0; i < frame_count_; ++i) {
       std::ranges::copy(frame(i).first(pixels * filter.inputs), images_[0].begin());
@@ -127,10 +131,10 @@ void TnNetwork::run(const Stage& stage, std::size_t side) {
   for (std::size_t i = 0; i < frame_count_; ++i) {
     kernels::convolve(stage.gate[0], frame(i), side, images_[0], Activation::tanh, scratch_);
     kernels::convolve(stage.gate[1], images_[0], side, images_[1], Activation::tanh, scratch_);
-    kernels::multiply(stage.attention, std::span(images_[1]).first(pixels * stage.attention.inputs),
-                      images_[0], Activation::relu);
+    kernels::multiply(stage.attention,
+                      std::span(images_[1]).first(pixels * stage.attention.inputs()), images_[0]);
     for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-      const float weight = images_[0][pixel * stage.attention.outputs];
+      const float weight = images_[0][pixel * stage.attention.stride()];
       for (float& value : frame(i).subspan(pixel * stage.channels, stage.channels)) value *= weight;
     }
   }
@@ -144,7 +148,7 @@ void TnNetwork::standardise(std::size_t values) {
 /// A third of the channels take the next frame's values, and a third the previous frame's.
 void TnNetwork::shift_in_time(std::size_t pixels, std::size_t channels) {
   const std::size_t third = channels / 3;
-  const std::size_t step = padded(channels);
+  const std::size_t step = nn::padded(channels);
   // What the previous frame held before it was overwritten.
   float* __restrict carried = images_[0].data();
   std::copy_n(frame(0).begin(), pixels * step, carried);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/camera/crop.hpp"
+#include "core/nn/linear.hpp"
 #include "core/nn/vision/convolution.hpp"
 
 namespace samepulse::camera {
@@ -13,8 +14,8 @@ class TnNetwork {
  public:
   static constexpr std::size_t kMaxCrops = 160;
 
-  /// Asks for tensors by their paths in the published file.
-  explicit TnNetwork(const Weights& weights);
+  /// Copies the tensors, which are named by their paths in the published file.
+  explicit TnNetwork(const nn::Model& model);
 
   /// Gives a value for each of 2 to `kMaxCrops` crops.
   void run(std::span<const Crop> crops, std::span<float> pulse);
@@ -22,20 +23,20 @@ class TnNetwork {
  private:
   /// Two filters over space and time, and then a weight for each pixel.
   struct Stage {
-    Stage(const Weights& weights, const std::string& path, std::size_t inputs, std::size_t outputs);
+    Stage(const nn::Model& model, const std::string& path, std::size_t inputs, std::size_t outputs);
 
     std::size_t channels;
-    std::array<Convolution, 2> filters;
-    std::array<Convolution, 2> gate;
-    Dense attention;
+    std::array<nn::Convolution, 2> filters;
+    std::array<nn::Convolution, 2> gate;
+    nn::Linear attention;
   };
 
   /// Two stages that halve the side between them, with a shortcut.
   struct Section {
-    Section(const Weights& weights, const std::string& name, std::size_t inputs, std::size_t width);
+    Section(const nn::Model& model, const std::string& name, std::size_t inputs, std::size_t width);
 
     std::array<Stage, 2> stages;
-    Dense shortcut;
+    nn::Linear shortcut;
   };
 
   std::span<float> frame(std::size_t index);
@@ -48,16 +49,16 @@ class TnNetwork {
   void halve(std::size_t side, std::size_t channels);
 
   std::array<Section, 2> sections_;
-  Dense hidden_;
-  Dense read_out_;
+  nn::Linear hidden_;
+  nn::Linear read_out_;
 
   /// Each frame's image, replaced layer by layer.
-  Floats frames_;
+  nn::Floats frames_;
   std::size_t frame_count_ = 0;
   /// The second section's shortcuts. The first's are made from the crops when they are needed.
-  Floats shortcuts_;
-  std::array<Floats, 2> images_;
-  Floats scratch_;
+  nn::Floats shortcuts_;
+  std::array<nn::Floats, 2> images_;
+  nn::Floats scratch_;
 };
 
 }  // namespace samepulse::camera

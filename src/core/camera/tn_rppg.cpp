@@ -5,7 +5,7 @@
 
 namespace samepulse::camera {
 
-TnRppg::TnRppg(const Weights& weights) : network_(weights) {
+TnRppg::TnRppg(const nn::Model& model) : network_(model) {
   crops_.reserve(kChunk);
   tail_.reserve(kOverlap);
 }

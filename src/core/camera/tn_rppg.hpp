@@ -12,7 +12,7 @@ namespace samepulse::camera {
 /// after its own.
 class TnRppg final : public Extractor {
  public:
-  explicit TnRppg(const Weights& weights);
+  explicit TnRppg(const nn::Model& model);
 
   std::span<const float> push(const Crop& crop) override;
   std::span<const float> finish() override;

@@ -1,10 +1,5 @@
 #include "core/nn/dense_network.hpp"
 
-#include <algorithm>
-
-#include "core/nn/products.hpp"
-#include "core/signal/wipe.hpp"
-
 namespace samepulse::nn {
 
 DenseNetwork::DenseNetwork(const Model& model, const std::string& prefix, std::size_t inputs) {
@@ -14,28 +9,21 @@ DenseNetwork::DenseNetwork(const Model& model, const std::string& prefix, std::s
   while (layers_.empty() || model.find(name("bias")) != nullptr) {
     const auto bias = model.tensor(name("bias"), 1).values;
     const auto weight = model.values(name("weight"), bias.size() * inputs);
-    const std::size_t padded = (bias.size() + kProductStep - 1) / kProductStep * kProductStep;
-    Layer layer{bias.size(), std::vector<float>(inputs * padded), std::vector<float>(padded),
-                std::vector<float>(padded)};
-    std::ranges::copy(bias, layer.bias.begin());
-    for (std::size_t i = 0; i < weight.size(); ++i) {
-      layer.weight[i % inputs * padded + i / inputs] = weight[i];
-    }
-    layers_.push_back(std::move(layer));
+    std::vector<float> transposed(weight.size());
+    for (std::size_t i = 0; i < weight.size(); ++i)
+      transposed[i % inputs * bias.size() + i / inputs] = weight[i];
+    layers_.emplace_back(transposed, bias, inputs, Activation::leaky_relu);
     inputs = bias.size();
   }
 }
 
 std::span<const float> DenseNetwork::run(std::span<const float> input) {
-  for (Layer& layer : layers_) {
-    add_products(input, layer.weight, layer.bias, kLeak, layer.output);
-    input = std::span(layer.output).first(layer.units);
-  }
+  for (Linear& layer : layers_) input = layer.run(input);
   return input;
 }
 
 void DenseNetwork::wipe() {
-  for (Layer& layer : layers_) signal::wipe(layer.output);
+  for (Linear& layer : layers_) layer.wipe();
 }
 
 }  // namespace samepulse::nn

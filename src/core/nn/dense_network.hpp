@@ -1,9 +1,6 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "core/nn/model.hpp"
+#include "core/nn/linear.hpp"
 
 namespace samepulse::nn {
 
@@ -11,11 +8,9 @@ namespace samepulse::nn {
 /// [out, in], and `PREFIX.i.bias`, with any batch normalisation folded in.
 class DenseNetwork {
  public:
-  static constexpr float kLeak = 0.01F;
-
   DenseNetwork(const Model& model, const std::string& prefix, std::size_t inputs);
 
-  [[nodiscard]] std::size_t outputs() const { return layers_.back().units; }
+  [[nodiscard]] std::size_t outputs() const { return layers_.back().outputs(); }
 
   /// The result is valid until the next call.
   std::span<const float> run(std::span<const float> input);
@@ -23,14 +18,7 @@ class DenseNetwork {
   void wipe();
 
  private:
-  struct Layer {
-    std::size_t units;
-    /// As [in, out], with the units padded to whole vectors.
-    std::vector<float> weight;
-    std::vector<float> bias;
-    std::vector<float> output;
-  };
-  std::vector<Layer> layers_;
+  std::vector<Linear> layers_;
 };
 
 }  // namespace samepulse::nn

@@ -4,7 +4,7 @@
 #include <new>
 #include <vector>
 
-namespace samepulse::camera {
+namespace samepulse::nn {
 
 /// Keeps vector loads from straddling cache lines.
 template <typename T>
@@ -25,4 +25,11 @@ struct CacheLineAllocator {
 
 using Floats = std::vector<float, CacheLineAllocator<float>>;
 
-}  // namespace samepulse::camera
+/// Channels are padded with zeros to a multiple of the widest vector, so no kernel has a remainder.
+inline constexpr std::size_t kChannelStep = 16;
+
+constexpr std::size_t padded(std::size_t channels) {
+  return (channels + kChannelStep - 1) / kChannelStep * kChannelStep;
+}
+
+}  // namespace samepulse::nn

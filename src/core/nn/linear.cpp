@@ -3,23 +3,41 @@
 #include <algorithm>
 
 #include "core/nn/products.hpp"
+#include "core/signal/wipe.hpp"
 
 namespace samepulse::nn {
 
 Linear::Linear(const Model& model, const std::string& name, std::size_t inputs,
                Activation activation)
-    : bias_(model.tensor(name + ".bias", 1).values),
-      weight_(model.values(name + ".weight", inputs * bias_.size())),
+    : inputs_(inputs),
+      outputs_(model.tensor(name + ".bias", 1).values.size()),
       activation_(activation),
-      output_(bias_.size()) {}
+      bias_(model.values(name + ".bias", outputs_)),
+      weights_(model.values(name + ".weight", inputs * outputs_)),
+      output_(outputs_) {}
+
+Linear::Linear(std::span<const float> weights, std::span<const float> bias, std::size_t inputs,
+               Activation activation)
+    : inputs_(inputs),
+      outputs_(weights.size() / inputs),
+      activation_(activation),
+      copy_((1 + inputs) * padded(outputs_)),
+      output_(padded(outputs_)) {
+  std::ranges::copy(bias, copy_.begin());
+  for (std::size_t i = 0; i < inputs; ++i)
+    std::ranges::copy(weights.subspan(i * outputs_, outputs_), &copy_[(1 + i) * stride()]);
+}
 
 std::span<const float> Linear::run(std::span<const float> input) {
-  add_products(input, weight_, bias_, activation_ == Activation::relu ? 0 : 1, output_);
-  return output_;
+  const float leak = activation_ == Activation::none   ? 1
+                     : activation_ == Activation::relu ? 0
+                                                       : kLeak;
+  add_products(input, weights(), bias(), leak, output_);
+  return std::span(output_).first(outputs_);
 }
 
 void Linear::wipe() {
-  std::ranges::fill(output_, 0.0F);
+  signal::wipe(output_);
 }
 
 }  // namespace samepulse::nn

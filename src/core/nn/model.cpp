@@ -7,9 +7,15 @@
 namespace samepulse::nn {
 namespace {
 
-[[noreturn]] void refuse(std::string_view name) {
-  throw std::invalid_argument("the model's tensor '" + std::string(name) +
-                              "' is missing or has the wrong shape");
+[[noreturn]] void refuse(std::string_view name,
+                         const std::string& fault = "is missing or has the wrong shape") {
+  throw std::invalid_argument("the model's tensor '" + std::string(name) + "' " + fault);
+}
+
+std::string describe(std::span<const std::size_t> shape) {
+  std::string text;
+  for (const std::size_t size : shape) text += (text.empty() ? "" : "×") + std::to_string(size);
+  return text;
 }
 
 }  // namespace
@@ -29,6 +35,13 @@ std::span<const float> Model::values(std::string_view name, std::size_t count) c
   const Tensor* found = find(name);
   if (found == nullptr || found->values.size() != count) refuse(name);
   return found->values;
+}
+
+std::span<const float> Model::shaped(std::string_view name, const Shape& shape) const {
+  const Tensor& found = tensor(name, shape.size());
+  if (!std::ranges::equal(found.shape, shape))
+    refuse(name, "has the shape " + describe(found.shape) + ", not " + describe(shape));
+  return found.values;
 }
 
 }  // namespace samepulse::nn

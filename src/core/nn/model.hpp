@@ -2,8 +2,11 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace samepulse::nn {
+
+using Shape = std::vector<std::size_t>;
 
 struct Tensor {
   std::string_view name;
@@ -21,6 +24,7 @@ struct Model {
   /// These throw `std::invalid_argument` when the model lacks what is asked for.
   [[nodiscard]] const Tensor& tensor(std::string_view name, std::size_t dimensions) const;
   [[nodiscard]] std::span<const float> values(std::string_view name, std::size_t count) const;
+  [[nodiscard]] std::span<const float> shaped(std::string_view name, const Shape& shape) const;
   [[nodiscard]] float scalar(std::string_view name) const { return values(name, 1).front(); }
 };
 

@@ -4,9 +4,6 @@
 
 namespace samepulse::nn {
 
-/// Outputs are quickest in multiples of this.
-inline constexpr std::size_t kProductStep = 8;
-
 /// Adds each input times its row of `weights` to `bias`, and multiplies negative sums by `leak`,
 /// from 0 to 1. The result is the same with every instruction set.
 void add_products(std::span<const float> inputs, std::span<const float> weights,

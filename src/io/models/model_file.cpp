@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "io/input_error.hpp"
 
@@ -56,6 +57,11 @@ std::map<std::string, std::string> metadata_for(const std::string& kind) {
   return {{"samepulse_kind", kind}, {"samepulse_version", std::to_string(kFormatVersion)}};
 }
 
+/// In a double, which no shape overflows.
+double volume(const nn::Shape& shape) {
+  return std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>{});
+}
+
 Array parse_tensor(const std::string& name, const json& entry, std::string_view data) {
   require(entry.at("dtype") == "F32", fmt::format("tensor '{}' is not F32", name));
   Array array{sizes_in(entry.at("shape"), name), {}};
@@ -63,11 +69,10 @@ Array parse_tensor(const std::string& name, const json& entry, std::string_view 
   require(offsets.size() == 2, fmt::format("tensor '{}' needs a start and an end", name));
   const std::size_t begin = offsets.front();
   const std::size_t end = offsets.back();
-  double bytes = sizeof(float);
-  for (const std::size_t size : array.shape) bytes *= static_cast<double>(size);
   require(std::ranges::all_of(array.shape, [](std::size_t side) { return side <= kLongestSide; }),
           fmt::format("tensor '{}' has a side past the limit of {}", name, kLongestSide));
-  require(begin <= end && end <= data.size() && bytes == static_cast<double>(end - begin),
+  require(begin <= end && end <= data.size() &&
+              sizeof(float) * volume(array.shape) == static_cast<double>(end - begin),
           fmt::format("tensor '{}' is cut short, or its size and shape disagree", name));
   array.values.resize((end - begin) / sizeof(float));
   if (end > begin) std::memcpy(array.values.data(), &data[begin], end - begin);
@@ -146,6 +151,8 @@ ModelFile::ModelFile(std::string kind, Arrays arrays)
   for (const auto& [name, array] : arrays_) {
     require(std::ranges::all_of(array.values, [](float value) { return std::isfinite(value); }),
             fmt::format("tensor '{}' holds a value that is not a number", name));
+    require(volume(array.shape) == static_cast<double>(array.values.size()),
+            fmt::format("tensor '{}' has a size and a shape that disagree", name));
     tensors_.push_back({name, array.shape, array.values});
   }
 }

@@ -7,7 +7,7 @@ add_library(samepulse_video STATIC
   models.cpp
   open_video.cpp
 )
-target_link_libraries(samepulse_video PUBLIC samepulse_io)
+target_link_libraries(samepulse_video PUBLIC samepulse_io samepulse_model_files)
 
 if(SAMEPULSE_VIDEO)
   add_subdirectory(backend)

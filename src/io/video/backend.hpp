@@ -3,13 +3,11 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/camera/face_finder.hpp"
-#include "core/nn/vision/convolution.hpp"
+#include "io/models/model_file.hpp"
+#include "io/video/tensor_names.hpp"
 
 namespace samepulse::video {
 
@@ -21,27 +19,16 @@ class Decoder {
   virtual std::optional<camera::Picture> next() = 0;
 };
 
-/// Named tensors of floats, in a file that is not yet trusted.
-class TensorFile {
- public:
-  virtual ~TensorFile() = default;
-
-  /// Nothing if there is no such tensor.
-  virtual std::optional<camera::Shape> shape(const std::string& name) = 0;
-
-  /// Nothing if the tensor doesn't hold `count` floats.
-  virtual std::optional<std::vector<float>> values(const std::string& name, std::size_t count) = 0;
-};
-
 /// What needs libav, dlib, protobuf and HDF5. They take long to load, so they live in a module of
 /// their own.
 struct Backend {
   /// Pictures before `start_s` are skipped.
   std::unique_ptr<Decoder> (*open_decoder)(const std::filesystem::path& path, double start_s);
   std::unique_ptr<camera::FaceDetector> (*make_face_detector)();
-  /// These two give null if the bytes are not in their format. They don't keep the bytes.
-  std::unique_ptr<TensorFile> (*parse_onnx)(std::string_view bytes);
-  std::unique_ptr<TensorFile> (*parse_hdf5)(std::string_view bytes);
+  /// These two take bytes that are not yet trusted, and give nothing if they are not in their
+  /// format. They give the tensors by role, and leave out any that is missing or isn't of floats.
+  std::optional<models::Arrays> (*read_onnx)(std::string_view bytes, const TensorNames& names);
+  std::optional<models::Arrays> (*read_hdf5)(std::string_view bytes, const TensorNames& names);
 };
 
 /// Loads the module on the first call.

@@ -8,9 +8,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <functional>
-#include <map>
-#include <numeric>
 
 #include "core/camera/me_rppg.hpp"
 #include "core/camera/pbv.hpp"
@@ -20,7 +17,6 @@
 #include "io/output_file.hpp"
 #include "io/user_folder.hpp"
 #include "io/video/backend.hpp"
-#include "io/video/tensor_names.hpp"
 
 namespace samepulse::video {
 namespace {
@@ -44,8 +40,6 @@ constexpr const Model& kMeRppg = kModels[1];
 /// The published files have under 4 MB.
 constexpr std::uintmax_t kMaxFileBytes = 8 << 20;
 
-using Tensors = std::map<std::string, std::vector<float>>;
-
 [[noreturn]] void fail(const fs::path& file, const std::string& cause) {
   throw io::InputError(fmt::format("{}: {}", file.string(), cause));
 }
@@ -62,31 +56,11 @@ std::string read_bytes(const fs::path& file) {
   return bytes;
 }
 
-std::string describe(const camera::Shape& shape) {
-  std::string text;
-  for (const std::size_t size : shape) text += fmt::format("{}{}", text.empty() ? "" : "×", size);
-  return text;
-}
-
-std::vector<float> read_tensor(TensorFile& tensors, const std::string& name,
-                               const camera::Shape& shape, const std::string& where) {
-  const std::optional<camera::Shape> found = tensors.shape(name);
-  std::string fault = "is missing";
-  if (found == shape) {
-    const auto count = std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
-    if (auto values = tensors.values(name, count)) return std::move(*values);
-    fault = fmt::format("doesn't hold {} floats", count);
-  } else if (found) {
-    fault = fmt::format("has the shape {}, not {}", describe(*found), describe(shape));
-  }
-  throw io::InputError(fmt::format("{}: the tensor {} {}", where, name, fault));
-}
-
 /// FNV-1a, a float at a time. Neither format has a checksum, and a flipped bit would go unseen.
-std::uint64_t fingerprint(const Tensors& tensors) {
+std::uint64_t fingerprint(const models::Arrays& tensors) {
   std::uint64_t hash = 0xCBF29CE484222325;
-  for (const auto& [role, values] : tensors) {
-    for (const float value : values) {
+  for (const auto& [role, array] : tensors) {
+    for (const float value : array.values) {
       hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x100000001B3;
     }
   }
@@ -95,29 +69,24 @@ std::uint64_t fingerprint(const Tensors& tensors) {
 
 Network parse_network(const fs::path& file, std::string_view bytes) {
   const bool is_hdf5 = bytes.starts_with("\x89HDF");
-  const auto tensors = is_hdf5 ? backend().parse_hdf5(bytes) : backend().parse_onnx(bytes);
+  auto tensors = is_hdf5 ? backend().read_hdf5(bytes, tn_rppg_tensor_names())
+                         : backend().read_onnx(bytes, me_rppg_tensor_names());
   if (!tensors) fail(file, "not a whole ONNX or HDF5 file of weights: damaged, or something else");
 
   const Model& model = is_hdf5 ? kTnRppg : kMeRppg;
-  const std::string where =
-      fmt::format("{}: not the weights of {}, or damaged", file.string(), model.title);
-  const auto onnx_names = me_rppg_tensor_names();
-  const auto read = std::make_shared<Tensors>();
-  const camera::Weights reader = [&](const std::string& role, const camera::Shape& shape) {
-    return (*read)[role] =
-               read_tensor(*tensors, is_hdf5 ? role : onnx_names.at(role), shape, where);
-  };
-  Network network{&model, [read](const std::string& role, const auto&) { return read->at(role); },
-                  nullptr};
-  if (is_hdf5) {
-    network.extractor = std::make_unique<camera::TnRppg>(reader);
-  } else {
-    network.extractor = std::make_unique<camera::MeRppg>(reader);
+  try {
+    Network network{&model, {std::string(model.name), std::move(*tensors)}, nullptr};
+    if (is_hdf5) {
+      network.extractor = std::make_unique<camera::TnRppg>(network.weights.view());
+    } else {
+      network.extractor = std::make_unique<camera::MeRppg>(network.weights.view());
+    }
+    if (fingerprint(network.weights.arrays()) != model.fingerprint)
+      throw std::invalid_argument("its values differ from the published ones");
+    return network;
+  } catch (const std::exception& error) {
+    fail(file, fmt::format("not the weights of {}, or damaged: {}", model.title, error.what()));
   }
-  if (fingerprint(*read) != model.fingerprint) {
-    throw io::InputError(where + ": its values differ from the published ones");
-  }
-  return network;
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/camera/extractor.hpp"
-#include "core/nn/vision/convolution.hpp"
+#include "io/models/model_file.hpp"
 #include "io/video/open_video.hpp"
 
 namespace samepulse::video {
@@ -38,7 +38,7 @@ std::filesystem::path models_folder();
 struct Network {
   const Model* model;
   /// The tensors that the network was made from.
-  camera::Weights weights;
+  models::ModelFile weights;
   std::unique_ptr<camera::Extractor> extractor;
 };
 

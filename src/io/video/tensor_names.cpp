@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-// The file was exported from Keras through PyTorch. Keras numbers each kind of layer in the order
+// ME-rPPG was exported from Keras through PyTorch. Keras numbers each kind of layer in the order
 // of creation, and the exporter names the tensors that it has folded by their nodes' numbers.
 namespace samepulse::video {
 namespace {
-
-using Names = std::map<std::string, std::string>;
 
 std::string layer(const char* kind, int number) {
   return number == 0 ? kind : fmt::format("{}_{}", kind, number);
@@ -28,7 +26,7 @@ struct MambaNumbers {
   int first_node;
 };
 
-void name_mamba(Names& names, const std::string& role, const std::string& path,
+void name_mamba(TensorNames& names, const std::string& role, const std::string& path,
                 MambaNumbers numbers) {
   const int variable = 4 * numbers.order;
   names[role + "W_in"] = path + layer("/dense", numbers.first_dense) + "/kernel";
@@ -42,7 +40,7 @@ void name_mamba(Names& names, const std::string& role, const std::string& path,
   names[role + "D"] = folded("Mul", numbers.first_node + 7);
 }
 
-void name_unit(Names& names, const std::string& role, const std::string& parent, int unit,
+void name_unit(TensorNames& names, const std::string& role, const std::string& parent, int unit,
                int node) {
   const std::string path = parent + layer("/ss_conv", unit);
   const int dense = 6 + 4 * unit;
@@ -60,8 +58,8 @@ void name_unit(Names& names, const std::string& role, const std::string& parent,
 
 }  // namespace
 
-Names me_rppg_tensor_names() {
-  Names names;
+TensorNames me_rppg_tensor_names() {
+  TensorNames names;
   int node = 2242;
   for (int block = 0; block < 4; ++block) {
     const std::string role = fmt::format("block{}.", block);
@@ -83,6 +81,20 @@ Names me_rppg_tensor_names() {
   }
   names["head.dense_w"] = root("head", 6) + "dense_5/kernel";
   names["head.dense_b"] = root("head", 6) + "dense_5/bias";
+  return names;
+}
+
+TensorNames tn_rppg_tensor_names() {
+  TensorNames names;
+  const auto add = [&](const std::string& layer) {
+    for (const char* part : {"/vars/0", "/vars/1"}) names[layer + part] = layer + part;
+  };
+  for (const char* section : {"/sequential/layers/conv2d", "/sequential_1/layers/conv2d"}) {
+    for (const std::string part : {"layers", "attn1", "attn2", "d1", "d2", "g1", "g2"})
+      add(part + section);
+    for (const std::string part : {"d1", "d2", "g1", "g2"}) add(part + section + "_1");
+  }
+  for (const char* layer : {"da/layers/dense", "db/layers/dense"}) add(layer);
   return names;
 }
 

@@ -5,7 +5,10 @@
 
 namespace samepulse::video {
 
-/// For each role that `camera::MeRppg` asks for, the tensor's name in the published ONNX file.
-std::map<std::string, std::string> me_rppg_tensor_names();
+/// For each role that a network asks for, the tensor's name in the published file.
+using TensorNames = std::map<std::string, std::string>;
+
+TensorNames me_rppg_tensor_names();
+TensorNames tn_rppg_tensor_names();
 
 }  // namespace samepulse::video

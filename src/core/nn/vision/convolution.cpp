@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace samepulse::camera {
+namespace samepulse::nn {
 namespace {
 
 /// Takes three taps to the six points 0, 1, −1, 2, −2 and ∞.
@@ -15,18 +15,6 @@ constexpr std::array<std::array<double, 3>, 6> kTapsToPoints{{{1. / 4, 0, 0},
                                                               {0, 0, 1}}};
 
 }  // namespace
-
-Dense::Dense(std::span<const float> kernel, std::span<const float> offsets, std::size_t input_count)
-    : inputs(input_count),
-      outputs(padded(kernel.size() / inputs)),
-      weights(inputs * outputs),
-      bias(outputs) {
-  const std::size_t used = kernel.size() / inputs;
-  for (std::size_t i = 0; i < inputs; ++i) {
-    std::ranges::copy(kernel.subspan(i * used, used), &weights[i * outputs]);
-  }
-  std::ranges::copy(offsets, bias.begin());
-}
 
 Convolution::Convolution(std::span<const float> kernel, std::span<const float> offsets)
     : inputs(padded(kernel.size() / 9 / offsets.size())),
@@ -63,4 +51,4 @@ void gather_blocks(std::span<const float> image, std::size_t side, std::size_t c
   }
 }
 
-}  // namespace samepulse::camera
+}  // namespace samepulse::nn

@@ -1,40 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
 #include <span>
-#include <string>
-#include <vector>
 
 #include "core/nn/floats.hpp"
 
-namespace samepulse::camera {
-
-using Shape = std::vector<std::size_t>;
-
-/// Gives a network one tensor of its weights in row-major order, or throws if there is none of that
-/// name and shape.
-using Weights = std::function<std::vector<float>(const std::string& name, const Shape& shape)>;
-
-/// Channels are padded with zeros to a multiple of the widest vector, so no kernel has a remainder.
-inline constexpr std::size_t kChannelStep = 16;
-
-constexpr std::size_t padded(std::size_t channels) {
-  return (channels + kChannelStep - 1) / kChannelStep * kChannelStep;
-}
-
-/// x·W + b
-struct Dense {
-  Dense() = default;
-  /// `kernel` is [in, out]. `offsets` may be empty.
-  Dense(std::span<const float> kernel, std::span<const float> offsets, std::size_t input_count);
-
-  std::size_t inputs = 0;
-  /// Padded.
-  std::size_t outputs = 0;
-  Floats weights;
-  Floats bias;
-};
+namespace samepulse::nn {
 
 /// A 3×3 convolution with zeros around the image, prepared for Winograd's F(4×4, 3×3), which takes
 /// a quarter of the multiplications (Lavin and Gray, 2016).
@@ -46,7 +16,6 @@ struct Convolution {
   static constexpr std::size_t kMaxChannels = 64;
   static constexpr std::size_t kScratchSize = 2 * kTilePixels * kTilesAtOnce * kMaxChannels;
 
-  Convolution() = default;
   /// `kernel` is [3, 3, in, out].
   Convolution(std::span<const float> kernel, std::span<const float> offsets);
 
@@ -59,8 +28,8 @@ struct Convolution {
 };
 
 /// Copies each 2×2 block of a square image's pixels into one row, with zeros to the right and
-/// below. A `Dense` of those rows is a 2×2 convolution with stride 2.
+/// below. A `Linear` of those rows is a 2×2 convolution with stride 2.
 void gather_blocks(std::span<const float> image, std::size_t side, std::size_t channels,
                    std::span<float> rows);
 
-}  // namespace samepulse::camera
+}  // namespace samepulse::nn

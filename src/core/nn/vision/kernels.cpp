@@ -11,7 +11,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace samepulse::camera::kernels::HWY_NAMESPACE {
+namespace samepulse::nn::kernels::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -231,14 +231,14 @@ void convolve_tiles(const Convolution& layer, const float* image, size_t side, f
   }
 }
 
-void multiply(const Dense& layer, std::span<const float> rows, std::span<float> output,
-              Activation activation) {
+void multiply(const Linear& layer, std::span<const float> rows, std::span<float> output) {
+  const Activation activation = layer.activation();
   const auto run = activation == Activation::relu   ? multiply_rows<Activation::relu>
                    : activation == Activation::tanh ? multiply_rows<Activation::tanh>
                                                     : multiply_rows<Activation::none>;
-  run({rows.data(), layer.weights.data(), layer.bias.data(), output.data(), layer.inputs,
-       layer.outputs},
-      rows.size() / layer.inputs);
+  run({rows.data(), layer.weights().data(), layer.bias().data(), output.data(), layer.inputs(),
+       layer.stride()},
+      rows.size() / layer.inputs());
 }
 
 void convolve(const Convolution& layer, std::span<const float> image, size_t side,
@@ -349,16 +349,15 @@ float update_state(std::span<float> state, float decay, float gain, std::span<co
 }
 
 }  // namespace
-}  // namespace samepulse::camera::kernels::HWY_NAMESPACE
+}  // namespace samepulse::nn::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace samepulse::camera::kernels {
+namespace samepulse::nn::kernels {
 
 HWY_EXPORT(multiply);
-void multiply(const Dense& layer, std::span<const float> rows, std::span<float> output,
-              Activation activation) {
-  HWY_DYNAMIC_DISPATCH(multiply)(layer, rows, output, activation);
+void multiply(const Linear& layer, std::span<const float> rows, std::span<float> output) {
+  HWY_DYNAMIC_DISPATCH(multiply)(layer, rows, output);
 }
 
 HWY_EXPORT(convolve);
@@ -399,5 +398,5 @@ float update_state(std::span<float> state, float decay, float gain, std::span<co
   return HWY_DYNAMIC_DISPATCH(update_state)(state, decay, gain, write, read);
 }
 
-}  // namespace samepulse::camera::kernels
+}  // namespace samepulse::nn::kernels
 #endif

@@ -3,18 +3,18 @@
 #include <cstddef>
 #include <span>
 
+#include "core/nn/linear.hpp"
 #include "core/nn/vision/convolution.hpp"
 
-/// The networks' arithmetic, in the widest vectors that the processor has. Images are rows of
-/// pixels, and pixels are runs of channels. Counts of channels are multiples of `kChannelStep`.
-/// Outputs may be longer than needed, and must not overlap inputs. Nothing here allocates.
-namespace samepulse::camera::kernels {
+/// The camera networks' arithmetic, in the widest vectors that the processor has. It fuses
+/// multiplies with adds, so unlike `add_products` its last bits depend on the processor. Images are
+/// rows of pixels, and pixels are runs of channels. Counts of channels are multiples of
+/// `kChannelStep`. Outputs may be longer than needed, and must not overlap inputs. Nothing here
+/// allocates.
+namespace samepulse::nn::kernels {
 
-enum class Activation { none, relu, tanh };
-
-/// Applies the layer to each row of `layer.inputs` values.
-void multiply(const Dense& layer, std::span<const float> rows, std::span<float> output,
-              Activation activation = Activation::none);
+/// Applies the layer to each row of `layer.inputs()` values, and gives rows of `layer.stride()`.
+void multiply(const Linear& layer, std::span<const float> rows, std::span<float> output);
 
 /// `scratch` holds `Convolution::kScratchSize` values.
 void convolve(const Convolution& layer, std::span<const float> image, std::size_t side,
@@ -41,4 +41,4 @@ void standardise_over_time(std::span<float> frames, std::size_t stride, std::siz
 float update_state(std::span<float> state, float decay, float gain, std::span<const float> write,
                    std::span<const float> read);
 
-}  // namespace samepulse::camera::kernels
+}  // namespace samepulse::nn::kernels

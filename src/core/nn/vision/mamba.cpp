@@ -5,8 +5,12 @@
 
 #include "core/nn/vision/kernels.hpp"
 
-namespace samepulse::camera {
+namespace samepulse::nn {
 namespace {
+
+std::vector<float> copy_of(std::span<const float> values) {
+  return {values.begin(), values.end()};
+}
 
 float softplus(float x) {
   return std::max(x, 0.0F) + std::log1p(std::exp(-std::abs(x)));
@@ -14,21 +18,21 @@ float softplus(float x) {
 
 }  // namespace
 
-Mamba::Mamba(const Weights& weights, const std::string& prefix, std::size_t width)
+Mamba::Mamba(const Model& model, const std::string& prefix, std::size_t width)
     : channels_(2 * width),
       heads_(channels_ / kHeadChannels),
       mixed_count_(channels_ + 2 * kStateSize),
-      expand_(weights(prefix + "W_in", {width, channels_ + mixed_count_ + heads_}), {}, width),
-      contract_(weights(prefix + "W_out", {channels_, width}), {}, channels_),
-      taps_(weights(prefix + "conv_w", {mixed_count_, 1, kTaps})),
-      tap_bias_(weights(prefix + "conv_b", {1, 1, mixed_count_})),
-      log_decay_rates_(weights(prefix + "Alog", {heads_})),
-      step_bias_(weights(prefix + "delta_bias", {heads_})),
-      direct_gains_(weights(prefix + "D", {heads_, 1})),
-      norm_gains_(weights(prefix + "norm_w", {channels_})),
+      expand_(model.shaped(prefix + "W_in", {width, channels_ + mixed_count_ + heads_}), {}, width),
+      contract_(model.shaped(prefix + "W_out", {channels_, width}), {}, channels_),
+      taps_(copy_of(model.shaped(prefix + "conv_w", {mixed_count_, 1, kTaps}))),
+      tap_bias_(copy_of(model.shaped(prefix + "conv_b", {1, 1, mixed_count_}))),
+      log_decay_rates_(copy_of(model.shaped(prefix + "Alog", {heads_}))),
+      step_bias_(copy_of(model.shaped(prefix + "delta_bias", {heads_}))),
+      direct_gains_(copy_of(model.shaped(prefix + "D", {heads_, 1}))),
+      norm_gains_(copy_of(model.shaped(prefix + "norm_w", {channels_}))),
       recent_(mixed_count_ * (kTaps - 1)),
       states_(channels_ * kStateSize),
-      expanded_(expand_.outputs),
+      expanded_(expand_.stride()),
       mixed_(mixed_count_),
       gated_(channels_),
       output_(width) {}
@@ -78,4 +82,4 @@ std::span<const float> Mamba::step(std::span<const float> input) {
   return output_;
 }
 
-}  // namespace samepulse::camera
+}  // namespace samepulse::nn

@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "core/nn/vision/convolution.hpp"
+#include "core/nn/linear.hpp"
 
-namespace samepulse::camera {
+namespace samepulse::nn {
 
 /// A Mamba-2 state-space layer (Dao and Gu, 2024), run one time step at a time.
 class Mamba {
  public:
   /// Its tensors' names start with `prefix`. `width` is a multiple of `kChannelStep`.
-  Mamba(const Weights& weights, const std::string& prefix, std::size_t width);
+  Mamba(const Model& model, const std::string& prefix, std::size_t width);
 
   /// Takes and gives `width` values. The result is valid until the next step.
   std::span<const float> step(std::span<const float> input);
@@ -30,8 +30,8 @@ class Mamba {
   std::size_t heads_;
   /// The channels, and what is written to and read from their states.
   std::size_t mixed_count_;
-  Dense expand_;
-  Dense contract_;
+  Linear expand_;
+  Linear contract_;
   std::vector<float> taps_;
   std::vector<float> tap_bias_;
   std::vector<float> log_decay_rates_;
@@ -47,4 +47,4 @@ class Mamba {
   Floats output_;
 };
 
-}  // namespace samepulse::camera
+}  // namespace samepulse::nn

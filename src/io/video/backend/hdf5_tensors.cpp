@@ -36,52 +36,41 @@ hid_t open_in_memory(std::string_view bytes) {
   return H5Fopen(name.c_str(), H5F_ACC_RDONLY, access.id());
 }
 
-class Hdf5Tensors final : public TensorFile {
- public:
-  explicit Hdf5Tensors(std::string_view bytes) : file_(open_in_memory(bytes)) {
-    // Links to other files are not followed.
-    H5Pset_elink_cb(access_.id(), [](auto...) -> herr_t { return -1; }, nullptr);
+std::optional<models::Array> read_floats(const Handle& data) {
+  // A small file can claim any size. The network's largest tensor has a seventh of this.
+  constexpr hssize_t kMostValues = 1 << 18;
+  const Handle space(H5Dget_space(data.id()));
+  const Handle type(H5Dget_type(data.id()));
+  const Handle storage(H5Dget_create_plist(data.id()));
+  std::array<hsize_t, H5S_MAX_RANK> sizes{};
+  const int rank = H5Sget_simple_extent_dims(space.id(), sizes.data(), nullptr);
+  const hssize_t count = H5Sget_simple_extent_npoints(space.id());
+  if (rank < 0 || count <= 0 || count > kMostValues || H5Tequal(type.id(), H5T_IEEE_F32LE) <= 0 ||
+      H5Pget_external_count(storage.id()) != 0 || H5Pget_layout(storage.id()) == H5D_VIRTUAL) {
+    return std::nullopt;
   }
-
-  [[nodiscard]] bool is_open() const { return file_.id() >= 0; }
-
-  std::optional<camera::Shape> shape(const std::string& name) override {
-    const Handle data(H5Dopen2(file_.id(), name.c_str(), access_.id()));
-    const Handle space(H5Dget_space(data.id()));
-    std::array<hsize_t, H5S_MAX_RANK> sizes{};
-    const int rank = H5Sget_simple_extent_dims(space.id(), sizes.data(), nullptr);
-    if (rank < 0) return std::nullopt;
-    return camera::Shape(sizes.begin(), sizes.begin() + rank);
-  }
-
-  std::optional<std::vector<float>> values(const std::string& name, std::size_t count) override {
-    const Handle data(H5Dopen2(file_.id(), name.c_str(), access_.id()));
-    const Handle type(H5Dget_type(data.id()));
-    const Handle storage(H5Dget_create_plist(data.id()));
-    if (H5Tequal(type.id(), H5T_IEEE_F32LE) <= 0 || H5Pget_external_count(storage.id()) != 0 ||
-        H5Pget_layout(storage.id()) == H5D_VIRTUAL) {
-      return std::nullopt;
-    }
-    const hsize_t size = count;
-    const Handle room(H5Screate_simple(1, &size, nullptr));
-    std::vector<float> result(count);
-    if (H5Dread(data.id(), H5T_NATIVE_FLOAT, room.id(), H5S_ALL, H5P_DEFAULT, result.data()) < 0) {
-      return std::nullopt;
-    }
-    return result;
-  }
-
- private:
-  Handle file_;
-  Handle access_{H5Pcreate(H5P_DATASET_ACCESS)};
-};
+  const auto size = static_cast<hsize_t>(count);
+  const Handle room(H5Screate_simple(1, &size, nullptr));
+  std::vector<float> values(size);
+  if (H5Dread(data.id(), H5T_NATIVE_FLOAT, room.id(), H5S_ALL, H5P_DEFAULT, values.data()) < 0)
+    return std::nullopt;
+  return models::Array{{sizes.begin(), sizes.begin() + rank}, std::move(values)};
+}
 
 }  // namespace
 
-std::unique_ptr<TensorFile> parse_hdf5(std::string_view bytes) {
-  auto file = std::make_unique<Hdf5Tensors>(bytes);
-  if (!file->is_open()) return nullptr;
-  return file;
+std::optional<models::Arrays> read_hdf5(std::string_view bytes, const TensorNames& names) {
+  const Handle file(open_in_memory(bytes));
+  if (file.id() < 0) return std::nullopt;
+  // Links to other files are not followed.
+  const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+  H5Pset_elink_cb(access.id(), [](auto...) -> herr_t { return -1; }, nullptr);
+  models::Arrays arrays;
+  for (const auto& [role, name] : names) {
+    if (auto array = read_floats(Handle(H5Dopen2(file.id(), name.c_str(), access.id()))))
+      arrays[role] = std::move(*array);
+  }
+  return arrays;
 }
 
 }  // namespace samepulse::video

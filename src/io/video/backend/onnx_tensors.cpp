@@ -27,52 +27,34 @@ google::protobuf::ArenaOptions bounded_arena() {
   return options;
 }
 
-class OnnxTensors final : public TensorFile {
- public:
-  bool parse(std::string_view bytes) try {
-    const google::protobuf::LogSilencer quiet;
-    return model_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) &&
-           model_.has_graph();
-  } catch (const std::bad_alloc&) {
-    return false;
+models::Array read_floats(const onnx::TensorProto& tensor) {
+  models::Array array{{tensor.dims().begin(), tensor.dims().end()},
+                      {tensor.float_data().begin(), tensor.float_data().end()}};
+  if (const std::size_t count = tensor.raw_data().size() / sizeof(float); count > 0) {
+    array.values.resize(count);
+    std::memcpy(array.values.data(), tensor.raw_data().data(), count * sizeof(float));
   }
-
-  std::optional<camera::Shape> shape(const std::string& name) override {
-    const onnx::TensorProto* tensor = find(name);
-    if (tensor == nullptr) return std::nullopt;
-    return camera::Shape(tensor->dims().begin(), tensor->dims().end());
-  }
-
-  std::optional<std::vector<float>> values(const std::string& name, std::size_t count) override {
-    const onnx::TensorProto* tensor = find(name);
-    if (tensor == nullptr || tensor->data_type() != onnx::TensorProto::FLOAT) return std::nullopt;
-    std::vector<float> result(tensor->float_data().begin(), tensor->float_data().end());
-    if (tensor->raw_data().size() == count * sizeof(float)) {
-      result.resize(count);
-      std::memcpy(result.data(), tensor->raw_data().data(), tensor->raw_data().size());
-    }
-    if (result.size() != count) return std::nullopt;
-    return result;
-  }
-
- private:
-  [[nodiscard]] const onnx::TensorProto* find(const std::string& name) const {
-    for (const onnx::TensorProto& tensor : model_.graph().initializer()) {
-      if (tensor.name() == name) return &tensor;
-    }
-    return nullptr;
-  }
-
-  google::protobuf::Arena arena_{bounded_arena()};
-  onnx::ModelProto& model_ = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena_);
-};
+  return array;
+}
 
 }  // namespace
 
-std::unique_ptr<TensorFile> parse_onnx(std::string_view bytes) {
-  auto file = std::make_unique<OnnxTensors>();
-  if (!file->parse(bytes)) return nullptr;
-  return file;
+std::optional<models::Arrays> read_onnx(std::string_view bytes, const TensorNames& names) try {
+  const google::protobuf::LogSilencer quiet;
+  google::protobuf::Arena arena(bounded_arena());
+  auto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+  if (!model.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) || !model.has_graph())
+    return std::nullopt;
+  models::Arrays arrays;
+  for (const auto& [role, name] : names) {
+    for (const onnx::TensorProto& tensor : model.graph().initializer()) {
+      if (tensor.name() == name && tensor.data_type() == onnx::TensorProto::FLOAT)
+        arrays.emplace(role, read_floats(tensor));
+    }
+  }
+  return arrays;
+} catch (const std::bad_alloc&) {
+  return std::nullopt;
 }
 
 }  // namespace samepulse::video
