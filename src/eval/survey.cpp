@@ -19,7 +19,7 @@ struct CheckedSpan {
 
 /// Cuts each stretch between holes into equal parts of about the guard's window, and checks them.
 std::vector<CheckedSpan> check_channel(const Track& track, std::size_t channel) {
-  signal::PulseCheck check(kCheckRateHz, 2 * PulseStream::kWindowS);
+  signal::PulseCheck check(kCheckRateHz, 6 * PulseStream::kWindowS);
   std::vector<CheckedSpan> checked;
   const auto check_stretch = [&](double first_s, signal::Values stretch) {
     const auto time_at = [start_s = first_s - 0.5 / kCheckRateHz](std::size_t i) {
@@ -30,8 +30,14 @@ std::vector<CheckedSpan> check_channel(const Track& track, std::size_t channel) 
     for (std::size_t part = 0; part < parts; ++part) {
       const std::size_t first = stretch.size() * part / parts;
       const std::size_t end = stretch.size() * (part + 1) / parts;
+      // In a long recording of a machine, noise passes for life in a part here and there.
+      const std::size_t from = first - std::min(first, end - first);
+      const std::size_t to = std::min(stretch.size(), 2 * end - first);
+      const bool alive =
+          check.liveness(stretch.subspan(from, to - from)) >= signal::Liveness::kAlive;
       checked.push_back(
-          {{time_at(first), time_at(end)}, check.judge(stretch.subspan(first, end - first))});
+          {{time_at(first), time_at(end)},
+           alive ? check.judge(stretch.subspan(first, end - first)) : signal::PulseEvidence{}});
     }
   };
   track.for_each_stretch({channel, false}, kCheckRateHz, check_stretch);

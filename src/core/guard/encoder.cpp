@@ -10,14 +10,28 @@ namespace {
 
 static_assert(Encoder::kPooledMoments == 2 * Encoder::kHopMoments);
 
+std::string convolution_name(std::size_t layer) {
+  return "encoder.convolution." + std::to_string(layer);
+}
+
 std::vector<nn::ConvolutionStream> read_convolutions(const nn::Model& model) {
   std::vector<nn::ConvolutionStream> layers;
   std::size_t channels = GainControl::kChannels;
   for (const std::size_t stride : Encoder::kStrides) {
-    const std::string name = "encoder.convolution." + std::to_string(layers.size());
-    channels = layers.emplace_back(model, name, channels, stride).outputs();
+    channels =
+        layers.emplace_back(model, convolution_name(layers.size()), channels, stride).outputs();
   }
   return layers;
+}
+
+/// How many samples go into one window.
+double window_samples(const nn::Model& model) {
+  std::size_t steps = Encoder::kPooledMoments;
+  for (std::size_t layer = Encoder::kStrides.size(); layer-- > 0;) {
+    const std::size_t kernel = model.tensor(convolution_name(layer) + ".weight", 3).shape[0];
+    steps = (steps - 1) * Encoder::kStrides[layer] + kernel;
+  }
+  return static_cast<double>(steps);
 }
 
 float sigmoid(float value) {
@@ -33,7 +47,8 @@ Encoder::Encoder(const nn::Model& model)
       output_(model, "encoder.output", hidden_.outputs(), nn::Activation::none),
       newer_(convolutions_.back().outputs() + 1),
       older_(newer_.size()),
-      summary_(newer_.size()) {
+      summary_(newer_.size()),
+      window_age_s_((GainControl::kLookAhead + window_samples(model) / 2) / kRateHz) {
   if (output_.outputs() != kEmbeddingSize + 1)
     throw std::invalid_argument("the model's embeddings have the wrong size");
 }

@@ -27,6 +27,8 @@ class Encoder {
   std::optional<Window> push(double value);
   /// The weighted mean that the last window was made from, and its mean weight.
   [[nodiscard]] std::span<const float> summary() const { return summary_; }
+  /// How far the middle of a window lies behind the sample that completes it.
+  [[nodiscard]] double window_age_s() const { return window_age_s_; }
   /// Starts a new stretch, and wipes the old one.
   void reset();
 
@@ -44,6 +46,7 @@ class Encoder {
   std::vector<float> newer_;
   std::vector<float> older_;
   std::vector<float> summary_;
+  double window_age_s_;
   std::size_t samples_ = 0;
   std::size_t moments_ = 0;
 };

@@ -2,33 +2,43 @@
 
 #include <algorithm>
 
+#include "core/signal/wipe.hpp"
+
 namespace samepulse::guard {
 namespace {
 
 constexpr double kStretchS = 8;
-constexpr auto kStretchSamples = static_cast<std::size_t>(kStretchS * signal::kBeatRateHz);
+constexpr auto kStretchSamples = static_cast<std::int64_t>(kStretchS * signal::kBeatRateHz);
 constexpr auto kMostBeatsInStretch = static_cast<std::size_t>(4 * kStretchS);
 
 }  // namespace
 
 PaperRecogniser::PaperRecogniser(const nn::Model& model, PaperSettings settings)
-    : settings_(settings), check_(signal::kBeatRateHz, kStretchS), template_(model, settings) {
+    : settings_(settings),
+      check_(signal::kBeatRateHz, kStretchS),
+      template_(model, settings),
+      recent_(kStretchSamples) {
   beats_.reserve(std::max(settings.buffer_beats + kMostBeatsInStretch, settings.window_beats));
   stretch_.reserve(kStretchSamples);
 }
 
 Finding PaperRecogniser::push(double value) {
   if (const auto beat = beat_stream_.push(value)) beats_.push_back(*beat);
-  if (template_.size() == 0) return enrol(value);
+  recent_.push(value);
+  if (template_.size() == 0)
+    return recent_.count() % kStretchSamples == 0 ? enrol() : Finding::nothing;
   return beats_.size() < settings_.window_beats ? Finding::nothing : vote();
 }
 
-[[gnu::noinline]] Finding PaperRecogniser::enrol(double value) {
-  stretch_.push_back(value);
-  if (stretch_.size() < kStretchSamples) return Finding::nothing;
-  if (check_.judge(stretch_).heartlike()) checked_beats_ = beats_.size();
+signal::Values PaperRecogniser::latest() {
+  stretch_.resize(static_cast<std::size_t>(std::min(recent_.count(), kStretchSamples)));
+  recent_.copy(recent_.count() - std::ssize(stretch_), std::span(stretch_));
+  return stretch_;
+}
+
+[[gnu::noinline]] Finding PaperRecogniser::enrol() {
+  if (check_.judge(latest()).heartlike()) checked_beats_ = beats_.size();
   keep_beats(checked_beats_);
-  stretch_.clear();
   if (checked_beats_ < settings_.buffer_beats) return Finding::nothing;
 
   template_.enrol(std::span(beats_).last(settings_.buffer_beats));
@@ -37,9 +47,11 @@ Finding PaperRecogniser::push(double value) {
 }
 
 Finding PaperRecogniser::vote() {
-  const bool passed = template_.follow(beats_);
+  const bool alive = check_.liveness(latest()) >= signal::Liveness::kAlive;
+  const bool passed = alive ? template_.follow(beats_) : template_.vote(beats_).passed;
   keep_beats(0);
-  return passed ? Finding::wearer : Finding::stranger;
+  if (!passed) return Finding::stranger;
+  return alive ? Finding::wearer : Finding::nothing;
 }
 
 void PaperRecogniser::keep_beats(std::size_t count) {
@@ -51,8 +63,8 @@ void PaperRecogniser::keep_beats(std::size_t count) {
 void PaperRecogniser::interrupt() {
   beat_stream_.reset();
   keep_beats(0);
-  stretch_.assign(kStretchSamples, 0);
-  stretch_.clear();
+  recent_.clear();
+  signal::wipe_and_clear(stretch_);
 }
 
 void PaperRecogniser::forget() {

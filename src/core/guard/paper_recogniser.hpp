@@ -4,13 +4,14 @@
 
 #include "core/guard/beat_template.hpp"
 #include "core/guard/recogniser.hpp"
+#include "core/signal/history.hpp"
 #include "core/signal/pulse_check.hpp"
 
 namespace samepulse::guard {
 
 /// PulseOblivion's Algorithm 1: enrol from a buffer of beats, vote on each window, learn from those
 /// that pass, and call the first that fails a stranger. Unlike the paper's, it enrols only beats
-/// from stretches that hold a pulse.
+/// from stretches that hold a pulse, and never takes a machine's for the wearer's.
 class PaperRecogniser final : public Recogniser {
  public:
   explicit PaperRecogniser(const nn::Model& model, PaperSettings settings = {});
@@ -22,7 +23,8 @@ class PaperRecogniser final : public Recogniser {
   void forget() override;
 
  private:
-  Finding enrol(double value);
+  signal::Values latest();
+  Finding enrol();
   Finding vote();
   void keep_beats(std::size_t count);
 
@@ -31,8 +33,9 @@ class PaperRecogniser final : public Recogniser {
   signal::PulseCheck check_;
   BeatTemplate template_;
   std::vector<signal::Beat> beats_;
-  /// While enrolling: the stretch to check next, and how many beats came from checked ones.
+  signal::History<double> recent_;
   std::vector<double> stretch_;
+  /// While enrolling: how many beats came from checked stretches.
   std::size_t checked_beats_ = 0;
 };
 

@@ -9,8 +9,10 @@ namespace {
 constexpr std::int64_t kKeptWindows = 32;
 /// So many of the enrolled windows must pass the pulse check too.
 constexpr std::size_t kCheckedWindows = 3;
-constexpr double kCheckedS = 6.5;
-constexpr auto kCheckedSamples = static_cast<std::size_t>(kCheckedS * Encoder::kRateHz);
+constexpr auto kCheckedSamples = static_cast<std::size_t>(6.5 * Encoder::kRateHz);
+constexpr std::size_t kRecentSamples = signal::Liveness::kPiece;
+/// What is left of the mean liveness after each window.
+constexpr double kLivenessMemory = 0.6;
 constexpr float kLeastLearnedEvidence = -2.5F;
 /// Enrolment waits this many windows for good ones, and then takes any that hold a pulse.
 constexpr std::int64_t kChoosyWindows = 30;
@@ -23,27 +25,42 @@ StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresh
       wearer_scorer_(model, kWearerScorer, kFeatureCount),
       evidence_(thresholds),
       seen_(kKeptWindows),
-      check_(Encoder::kRateHz, kCheckedS),
-      recent_(kCheckedSamples),
-      checked_samples_(kCheckedSamples) {}
+      check_(Encoder::kRateHz, kRecentSamples / Encoder::kRateHz),
+      recent_(kRecentSamples),
+      checked_samples_(kRecentSamples) {}
 
 Finding StandardRecogniser::push(double value) {
-  const bool enrolling = !is_enrolled();
-  if (enrolling) recent_.push(value);
+  recent_.push(value);
   auto window = encoder_.push(value);
   if (!window) return Finding::nothing;
-  lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality);
+  lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive();
   if (lacks_pulse_) window->quality = 0;
-  return enrolling ? enrol(*window) : verify(*window);
+  return is_enrolled() ? verify(*window) : enrol(*window);
 }
 
 bool StandardRecogniser::is_enrolled() const {
   return template_.size() >= kEnrolledWindows && checked_ >= kCheckedWindows;
 }
 
+/// Fewer, early in a stretch.
+signal::Values StandardRecogniser::latest(std::size_t count) {
+  const auto samples =
+      std::span(checked_samples_).first(std::min(count, static_cast<std::size_t>(recent_.count())));
+  recent_.copy(recent_.count() - std::ssize(samples), samples);
+  return samples;
+}
+
 bool StandardRecogniser::looks_like_pulse() {
-  recent_.copy(recent_.count() - std::ssize(checked_samples_), std::span(checked_samples_));
-  return check_.judge(checked_samples_).plausible();
+  return check_.judge(latest(kCheckedSamples)).plausible();
+}
+
+/// The mean rides out the odd window in which noise hides a heart, or passes for one.
+bool StandardRecogniser::is_alive() {
+  liveness_ = std::lerp(check_.liveness(latest(kRecentSamples)), liveness_, kLivenessMemory);
+  if (liveness_ >= signal::Liveness::kAlive) return true;
+  // The windows in quarantine may hold the machine's first seconds.
+  unlearned_ = seen_.count();
+  return false;
 }
 
 Finding StandardRecogniser::enrol(const Window& window) {
@@ -93,6 +110,7 @@ void StandardRecogniser::interrupt() {
   encoder_.reset();
   gate_.reset();
   evidence_.hole();
+  recent_.clear();
   lacks_pulse_ = true;
   stretch_start_ = unlearned_ = seen_.count();
 }
@@ -103,6 +121,7 @@ void StandardRecogniser::forget() {
   wearer_scorer_.wipe();
   check_.wipe();
   checked_ = 0;
+  liveness_ = signal::Liveness::kAlive;
   recent_.clear();
   std::ranges::fill(checked_samples_, 0);
   template_.wipe();

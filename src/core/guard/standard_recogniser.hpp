@@ -26,8 +26,7 @@ class StandardRecogniser final : public Recogniser {
 
   [[nodiscard]] double rate_hz() const override { return Encoder::kRateHz; }
   [[nodiscard]] double pulse_size() const override { return pulse_size_; }
-  /// To the middle of a window.
-  [[nodiscard]] double finding_age_s() const override { return 4; }
+  [[nodiscard]] double finding_age_s() const override { return encoder_.window_age_s(); }
   [[nodiscard]] bool refuses_noise() const override { return true; }
   [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
   [[nodiscard]] double suspicion() const override { return evidence_.share_of_lock(); }
@@ -44,6 +43,8 @@ class StandardRecogniser final : public Recogniser {
 
   [[nodiscard]] bool is_enrolled() const;
   bool looks_like_pulse();
+  bool is_alive();
+  signal::Values latest(std::size_t count);
   Finding enrol(const Window& window);
   Finding verify(const Window& window);
   void learn_cleared();
@@ -54,11 +55,13 @@ class StandardRecogniser final : public Recogniser {
   Template template_;
   Evidence evidence_;
   signal::History<Seen> seen_;
-  /// While enrolling: the last few seconds, for a check that owes nothing to training.
+  /// The last few seconds, for checks that owe nothing to training.
   signal::PulseCheck check_;
   signal::History<double> recent_;
   std::vector<double> checked_samples_;
   std::size_t checked_ = 0;
+  /// The running mean of the liveness score.
+  double liveness_ = signal::Liveness::kAlive;
   /// Positions in `seen_`: the first of this stretch, and the first that may still be learned.
   std::int64_t stretch_start_ = 0;
   std::int64_t unlearned_ = 0;

@@ -6,6 +6,7 @@ target_sources(samepulse_core PRIVATE
   elgendi.cpp
   fft.cpp
   frame.cpp
+  liveness.cpp
   pulse_check.cpp
   pulse_stream.cpp
   savitzky_golay.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/signal/resampler.hpp"
 #include "core/signal/wipe.hpp"
 
 namespace samepulse::signal {
@@ -30,13 +31,20 @@ double fisher_z(double correlation) {
   return std::atanh(std::clamp(correlation, 0.0, 0.999));
 }
 
+double mean_step(Values values) {
+  double total = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) total += std::abs(values[i] - values[i - 1]);
+  return total / static_cast<double>(values.size());
+}
+
 }  // namespace
 
 PulseCheck::PulseCheck(double rate_hz, double longest_s)
     : decimation_(std::max<std::size_t>(1, static_cast<std::size_t>(rate_hz / 30))),
       rate_hz_(rate_hz / static_cast<double>(decimation_)),
       filter_({0.6, 6}, 2, rate_hz_),
-      detector_(rate_hz_) {
+      detector_(rate_hz_),
+      liveness_(rate_hz_) {
   wave_.reserve(samples_in(longest_s, rate_hz_) + 1);
   slope_.reserve(wave_.capacity());
   peaks_.reserve(samples_in(longest_s, 4));
@@ -45,13 +53,23 @@ PulseCheck::PulseCheck(double rate_hz, double longest_s)
   sum_.resize(samples_in(1, rate_hz_));
 }
 
-PulseEvidence PulseCheck::judge(Values raw) {
+/// Returns whether that left anything to judge.
+bool PulseCheck::decimate(Values raw) {
   wave_.resize(std::min(raw.size() / decimation_, wave_.capacity()));
-  const double seconds = static_cast<double>(wave_.size()) / rate_hz_;
-  if (seconds < kShortestS) return {};
+  if (static_cast<double>(wave_.size()) < kShortestS * rate_hz_) return false;
   for (std::size_t i = 0; i < wave_.size(); ++i) {
     wave_[i] = mean(raw.subspan(i * decimation_, decimation_));
   }
+  return decimation_ == 1 || mean_step(raw) <= kAliasOnly * mean_step(wave_);
+}
+
+double PulseCheck::liveness(Values raw) {
+  return decimate(raw) ? liveness_.score(wave_) : 0;
+}
+
+PulseEvidence PulseCheck::judge(Values raw) {
+  if (!decimate(raw)) return {};
+  const double seconds = static_cast<double>(wave_.size()) / rate_hz_;
   const double level = std::abs(wave_.front());
   filter_.filter_both_ways(wave_, samples_in(kPaddingS, rate_hz_), scratch_);
   // What is left of a flat line is rounding error, which can be perfectly periodic.
@@ -74,7 +92,8 @@ PulseEvidence PulseCheck::judge(Values raw) {
   evidence.strength =
       std::sqrt(seconds) * std::max(fisher_z(evidence.shape_agreement) - fisher_z(kChanceAgreement),
                                     fisher_z(evidence.periodicity));
-  return evidence;
+  // A pulse too faint to be plausible can show no sign of life, and needs none.
+  return evidence.plausible() && liveness(raw) < Liveness::kAlive ? PulseEvidence{} : evidence;
 }
 
 void PulseCheck::find_beats() {
@@ -163,6 +182,7 @@ double PulseCheck::periodicity() {
 void PulseCheck::wipe() {
   filter_.reset();
   detector_.reset();
+  liveness_.wipe();
   signal::wipe(wave_, slope_, scratch_, sum_);
   wipe_and_clear(peaks_);
 }

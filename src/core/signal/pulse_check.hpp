@@ -5,6 +5,7 @@
 #include "core/signal/butterworth.hpp"
 #include "core/signal/elgendi.hpp"
 #include "core/signal/frame.hpp"
+#include "core/signal/liveness.hpp"
 #include "core/signal/statistics.hpp"
 
 namespace samepulse::signal {
@@ -36,20 +37,23 @@ struct PulseEvidence {
   }
 };
 
-/// Tells a pulse from noise. The papers' own quality rules can't: they work on a band so narrow
-/// that noise looks like a pulse in it.
+/// Tells a pulse from noise and from machines. The papers' own quality rules can't: they work on a
+/// band so narrow that noise looks like a pulse in it.
 class PulseCheck {
  public:
   /// `rate_hz` is at least 30.
   PulseCheck(double rate_hz, double longest_s);
 
-  /// `raw` has no holes. Under 4 s of it gives no evidence.
+  /// `raw` has no holes. Under 4 s of it gives no evidence, and nor does a machine's signal.
   PulseEvidence judge(Values raw);
+  /// The `Liveness` score alone, which takes less time.
+  double liveness(Values raw);
 
   /// Of the last stretch that it judged.
   void wipe();
 
  private:
+  bool decimate(Values raw);
   void find_beats();
   double shape_agreement();
   bool keeps_rhythm();
@@ -59,6 +63,7 @@ class PulseCheck {
   double rate_hz_;
   BandPass filter_;
   ElgendiDetector detector_;
+  Liveness liveness_;
   std::vector<double> wave_;
   std::vector<double> slope_;
   std::vector<double> peaks_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <utility>
@@ -13,9 +14,14 @@ inline bool is_sample(double value) {
   return std::abs(value) < 1e15;
 }
 
+/// Where samples swing this many times further than their averages move, the averages hold nothing
+/// but an alias of the swings. Channels that are interleaved in one column do that.
+inline constexpr double kAliasOnly = 25;
+
 /// Turns timed samples into an even grid. Cell k is the mean, from k / rate to (k + 1) / rate after
 /// the origin, of the line through the samples; the averaging keeps fast noise from aliasing. Cells
 /// that touch a hole are left out, so a hole shows as a jump in k. It looks ahead one sample.
+/// Cells that would hold only an alias, which can have the very shape of a pulse, stay level.
 class Resampler {
  public:
   explicit Resampler(double rate_hz, double origin_s = 0)
@@ -39,6 +45,8 @@ class Resampler {
   void cut() { joined_ = false; }
 
  private:
+  static constexpr double kMemory = 0.97;
+
   struct Cell {
     std::int64_t index = 0;
     double mean = 0;
@@ -50,7 +58,8 @@ class Resampler {
     cell_ = static_cast<std::int64_t>(std::floor(position));
     edge_ = std::floor(position) + 1;
     cell_is_whole_ = position == std::floor(position);
-    area_ = 0;
+    area_ = swing_ = movement_ = 0;
+    mean_ = given_ = value;
     position_ = position;
     value_ = value;
   }
@@ -58,6 +67,7 @@ class Resampler {
   /// The last cell leaves last of all, so that nothing need be kept through that call.
   template <typename Emit>
   void integrate_to(double position, double value, Emit& emit) {
+    swing_ += std::abs(value - value_) * std::min(position - position_, 1.0);
     if (edge_ > position) return add_area(position, value);
     const double slope = (value - value_) / (position - position_);
     Cell cell = close_cell(slope);
@@ -77,7 +87,16 @@ class Resampler {
   Cell close_cell(double slope) {
     add_area(edge_, value_ + slope * (edge_ - position_));
     edge_ += 1;
-    return {cell_++, std::exchange(area_, 0), std::exchange(cell_is_whole_, true)};
+    if (cell_is_whole_) {
+      movement_ += std::abs(area_ - std::exchange(mean_, area_));
+      // Without the hysteresis, an alias near the limit would come and go like a living thing.
+      aliased_ = swing_ > (aliased_ ? kAliasOnly / 2 : kAliasOnly) * movement_;
+      if (!aliased_) given_ = area_;
+    }
+    swing_ *= kMemory;
+    movement_ *= kMemory;
+    area_ = 0;
+    return {cell_++, given_, std::exchange(cell_is_whole_, true)};
   }
 
   double rate_hz_;
@@ -89,7 +108,14 @@ class Resampler {
   std::int64_t cell_ = 0;
   double edge_ = 0;
   double area_ = 0;
+  /// The last whole cell's mean, and what was given for it.
+  double mean_ = 0;
+  double given_ = 0;
+  /// Fading sums of the steps between samples, and of those between cells.
+  double swing_ = 0;
+  double movement_ = 0;
   bool cell_is_whole_ = false;
+  bool aliased_ = false;
   bool joined_ = false;
 };
 

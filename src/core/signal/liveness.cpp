@@ -1,0 +1,187 @@
+#include "core/signal/liveness.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <numbers>
+
+#include "core/signal/butterworth.hpp"
+#include "core/signal/wipe.hpp"
+
+namespace samepulse::signal {
+namespace {
+
+constexpr double kTurn = 2 * std::numbers::pi;
+constexpr Band kHeartRates{0.5, 3.7};
+constexpr double kNoiseBandTopHz = 9;
+/// A faster oscillation with this many times the power is all that there is to see.
+constexpr double kDrowned = 3;
+/// A machine's own faults, such as a jittery clock, as a share of the fundamental's power.
+constexpr double kMachineFaults = 3e-4;
+/// Each sign is proof of life at this many times what noise gives it.
+constexpr double kLivingVariability = 5;
+constexpr double kLivingAsymmetry = 12;
+constexpr double kLeastJump = 0.12;
+/// Each term of a parabola takes this many degrees of freedom, since the cycles overlap.
+constexpr double kOverlap = 3;
+
+/// Takes out the best line, or the best parabola too.
+void detrend(std::span<double> values, int degree) {
+  const auto count = static_cast<double>(values.size());
+  const auto remove = [&](auto term) {
+    double product = 0;
+    double energy = 0;
+    for (double u = (1 - count) / 2; const double value : values) {
+      product += value * term(u);
+      energy += term(u) * term(u);
+      ++u;
+    }
+    const double weight = energy > 0 ? product / energy : 0;
+    for (double u = (1 - count) / 2; double& value : values) value -= weight * term(u++);
+  };
+  // These polynomials are orthogonal on an even grid.
+  remove([](double) { return 1.0; });
+  remove([](double u) { return u; });
+  if (degree > 1) remove([=](double u) { return u * u - (count * count - 1) / 12; });
+}
+
+/// How much the wave's steep side is a jump: under 0.18 for an upstroke. The cubes of short steps
+/// are nearly as large as those of long ones only across a jump, and noise adds nothing to either.
+double abruptness(Values wave) {
+  const auto step_moment = [wave](std::size_t length, bool cubed) {
+    double sum = 0;
+    for (std::size_t i = length; i < wave.size(); ++i) {
+      const double step = wave[i] - wave[i - length];
+      sum += step * step * (cubed ? step : 1);
+    }
+    return std::abs(sum) / static_cast<double>(wave.size());
+  };
+  const double scale = std::pow(step_moment(3, false), 1.5);
+  return step_moment(3, true) > scale / 2 ? step_moment(1, true) / scale : 0;
+}
+
+}  // namespace
+
+Liveness::Liveness(double rate_hz) : rate_hz_(rate_hz), fft_(kPiece), spectrum_(kPiece / 2 + 1) {
+  for (auto* list : {&wave_, &tapered_}) list->reserve(kPiece);
+  for (auto* list : {&sizes_, &phases_}) list->reserve(kPiece / 4);
+}
+
+double Liveness::score(Values raw) {
+  const std::size_t length = std::min(raw.size(), kPiece);
+  const std::size_t pieces = std::max<std::size_t>(1, (raw.size() + kPiece * 2 / 3) / kPiece);
+  double total = 0;
+  for (std::size_t piece = 0; piece < pieces; ++piece) {
+    const std::size_t age = (raw.size() - length) * piece / std::max<std::size_t>(1, pieces - 1);
+    total += score_piece(raw.subspan(raw.size() - length - age, length));
+  }
+  return total / static_cast<double>(pieces);
+}
+
+double Liveness::score_piece(Values raw) {
+  wave_.assign(raw.begin(), raw.end());
+  detrend(wave_, 1);
+  take_spectrum();
+  const auto bin = [this](double hz) { return samples_in(hz * kPiece, 1 / rate_hz_); };
+  const std::size_t peak = highest_peak(bin(kHeartRates.low_hz), bin(kHeartRates.high_hz) + 1);
+  const std::size_t faster = highest_peak(bin(kHeartRates.high_hz) + 1, spectrum_.size() - 1);
+  if (kDrowned * spectrum_[peak] <= std::max(spectrum_[faster], spectrum_.back()) || peak == 0)
+    return 0;
+  const auto level = [this](std::size_t at) { return std::log(spectrum_[at] + 1e-300); };
+  const double period = kPiece / (static_cast<double>(peak) +
+                                  peak_offset(level(peak - 1), level(peak), level(peak + 1)));
+
+  // Peaks barely move the median, which for white noise is its variance times ln 2.
+  const auto band = std::span(spectrum_).first(bin(kNoiseBandTopHz));
+  const Cycles cycles = follow_cycles(period);
+  const double noise =
+      median(band.subspan(bin(kHeartRates.low_hz))) / std::numbers::ln2 / cycles.power;
+  const double noise_in_one = noise * 2 / (3 * period);
+  const double noise_in_mean = noise / (2 * (static_cast<double>(wave_.size()) - period));
+
+  double life = cycles.variability / (noise_in_one + kMachineFaults) / kLivingVariability;
+  // A sawtooth is lopsided too, but it jumps, and then runs straight.
+  if (life < 2 * kAlive && abruptness(wave_) < kLeastJump + cycles.curvature / 2)
+    life += cycles.asymmetry / (noise_in_mean + kMachineFaults) / kLivingAsymmetry;
+  return std::isfinite(life) ? std::min(life, 2 * kAlive) : 0;
+}
+
+/// Scaled so that white noise has its variance in every bin. Bin 0 is left empty.
+void Liveness::take_spectrum() {
+  const auto count = static_cast<double>(wave_.size());
+  tapered_.clear();
+  for (double u = 1 / count - 1; const double value : wave_) {
+    tapered_.push_back(value * (1 - u * u) * (1 - u * u));
+    u += 2 / count;
+  }
+  const double taper_energy = count * 128 / 315;
+  std::ranges::transform(fft_.transform(tapered_), spectrum_.begin(),
+                         [=](std::complex<double> bin) { return std::norm(bin) / taper_energy; });
+  spectrum_.front() = 0;
+}
+
+/// Bin 0 if there is none.
+std::size_t Liveness::highest_peak(std::size_t first, std::size_t end) const {
+  std::size_t best = 0;
+  for (std::size_t i = first; i < end; ++i) {
+    if (spectrum_[i] > std::max({spectrum_[i - 1], spectrum_[i + 1], spectrum_[best]})) best = i;
+  }
+  return best;
+}
+
+/// Measures the first three harmonics every half cycle, under a triangle of two cycles, which is
+/// blind to the other harmonics and to a sloping baseline. `period` is in samples.
+Liveness::Cycles Liveness::follow_cycles(double period) {
+  using Complex = std::complex<double>;
+  sizes_.clear();
+  phases_.clear();
+  const Complex step = std::polar(1.0, -kTurn / period);
+  const double halves = 2 * (static_cast<double>(wave_.size()) + 1) / period - 4;
+  Complex second_sum;
+  Complex third_sum;
+  for (int half = 0; half < halves; ++half) {
+    const double centre = period - 1 + half * period / 2;
+    const double start = std::floor(half * period / 2);
+    Complex turn = std::polar(1.0, -kTurn * start / period);
+    Complex first;
+    Complex second;
+    Complex third;
+    for (auto i = static_cast<std::size_t>(start); static_cast<double>(i) < centre + period; ++i) {
+      const double weight = (period - std::abs(static_cast<double>(i) - centre)) / period / period;
+      const Complex term = weight * wave_[i] * turn;
+      first += term;
+      second += term * turn;
+      third += term * turn * turn;
+      turn *= step;
+    }
+    // Timed from the fundamental's crest, a wave that is its own mirror image has real harmonics.
+    const Complex back = std::conj(first) / std::abs(first);
+    second_sum += second * back * back;
+    third_sum += third * back * back * back;
+    const double last = phases_.empty() ? 0 : phases_.back();
+    phases_.push_back(last + std::remainder(std::arg(first) - last, kTurn));
+    sizes_.push_back(std::abs(first));
+  }
+
+  const auto count = static_cast<double>(sizes_.size());
+  Cycles cycles{.power = dot(sizes_, sizes_) / count};
+  detrend(sizes_, 2);
+  detrend(phases_, 2);
+  cycles.variability = (dot(sizes_, sizes_) / cycles.power + dot(phases_, phases_)) /
+                       std::max(1.0, count - 3 * kOverlap);
+  // Hum may have a third harmonic at any phase, but then it lacks the second.
+  cycles.asymmetry = (std::pow(second_sum.imag(), 2) +
+                      std::min(std::pow(third_sum.imag(), 2), std::norm(second_sum))) /
+                     (count * count * cycles.power);
+  cycles.curvature =
+      std::hypot(second_sum.real(), third_sum.imag()) / (count * std::sqrt(cycles.power));
+  return cycles;
+}
+
+void Liveness::wipe() {
+  fft_.transform({});
+  signal::wipe(spectrum_);
+  wipe_and_clear(wave_, tapered_, sizes_, phases_);
+}
+
+}  // namespace samepulse::signal
