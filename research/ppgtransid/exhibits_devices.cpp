@@ -123,9 +123,9 @@ Exhibit figure_9(const Bench& bench) {
                   "differs between rows.",
                   "Token, condition",
                   columns_with_pass_rate()};
-  eval::Chart chart{"Accuracy and pass rate",
-                    {"Token's segments that pass", eval::Interval{0, 1}, eval::Scale::share},
-                    {"Accuracy, best threshold", eval::Interval{0.5, 1}, eval::Scale::share}};
+  reproduce::Chart chart{"Accuracy and pass rate",
+                         {"Token's segments that pass", eval::Interval{0, 1}, eval::Scale::share},
+                         {"Accuracy, best threshold", eval::Interval{0.5, 1}, eval::Scale::share}};
   for (const std::string& token : bench.study.values_of(&Pairing::token, as_recorded)) {
     const Pick has_token = [&](const Pairing& pairing) { return pairing.token == token; };
     for (const std::string& condition : bench.study.values_of(&Pairing::condition, has_token)) {

@@ -69,7 +69,8 @@ Exhibit section_4_4(const Bench& bench) {
                                 ? bench.folds
                                 : bench.one_out.narrowed(bench.study, is_main);
   const Protocol copies = with_shuffled_copies(protocol, seed);
-  eval::Chart chart{"Importance", {"AUC lost when it is shuffled", {}, eval::Scale::share}, {""}};
+  reproduce::Chart chart{
+      "Importance", {"AUC lost when it is shuffled", {}, eval::Scale::share}, {""}};
   std::vector<std::vector<double>> lost;
   for (const auto& [name, learner] : {std::pair("XGBoost", xgboost(seed)),
                                       {"Random Forest", random_forest(seed)},
@@ -160,7 +161,7 @@ Exhibit figure_4(const Bench& bench) {
     const auto places = reproduce::tsne(
         standardised(trials), {.iterations = bench.sizes.tsne_iterations, .seed = bench.run.seed});
     const std::string name = other == Role::stranger ? "two people" : "one person, 60 s apart";
-    eval::Chart chart{
+    reproduce::Chart chart{
         other == Role::stranger ? "(a) Owners and strangers" : "(b) Owners and replays",
         {"t-SNE 1"},
         {"t-SNE 2"},

@@ -155,9 +155,9 @@ Exhibit figure_6(const Bench& bench, const std::vector<System>& systems) {
   const auto costs = bench.run.steps.each(
       "Timing", systems.size(), [&](std::size_t i) { return costs_of(bench, systems[i]); },
       bench.run.progress);
-  eval::Chart chart{"As trained here; a larger dot is a larger model",
-                    {"Latency, ms"},
-                    {"Accuracy, best threshold", {}, eval::Scale::share}};
+  reproduce::Chart chart{"As trained here; a larger dot is a larger model",
+                         {"Latency, ms"},
+                         {"Accuracy, best threshold", {}, eval::Scale::share}};
   double slowest_ms = 0;
   for (std::size_t i = 0; i < systems.size(); ++i) {
     const System& system = systems[i];
@@ -199,7 +199,7 @@ std::vector<eval::Point> mean_roc(const Bench& bench, const Verdicts& verdicts) 
   return mean;
 }
 
-eval::Chart roc_chart(const std::string& title) {
+reproduce::Chart roc_chart(const std::string& title) {
   const eval::Interval whole{0, 1};
   return {
       title, {"Strangers in", whole, eval::Scale::share}, {"Owners in", whole, eval::Scale::share}};
@@ -215,19 +215,19 @@ Exhibit roc_curves(const Bench& bench) {
   for (const std::string& condition : bench.study.values_of(&Pairing::condition)) {
     const Pick pick = main_with(&Pairing::condition, condition);
     const Verdicts paper = bench.of(bench.paper, pick);
-    eval::Chart people = roc_chart("Each person, " + condition);
+    reproduce::Chart people = roc_chart("Each person, " + condition);
     for (const auto& curve : error_curves(bench.study.people, paper)) {
       if (curve.empty()) continue;
-      eval::Series& line =
-          people.series.emplace_back(eval::Series{"", {}, false, eval::Stroke::faint, kGrey});
+      reproduce::Series& line = people.series.emplace_back(
+          reproduce::Series{"", {}, false, reproduce::Stroke::faint, kGrey});
       for (const eval::OperatingPoint& point : curve)
         line.points.push_back({point.false_accepts, 1 - point.false_rejects});
     }
-    people.series.push_back({"mean", mean_roc(bench, paper), false, eval::Stroke::solid, 1});
+    people.series.push_back({"mean", mean_roc(bench, paper), false, reproduce::Stroke::solid, 1});
     people.series.push_back({"default method's mean",
                              mean_roc(bench, bench.of(bench.standard.verdicts, pick)), false,
-                             eval::Stroke::dashed, 2});
-    eval::Chart devices = roc_chart("Each wearable, " + condition);
+                             reproduce::Stroke::dashed, 2});
+    reproduce::Chart devices = roc_chart("Each wearable, " + condition);
     for (const std::string& device : bench.study.values_of(&Pairing::device, pick)) {
       devices.series.push_back(
           {device, mean_roc(bench, bench.of(paper, main_with(&Pairing::device, device)))});

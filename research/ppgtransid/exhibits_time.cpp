@@ -41,12 +41,13 @@ eval::Axis share_axis(const std::string& label, double lowest) {
   return {label, eval::Interval{lowest, 1}, eval::Scale::share};
 }
 
-void add_point(eval::Series& series, double x, const Cells& cells, std::size_t column) {
+void add_point(reproduce::Series& series, double x, const Cells& cells, std::size_t column) {
   if (const double y = value_in(cells, column); std::isfinite(y)) series.points.push_back({x, y});
 }
 
 /// Adds a condition's line, and dots of its colour for the printed figures if there are any.
-void add_lines(eval::Chart& chart, std::size_t colour, eval::Series ours, eval::Series beside) {
+void add_lines(reproduce::Chart& chart, std::size_t colour, reproduce::Series ours,
+               reproduce::Series beside) {
   ours.colour = beside.colour = colour;
   chart.series.push_back(ours);
   if (!beside.points.empty()) chart.series.push_back(beside);
@@ -69,21 +70,21 @@ Exhibit figure_8(const Bench& bench) {
        {"trials", "Trials", eval::Unit::count}}};
   std::vector<double> offsets_s{0};
   offsets_s.insert(offsets_s.end(), kReplayOffsetsS.begin(), kReplayOffsetsS.end());
-  eval::Chart accuracies{
+  reproduce::Chart accuracies{
       "Replays counted as owners", {"Offset, s"}, share_axis("Accuracy, best threshold", 0.5)};
   for (const double offset_s : offsets_s)
     accuracies.x.categories.push_back(fmt::format("{}", offset_s));
-  eval::Chart shares{"Replays accepted", accuracies.x, share_axis("Accepted", 0)};
+  reproduce::Chart shares{"Replays accepted", accuracies.x, share_axis("Accepted", 0)};
 
   std::size_t colour = 0;
   for (const std::string& condition : bench.study.values_of(&Pairing::condition)) {
     const Pick pick = main_with(&Pairing::condition, condition);
     const Verdicts paper = bench.of(bench.paper, pick);
     const Verdicts standard = bench.of(bench.standard.verdicts, pick);
-    eval::Series ours{condition, {}};
-    eval::Series printed{"printed (dots)", {}, true};
-    eval::Series let_in{"XGBoost, " + condition, {}};
-    eval::Series by_default{"default (dots), " + condition, {}, true};
+    reproduce::Series ours{condition, {}};
+    reproduce::Series printed{"printed (dots)", {}, true};
+    reproduce::Series let_in{"XGBoost, " + condition, {}};
+    reproduce::Series by_default{"default (dots), " + condition, {}, true};
     for (std::size_t i = 0; i < offsets_s.size(); ++i) {
       const double offset_s = offsets_s[i];
       Row row{fmt::format("{} s{}, {}", offset_s, i == 0 ? " (the owner)" : "", condition),
@@ -140,15 +141,15 @@ Exhibit figure_11(const Bench& bench) {
                   accuracy_columns()};
   std::map<int, Verdicts> by_length;
   for (const int seconds : {3, 4, 5, 6}) by_length[seconds] = examine_shorter(bench, seconds);
-  eval::Chart chart{"Accuracy by the window's length",
-                    {"Window, s", {}, eval::Scale::linear, {"3", "4", "5", "6"}},
-                    {"Accuracy, best threshold", {}, eval::Scale::share}};
+  reproduce::Chart chart{"Accuracy by the window's length",
+                         {"Window, s", {}, eval::Scale::linear, {"3", "4", "5", "6"}},
+                         {"Accuracy, best threshold", {}, eval::Scale::share}};
   std::size_t colour = 0;
   for (const std::string& condition : bench.study.values_of(&Pairing::condition)) {
     const Pick pick = main_with(&Pairing::condition, condition);
     const std::string data = bench.study.data_of(pick);
-    eval::Series ours{condition, {}};
-    eval::Series printed{"printed (dots)", {}, true};
+    reproduce::Series ours{condition, {}};
+    reproduce::Series printed{"printed (dots)", {}, true};
     for (const auto& [seconds, verdicts] : by_length) {
       Row row{fmt::format("{} s, {}", seconds, condition),
               data,

@@ -66,10 +66,10 @@ double value_in(const Cells& cells, std::size_t column) {
 void add_bar_chart(Exhibit& exhibit, const std::string& title, const std::string& measure,
                    const std::vector<Bar>& bars) {
   if (exhibit.rows.empty()) return;
-  eval::Chart chart{title, {measure, eval::Interval{0, 1}, eval::Scale::share}, {""}};
+  reproduce::Chart chart{title, {measure, eval::Interval{0, 1}, eval::Scale::share}, {""}};
   for (const Row& row : exhibit.rows) chart.y.categories.push_back(row.label);
   for (const Bar& bar : bars) {
-    eval::Series& series = chart.bars.emplace_back(eval::Series{bar.name, {}});
+    reproduce::Series& series = chart.bars.emplace_back(reproduce::Series{bar.name, {}});
     for (const Row& row : exhibit.rows) {
       series.points.push_back(
           {value_in(row.*bar.source, bar.column), static_cast<double>(series.points.size())});

@@ -143,7 +143,7 @@ Exhibit embedding_map(const Studies& studies) {
   exhibit.chart_height = 460;
   for (Study* study : studies) {
     Numbers step = step_of(*study, "Figure 5", [&] { return map_embeddings(*study); });
-    eval::Chart chart{study->name(), {"First component"}, {"Second component"}};
+    reproduce::Chart chart{study->name(), {"First component"}, {"Second component"}};
     chart.series.resize(static_cast<std::size_t>(step["person"].back()) + 1, {"", {}, true});
     for (std::size_t i = 0; i < step["person"].size(); ++i) {
       chart.series[static_cast<std::size_t>(step["person"][i])].points.push_back(
@@ -176,9 +176,9 @@ Exhibit attention(const Studies& studies) {
     std::vector<double> ranked = step["heat"];
     std::ranges::sort(ranked, std::greater());
     constexpr std::size_t kTop = kBeatSamples / 4;
-    eval::Chart chart{study->name(), {"Seconds from the peak"}, {"Pulse, in its RMS"}};
-    eval::Series beat{"mean beat, ± one deviation", {}};
-    eval::Series heat{"heat, as a share of its highest", {}, false, eval::Stroke::dashed};
+    reproduce::Chart chart{study->name(), {"Seconds from the peak"}, {"Pulse, in its RMS"}};
+    reproduce::Series beat{"mean beat, ± one deviation", {}};
+    reproduce::Series heat{"heat, as a share of its highest", {}, false, reproduce::Stroke::dashed};
     double near_peak = 0;
     double at_ends = 0;
     for (std::size_t i = 0; i < kBeatSamples; ++i) {

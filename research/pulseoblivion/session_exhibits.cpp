@@ -50,9 +50,10 @@ std::pair<Cells, Cells> printed_table_2(const Study& study) {
                           percents({11.3, 14.5, 14.8, 11.2, 12.0, 11.3, 14.5}))};
 }
 
-void add_density(eval::Chart& chart, const std::string& name, const std::vector<double>& values) {
+void add_density(reproduce::Chart& chart, const std::string& name,
+                 const std::vector<double>& values) {
   const double bandwidth = std::max(scott_bandwidth(values), kNarrowestKernel);
-  eval::Series& series = chart.series.emplace_back(eval::Series{name, {}});
+  reproduce::Series& series = chart.series.emplace_back(reproduce::Series{name, {}});
   for (int step = 0; step <= 120; ++step) {
     const double at = std::lerp(chart.x.range->low, chart.x.range->high, step / 120.0);
     series.points.push_back({at, kernel_density(values, bandwidth, at)});
@@ -145,7 +146,7 @@ Exhibit densities(const Studies& studies) {
     if (systems.autoencoder.empty()) continue;
     for (const Metric metric : {eer, f1, accuracy}) {
       const eval::Interval range = metric == eer ? eval::Interval{0, 0.4} : eval::Interval{0.4, 1};
-      eval::Chart chart{
+      reproduce::Chart chart{
           study->name(), {column_of(metric).label, range, eval::Scale::share}, {"Density"}};
       add_density(chart, "baseline", values_of(metric, systems.baseline));
       add_density(chart, "autoencoder", values_of(metric, systems.autoencoder));

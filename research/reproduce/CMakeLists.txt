@@ -2,10 +2,11 @@ find_library(SVM_LIBRARY svm REQUIRED)
 
 # What both papers' reruns share. It is free of libtorch, so its tests link quickly.
 add_library(samepulse_reproduce STATIC
+  chart.cpp
   data_sets.cpp
   results.cpp
-  results_html.cpp
   results_json.cpp
+  results_page.cpp
   steps.cpp
   svm.cpp
   tsne.cpp

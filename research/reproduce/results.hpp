@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "eval/report.hpp"
+#include "reproduce/chart.hpp"
 #include "reproduce/data_sets.hpp"
 
 namespace samepulse::reproduce {
@@ -60,7 +61,7 @@ struct Exhibit {
   std::string row_heading{};
   std::vector<Column> columns{};
   std::vector<Row> rows{};
-  std::vector<eval::Chart> charts{};
+  std::vector<Chart> charts{};
   /// Of each chart, in pixels. Two of 530 fit side by side, or one of 1060.
   int chart_width = 530;
   int chart_height = 380;

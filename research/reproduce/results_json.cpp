@@ -11,16 +11,15 @@ Json cells_json(const Cells& cells, const std::vector<Column>& columns) {
   Json object;
   for (std::size_t i = 0; i < std::min(cells.size(), columns.size()); ++i) {
     const std::string& key = columns[i].key;
-    const auto& [value, interval] = cells[i].estimate;
-    object[key] = cells[i].text.empty() ? Json() : Json(cells[i].text);
-    if (value) object[key] = *value;
-    if (interval) object[key + "_interval"] = {interval->low, interval->high};
+    // A count may be a mean over repetitions, so none is made whole.
+    eval::add_figure(object, {key, "", eval::Unit::number, cells[i].estimate});
+    if (!cells[i].text.empty()) object[key] = cells[i].text;
     if (cells[i].deviation) object[key + "_deviation"] = *cells[i].deviation;
   }
   return object;
 }
 
-Json chart_json(const eval::Chart& chart) {
+Json chart_json(const Chart& chart) {
   Json object{{"title", chart.title}, {"x", chart.x.label}, {"y", chart.y.label}};
   if (!chart.x.categories.empty()) object["x_categories"] = chart.x.categories;
   if (!chart.y.categories.empty()) object["y_categories"] = chart.y.categories;
@@ -29,11 +28,11 @@ Json chart_json(const eval::Chart& chart) {
     for (const eval::Point& point : points) list.push_back({point.x, point.y});
     return list;
   };
-  for (const eval::Series& series : chart.series)
+  for (const Series& series : chart.series)
     object["series"].push_back({{"name", series.name}, {"points", pairs(series.points)}});
-  for (const eval::Series& series : chart.bars)
+  for (const Series& series : chart.bars)
     object["bars"].push_back({{"name", series.name}, {"points", pairs(series.points)}});
-  for (const eval::Boxes& boxes : chart.boxes)
+  for (const Boxes& boxes : chart.boxes)
     object["boxes"].push_back({{"name", boxes.name}, {"values", boxes.values}});
   if (!chart.heat.empty()) object["heat"] = pairs(chart.heat);
   return object;
@@ -52,7 +51,7 @@ Json exhibit_json(const Exhibit& exhibit) {
                               {"paper_method", cells_json(row.paper, exhibit.columns)},
                               {"default_method", cells_json(row.standard, exhibit.columns)}});
   }
-  for (const eval::Chart& chart : exhibit.charts) object["charts"].push_back(chart_json(chart));
+  for (const Chart& chart : exhibit.charts) object["charts"].push_back(chart_json(chart));
   return object;
 }
 

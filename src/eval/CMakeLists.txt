@@ -1,7 +1,6 @@
 add_library(samepulse_eval STATIC
   camera_agreement.cpp
   chart.cpp
-  chart_marks.cpp
   chart_ruler.cpp
   dataset.cpp
   estimate.cpp
@@ -15,9 +14,9 @@ add_library(samepulse_eval STATIC
   match_report.cpp
   match_thresholds.cpp
   match_windows.cpp
+  page.cpp
   parallel.cpp
   report.cpp
-  report_html.cpp
   report_json.cpp
   survey.cpp
   survey_plot.cpp

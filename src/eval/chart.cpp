@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "eval/chart_marks.hpp"
+#include "eval/chart_ruler.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -44,8 +45,7 @@ class Legend {
       x_ = kLeft / 4;
       y_ += kLegendLine;
     }
-    const std::array signs{"● ", "╍ ", "○ "};
-    svg_ += text_at(x_, y_, "start", signs[static_cast<std::size_t>(series.stroke)] + series.name,
+    svg_ += text_at(x_, y_, "start", series.sign + " " + series.name,
                     fmt::format("font-size='11' fill='{}'", colour));
     x_ += room;
     return colour;
@@ -61,6 +61,32 @@ class Legend {
   std::size_t count_ = 0;
   std::string svg_;
 };
+
+struct Plot {
+  Ruler x;
+  Ruler y;
+};
+
+std::string series_svg(const Series& series, const Plot& plot, const char* colour) {
+  std::string path;
+  std::string last;
+  for (const auto [x, y] : series.points) {
+    if (!std::isfinite(x) || !std::isfinite(y)) {
+      last.clear();
+      continue;
+    }
+    const std::string here = fmt::format("{:.1f} {:.1f}", plot.x.pixel(x), plot.y.pixel(y));
+    if (here == last) continue;
+    path += series.as_dots ? "M" + here + "h0" : (last.empty() ? "M" : "L") + here;
+    last = here;
+  }
+  const double dot_size = series.points.size() > 100 ? 3 : series.points.size() > 20 ? 5 : 7;
+  return fmt::format(
+      "<path d='{0}' fill='none' color='{1}' stroke='{1}' stroke-width='{2}' "
+      "stroke-linecap='round' "
+      "stroke-linejoin='round' style='{3}'/>\n",
+      path, colour, series.as_dots ? dot_size : 1.5, series.style);
+}
 
 /// `across` and `down` bound the plot, in pixels.
 std::string axes_svg(const Chart& chart, const Plot& plot, Interval across, Interval down) {
@@ -87,9 +113,7 @@ std::string axes_svg(const Chart& chart, const Plot& plot, Interval across, Inte
 std::string chart_svg(const Chart& chart, double width, double height) {
   Legend legend(width);
   std::vector<const char*> colours;
-  colours.reserve(chart.bars.size() + chart.boxes.size() + chart.series.size());
-  for (const Series& series : chart.bars) colours.push_back(legend.add(series));
-  for (const Boxes& boxes : chart.boxes) colours.push_back(legend.add({boxes.name, {}}));
+  colours.reserve(chart.series.size());
   for (const Series& series : chart.series) colours.push_back(legend.add(series));
 
   const bool sideways = !chart.y.categories.empty();
@@ -100,14 +124,14 @@ std::string chart_svg(const Chart& chart, double width, double height) {
   const Plot plot{{chart, &Point::x, across},
                   {chart, &Point::y, sideways ? down : Interval{down.high, down.low}}};
 
-  std::string svg = text_at(kLeft, 20, "start", chart.title, "font-size='14' font-weight='bold'") +
-                    backdrop_svg(chart, plot) + axes_svg(chart, plot, across, down);
-  auto colour = colours.begin();
-  for (std::size_t i = 0; i < chart.bars.size(); ++i)
-    svg += bars_svg(chart.bars[i], plot, *colour++, {i, chart.bars.size()}, sideways);
-  for (std::size_t i = 0; i < chart.boxes.size(); ++i)
-    svg += boxes_svg(chart.boxes[i], plot, *colour++, {i, chart.boxes.size()});
-  for (const Series& series : chart.series) svg += series_svg(series, plot, *colour++);
+  std::string svg = text_at(kLeft, 20, "start", chart.title, "font-size='14' font-weight='bold'");
+  for (const auto [low, high] : chart.shaded) {
+    svg += fmt::format("<path d='M{0:.1f} {2}V{3}H{1:.1f}V{2}z' fill='#dff3e6'/>\n",
+                       plot.x.pixel(low), plot.x.pixel(high), down.low, down.high);
+  }
+  svg += axes_svg(chart, plot, across, down);
+  for (std::size_t i = 0; i < colours.size(); ++i)
+    svg += series_svg(chart.series[i], plot, colours[i]);
   return svg + legend.svg();
 }
 

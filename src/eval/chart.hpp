@@ -26,26 +26,17 @@ struct Point {
   double y = 0;
 };
 
-enum class Stroke { solid, dashed, faint };
-
 struct Series {
   std::string name;
   /// A point that isn't finite breaks the line.
   std::vector<Point> points;
   bool as_dots = false;
-  Stroke stroke = Stroke::solid;
   /// Which colour of the palette, if not the next.
   std::optional<std::size_t> colour{};
-  /// For each point: a band round a line, or a whisker on a dot or a bar.
-  std::vector<Interval> spread{};
-  /// In pixels. Without it, the more dots the smaller.
-  std::optional<double> dot_size{};
-};
-
-/// Box plots with Tukey's whiskers, one for each category of the x axis.
-struct Boxes {
-  std::string name;
-  std::vector<std::vector<double>> values;
+  /// CSS that overrides the plain line's. `currentColor` is the series' colour.
+  std::string style{};
+  /// Before its name in the legend.
+  std::string sign = "●";
 };
 
 struct Chart {
@@ -55,11 +46,6 @@ struct Chart {
   std::vector<Series> series{};
   /// Stretches of the x axis to shade.
   std::vector<Interval> shaded{};
-  /// Side by side within each category. They lie sideways if the y axis has the categories.
-  std::vector<Series> bars{};
-  std::vector<Boxes> boxes{};
-  /// A strip of colour behind the chart: evenly spaced x, with a y from 0 to 1 for its strength.
-  std::vector<Point> heat{};
 };
 
 /// A detection error trade-off, with room for more series.

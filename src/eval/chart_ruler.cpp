@@ -19,30 +19,16 @@ double normal_deviate(double share) {
   return low;
 }
 
-/// Everything that a chart draws along one axis.
-std::vector<double> drawn_values(const Chart& chart, double Point::* coordinate) {
-  std::vector<double> values;
-  const auto add = [&](const Series& series, bool with_spread) {
-    for (const Point& point : series.points) values.push_back(point.*coordinate);
-    if (!with_spread) return;
-    for (const Interval& span : series.spread) values.insert(values.end(), {span.low, span.high});
-  };
-  const bool vertical = coordinate == &Point::y;
-  for (const Series& series : chart.series) add(series, vertical);
-  for (const Series& series : chart.bars) add(series, true);
-  for (const Boxes& boxes : chart.boxes) {
-    for (const auto& box : boxes.values) values.insert(values.end(), box.begin(), box.end());
-  }
-  std::erase_if(values, [](double value) { return !std::isfinite(value); });
-  return values;
-}
-
 Interval fitted(const Chart& chart, const Axis& axis, double Point::* coordinate) {
   if (!axis.categories.empty()) return {-0.5, static_cast<double>(axis.categories.size()) - 0.5};
-  const auto values = drawn_values(chart, coordinate);
+  std::vector<double> values;
+  for (const Series& series : chart.series) {
+    for (const Point& point : series.points) {
+      if (std::isfinite(point.*coordinate)) values.push_back(point.*coordinate);
+    }
+  }
   if (values.empty()) return {0, 1};
   const auto [low, high] = std::ranges::minmax(values);
-  if (!chart.bars.empty()) return {std::min(0.0, 1.05 * low), std::max(0.0, 1.05 * high)};
   const double margin = (high - low) / 20;
   return {low - margin, high + margin};
 }

@@ -1,6 +1,6 @@
 #include "eval/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -29,6 +29,53 @@ std::vector<std::string>& row_under(Table& table, const std::string& heading,
   return *table.insert(row, cells);
 }
 
+/// "42 people, 42 recordings, 5.6 hours"
+std::string describe_data(const Report& report) {
+  std::string text;
+  for (const Figure& figure : report.data) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", format_figure(figure), figure.label);
+  }
+  return text;
+}
+
+/// The methods side by side.
+Table figure_table(const Report& report) {
+  Table table{{""}};
+  for (const MethodReport& method : report.methods) table.front().push_back(method.method);
+  for (std::size_t column = 0; column < report.methods.size(); ++column) {
+    for (const Group& group : report.methods[column].groups) {
+      for (const Figure& figure : group.figures)
+        row_under(table, group.name, figure.label)[column + 1] = format_figure(figure);
+    }
+  }
+  return table;
+}
+
+Table people_table(const std::vector<Group>& people) {
+  Table table{{"Person"}};
+  for (const Figure& figure : people.front().figures) table.front().push_back(figure.label);
+  for (const Group& person : people) {
+    table.push_back({person.name});
+    for (const Figure& figure : person.figures) table.back().push_back(format_figure(figure));
+  }
+  return table;
+}
+
+std::vector<Chart> merged_charts(const Report& report) {
+  std::vector<Chart> charts;
+  for (const MethodReport& method : report.methods) {
+    for (const Chart& chart : method.charts) {
+      auto merged = std::ranges::find(charts, chart.title, &Chart::title);
+      if (merged == charts.end()) merged = charts.insert(merged, {chart.title, chart.x, chart.y});
+      for (Series series : chart.series) {
+        series.name = method.method + (series.name.empty() ? "" : ", " + series.name);
+        merged->series.push_back(series);
+      }
+    }
+  }
+  return charts;
+}
+
 }  // namespace
 
 std::string format_figure(const Figure& figure) {
@@ -41,26 +88,6 @@ std::string format_figure(const Figure& figure) {
   const double high = figure.unit == Unit::share ? std::min(interval->high, 1.0) : interval->high;
   return fmt::format("{} ({}-{})", text, format_number(interval->low, figure.unit),
                      format_number(high, figure.unit));
-}
-
-std::string describe_data(const Report& report) {
-  std::string text;
-  for (const Figure& figure : report.data) {
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", format_figure(figure), figure.label);
-  }
-  return text;
-}
-
-Table figure_table(const Report& report) {
-  Table table{{""}};
-  for (const MethodReport& method : report.methods) table.front().push_back(method.method);
-  for (std::size_t column = 0; column < report.methods.size(); ++column) {
-    for (const Group& group : report.methods[column].groups) {
-      for (const Figure& figure : group.figures)
-        row_under(table, group.name, figure.label)[column + 1] = format_figure(figure);
-    }
-  }
-  return table;
 }
 
 std::string to_text(const Report& report) {
@@ -80,6 +107,21 @@ std::string to_text(const Report& report) {
   }
   for (const std::string& note : report.notes) text += "\n\n" + note;
   return text;
+}
+
+std::string to_html(const Report& report) {
+  Page page{"samepulse eval " + report.job,
+            {fmt::format("{}", fmt::join(report.manifests, ", ")),
+             describe_data(report) + ". In brackets: 95% intervals that resample people."},
+            report.notes,
+            {{"Figures", {}, figure_table(report)}}};
+  const auto charts = merged_charts(report);
+  if (!charts.empty()) page.sections.push_back({"Curves", {}, {}, charts});
+  for (const MethodReport& method : report.methods) {
+    if (!method.people.empty())
+      page.sections.push_back({"Each person: " + method.method, {}, people_table(method.people)});
+  }
+  return to_html(page);
 }
 
 }  // namespace samepulse::eval

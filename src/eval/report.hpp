@@ -1,10 +1,10 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
-#include "eval/chart.hpp"
-#include "eval/estimate.hpp"
+#include "eval/page.hpp"
 
 namespace samepulse::eval {
 
@@ -47,20 +47,12 @@ struct Report {
   std::vector<std::string> notes{};
 };
 
-/// Rows of cells. The first is the header, and a row of one cell is a heading.
-using Table = std::vector<std::vector<std::string>>;
-
 std::string format_figure(const Figure& figure);
-/// "42 people, 42 recordings, 5.6 hours"
-std::string describe_data(const Report& report);
-/// The methods side by side.
-Table figure_table(const Report& report);
+/// Sets its key, and `KEY_interval` if it has one.
+void add_figure(nlohmann::ordered_json& object, const Figure& figure);
 
 std::string to_text(const Report& report);
 std::string to_json(const Report& report);
-/// A page up to its heading, with the style that all reports share.
-std::string page_start(const std::string& title);
-/// One page that loads nothing.
 std::string to_html(const Report& report);
 
 }  // namespace samepulse::eval

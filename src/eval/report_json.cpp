@@ -8,20 +8,17 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 void add_figures(Json& object, const std::vector<Figure>& figures) {
-  for (const auto& [key, label, unit, estimate] : figures) {
-    if (!estimate.value) {
-      object[key] = nullptr;
-    } else if (unit == Unit::count) {
-      object[key] = static_cast<std::size_t>(*estimate.value);
-    } else {
-      object[key] = *estimate.value;
-    }
-    if (estimate.interval)
-      object[key + "_interval"] = {estimate.interval->low, estimate.interval->high};
-  }
+  for (const Figure& figure : figures) add_figure(object, figure);
 }
 
 }  // namespace
+
+void add_figure(Json& object, const Figure& figure) {
+  const auto& [value, interval] = figure.estimate;
+  object[figure.key] = value ? Json(*value) : Json();
+  if (value && figure.unit == Unit::count) object[figure.key] = static_cast<std::size_t>(*value);
+  if (interval) object[figure.key + "_interval"] = {interval->low, interval->high};
+}
 
 std::string to_json(const Report& report) {
   Json root{{"job", report.job}, {"manifests", report.manifests}};

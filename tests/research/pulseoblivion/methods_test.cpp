@@ -314,7 +314,7 @@ TEST(Report, ShowsThreeLinesAndKeepsUsersTextAsText) {
   const std::string markup = "<i>&";
   reproduce::Exhibit exhibit{"table", markup, markup, markup, markup, {{"far", markup}}};
   exhibit.rows.push_back({markup, markup, reproduce::percents({93.5}), {0.5}, {markup}});
-  eval::Chart chart{markup, {.label = markup, .categories = {markup}}, {markup}};
+  reproduce::Chart chart{markup, {.label = markup, .categories = {markup}}, {markup}};
   chart.bars.push_back({markup, {{0, 1}}});
   chart.boxes.push_back({markup, {{1, 2, NAN, 3, 50}}});
   exhibit.charts.push_back(chart);
