@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/signal/butterworth.hpp"
+#include "core/signal/trace.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -17,20 +17,14 @@ constexpr std::size_t kPadding = 15;
 /// Bounds the work when a clock jumps.
 constexpr double kLongestS = 24 * 3600;
 
-/// The track's first channel on an even grid. NaN in holes.
+/// The track's first channel, upright, on an even grid. NaN in holes.
 std::vector<double> resampled(const Track& track, double start_s, std::size_t count) {
-  std::vector<double> values(count, NAN);
-  const double sign = track.info().polarity == Polarity::down ? -1 : 1;
-  for (std::size_t i = 0; i < count; ++i) {
-    const double time_s = start_s + static_cast<double>(i) / kRateHz;
-    const std::size_t next = std::max<std::size_t>(track.index_at(time_s), 1);
-    if (next >= track.size()) break;
-    const Frame before = track.frame(next - 1);
-    const Frame after = track.frame(next);
-    const double gap_s = after.time_s - before.time_s;
-    if (gap_s > kMaxBridgedGapS || after.clock_stepped) continue;
-    values[i] = sign * std::lerp(before.pulse[0], after.pulse[0], (time_s - before.time_s) / gap_s);
-  }
+  signal::Trace trace({}, kRateHz, static_cast<double>(count) / kRateHz);
+  trace.begin(start_s);
+  for (std::size_t i = 0; i < track.size(); ++i) trace.push(track.frame(i));
+  std::vector<double> values(trace.channel(0).begin(), trace.channel(0).end());
+  if (track.info().polarity == Polarity::down)
+    std::ranges::transform(values, values.begin(), std::negate());
   return values;
 }
 
@@ -48,14 +42,8 @@ std::vector<double> filtered(std::vector<double> values) {
   return values;
 }
 
-/// NaN if either has a hole or is flat.
-double correlation(std::span<const double> first, std::span<const double> second) {
-  const auto covariance = [](std::span<const double> a, std::span<const double> b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0) -
-           std::reduce(a.begin(), a.end()) * std::reduce(b.begin(), b.end()) / kWindow;
-  };
-  return covariance(first, second) /
-         std::sqrt(covariance(first, first) * covariance(second, second));
+bool has_hole(signal::Values values) {
+  return std::isnan(signal::mean(values));
 }
 
 /// Each window's best correlation. NaN where the camera gave nothing.
@@ -74,12 +62,11 @@ std::vector<double> window_correlations(const MatchRecording& recording) {
   std::vector<double> correlations;
   for (std::size_t first = 0; first + kWindow + 2 * kMaxLag <= count; first += kHop) {
     const std::span reach = std::span(contact).subspan(first, kWindow + 2 * kMaxLag);
-    if (std::isnan(std::reduce(reach.begin(), reach.end()))) continue;
+    if (has_hole(reach)) continue;
+    const std::span window = std::span(camera).subspan(first + kMaxLag, kWindow);
     double best = NAN;
-    for (std::size_t lag = 0; lag <= 2 * kMaxLag; ++lag) {
-      best = std::fmax(best, correlation(std::span(camera).subspan(first + kMaxLag, kWindow),
-                                         reach.subspan(lag, kWindow)));
-    }
+    for (std::size_t lag = 0; lag <= 2 * kMaxLag && !has_hole(window); ++lag)
+      best = std::fmax(best, signal::pearson(window, reach.subspan(lag, kWindow)));
     correlations.push_back(best);
   }
   return correlations;
