@@ -134,7 +134,7 @@ Exhibit figure_11(const Bench& bench) {
   Exhibit exhibit{"figure_11",
                   "Figure 11: windows of 3 to 6 s",
                   "XGBoost is trained and tested on the start of each window. The default method "
-                  "first looks at 6 s, so its rows give what it has accepted by a given time.",
+                  "first tests at 6 s, so its rows give what it has accepted by a given time.",
                   "Each window is still cut from a 12 s segment that was filtered and screened "
                   "whole, which helps the short ones.",
                   "Length, condition",

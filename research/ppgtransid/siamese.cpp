@@ -128,10 +128,10 @@ class Siamese final : public Classifier {
       tokens.push_back(row_of(trial.token));
       wearables.push_back(row_of(trial.wearable));
     }
-    const auto embedded = backbone_->embed(
+    const auto embeddings = backbone_->embed(
         lab::to_rows(values, size_.samples).view({std::ssize(rows), kChannels, -1}).to(device_));
     const auto side = [&](const std::vector<std::int64_t>& chosen) {
-      return embedded.index_select(0, torch::tensor(chosen).to(device_));
+      return embeddings.index_select(0, torch::tensor(chosen).to(device_));
     };
     return head_->forward((side(tokens) - side(wearables)).abs());
   }

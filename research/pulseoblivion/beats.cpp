@@ -6,34 +6,33 @@
 #include "core/guard/beat_template.hpp"
 #include "core/guard/encoder.hpp"
 #include "core/guard/pulse_gate.hpp"
-#include "core/signal/pulse_stream.hpp"
 
 namespace samepulse::pulseoblivion {
 namespace {
 
+constexpr double kRateHz = guard::Encoder::kRateHz;
 /// An embedding that comes later than this after a beat belongs to none.
 constexpr double kLongestBeatS = 3;
 
-void add_embedded(std::vector<Beat>& beats, const eval::Track& track, signal::ChannelChoice choice,
-                  const nn::Model& model) {
+void add_embeddings(std::vector<Beat>& beats, const eval::Track& track,
+                    signal::ChannelChoice choice, const nn::Model& model) {
   guard::Encoder encoder(model);
   guard::PulseGate gate(model, encoder.summary().size());
-  const auto take = [&](const signal::PulseSample& sample) {
-    if (sample.starts_stretch) {
-      encoder.reset();
-      gate.reset();
+  const double end_s = beats.back().time_s;
+  track.for_each_stretch(choice, kRateHz, [&](double first_s, signal::Values values) {
+    encoder.reset();
+    gate.reset();
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double time_s = first_s + static_cast<double>(i) / kRateHz;
+      if (time_s >= end_s) return;
+      auto window = encoder.push(values[i]);
+      if (!window) continue;
+      if (!gate.passes(encoder.summary(), window->quality)) window->quality = 0;
+      const auto next = std::ranges::upper_bound(beats, time_s, {}, &Beat::time_s);
+      if (next != beats.begin() && time_s - next[-1].time_s < kLongestBeatS)
+        next[-1].embeddings.push_back(*window);
     }
-    auto one = encoder.push(sample.value);
-    if (!one) return;
-    if (!gate.passes(encoder.summary(), one->quality)) one->quality = 0;
-    const auto next = std::ranges::upper_bound(beats, sample.time_s, {}, &Beat::time_s);
-    if (next != beats.begin() && sample.time_s - next[-1].time_s < kLongestBeatS)
-      next[-1].embedded.push_back(*one);
-  };
-  signal::PulseStream stream(track.sensor(), guard::Encoder::kRateHz, take);
-  stream.choose(choice);
-  const std::size_t end = track.index_at(beats.back().time_s);
-  for (std::size_t i = 0; i < end; ++i) stream.push(track.frame(i));
+  });
 }
 
 }  // namespace
@@ -46,7 +45,7 @@ std::vector<Beat> find_beats(const eval::Track& track, std::size_t most,
     // Counting starts at the first clean beat, as enrolment does.
     if (beats.size() < most && (beat.usable || !beats.empty())) beats.push_back({beat});
   }
-  if (standard != nullptr && !beats.empty()) add_embedded(beats, track, survey.choice, *standard);
+  if (standard != nullptr && !beats.empty()) add_embeddings(beats, track, survey.choice, *standard);
   return beats;
 }
 

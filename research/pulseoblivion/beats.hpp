@@ -13,7 +13,7 @@ namespace samepulse::pulseoblivion {
 struct Beat : eval::TimedBeat {
   /// What the default method's encoder gave between this beat and the next. One that its gate
   /// refused has no quality.
-  std::vector<guard::Window> embedded{};
+  std::vector<guard::Window> embeddings{};
 };
 
 /// Beats of recordings, which must outlive it.

@@ -7,14 +7,14 @@
 namespace samepulse::pulseoblivion {
 namespace {
 
-/// The score of a window that can't be judged, which fails.
+/// The score of a window that can't be scored, which fails.
 constexpr double kNoEvidence = -1000;
 
-std::vector<guard::Window> embedded_of(const Window& window) {
-  std::vector<guard::Window> embedded;
+std::vector<guard::Window> embeddings_of(const Window& window) {
+  std::vector<guard::Window> embeddings;
   for (const Beat* beat : window)
-    embedded.insert(embedded.end(), beat->embedded.begin(), beat->embedded.end());
-  return embedded;
+    embeddings.insert(embeddings.end(), beat->embeddings.begin(), beat->embeddings.end());
+  return embeddings;
 }
 
 class StandardTemplate final : public Template {
@@ -23,22 +23,23 @@ class StandardTemplate final : public Template {
       : scorer_(model, guard::kWearerScorer, guard::kFeatureCount) {}
 
   void enrol(const Window& buffer) override {
-    const auto embedded = embedded_of(buffer);
-    const bool choosy = std::ranges::any_of(
-        embedded, [](const guard::Window& one) { return one.quality >= guard::kLearnedQuality; });
-    for (const guard::Window& one : embedded) {
-      if (choosy ? one.quality >= guard::kLearnedQuality : one.quality > 0)
-        template_.learn(one, seen_);
+    const auto embeddings = embeddings_of(buffer);
+    const bool choosy = std::ranges::any_of(embeddings, [](const guard::Window& embedding) {
+      return embedding.quality >= guard::kLearnedQuality;
+    });
+    for (const guard::Window& embedding : embeddings) {
+      if (choosy ? embedding.quality >= guard::kLearnedQuality : embedding.quality > 0)
+        template_.learn(embedding, seen_);
       ++seen_;
     }
   }
 
   Vote vote(const Window& window) override {
-    const auto judged = compare(window);
-    if (judged.empty()) return {kNoEvidence, false};
+    const auto compared = compare(window);
+    if (compared.empty()) return {kNoEvidence, false};
     double sum = 0;
-    for (const Compared& one : judged) sum += scorer_.evidence(one.features);
-    return {sum / static_cast<double>(judged.size()), sum > 0};
+    for (const auto& [probe, features] : compared) sum += scorer_.evidence(features);
+    return {sum / static_cast<double>(compared.size()), sum > 0};
   }
 
   void move_on(const Window& window, bool learn) override {
@@ -47,7 +48,7 @@ class StandardTemplate final : public Template {
     } else {
       waiting_.clear();
     }
-    seen_ += std::ssize(embedded_of(window));
+    seen_ += std::ssize(embeddings_of(window));
     // As in a session, the wait keeps the template from holding signal that the next embedding
     // shares.
     for (; !waiting_.empty() && waiting_.front().probe.index < seen_ - guard::kQuarantineWindows;
@@ -66,13 +67,13 @@ class StandardTemplate final : public Template {
   };
 
   [[nodiscard]] std::vector<Compared> compare(const Window& window) const {
-    const auto embedded = embedded_of(window);
+    const auto embeddings = embeddings_of(window);
     std::vector<Compared> compared;
-    for (std::size_t i = 0; template_.size() > 0 && i < embedded.size(); ++i) {
-      if (embedded[i].quality == 0) continue;
-      guard::Probe probe{embedded[i], {}, seen_ + static_cast<std::int64_t>(i)};
+    for (std::size_t i = 0; template_.size() > 0 && i < embeddings.size(); ++i) {
+      if (embeddings[i].quality == 0) continue;
+      guard::Probe probe{embeddings[i], {}, seen_ + static_cast<std::int64_t>(i)};
       for (std::size_t back = 0; back < std::min(i + 1, guard::kSmoothWindows); ++back)
-        guard::blend(embedded[i - back], probe.smooth);
+        guard::blend(embeddings[i - back], probe.smooth);
       compared.push_back({probe, template_.compare(probe)});
     }
     return compared;

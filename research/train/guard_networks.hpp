@@ -8,7 +8,7 @@
 /// The default guard's two networks on libtorch, which stays out of this header.
 namespace samepulse::lab {
 
-/// Levelled samples that make one window.
+/// The samples that make one window, after the gain control.
 inline constexpr std::size_t kWindowSamples = 183;
 
 /// Windows are rows of `kWindowSamples` samples of the gain control's two channels.

@@ -6,6 +6,7 @@
 #include "core/guard/encoder.hpp"
 #include "core/signal/pulse_check.hpp"
 #include "io/input_error.hpp"
+#include "train/random_walk.hpp"
 
 namespace samepulse::lab {
 namespace {
@@ -30,19 +31,16 @@ std::vector<double> noise_clip(sim::Draws& draws) {
   signal::BandPass band({low_hz, high_hz}, 1 + draws.below(4), kRateHz);
   const bool filtered = draws.chance(0.8);
   const double memory = draws.chance(0.5) ? std::sqrt(draws.uniform()) : 0;
-  const double density = draws.chance(0.2) ? draws.uniform(0.01, 0.3) : 1;
-  const double step = draws.chance(0.15) ? draws.uniform(0.5, 3) : 1e-6;
+  RandomWalk walk(draws, memory, 0.01);
   const double hiss = std::exp(draws.uniform(-14, -2));
   const double swell = draws.chance(0.3) ? draws.uniform(0, 1.5) : 0;
   const sim::Random swells(draws.below(1U << 30U));
   const double sway = draws.chance(0.25) ? std::exp(draws.uniform(0, 9)) : 0;
   const double sway_step = 2 * std::numbers::pi * draws.uniform(0.02, 0.5) / kRateHz;
   std::vector<double> clip;
-  double level = 0;
   while (clip.size() < kClipSamples) {
     const double size = std::exp(swell * swells.smooth(static_cast<double>(clip.size()) / kRateHz));
-    level = memory * level + (draws.chance(density) ? size * draws.normal() : 0);
-    const double stepped = step * std::round(level / step);
+    const double stepped = walk.next(size);
     clip.push_back((filtered ? band.step(stepped) : stepped) + hiss * draws.normal() +
                    sway * std::sin(sway_step * static_cast<double>(clip.size())));
   }

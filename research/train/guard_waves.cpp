@@ -6,6 +6,7 @@
 
 #include "core/guard/encoder.hpp"
 #include "core/signal/pulse_stream.hpp"
+#include "train/random_walk.hpp"
 
 namespace samepulse::lab {
 namespace {
@@ -47,14 +48,11 @@ std::vector<float> make_noise(sim::Draws& draws) {
   const double low_hz = 0.4 * std::exp(draws.uniform(0, 1.8));
   signal::BandPass narrow({low_hz, low_hz * draws.uniform(1.8, 5)}, 1 + draws.below(3), kRateHz);
   const bool is_narrow = draws.chance(0.45);
-  const double density = draws.chance(0.2) ? draws.uniform(0.03, 0.3) : 1;
-  const double step = draws.chance(0.15) ? draws.uniform(0.5, 3) : 1e-6;
+  RandomWalk walk(draws, memory, 0.03);
   signal::BandPass band = Encoder::band_pass();
   std::vector<float> noise(kNoiseSamples);
-  double level = 0;
   for (float& value : noise) {
-    level = memory * level + (draws.chance(density) ? draws.normal() : 0);
-    const double stepped = step * std::round(level / step);
+    const double stepped = walk.next(1);
     value = static_cast<float>(band.step(is_narrow ? narrow.step(stepped) : stepped));
   }
   normalise(noise);
@@ -72,12 +70,12 @@ float interpolate(const std::vector<float>& values, double position) {
   return b + u / 2 * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)));
 }
 
-void append_levelled(std::span<const float> window, std::vector<float>& rows) {
+void append_gain_controlled(std::span<const float> window, std::vector<float>& rows) {
   static const GainControl kFresh;
   GainControl gain_control = kFresh;
   for (std::size_t i = 0; i < window.size(); ++i) {
-    const auto levelled = gain_control.push(window[i]);
-    if (i >= GainControl::kSpan) rows.insert(rows.end(), levelled.begin(), levelled.end());
+    const auto channels = gain_control.push(window[i]);
+    if (i >= GainControl::kSpan) rows.insert(rows.end(), channels.begin(), channels.end());
   }
 }
 
@@ -150,12 +148,13 @@ EncoderBatch BatchMaker::next() {
     const double reach = kFarthestPairS * kRateHz;
     const double second =
         draws_.uniform(std::max(1.0, first - reach), std::min(last, first + reach));
-    append_levelled(window_of(wave, first, disguise), batch.windows);
-    append_levelled(window_of(wave, second, disguise), partners);
+    append_gain_controlled(window_of(wave, first, disguise), batch.windows);
+    append_gain_controlled(window_of(wave, second, disguise), partners);
     batch.people.push_back(static_cast<std::int64_t>(wave.origin.person));
   }
   batch.windows.insert(batch.windows.end(), partners.begin(), partners.end());
-  for (std::size_t i = 0; i < kNoiseWindows; ++i) append_levelled(some_noise(), batch.windows);
+  for (std::size_t i = 0; i < kNoiseWindows; ++i)
+    append_gain_controlled(some_noise(), batch.windows);
   return batch;
 }
 
