@@ -53,7 +53,7 @@ std::optional<ModelSet> train_by_folds(const reproduce::Run& run, const eval::Ma
   if (count < 2) return std::nullopt;
 
   const fs::path folder = run.steps.folder_for("default models");
-  std::vector<models::Fold> folds;
+  std::vector<lab::Fold> folds;
   lab::Trainer trainer;
   for (const auto& held_out : lab::deal_folds(appearances, count, run.seed)) {
     folds.push_back({fmt::format("fold-{}.safetensors", folds.size() + 1), held_out});
@@ -73,7 +73,7 @@ std::optional<ModelSet> train_by_folds(const reproduce::Run& run, const eval::Ma
     const std::vector<double>& bytes = stored.at("bytes");
     io::write_file(folder / folds.back().file, std::string(bytes.begin(), bytes.end()));
   }
-  models::write_fold_index(folder, folds);
+  lab::write_fold_index(folder, folds);
   return ModelSet(models::Job::match, models::Method::standard, folder.string());
 }
 

@@ -4,6 +4,7 @@
 #include "core/signal/cycles.hpp"
 #include "eval/match_attempts.hpp"
 #include "eval/match_windows.hpp"
+#include "train/trainer.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {
@@ -53,7 +54,7 @@ Windows cut_windows(const Pairing& pairing, std::uint64_t seed) {
   if (!pairing.main) return windows;
 
   windows.training = moments_of(set, eval::cut_segments(set, video ? kVideoHopS : kTrainingHopS,
-                                                        eval::kTrainingLagS, seed, {}));
+                                                        lab::kTrainingLagS, seed, {}));
   for (const double offset_s : kReplayOffsetsS) {
     eval::MatchSet replayed = set;
     for (eval::MatchRecording& recording : replayed.recordings) recording.shift_s += offset_s;

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "io/input_error.hpp"
+#include "io/models/model_set.hpp"
+#include "io/output_file.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::lab {
@@ -37,6 +40,13 @@ std::vector<std::vector<std::string>> deal_folds(const Appearances& appearances,
     std::ranges::min_element(dealt, {}, crowding)->push_back(name);
   }
   return dealt;
+}
+
+void write_fold_index(const std::filesystem::path& folder, const std::vector<Fold>& folds) {
+  nlohmann::json index{{"version", models::kFormatVersion}};
+  for (const Fold& fold : folds)
+    index["folds"].push_back({{"file", fold.file}, {"held_out", fold.held_out}});
+  io::write_file(folder / models::kFoldIndex, index.dump(2) + "\n");
 }
 
 }  // namespace samepulse::lab

@@ -62,7 +62,7 @@ Trained train(const eval::MatchSet& set, const std::vector<eval::SegmentPair>& s
 
 Trainer match_paper_trainer(const eval::MatchSet& set, const TrainSettings& settings) {
   auto segments = eval::screened(
-      eval::cut_segments(set, kHopS, eval::kTrainingLagS, settings.seed, settings.progress));
+      eval::cut_segments(set, kHopS, kTrainingLagS, settings.seed, settings.progress));
   return [&set, settings, segments = std::move(segments)](const People& allowed) {
     return train(set, segments, allowed, settings);
   };

@@ -105,12 +105,12 @@ void train_on(const eval::Dataset<Recording>& set, const TrainArguments& argumen
   // Written only now, so that an interrupted run leaves no old index over new models.
   const fs::path folder = arguments.output.value_or(arguments.kind() + "-folds");
   fs::create_directories(folder);
-  std::vector<models::Fold> index;
+  std::vector<lab::Fold> index;
   for (std::size_t i = 0; i < dealt.size(); ++i) {
     index.push_back({fmt::format("fold-{}{}", i + 1, trained[i].extension), dealt[i]});
     write_model(folder / index.back().file, trained[i], arguments, data_table(set, allowed[i]));
   }
-  models::write_fold_index(folder, index);
+  lab::write_fold_index(folder, index);
 }
 
 void check_output(const TrainArguments& arguments) {

@@ -11,6 +11,11 @@
 
 namespace samepulse::lab {
 
+/// How far training moves an owner's wearable.
+/// A manifest's offsets align its pairs better than life does: the pulse reaches a face, a wrist
+/// and a finger at different times, and each device adds its own delay.
+inline constexpr double kTrainingLagS = 0.25;
+
 struct TrainSettings {
   std::uint64_t seed = 1;
   /// Epochs of a network, or rounds of boosting, in place of the recipe's.

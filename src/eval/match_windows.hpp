@@ -7,11 +7,6 @@
 
 namespace samepulse::eval {
 
-/// How far training moves an owner's wearable.
-/// A manifest's offsets align its pairs better than life does: the pulse reaches a face, a wrist
-/// and a finger at different times, and each device adds its own delay.
-inline constexpr double kTrainingLagS = 0.25;
-
 /// A token's and a wearable's simultaneous 12 s, after PPGTransID's preprocessing.
 struct SegmentPair {
   std::size_t recording = 0;

@@ -103,7 +103,8 @@ TEST(Attempts, FollowTheProtocolAndKeepStrangersWithinTheirFold) {
   }
   const test::TempDir folder;
   folder.write("model", to_safetensors(models::ModelFile(models::shipped("match-default"))));
-  models::write_fold_index(folder.path(), {{"model", {"0", "2"}}, {"model", {"1", "3"}}});
+  folder.write(models::kFoldIndex, R"({"folds": [{"file": "model", "held_out": ["0", "2"]},
+                                                {"file": "model", "held_out": ["1", "3"]}]})");
   const models::ModelSet models(models::Job::match, {}, folder.path().string());
 
   const auto trials = run_attempts({set, models}, {.strangers = 60, .every_s = {}});

@@ -9,14 +9,8 @@
 #include "core/match/methods.hpp"
 #include "io/input_error.hpp"
 #include "io/models/shipped.hpp"
-#include "io/output_file.hpp"
 
 namespace samepulse::models {
-namespace {
-
-constexpr auto kIndexName = "folds.json";
-
-}  // namespace
 
 std::string name(Method method) {
   return method == Method::paper ? "paper" : "default";
@@ -24,13 +18,6 @@ std::string name(Method method) {
 
 std::string kind_of(Job job, Method method) {
   return (job == Job::guard ? "guard-" : "match-") + name(method);
-}
-
-void write_fold_index(const std::filesystem::path& folder, const std::vector<Fold>& folds) {
-  nlohmann::json index{{"version", kFormatVersion}};
-  for (const Fold& fold : folds)
-    index["folds"].push_back({{"file", fold.file}, {"held_out", fold.held_out}});
-  io::write_file(folder / kIndexName, index.dump(2) + "\n");
 }
 
 ModelSet::ModelSet(Job job, std::optional<Method> method, const std::optional<std::string>& path) {
@@ -50,7 +37,7 @@ ModelSet::ModelSet(Job job, std::optional<Method> method, const std::optional<st
 }
 
 void ModelSet::read_folds(const std::filesystem::path& folder) {
-  const auto index_path = folder / kIndexName;
+  const auto index_path = folder / kFoldIndex;
   try {
     const auto index = nlohmann::json::parse(std::ifstream(index_path));
     for (const auto& fold : index.at("folds")) {

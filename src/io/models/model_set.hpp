@@ -18,14 +18,8 @@ std::string name(Method method);
 /// Such as "guard-paper".
 std::string kind_of(Job job, Method method);
 
-struct Fold {
-  std::string file;
-  /// The people whom this fold's model never saw.
-  std::vector<std::string> held_out;
-};
-
-/// The index of a folder of models by folds.
-void write_fold_index(const std::filesystem::path& folder, const std::vector<Fold>& folds);
+/// In a folder of models by folds, the list of their files and of the people whom each never saw.
+inline constexpr auto kFoldIndex = "folds.json";
 
 /// One model, or one for each fold of people.
 class ModelSet {
