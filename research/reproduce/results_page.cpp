@@ -5,6 +5,14 @@
 namespace samepulse::reproduce {
 namespace {
 
+/// A word joiner follows an interval's hyphen, so that a narrow cell breaks before the interval.
+std::string cell_text(const Cell& cell, eval::Unit unit) {
+  std::string text = format_cell(cell, unit);
+  const std::size_t hyphen = text.rfind('-');
+  if (cell.estimate.interval && hyphen != std::string::npos) text.insert(hyphen + 1, "\u2060");
+  return text;
+}
+
 eval::Table table_of(const Exhibit& exhibit) {
   if (exhibit.rows.empty()) return {};
   eval::Table table{{exhibit.row_heading}};
@@ -14,7 +22,7 @@ eval::Table table_of(const Exhibit& exhibit) {
     table.push_back({source});
     for (std::size_t i = 0; i < exhibit.columns.size(); ++i)
       table.back().push_back(
-          format_cell(i < cells.size() ? cells[i] : Cell{}, exhibit.columns[i].unit));
+          cell_text(i < cells.size() ? cells[i] : Cell{}, exhibit.columns[i].unit));
   };
   for (const Row& row : exhibit.rows) {
     table.push_back({row.data.empty() ? row.label : row.label + " · " + row.data});

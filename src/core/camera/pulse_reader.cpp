@@ -7,7 +7,7 @@
 namespace samepulse::camera {
 namespace {
 
-/// Liveness holds for this long before and after it. People who watch a screen may blink
+/// A sign of liveness holds for this long before and after it. People who watch a screen may blink
 /// only twice a minute.
 constexpr double kLivenessHoldsS = 30;
 

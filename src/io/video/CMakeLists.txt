@@ -3,9 +3,9 @@ add_library(samepulse_video STATIC
   canvas.cpp
   container.cpp
   live_face.cpp
-  tensor_names.cpp
   models.cpp
   open_video.cpp
+  tensor_names.cpp
 )
 target_link_libraries(samepulse_video PUBLIC samepulse_io samepulse_model_files)
 
