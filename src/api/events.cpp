@@ -59,6 +59,7 @@ samepulse_reason published(match::Reason reason) {
     case same_pulse:
       return SAMEPULSE_REASON_SAME_PULSE;
     case different_pulse:
+    case out_of_step:
       return SAMEPULSE_REASON_DIFFERENT_PULSE;
     case too_short:
       return SAMEPULSE_REASON_TOO_SHORT;

@@ -6,9 +6,11 @@
 
 #include "core/match/attempt.hpp"
 #include "core/match/methods.hpp"
+#include "eval/dataset.hpp"
 #include "io/models/shipped.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
+#include "support/files.hpp"
 #include "support/signals.hpp"
 
 namespace samepulse {
@@ -247,6 +249,49 @@ TEST_F(DefaultMatch, BoundsTheLag) {
     EXPECT_TRUE(accepts(finger(owner), moved(ring(owner), shift_s)));
   for (const double shift_s : {-2.0, -0.85, 0.85, 1.0, 2.0, 3.0})
     EXPECT_FALSE(accepts(finger(owner), moved(ring(owner, 40), shift_s)));
+}
+
+TEST_F(DefaultMatch, TheWearableMayBeEarlierThanItMayBeLate) {
+  const Recording pulse = finger(sim::Person(1), 40);
+  EXPECT_TRUE(accepts(pulse, moved(pulse, -0.3)));
+  EXPECT_TRUE(accepts(pulse, moved(pulse, 0.22)));
+  EXPECT_FALSE(accepts(pulse, moved(pulse, 0.3)));
+}
+
+TEST_F(DefaultMatch, APulseOutOfStepIsRejectedWithAHintAtTheClocks) {
+  const sim::Person owner(1);
+  for (const double shift_s : {-0.85, 0.4, 0.85}) {
+    const Result result = attempt(*matcher_, finger(owner), moved(ring(owner, 40), shift_s));
+    EXPECT_EQ(result.reason, Reason::out_of_step) << shift_s;
+    EXPECT_EQ(result.decision(), Decision::reject);
+  }
+  EXPECT_EQ(attempt(*matcher_, finger(owner), ring(sim::Person(2))).reason,
+            Reason::different_pulse);
+}
+
+TEST_F(DefaultMatch, RefusesRealWristsThatAreLate) {
+  REQUIRE_SHARED("data");
+  const auto set = eval::load_match_set({test::shared("data/cogwear/match-rest.csv")}, {}, {}, {});
+  const auto cut = [](const eval::Track& track, double start_s) {
+    Recording clip{track.info(), {}};
+    for (auto i = track.index_at(start_s); i < track.index_at(start_s + 31); ++i)
+      clip.frames.push_back(track.frame(i));
+    return moved(clip, -start_s);
+  };
+  const auto share_in = [&](double late_s) {
+    double accepted = 0;
+    double attempts = 0;
+    for (const eval::MatchRecording& pair : set.recordings) {
+      for (const double start_s : pair.starts_s(20, 32)) {
+        const Recording wearable = cut(pair.wearable, start_s + 1 - pair.shift_s - late_s);
+        accepted += accepts(cut(pair.token, start_s + 1), wearable) ? 1 : 0;
+        ++attempts;
+      }
+    }
+    return accepted / attempts;
+  };
+  EXPECT_GT(share_in(0), 0.9);
+  EXPECT_LE((share_in(0.4) + share_in(0.7) + share_in(0.85)) / 3, 0.01);
 }
 
 TEST_F(DefaultMatch, HigherSecurityTakesMoreEvidence) {

@@ -15,6 +15,7 @@ constexpr double kShortestS = 5;
 /// Of two standardised waves, with the second moved earlier by `lag` samples.
 double correlation_at(Values first, Values second, std::ptrdiff_t lag) {
   const auto skipped = static_cast<std::size_t>(std::abs(lag));
+  if (skipped >= first.size()) return 0;
   const double product = lag >= 0 ? signal::dot(first, second.subspan(skipped))
                                   : signal::dot(first.subspan(skipped), second);
   return product / static_cast<double>(first.size() - skipped);
@@ -104,28 +105,41 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
   add(std::log(seconds));
   add(10 / seconds);
   const double beat_hz = describe_rates();
-
+  shared_features_ = features_.size();
   const auto reach = static_cast<std::ptrdiff_t>(kLargestLagS * kTimingRateHz);
+  const std::ptrdiff_t lag = align(token_.wave(), wearable_.wave(), 0, reach).lag;
+  pair_ = {*token_evidence, *wearable_evidence, seconds, beat_hz,
+           static_cast<double>(lag) / kTimingRateHz};
+  return realign(0);
+}
+
+Comparison TimingFeatures::realign(std::ptrdiff_t beats_late) {
+  Comparison comparison = pair_;
+  features_.resize(shared_features_);
+  const double beat_hz = pair_.beat_hz;
   const std::ptrdiff_t period = std::lround(kTimingRateHz / beat_hz);
-  const Alignment waves = align(token_.wave(), wearable_.wave(), 0, reach);
+  const std::ptrdiff_t lag = std::lround(pair_.lag_s * kTimingRateHz);
+  const std::ptrdiff_t late =
+      std::lround(static_cast<double>(beats_late) * kTimingRateHz / beat_hz);
+  const Alignment waves = align(token_.wave(), wearable_.wave(), lag + late, late == 0 ? 0 : 3);
   const Alignment slopes = align(token_.slope(), wearable_.slope(), waves.lag, 3);
-  const double lag_s = static_cast<double>(std::abs(waves.lag)) / kTimingRateHz;
-  double out_of_step = -1;
-  add(lag_s);
-  add(lag_s * beat_hz);
-  add(static_cast<double>(std::abs(slopes.lag)) / kTimingRateHz);
+  std::pair<double, std::ptrdiff_t> out_of_step{-1, 0};
+  add(std::abs(pair_.lag_s));
+  add(std::abs(pair_.lag_s) * beat_hz);
+  add(static_cast<double>(std::abs(lag + slopes.lag - waves.lag)) / kTimingRateHz);
   for (const auto& [part, best] :
        {std::pair(&PulsePhase::wave, waves), std::pair(&PulsePhase::slope, slopes)}) {
     add(fisher_z(best.correlation));
     // Whole beats out of step, the shapes still agree, and the variability doesn't.
     for (const std::ptrdiff_t beats : {1, 2}) {
-      const auto at = [&, of = part](std::ptrdiff_t lag) {
-        return align((token_.*of)(), (wearable_.*of)(), lag, 2).correlation;
+      const auto at = [&, of = part](std::ptrdiff_t centre) {
+        return align((token_.*of)(), (wearable_.*of)(), centre, 2).correlation;
       };
       const double later = at(best.lag + beats * period);
       const double earlier = at(best.lag - beats * period);
       add(fisher_z(best.correlation) - fisher_z((later + earlier) / 2));
-      if (part == &PulsePhase::slope) out_of_step = std::max({out_of_step, later, earlier});
+      if (part == &PulsePhase::slope)
+        out_of_step = std::max({out_of_step, {later, beats}, {earlier, -beats}});
     }
   }
 
@@ -134,16 +148,15 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
   const bool token_is_clearer = token_.median_noise() <= wearable_.median_noise();
   const PulsePhase& clear = token_is_clearer ? token_ : wearable_;
   const PulsePhase& noisy = token_is_clearer ? wearable_ : token_;
-  describe_side(clear, token_is_clearer ? *token_evidence : *wearable_evidence);
-  describe_side(noisy, token_is_clearer ? *wearable_evidence : *token_evidence);
+  describe_side(clear, token_is_clearer ? pair_.token : pair_.wearable);
+  describe_side(noisy, token_is_clearer ? pair_.wearable : pair_.token);
   agreement_.describe(clear.moments(), noisy.moments(), features_);
-  return Comparison{*token_evidence,
-                    *wearable_evidence,
-                    seconds,
-                    slopes.correlation,
-                    fisher_z(out_of_step) - fisher_z(slopes.correlation),
-                    agreement_.variability_turns() / beat_hz,
-                    features_};
+  comparison.likeness = slopes.correlation;
+  comparison.gain_out_of_step = fisher_z(out_of_step.first) - fisher_z(slopes.correlation);
+  comparison.beats_out_of_step = out_of_step.second;
+  comparison.variability_s = agreement_.variability_turns() / beat_hz;
+  comparison.features = features_;
+  return comparison;
 }
 
 void TimingFeatures::wipe() {
@@ -152,6 +165,7 @@ void TimingFeatures::wipe() {
   wearable_.wipe();
   agreement_.wipe();
   signal::wipe(features_);
+  pair_ = {};
 }
 
 }  // namespace samepulse::match

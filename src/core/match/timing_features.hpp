@@ -10,8 +10,8 @@
 
 namespace samepulse::match {
 
-/// How far apart the two sides' beats may be: the pulse's travel to two places on the body, each
-/// device's delay, and the error of the clocks.
+/// How far apart the two sides' beats are looked for: the pulse's travel to two places on the body,
+/// each device's delay, and the error of the clocks.
 inline constexpr double kLargestLagS = 0.32;
 
 struct Comparison {
@@ -19,18 +19,24 @@ struct Comparison {
   signal::PulseEvidence wearable;
   /// The length of what was compared.
   double seconds = 0;
+  /// The heart rate that suits both sides.
+  double beat_hz = 0;
+  /// How much later the wearable's beats come than the token's.
+  double lag_s = 0;
   /// The correlation of the two slopes, at the best lag.
   double likeness = 0;
   /// How much better the slopes agree one or two beats out of step, in Fisher's z.
   double gain_out_of_step = 0;
+  /// By how many beats the wearable is late there; negative if it is early.
+  std::ptrdiff_t beats_out_of_step = 0;
   /// The RMS by which the clearer side's beats stray from a steady beat.
   double variability_s = 0;
   /// Valid until the next comparison.
   std::span<const float> features{};
 };
 
-/// Describes how two simultaneous signals agree in timing. The description doesn't depend on which
-/// is the token, nor on their gains or levels.
+/// Describes how two simultaneous signals agree in timing. The features don't depend on which is
+/// the token, nor on their gains or levels.
 class TimingFeatures {
  public:
   static constexpr std::size_t kCount = PhaseAgreement::kFeatures + 22;
@@ -41,6 +47,9 @@ class TimingFeatures {
   /// The traces are at `kTimingRateHz`.
   std::optional<Comparison> compare(const signal::Trace& token, const signal::Trace& wearable,
                                     std::size_t cells);
+
+  /// The last pair again, as if the wearable were so many beats late. Its `lag_s` stays.
+  Comparison realign(std::ptrdiff_t beats_late);
 
   void wipe();
 
@@ -56,6 +65,9 @@ class TimingFeatures {
   PulsePhase wearable_;
   PhaseAgreement agreement_;
   std::vector<float> features_;
+  /// What every alignment of the last pair shares.
+  Comparison pair_;
+  std::size_t shared_features_ = 0;
 };
 
 }  // namespace samepulse::match

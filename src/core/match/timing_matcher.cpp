@@ -26,12 +26,32 @@ constexpr double kAmpleVariabilityS = 0.016;
 constexpr double kSteadinessCost = 3;
 /// Pulses that agree this much better whole beats apart aren't simultaneous.
 constexpr double kMostGainOutOfStep = 0.1;
+/// A relay makes the wearable late, and a slow camera makes it early. So it may be later by only
+/// this, and earlier by `kLargestLagS`.
+constexpr double kLatestS = 0.25;
+/// Delays are looked for up to here. Longer ones score as replays do.
+constexpr double kLongestDelayS = 2.3;
+/// Log odds whole beats late may pass those in step by this much, as an owner's do in noise. At the
+/// shortest checkpoint the bar is higher by the second, since waiting costs an owner little.
+constexpr double kMostGainWhenLate = 0.5;
+constexpr double kEarlyLeadInStep = 6;
 /// Below the lowest threshold that calibration sets.
 constexpr double kOutOfStepScore = -2;
 /// Two clear pulses that score this low don't recover.
 constexpr double kHopelessScore = -9;
 /// In less signal, owners often score low too.
 constexpr double kEarliestRejectS = 11;
+
+/// From 1 at the shortest checkpoint to 0 for a whole attempt.
+double earliness(const Comparison& comparison) {
+  return (kAttemptS - comparison.seconds) / (kAttemptS - kTimingCheckpointsS.front());
+}
+
+/// In Fisher's z. The features stop at 0.99, which a steady heart's clean pulse reaches a beat
+/// late.
+double fine_likeness(const Comparison& comparison) {
+  return std::atanh(std::clamp(comparison.likeness, 0.0, 0.997));
+}
 
 bool is_faint(const Comparison& comparison) {
   return !comparison.token.unmistakable() && !comparison.wearable.unmistakable();
@@ -65,12 +85,10 @@ std::optional<double> TimingScorer::score(const Comparison& comparison) {
   if (is_faint(comparison) && (!both_plausible || comparison.likeness > kSharedNoiseLikeness))
     return std::nullopt;
   if (may_be_one_noise(comparison)) return std::nullopt;
-  const double earliness =
-      (kAttemptS - comparison.seconds) / (kAttemptS - kTimingCheckpointsS.front());
   const double steadiness =
       std::max(0.0, std::log(kAmpleVariabilityS / (comparison.variability_s + 1e-4)));
   const double score = log_odds(comparison.features) - kSteadinessCost * steadiness -
-                       kEarlyCheckpointCost * earliness -
+                       kEarlyCheckpointCost * earliness(comparison) -
                        (both_plausible && !is_faint(comparison) ? 0 : kFaintPulseCost);
   if (!std::isfinite(score)) return std::nullopt;
   return comparison.gain_out_of_step > kMostGainOutOfStep ? std::min(score, kOutOfStepScore)
@@ -82,13 +100,39 @@ TimingMatcher::TimingMatcher(const nn::Model& model, Security security)
       threshold_(
           model.values(kThresholds, kSecurityLevels.size())[static_cast<std::size_t>(security)]) {}
 
+/// A heart rate changes slowly, so a pulse that is a beat late may still score well. But it scores
+/// better once that beat is taken off.
+double TimingMatcher::less_if_late(double score, const Comparison& comparison) {
+  if (score <= kOutOfStepScore) return score;
+  if (comparison.lag_s > kLatestS) return kOutOfStepScore;
+  const double limit = scorer_.log_odds(comparison.features) + kMostGainWhenLate -
+                       kEarlyLeadInStep * earliness(comparison);
+  const auto most_beats =
+      static_cast<std::ptrdiff_t>((kLongestDelayS - comparison.lag_s) * comparison.beat_hz);
+  double excess = 0;
+  for (std::ptrdiff_t beats = 1; beats <= most_beats; ++beats) {
+    const Comparison late = features_.realign(beats);
+    if (fine_likeness(late) - fine_likeness(comparison) > kMostGainOutOfStep)
+      return kOutOfStepScore;
+    excess = std::max(excess, scorer_.log_odds(late.features) - limit);
+  }
+  return std::max(score - excess, kOutOfStepScore);
+}
+
+bool TimingMatcher::agrees_out_of_step(const Comparison& comparison) {
+  if (comparison.gain_out_of_step <= kMostGainOutOfStep) return false;
+  return scorer_.score(features_.realign(comparison.beats_out_of_step)) > threshold_;
+}
+
 Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& wearable,
                                std::size_t cells) {
   if (cells < signal::samples_in(kTimingCheckpointsS.front(), kTimingRateHz))
     return {Reason::too_short};
   const auto comparison = features_.compare(token, wearable, cells);
   if (!comparison) return {Reason::holes};
-  const auto score = scorer_.score(*comparison);
+  auto score = scorer_.score(*comparison);
+  const bool agrees = score > threshold_;
+  if (score) score = less_if_late(*score, *comparison);
   if (score && *score > threshold_) return {Reason::same_pulse, score};
 
   if (!comparison->token.plausible()) return {Reason::no_token_pulse, score};
@@ -99,7 +143,8 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (brief && *score > kHopelessScore) return {Reason::briefly_unlike, score};
   const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();
-  return {Reason::different_pulse, score, hopeless};
+  const bool out_of_step = agrees || agrees_out_of_step(*comparison);
+  return {out_of_step ? Reason::out_of_step : Reason::different_pulse, score, hopeless};
 }
 
 void TimingMatcher::wipe() {

@@ -46,6 +46,9 @@ class TimingMatcher final : public Matcher {
   void wipe() override;
 
  private:
+  double less_if_late(double score, const Comparison& comparison);
+  bool agrees_out_of_step(const Comparison& comparison);
+
   TimingFeatures features_;
   TimingScorer scorer_;
   double threshold_;
