@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/signal/statistics.hpp"
-
 namespace samepulse::reproduce {
 namespace {
 
@@ -34,7 +32,7 @@ std::string sign_of(Stroke stroke) {
   return stroke == Stroke::solid ? "●" : stroke == Stroke::dashed ? "╍" : "○";
 }
 
-/// One of several bars or boxes that share a category.
+/// One of several bars that share a category.
 struct Slot {
   std::size_t index;
   std::size_t count;
@@ -66,37 +64,6 @@ void add_bars(Lines& lines, const Series& series, std::size_t colour, Slot slot,
     }
     lines.push_back(*part);
   }
-}
-
-void add_boxes(Lines& lines, const Boxes& boxes, std::size_t colour, Slot slot) {
-  eval::Series bodies{boxes.name, {}, false, colour, "fill:currentColor;fill-opacity:0.25"};
-  eval::Series outliers{"", {}, true, colour, "stroke-width:3"};
-  for (std::size_t category = 0; category < boxes.values.size(); ++category) {
-    std::vector<double> values = boxes.values[category];
-    std::erase_if(values, [](double value) { return !std::isfinite(value); });
-    if (values.empty()) continue;
-    std::ranges::sort(values);
-    const auto quartile = [&](double which) {
-      return signal::interpolate(values, which / 4 * static_cast<double>(values.size() - 1));
-    };
-    const Interval body{quartile(1), quartile(3)};
-    const double reach = 1.5 * (body.high - body.low);
-    const Interval across = slot.within(static_cast<double>(category));
-    const double middle = (across.low + across.high) / 2;
-    Interval whiskers = body;
-    for (const double value : values) {
-      if (value < body.low - reach || value > body.high + reach) {
-        outliers.points.push_back({middle, value});
-      } else {
-        whiskers = {std::min(whiskers.low, value), std::max(whiskers.high, value)};
-      }
-    }
-    add_rectangle(bodies, across, body);
-    add_line(bodies, {across.low, quartile(2)}, {across.high, quartile(2)});
-    add_line(bodies, {middle, whiskers.low}, {middle, body.low});
-    add_line(bodies, {middle, body.high}, {middle, whiskers.high});
-  }
-  lines.insert(lines.end(), {bodies, outliers});
 }
 
 void add_series(Lines& lines, const Series& series, std::size_t colour) {
@@ -159,8 +126,6 @@ eval::Chart as_lines(const Chart& chart) {
     add_bars(lines, chart.bars[i], chart.bars[i].colour.value_or(next_colour++),
              {i, chart.bars.size()}, !chart.y.categories.empty());
   }
-  for (std::size_t i = 0; i < chart.boxes.size(); ++i)
-    add_boxes(lines, chart.boxes[i], next_colour++, {i, chart.boxes.size()});
   for (const Series& series : chart.series)
     add_series(lines, series, series.colour.value_or(next_colour++));
 

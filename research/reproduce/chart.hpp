@@ -2,7 +2,7 @@
 
 #include "eval/chart.hpp"
 
-/// The kinds of chart that the papers print: bars, box plots, bands and heat.
+/// The kinds of chart that the papers print: bars, bands and heat.
 namespace samepulse::reproduce {
 
 enum class Stroke { solid, dashed, faint };
@@ -21,12 +21,6 @@ struct Series {
   std::optional<double> dot_size{};
 };
 
-/// Box plots with Tukey's whiskers, one for each category of the x axis.
-struct Boxes {
-  std::string name;
-  std::vector<std::vector<double>> values;
-};
-
 struct Chart {
   std::string title;
   eval::Axis x;
@@ -34,7 +28,6 @@ struct Chart {
   std::vector<Series> series{};
   /// Side by side within each category. They lie sideways if the y axis has the categories.
   std::vector<Series> bars{};
-  std::vector<Boxes> boxes{};
   /// A strip of colour behind the chart: evenly spaced x, with a y from 0 to 1 for its strength.
   std::vector<eval::Point> heat{};
 };

@@ -32,8 +32,6 @@ Json chart_json(const Chart& chart) {
     object["series"].push_back({{"name", series.name}, {"points", pairs(series.points)}});
   for (const Series& series : chart.bars)
     object["bars"].push_back({{"name", series.name}, {"points", pairs(series.points)}});
-  for (const Boxes& boxes : chart.boxes)
-    object["boxes"].push_back({{"name", boxes.name}, {"values", boxes.values}});
   if (!chart.heat.empty()) object["heat"] = pairs(chart.heat);
   return object;
 }

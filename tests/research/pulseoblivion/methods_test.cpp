@@ -316,7 +316,8 @@ TEST(Report, ShowsThreeLinesAndKeepsUsersTextAsText) {
   exhibit.rows.push_back({markup, markup, reproduce::percents({93.5}), {0.5}, {markup}});
   reproduce::Chart chart{markup, {.label = markup, .categories = {markup}}, {markup}};
   chart.bars.push_back({markup, {{0, 1}}});
-  chart.boxes.push_back({markup, {{1, 2, NAN, 3, 50}}});
+  chart.series.push_back(
+      {.name = markup, .points = {{0, 1}, {0, NAN}}, .spread = {{0, 2}, {0, NAN}}});
   exhibit.charts.push_back(chart);
   const reproduce::Results results{
       markup, markup, {{{markup, markup}}, {{markup, markup, markup}}}, {exhibit}, {markup}};
