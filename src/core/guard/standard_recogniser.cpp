@@ -13,6 +13,7 @@ constexpr auto kCheckedSamples = static_cast<std::size_t>(6.5 * Encoder::kRateHz
 constexpr std::size_t kRecentSamples = signal::Liveness::kPiece;
 /// What is left of the mean liveness after each window.
 constexpr double kLivenessMemory = 0.6;
+constexpr double kLively = 1.9;
 constexpr float kLeastLearnedEvidence = -2.5F;
 /// Enrolment waits this many windows for good ones, and then takes any that hold a pulse.
 constexpr std::int64_t kChoosyWindows = 30;
@@ -33,6 +34,8 @@ Finding StandardRecogniser::push(double value) {
   recent_.push(value);
   auto window = encoder_.push(value);
   if (!window) return Finding::nothing;
+  // After a break in the pulse, the next window must show life of its own.
+  if (lacks_pulse_) liveness_ = std::min(liveness_, signal::Liveness::kAlive);
   lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive();
   if (lacks_pulse_) window->quality = 0;
   return is_enrolled() ? verify(*window) : enrol(*window);
@@ -56,6 +59,8 @@ bool StandardRecogniser::looks_like_pulse() {
 
 /// The mean rides out the odd window in which noise hides a heart, or passes for one.
 bool StandardRecogniser::is_alive() {
+  // Neighbours share three quarters of their signal, so a lively pulse is asked every other time.
+  if (liveness_ > kLively && seen_.count() % 2 == 0) return true;
   liveness_ = std::lerp(check_.liveness(latest(kRecentSamples)), liveness_, kLivenessMemory);
   if (liveness_ >= signal::Liveness::kAlive) return true;
   // The windows in quarantine may hold the machine's first seconds.

@@ -1,6 +1,7 @@
 #include "core/signal/liveness.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 #include <numbers>
@@ -136,31 +137,41 @@ Liveness::Cycles Liveness::follow_cycles(double period) {
   sizes_.clear();
   phases_.clear();
   const Complex step = std::polar(1.0, -kTurn / period);
-  const double halves = 2 * (static_cast<double>(wave_.size()) + 1) / period - 4;
+  const double half = period / 2;
   Complex second_sum;
   Complex third_sum;
-  for (int half = 0; half < halves; ++half) {
-    const double centre = period - 1 + half * period / 2;
-    const double start = std::floor(half * period / 2);
-    Complex turn = std::polar(1.0, -kTurn * start / period);
-    Complex first;
-    Complex second;
-    Complex third;
-    for (auto i = static_cast<std::size_t>(start); static_cast<double>(i) < centre + period; ++i) {
-      const double weight = (period - std::abs(static_cast<double>(i) - centre)) / period / period;
-      const Complex term = weight * wave_[i] * turn;
-      first += term;
-      second += term * turn;
-      third += term * turn * turn;
-      turn *= step;
+  const std::array steps{step, step * step, step * step * step};
+  std::array<Complex, 3> turns{1, 1, 1};
+  // For each harmonic, four triangles are open at a time, the oldest first.
+  std::array<std::array<Complex, 4>, 3> open{};
+  for (int halves = 1; halves * half < static_cast<double>(wave_.size() + 1); ++halves) {
+    const auto from = static_cast<std::size_t>((halves - 1) * half);
+    const auto to = static_cast<std::size_t>(halves * half);
+    for (std::size_t k = 0; k < open.size(); ++k) {
+      Complex turn = turns[k];
+      Complex level;
+      Complex rising;
+      for (std::size_t i = from; i < to; ++i, turn *= steps[k]) {
+        level += wave_[i] * turn;
+        rising += (static_cast<double>(i + 1) - (halves - 1) * half) * wave_[i] * turn;
+      }
+      turns[k] = turn;
+      rising /= half;
+      open[k] = {open[k][1] + level - rising, open[k][2] + 2.0 * level - rising,
+                 open[k][3] + level + rising, rising};
     }
+    if (halves < 4) continue;
+    const Complex first = open[0][0] / (2 * period);
+    const Complex second = open[1][0] / (2 * period);
+    const Complex third = open[2][0] / (2 * period);
+    const double size = std::sqrt(std::norm(first));
     // Timed from the fundamental's crest, a wave that is its own mirror image has real harmonics.
-    const Complex back = std::conj(first) / std::abs(first);
+    const Complex back = std::conj(first) / size;
     second_sum += second * back * back;
     third_sum += third * back * back * back;
     const double last = phases_.empty() ? 0 : phases_.back();
     phases_.push_back(last + std::remainder(std::arg(first) - last, kTurn));
-    sizes_.push_back(std::abs(first));
+    sizes_.push_back(size);
   }
 
   const auto count = static_cast<double>(sizes_.size());
