@@ -20,8 +20,8 @@ constexpr double kShareOfCheckpoints = 0.25;
 /// Takes clips through the match's own traces and features.
 class Sampler {
  public:
-  std::vector<CheckpointExample> test(const ClipPair& pair, double share_of_checkpoints,
-                                      sim::Draws& draws) {
+  std::vector<CheckpointExample> checkpoints_of(const ClipPair& pair, double share_of_checkpoints,
+                                                sim::Draws& draws) {
     // Some wearables' polarity has to be guessed, and the guess can be wrong.
     signal::Trace& wearable = draws.chance(0.3) ? guessed_ : wearable_;
     fill(token_, pair.token);
@@ -88,7 +88,7 @@ class RealAttempts {
       disturb(draws.chance(0.5) ? pair.token : pair.wearable, draws.uniform(-4, 15), pool.motion,
               draws);
     return {kind, std::pair(owner, worn), as_recorded,
-            sampler.test(pair, as_recorded ? 1 : kShareOfCheckpoints, draws)};
+            sampler.checkpoints_of(pair, as_recorded ? 1 : kShareOfCheckpoints, draws)};
   }
 
  private:
@@ -114,7 +114,7 @@ std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const Puls
         const ClipPair pair = made_up_pair(pool, draws);
         const bool whole = draws.chance(kWholeMadeUpShare);
         examples[i] = {pair.kind, std::nullopt, whole,
-                       sampler.test(pair, whole ? 1 : kShareOfCheckpoints, draws)};
+                       sampler.checkpoints_of(pair, whole ? 1 : kShareOfCheckpoints, draws)};
       }
     }
   };
