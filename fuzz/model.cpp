@@ -29,8 +29,8 @@ models::ModelFile completed(const models::ModelFile& file) {
 
 void follow(guard::Recogniser& recogniser) {
   constexpr double kPastEnrolmentS = 45;
-  for (int i = 0; i < kPastEnrolmentS * recogniser.rate_hz(); ++i) {
-    recogniser.push(pulse(i / recogniser.rate_hz()));
+  for (int i = 0; i < kPastEnrolmentS * recogniser.check().input_rate_hz(); ++i) {
+    recogniser.push(pulse(i / recogniser.check().input_rate_hz()));
   }
 }
 

@@ -19,12 +19,12 @@ void unless_refused(Read read) {
 }
 
 void read_text(const service::Fields& message) {
-  std::size_t channels = 1;
-  unless_refused([&] { channels = service::read_hello(message).sensor.channels; });
-  expect(channels >= 1 && channels <= kMaxChannels);
+  Sensor sensor;
+  unless_refused([&] { sensor = service::read_hello(message).sensor; });
+  expect(sensor.channels >= 1 && sensor.channels <= kMaxChannels);
   unless_refused([&] { expect(std::isfinite(service::read_pong(message).time_s.value_or(0))); });
   unless_refused([&] {
-    const std::vector<Frame> frames = service::read_samples(message, channels);
+    const std::vector<Frame> frames = service::read_samples(message, sensor);
     expect(frames.size() <= service::kMostSamplesInMessage);
     for (const Frame& frame : frames) expect(std::isfinite(frame.time_s));
   });

@@ -6,7 +6,8 @@ add_subdirectory(${src}/io/models models EXCLUDE_FROM_ALL)
 samepulse_test(core_test
   SOURCES
     camera/networks_test.cpp camera/pulse_stream_test.cpp
-    core/flow_test.cpp core/guard_paper_test.cpp core/match_test.cpp core/reference_test.cpp
+    core/authenticator_test.cpp core/chain_test.cpp core/clock_fit_test.cpp
+    core/guard_paper_test.cpp core/match_test.cpp core/reference_test.cpp
     core/signal_test.cpp guard_default/behaviour_test.cpp
   LIBRARIES test_signals allocation_counter hwy::hwy)
 target_compile_definitions(core_test PRIVATE SAMEPULSE_CORE_ONLY)

@@ -56,7 +56,7 @@ function call(method, path, body) {
  * @param {object} body
  */
 function post(path, body) {
-  return attempt(problem, () => call("POST", path, body));
+  return attempt(problem, () => call("POST", path, body).then(warnIfUnstored));
 }
 
 /** @param {Device} wearable */
@@ -100,7 +100,7 @@ function revoke({ id, name }) {
   setText(element(".name", dialog), name);
   element(".danger", dialog).onclick = () => {
     dialog.close();
-    attempt(problem, () => call("DELETE", `/api/devices/${id}`));
+    attempt(problem, () => call("DELETE", `/api/devices/${id}`).then(warnIfUnstored));
   };
   dialog.showModal();
 }
@@ -121,6 +121,14 @@ function noteSight(changes) {
 
 function watch() {
   link?.send({ type: "watch", ids: [...inSight].slice(0, MOST_WATCHED) });
+}
+
+/**
+ * Says so if a right that was taken away would be back after a restart.
+ * @param {{warning?: string}} answer
+ */
+function warnIfUnstored({ warning }) {
+  if (warning) throw new Error(warning);
 }
 
 function draw() {
@@ -210,7 +218,15 @@ element("#pair-phone").onclick = () => pairing.open("phone");
 element("#pair-browser").onclick = () => pairing.open("phone", "This browser", "pin");
 element("#replaced button").onclick = () => resume();
 element("#log-out").onclick = () =>
-  attempt(problem, () => call("POST", "/api/logout", {}).then(() => leave("")));
+  attempt(problem, async () => {
+    // Or the end of its socket could put other words in the answer's place.
+    link?.close();
+    const { warning } = await call("POST", "/api/logout", {}).catch((error) => {
+      resume();
+      throw error;
+    });
+    leave(warning ? sentence(warning) : "");
+  });
 vouching.onchange = () => {
   post("/api/settings", { vouching: vouching.checked });
   // The switch shows what the service has confirmed, and no more.

@@ -5,12 +5,15 @@
  *    before the latest, a sample's included, locks and starts any wait again.
  *  - Only the two `create` functions allocate. No function blocks, throws or reads a clock.
  *  - Engines share nothing. One engine must not be called from two threads at once.
- *  - A null engine is a locked one, which refuses every request. */
+ *  - A null engine is a locked one, which refuses every request.
+ *  - The options and the event grow at their ends, and enums gain values. The calls that take the
+ *    two structs tell the library their size, so a program needs no rebuild for a later library. */
 #ifndef SAMEPULSE_SAMEPULSE_H
 #define SAMEPULSE_SAMEPULSE_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 #define SAMEPULSE_NOEXCEPT noexcept
@@ -73,6 +76,13 @@ typedef enum samepulse_reason {
   SAMEPULSE_REASON_INCONCLUSIVE
 } samepulse_reason;
 
+/* How a session was opened. The library's own engines don't vouch. */
+typedef enum samepulse_opening {
+  SAMEPULSE_OPENED_BY_PASSWORD,
+  SAMEPULSE_OPENED_BY_MATCH,
+  SAMEPULSE_OPENED_BY_VOUCHING
+} samepulse_opening;
+
 typedef struct samepulse_event {
   double time_s;
   /* The state from this event on. A match's result comes before the change that it causes. */
@@ -85,6 +95,10 @@ typedef struct samepulse_event {
   double score;
   /* The reason in English, and for a retry what to do differently. It is never freed. */
   const char* text;
+  /* Of the session that is open from this event on, or else of the last one. */
+  samepulse_opening opened_by;
+  /* The exact reason, as the commands' JSON gives it: "unrecognised_after_hole". Never freed. */
+  const char* code;
 } samepulse_event;
 
 /* Which way the systolic peaks point. Raw counts of light point down. */
@@ -100,8 +114,20 @@ typedef enum samepulse_security {
   SAMEPULSE_SECURITY_STRICT
 } samepulse_security;
 
+/* The wearable's channels beside its pulse. In each sample they follow the pulse, in this order. */
+enum {
+  /* Three values: acceleration along three axes, in g. */
+  SAMEPULSE_CHANNEL_MOTION = 1,
+  /* Of the skin, in microsiemens. */
+  SAMEPULSE_CHANNEL_CONDUCTANCE = 2,
+  /* Of the skin, in degrees Celsius. */
+  SAMEPULSE_CHANNEL_TEMPERATURE = 4,
+  /* The device's own verdict: 1 on the skin, and 0 off it, which locks. */
+  SAMEPULSE_CHANNEL_ON_SKIN = 8
+};
+
 typedef struct samepulse_sensor {
-  /* 1 to 8. The engine picks the best. */
+  /* Of the pulse: 1 to 8. The engine picks the best. */
   size_t channels;
   samepulse_polarity polarity;
 } samepulse_sensor;
@@ -117,30 +143,55 @@ typedef struct samepulse_options {
   double doubt_unrecognised_s;
   double lock_unrecognised_s;
   double longest_session_s;
+  /* Any of SAMEPULSE_CHANNEL_*, joined with |. */
+  uint64_t other_channels;
 } samepulse_options;
 
-/* Such as "0.1.0". */
+/* Such as "0.2.0". */
 const char* samepulse_version(void) SAMEPULSE_NOEXCEPT;
 const char* samepulse_status_text(samepulse_status status) SAMEPULSE_NOEXCEPT;
 const char* samepulse_state_name(samepulse_state state) SAMEPULSE_NOEXCEPT;
-samepulse_options samepulse_default_options(void) SAMEPULSE_NOEXCEPT;
+
+/* What the inline functions below call, and what a binding from another language calls itself.
+ * `size` is that of the caller's struct. Options that it lacks take their defaults, and any that
+ * the library doesn't know must be zero. What the library doesn't know of an event is zeroed. */
+void samepulse_default_options_sized(samepulse_options* options, size_t size) SAMEPULSE_NOEXCEPT;
+samepulse_status samepulse_create_guard_sized(const samepulse_options* options, size_t size,
+                                              samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
+samepulse_status samepulse_create_wearer_sized(const samepulse_options* options, size_t size,
+                                               samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
+bool samepulse_poll_sized(samepulse_engine* engine, samepulse_event* event,
+                          size_t size) SAMEPULSE_NOEXCEPT;
+
+static inline samepulse_options samepulse_default_options(void) SAMEPULSE_NOEXCEPT {
+  samepulse_options options;
+  samepulse_default_options_sized(&options, sizeof options);
+  return options;
+}
 
 /* Both make a locked engine, or set `*engine` to null. Null options are the defaults.
  * A guard is opened by a login alone. A wearer is opened by a match too, and takes more memory. */
-samepulse_status samepulse_create_guard(const samepulse_options* options,
-                                        samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
-samepulse_status samepulse_create_wearer(const samepulse_options* options,
-                                         samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
+static inline samepulse_status samepulse_create_guard(
+    const samepulse_options* options, samepulse_engine** engine) SAMEPULSE_NOEXCEPT {
+  return samepulse_create_guard_sized(options, sizeof *options, engine);
+}
+static inline samepulse_status samepulse_create_wearer(
+    const samepulse_options* options, samepulse_engine** engine) SAMEPULSE_NOEXCEPT {
+  return samepulse_create_wearer_sized(options, sizeof *options, engine);
+}
 /* Wipes the engine, and frees it. */
 void samepulse_destroy(samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 
-/* The wearer has proved who they are by other means. It enrols the samples from now on. */
+/* The wearer has proved who they are by other means. It enrols the samples from now on, and locks
+ * unless they are those of a worn sensor within 30 s. */
 samepulse_status samepulse_log_in(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
 /* Both lock, wipe the template, and end a match as a retry. They lock even if `now_s` is no time.
  */
 samepulse_status samepulse_log_out(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
 samepulse_status samepulse_contact_lost(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
 
+/* The values in one sample of the wearable: its pulse channels, and the others. */
+size_t samepulse_sample_size(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 /* `count` samples of the wearable, at any rate from 20 Hz. `values` holds the channels of each in
  * turn, with NaN for one that is missing. A sample no later than the last is passed over. */
 samepulse_status samepulse_push(samepulse_engine* engine, const double* times_s,
@@ -163,10 +214,16 @@ unsigned samepulse_failures(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 /* From the latest time told until a match may begin. It is infinite when only a login will do. */
 double samepulse_match_wait_s(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 
-/* Takes the oldest event, if there is one. */
-bool samepulse_poll(samepulse_engine* engine, samepulse_event* event) SAMEPULSE_NOEXCEPT;
+/* Takes the oldest event, if there is one: a match's result, or a change of the state or of how the
+ * session was opened. */
+static inline bool samepulse_poll(samepulse_engine* engine,
+                                  samepulse_event* event) SAMEPULSE_NOEXCEPT {
+  return samepulse_poll_sized(engine, event, sizeof *event);
+}
 /* As of the latest time told. */
 samepulse_state samepulse_get_state(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
+/* Of the session that is open, or else of the last one. */
+samepulse_opening samepulse_opened_by(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 
 #ifdef __cplusplus
 }

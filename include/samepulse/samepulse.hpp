@@ -9,7 +9,7 @@
 /// samepulse's C++ API. It wraps the C API, whose header says what each call does, and never
 /// throws.
 namespace samepulse {
-inline namespace v0 {
+inline namespace v1 {
 
 using Status = samepulse_status;
 using State = samepulse_state;
@@ -22,7 +22,8 @@ struct Options : samepulse_options {
 /// Follows one wearer from a login on. If it couldn't be made, or was moved from, it stays locked.
 class Guard {
  public:
-  explicit Guard(const Options& options = {}) noexcept : Guard(samepulse_create_guard, options) {}
+  explicit Guard(const Options& options = {}) noexcept
+      : Guard(samepulse_create_guard_sized, options) {}
 
   /// Why it couldn't be made, or `SAMEPULSE_OK`.
   [[nodiscard]] Status status() const noexcept { return status_; }
@@ -35,7 +36,8 @@ class Guard {
 
   /// `values` holds each sample's channels in turn.
   Status push(std::span<const double> times_s, std::span<const double> values) noexcept {
-    if (values.size() != times_s.size() * channels_) return SAMEPULSE_INVALID_ARGUMENT;
+    if (values.size() != times_s.size() * samepulse_sample_size(get()))
+      return SAMEPULSE_INVALID_ARGUMENT;
     return samepulse_push(get(), times_s.data(), values.data(), times_s.size());
   }
   /// One sample of one channel.
@@ -46,12 +48,12 @@ class Guard {
     return samepulse_poll(get(), &event) ? std::optional(event) : std::nullopt;
   }
   [[nodiscard]] State state() const noexcept { return samepulse_get_state(get()); }
+  [[nodiscard]] samepulse_opening opened_by() const noexcept { return samepulse_opened_by(get()); }
 
  protected:
-  Guard(decltype(&samepulse_create_guard) create, const Options& options) noexcept
-      : channels_(options.wearable.channels) {
+  Guard(decltype(&samepulse_create_guard_sized) create, const Options& options) noexcept {
     samepulse_engine* engine = nullptr;
-    status_ = create(&options, &engine);
+    status_ = create(&options, sizeof(samepulse_options), &engine);
     engine_.reset(engine);
   }
 
@@ -63,7 +65,6 @@ class Guard {
   };
 
   std::unique_ptr<samepulse_engine, Destroy> engine_;
-  std::size_t channels_;
   Status status_;
 };
 
@@ -71,7 +72,7 @@ class Guard {
 class Wearer : public Guard {
  public:
   explicit Wearer(const Options& options = {}) noexcept
-      : Guard(samepulse_create_wearer, options), token_channels_(options.token.channels) {}
+      : Guard(samepulse_create_wearer_sized, options), token_channels_(options.token.channels) {}
 
   Status begin_match(double now_s) noexcept { return samepulse_begin_match(get(), now_s); }
   Status push_token(std::span<const double> times_s, std::span<const double> values) noexcept {
@@ -91,5 +92,5 @@ class Wearer : public Guard {
   std::size_t token_channels_;
 };
 
-}  // namespace v0
+}  // namespace v1
 }  // namespace samepulse

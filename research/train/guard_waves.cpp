@@ -84,7 +84,8 @@ void append_gain_controlled(std::span<const float> window, std::vector<float>& r
 std::vector<Wave> read_waves(const eval::GuardRecording& recording) {
   std::vector<Wave> waves;
   signal::BandPass filter = Encoder::band_pass();
-  signal::PulseStream stream(recording.track.sensor(), kRateHz, [&](const auto& sample) {
+  signal::PulseCheck check(kRateHz, signal::PulseProbe::kWindowS);
+  signal::PulseStream stream(recording.track.sensor(), check, [&](const auto& sample) {
     if (sample.starts_stretch) {
       waves.push_back({static_cast<const eval::Origin&>(recording), {}, {}});
       filter.reset(sample.value);

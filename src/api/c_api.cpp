@@ -1,21 +1,24 @@
 // The boundary: it checks arguments, and stops exceptions, which only set-up can throw.
 #include <algorithm>
+#include <cstring>
 #include <new>
-#include <samepulse/samepulse.hpp>
 #include <span>
 
 #include "api/engine.hpp"
 
 namespace {
 
-using samepulse::Frame;
-using samepulse::api::WearerEngine;
+using samepulse::session::Authenticator;
+using samepulse::session::Reason;
 
 /// Beyond it, a double no longer tells one sample's time from the next's well.
 constexpr double kLargestTimeS = 1e11;
+constexpr std::uint64_t kKnownChannels = 2 * SAMEPULSE_CHANNEL_ON_SKIN - 1;
 
-/// A time that is told may lag the latest by this much. More is a step of the clock.
-constexpr double kMostDisorderS = 2;
+/// With padding at the end, a new field would lie within an older caller's size.
+static_assert(sizeof(samepulse_options) ==
+              offsetof(samepulse_options, other_channels) + sizeof(std::uint64_t));
+static_assert(sizeof(samepulse_event) == offsetof(samepulse_event, code) + sizeof(char*));
 
 bool is_time(double time_s) {
   return std::abs(time_s) <= kLargestTimeS;
@@ -31,17 +34,32 @@ bool is_valid(const samepulse_options& options) {
                           options.lock_unrecognised_s, options.longest_session_s};
   return is_valid(options.wearable) && is_valid(options.token) &&
          static_cast<unsigned>(options.security) <= SAMEPULSE_SECURITY_STRICT &&
+         options.other_channels <= kKnownChannels &&
          std::ranges::all_of(durations, [](double value) { return value > 0 && is_time(value); });
 }
 
-template <typename Engine>
-samepulse_status create(const samepulse_options* given, samepulse_engine** engine) {
+/// Fills a caller's struct, which may be shorter or longer than ours.
+template <typename Struct>
+void give(const Struct& ours, Struct* theirs, std::size_t size) {
+  std::memset(static_cast<void*>(theirs), 0, size);
+  std::memcpy(theirs, &ours, std::min(size, sizeof ours));
+}
+
+samepulse_status create(const samepulse_options* given, std::size_t size, bool matches,
+                        samepulse_engine** engine) {
   if (engine == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
   *engine = nullptr;
-  const samepulse_options options = given != nullptr ? *given : samepulse_default_options();
+  samepulse_options options = samepulse_default_options();
+  if (given != nullptr) {
+    const std::size_t known = std::min(size, sizeof options);
+    std::memcpy(&options, given, known);
+    // An option that we would ignore may be one that makes it stricter.
+    const auto unknown = std::span(reinterpret_cast<const char*>(given), size).subspan(known);
+    if (std::ranges::count(unknown, 0) != std::ssize(unknown)) return SAMEPULSE_INVALID_ARGUMENT;
+  }
   if (!is_valid(options)) return SAMEPULSE_INVALID_ARGUMENT;
   try {
-    *engine = new Engine(options);
+    *engine = new samepulse_engine(options, matches);
     return SAMEPULSE_OK;
   } catch (const std::bad_alloc&) {
     return SAMEPULSE_OUT_OF_MEMORY;
@@ -51,32 +69,25 @@ samepulse_status create(const samepulse_options* given, samepulse_engine** engin
 }
 
 /// Gives every sample to `take`, or none.
-template <typename Take>
-samepulse_status push_each(const double* times_s, const double* values, std::size_t count,
-                           std::size_t channels, const Take& take) {
+samepulse_status push_each(samepulse_engine& engine, const samepulse::Sensor& sensor,
+                           void (Authenticator::*take)(const samepulse::Frame&),
+                           const double* times_s, const double* values, std::size_t count) {
   if (count > 0 && (times_s == nullptr || values == nullptr)) return SAMEPULSE_INVALID_ARGUMENT;
   if (!std::ranges::all_of(std::span(times_s, count), is_time)) return SAMEPULSE_INVALID_ARGUMENT;
-  Frame frame;
-  for (std::size_t i = 0; i < count; ++i) {
-    frame.time_s = times_s[i];
-    std::copy_n(&values[i * channels], channels, frame.pulse.begin());
-    take(frame);
-  }
+  const std::size_t width = row_size(sensor);
+  for (std::size_t i = 0; i < count; ++i)
+    (engine.authenticator.*take)(frame_of_row(sensor, times_s[i], {&values[i * width], width}));
   return SAMEPULSE_OK;
 }
 
-template <typename Act>
-samepulse_status on_wearer(samepulse_engine* engine, const Act& act) {
+samepulse_status check_wearer(const samepulse_engine* engine) {
   if (engine == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
-  auto* wearer = dynamic_cast<WearerEngine*>(engine);
-  return wearer != nullptr ? act(*wearer) : SAMEPULSE_GUARD_ONLY;
+  return engine->attempt ? SAMEPULSE_OK : SAMEPULSE_GUARD_ONLY;
 }
 
-samepulse_status lock(samepulse_engine* engine, double now_s, samepulse::session::Reason reason) {
+samepulse_status lock(samepulse_engine* engine, double now_s, Reason reason) {
   if (engine == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
-  // The time isn't advanced first, since that could let a waiting accept through.
-  if (is_time(now_s)) engine->now_s = std::max(engine->now_s, now_s);
-  engine->lock(reason);
+  engine->authenticator.lock(is_time(now_s) ? now_s : -HUGE_VAL, reason);
   return is_time(now_s) ? SAMEPULSE_OK : SAMEPULSE_INVALID_ARGUMENT;
 }
 
@@ -110,26 +121,29 @@ const char* samepulse_state_name(samepulse_state state) noexcept {
   return state == SAMEPULSE_ENROLLING ? "enrolling" : "locked";
 }
 
-samepulse_options samepulse_default_options() noexcept {
+void samepulse_default_options_sized(samepulse_options* options, size_t size) noexcept {
   constexpr samepulse::session::Deadlines kDeadlines;
-  return {.wearable = {1, SAMEPULSE_POLARITY_AUTO},
-          .token = {1, SAMEPULSE_POLARITY_AUTO},
-          .security = SAMEPULSE_SECURITY_STANDARD,
-          .failures = 0,
-          .enrol_within_s = kDeadlines.enrol_within,
-          .doubt_unrecognised_s = kDeadlines.doubt_unrecognised,
-          .lock_unrecognised_s = kDeadlines.lock_unrecognised,
-          .longest_session_s = kDeadlines.longest_session};
+  if (options == nullptr) return;
+  give({.wearable = {1, SAMEPULSE_POLARITY_AUTO},
+        .token = {1, SAMEPULSE_POLARITY_AUTO},
+        .security = SAMEPULSE_SECURITY_STANDARD,
+        .failures = 0,
+        .enrol_within_s = kDeadlines.enrol_within,
+        .doubt_unrecognised_s = kDeadlines.doubt_unrecognised,
+        .lock_unrecognised_s = kDeadlines.lock_unrecognised,
+        .longest_session_s = kDeadlines.longest_session,
+        .other_channels = 0},
+       options, size);
 }
 
-samepulse_status samepulse_create_guard(const samepulse_options* options,
-                                        samepulse_engine** engine) noexcept {
-  return create<samepulse::api::GuardEngine>(options, engine);
+samepulse_status samepulse_create_guard_sized(const samepulse_options* options, size_t size,
+                                              samepulse_engine** engine) noexcept {
+  return create(options, size, false, engine);
 }
 
-samepulse_status samepulse_create_wearer(const samepulse_options* options,
-                                         samepulse_engine** engine) noexcept {
-  return create<WearerEngine>(options, engine);
+samepulse_status samepulse_create_wearer_sized(const samepulse_options* options, size_t size,
+                                               samepulse_engine** engine) noexcept {
+  return create(options, size, true, engine);
 }
 
 void samepulse_destroy(samepulse_engine* engine) noexcept {
@@ -137,92 +151,81 @@ void samepulse_destroy(samepulse_engine* engine) noexcept {
 }
 
 samepulse_status samepulse_log_in(samepulse_engine* engine, double now_s) noexcept {
-  if (const auto status = samepulse_advance(engine, now_s)) return status;
-  // A buffer's older samples may be another wearer's.
-  engine->past_s = std::max(engine->past_s, std::nextafter(engine->now_s, -HUGE_VAL));
-  engine->log_in();
+  if (engine == nullptr || !is_time(now_s)) return SAMEPULSE_INVALID_ARGUMENT;
+  engine->authenticator.log_in(now_s);
   return SAMEPULSE_OK;
 }
 
 samepulse_status samepulse_log_out(samepulse_engine* engine, double now_s) noexcept {
-  return lock(engine, now_s, samepulse::api::kLoggedOut);
+  return lock(engine, now_s, Reason::logged_out);
 }
 
 samepulse_status samepulse_contact_lost(samepulse_engine* engine, double now_s) noexcept {
-  return lock(engine, now_s, samepulse::session::Reason::contact_lost);
+  return lock(engine, now_s, Reason::contact_lost);
+}
+
+size_t samepulse_sample_size(const samepulse_engine* engine) noexcept {
+  return engine != nullptr ? row_size(engine->wearable) : 0;
 }
 
 samepulse_status samepulse_push(samepulse_engine* engine, const double* times_s,
                                 const double* values, size_t count) noexcept {
   if (engine == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
-  return push_each(times_s, values, count, engine->channels, [engine](const Frame& frame) {
-    if (frame.time_s <= engine->past_s) return;
-    engine->past_s = frame.time_s;
-    engine->now_s = std::max(engine->now_s, frame.time_s);
-    engine->push(frame);
-  });
+  return push_each(*engine, engine->wearable, &Authenticator::push, times_s, values, count);
 }
 
 samepulse_status samepulse_advance(samepulse_engine* engine, double now_s) noexcept {
   if (engine == nullptr || !is_time(now_s)) return SAMEPULSE_INVALID_ARGUMENT;
-  // Or nothing would be judged, and no deadline pass, until the clock had caught up.
-  if (now_s < engine->now_s - kMostDisorderS) {
-    engine->lock(samepulse::session::Reason::hole);
-    engine->clock_stepped_back();
-    engine->now_s = engine->past_s = -HUGE_VAL;
-  }
-  engine->told_s = now_s;
-  engine->now_s = std::max(engine->now_s, now_s);
-  engine->advance();
+  engine->authenticator.advance(now_s);
   return SAMEPULSE_OK;
 }
 
 samepulse_status samepulse_begin_match(samepulse_engine* engine, double now_s) noexcept {
-  return on_wearer(engine, [now_s](WearerEngine& wearer) {
-    if (const auto status = samepulse_advance(&wearer, now_s)) return status;
-    return wearer.begin_match() ? SAMEPULSE_OK : SAMEPULSE_TOO_MANY_FAILURES;
-  });
+  if (const auto status = check_wearer(engine)) return status;
+  if (const auto status = samepulse_advance(engine, now_s)) return status;
+  const bool begun = engine->authenticator.begin_match(*engine->attempt, now_s);
+  return begun ? SAMEPULSE_OK : SAMEPULSE_TOO_MANY_FAILURES;
 }
 
 samepulse_status samepulse_push_token(samepulse_engine* engine, const double* times_s,
                                       const double* values, size_t count) noexcept {
-  return on_wearer(engine, [=](WearerEngine& wearer) {
-    return push_each(times_s, values, count, wearer.token_channels,
-                     [&wearer](const Frame& frame) { wearer.push_token(frame); });
-  });
+  if (const auto status = check_wearer(engine)) return status;
+  return push_each(*engine, engine->token, &Authenticator::push_token, times_s, values, count);
 }
 
 samepulse_status samepulse_end_token(samepulse_engine* engine) noexcept {
-  return on_wearer(engine, [](WearerEngine& wearer) {
-    wearer.end_token();
-    return SAMEPULSE_OK;
-  });
+  if (const auto status = check_wearer(engine)) return status;
+  engine->authenticator.end_side(samepulse::match::Side::token);
+  return SAMEPULSE_OK;
 }
 
 samepulse_status samepulse_abandon_match(samepulse_engine* engine) noexcept {
-  return on_wearer(engine, [](WearerEngine& wearer) {
-    wearer.abandon_match();
-    return SAMEPULSE_OK;
-  });
+  if (const auto status = check_wearer(engine)) return status;
+  engine->authenticator.abandon_match();
+  return SAMEPULSE_OK;
 }
 
 unsigned samepulse_failures(const samepulse_engine* engine) noexcept {
-  const auto* wearer = dynamic_cast<const WearerEngine*>(engine);
-  return wearer != nullptr ? wearer->failures() : 0;
+  return engine != nullptr ? static_cast<unsigned>(engine->authenticator.limits().failures()) : 0;
 }
 
 double samepulse_match_wait_s(const samepulse_engine* engine) noexcept {
-  const auto* wearer = dynamic_cast<const WearerEngine*>(engine);
-  return wearer != nullptr ? wearer->wait_s() : HUGE_VAL;
+  if (check_wearer(engine) != SAMEPULSE_OK || engine->authenticator.limits().disabled())
+    return HUGE_VAL;
+  return engine->authenticator.wait_s();
 }
 
-bool samepulse_poll(samepulse_engine* engine, samepulse_event* event) noexcept {
+bool samepulse_poll_sized(samepulse_engine* engine, samepulse_event* event, size_t size) noexcept {
   if (engine == nullptr || event == nullptr) return false;
   const auto oldest = engine->events.take();
-  if (oldest) *event = *oldest;
+  if (oldest) give(*oldest, event, size);
   return oldest.has_value();
 }
 
 samepulse_state samepulse_get_state(const samepulse_engine* engine) noexcept {
   return engine != nullptr ? engine->events.state() : SAMEPULSE_LOCKED;
+}
+
+samepulse_opening samepulse_opened_by(const samepulse_engine* engine) noexcept {
+  return engine != nullptr ? engine->events.opened_by() : SAMEPULSE_OPENED_BY_PASSWORD;
 }

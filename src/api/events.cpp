@@ -11,6 +11,12 @@ samepulse_state published(session::State state) {
   return state == session::State::enrolling ? SAMEPULSE_ENROLLING : SAMEPULSE_LOCKED;
 }
 
+samepulse_opening published(session::Opening opening) {
+  if (opening == session::Opening::password) return SAMEPULSE_OPENED_BY_PASSWORD;
+  return opening == session::Opening::match ? SAMEPULSE_OPENED_BY_MATCH
+                                            : SAMEPULSE_OPENED_BY_VOUCHING;
+}
+
 samepulse_decision published(match::Decision decision) {
   if (decision == match::Decision::accept) return SAMEPULSE_ACCEPT;
   return decision == match::Decision::reject ? SAMEPULSE_REJECT : SAMEPULSE_RETRY;
@@ -40,6 +46,7 @@ samepulse_reason published(session::Reason reason) {
       return SAMEPULSE_REASON_NO_SIGNAL;
     case contact_lost:
       return SAMEPULSE_REASON_CONTACT_LOST;
+    case not_worn:
     case no_pulse_to_enrol:
       return SAMEPULSE_REASON_POOR_WEARABLE;
     case too_old:
@@ -78,17 +85,16 @@ samepulse_reason published(match::Reason reason) {
 
 }  // namespace
 
-// The descriptions are whole string literals, so they end in a null.
-
 void Events::add(const session::Event& event) {
   state_ = published(event.state);
-  const std::string_view text = event.reason == kLoggedOut ? "logged out" : describe(event.reason);
-  push({event.time_s, state_, SAMEPULSE_NO_DECISION, published(event.reason), 0, 0, &text.front()});
+  opened_by_ = published(event.opened_by);
+  push({event.time_s, state_, SAMEPULSE_NO_DECISION, published(event.reason), 0, 0,
+        &describe(event.reason).front(), opened_by_, &code(event.reason).front()});
 }
 
 void Events::add(const match::Result& result, double now_s) {
   push({now_s, state_, published(result.decision()), published(result.reason), 0, result.score,
-        &describe(result.reason).front()});
+        &describe(result.reason).front(), opened_by_, &code(result.reason).front()});
 }
 
 void Events::push(const samepulse_event& event) {

@@ -6,12 +6,9 @@
 #include <optional>
 
 #include "core/match/result.hpp"
-#include "core/session/session.hpp"
+#include "core/session/event.hpp"
 
 namespace samepulse::api {
-
-/// The core's reason that stands for a log-out, which only the library has.
-inline constexpr session::Reason kLoggedOut = session::Reason::revoked;
 
 /// The core's events in the public form, until they are polled. When it is full, the oldest go, so
 /// that the latest state is never lost.
@@ -22,6 +19,7 @@ class Events {
   std::optional<samepulse_event> take();
 
   [[nodiscard]] samepulse_state state() const { return state_; }
+  [[nodiscard]] samepulse_opening opened_by() const { return opened_by_; }
 
  private:
   void push(const samepulse_event& event);
@@ -31,6 +29,7 @@ class Events {
   std::size_t count_ = 0;
   unsigned dropped_ = 0;
   samepulse_state state_ = SAMEPULSE_LOCKED;
+  samepulse_opening opened_by_ = SAMEPULSE_OPENED_BY_PASSWORD;
 };
 
 }  // namespace samepulse::api

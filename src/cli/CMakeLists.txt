@@ -12,9 +12,9 @@ add_executable(samepulse
   eval_camera.cpp
   eval_guard.cpp
   eval_match.cpp
-  follower.cpp
   guard.cpp
   guard_actions.cpp
+  guard_driver.cpp
   inspect.cpp
   live_input.cpp
   main.cpp

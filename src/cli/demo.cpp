@@ -1,12 +1,13 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/match_sources.hpp"
 #include "core/camera/pos.hpp"
 #include "core/guard/methods.hpp"
+#include "core/guard/standard_recogniser.hpp"
 #include "core/match/methods.hpp"
-#include "core/session/guard.hpp"
-#include "io/models/model_set.hpp"
+#include "core/match/timing_matcher.hpp"
+#include "core/session/authenticator.hpp"
+#include "io/models/shipped.hpp"
 #include "sim/simulator.hpp"
 
 namespace samepulse::cli {
@@ -37,63 +38,72 @@ io::Recording camera_pulse(const sim::Person& person) {
   return pulse;
 }
 
-/// Returns when the ring unlocked, if it did and the band didn't.
-std::optional<double> show_match(const sim::Person& owner, const io::Recording& ring,
-                                 const io::Recording& band) {
+/// A simulated wearable with its authenticator, which prints its events.
+class Wearable {
+ public:
+  explicit Wearable(io::Recording signal) : signal_(std::move(signal)) {}
+
+  /// Returns whether it was accepted.
+  bool match(const char* whose, const io::Recording& face) {
+    const auto matcher = match::make_matcher(models::shipped(match::kTimingKind));
+    match::Attempt attempt(*matcher, face.info.sensor(), signal_.info.sensor());
+    authenticator_.begin_match(attempt, face.start_s());
+    for (const Frame& frame : face.frames) authenticator_.push_token(frame);
+    while (authenticator_.is_matching()) authenticator_.push(signal_.frames.at(next_++));
+    const match::Result& result = *authenticator_.result();
+    const bool accepted = result.decision() == match::Decision::accept;
+    print_result(fmt::format("  {:5.1f} s  {:<18} {:<13} {}: {} (score {:.1f})", result.after_s,
+                             whose, accepted ? "unlocks" : "stays locked", name(result.decision()),
+                             describe(result.reason), result.score));
+    return accepted;
+  }
+
+  /// Prints the events so far, and returns the state.
+  session::State wear_until(double end_s) {
+    for (; next_ < signal_.frames.size() && signal_.frames[next_].time_s < end_s; ++next_)
+      authenticator_.push(signal_.frames[next_]);
+    for (const session::Event& event : std::exchange(events_, {})) {
+      print_result(fmt::format("  {:5.1f} s  {:<9}  {}", event.time_s, name(event.state),
+                               describe(event.reason)));
+    }
+    return authenticator_.state();
+  }
+
+ private:
+  io::Recording signal_;
+  std::size_t next_ = 0;
+  std::vector<session::Event> events_;
+  session::Authenticator authenticator_{
+      {.make_recogniser =
+           [] { return guard::make_recogniser(models::shipped(guard::kStandardKind)); },
+       .on_event = [this](const session::Event& event) { events_.push_back(event); },
+       .matches = true},
+      signal_.info.sensor()};
+};
+
+/// Returns whether it went as it should.
+bool tell_story() {
+  const sim::Person owner(kOwnerSeed);
+  const sim::Person stranger(kStrangerSeed);
+  Wearable ring(sim::record(owner, sim::ring(), kEndS, sim::HandOver{stranger, kHandOverS}));
+  Wearable band(sim::record(stranger, sim::band(), kHandOverS));
+
   print_result("\n1. match: the owner looks at their phone, which reads the pulse in their face.");
   const io::Recording face = camera_pulse(owner);
-  io::Playback token(face);
-  io::Playback ring_source(ring);
-  io::Playback band_source(band);
-  const models::ModelSet models(models::Job::match, {}, {});
-  const auto outcomes =
-      match_sources(*match::make_matcher(models.only()), token, {&ring_source, &band_source}, {});
+  if (!ring.match("the owner's ring", face) || band.match("a stranger's band", face)) return false;
 
-  const auto show = [](const char* whose, const MatchOutcome& outcome) {
-    const bool accepted = outcome.result.decision() == match::Decision::accept;
-    print_result(fmt::format("  {:5.1f} s  {:<18} {:<13} {}: {} (score {:.1f})",
-                             outcome.result.after_s, whose, accepted ? "unlocks" : "stays locked",
-                             name(outcome.result.decision()), outcome.reason,
-                             outcome.result.score));
-    return accepted;
-  };
-  const bool ring_unlocked = show("the owner's ring", outcomes[0]);
-  const bool band_unlocked = show("a stranger's band", outcomes[1]);
-  return ring_unlocked && !band_unlocked ? std::optional(outcomes[0].result.after_s) : std::nullopt;
-}
-
-/// Returns whether the ring was trusted at the hand-over, and locked after it.
-bool show_guard(const io::Recording& ring, double unlocked_s) {
   print_result("\n2. guard: the unlocked ring learns its wearer's pulse, and keeps checking it.");
-  const models::ModelSet models(models::Job::guard, {}, {});
-  session::Guard guard(ring.info.sensor(), guard::make_recogniser(models.only()),
-                       [](const session::Event& event) {
-                         print_result(fmt::format("  {:5.1f} s  {:<9}  {}", event.time_s,
-                                                  name(event.state), describe(event.reason)));
-                       });
-  guard.open(unlocked_s);
-  std::optional<session::State> at_hand_over;
-  for (const Frame& frame : ring.frames) {
-    if (!at_hand_over && frame.time_s >= kHandOverS) {
-      at_hand_over = guard.state();
-      print_result(fmt::format("  {:5.1f} s  (the ring changes hands, with no break in its signal)",
-                               kHandOverS));
-    }
-    if (frame.time_s >= unlocked_s) guard.push(frame);
-  }
-  return at_hand_over == session::State::trusted && guard.state() == session::State::locked;
+  if (ring.wear_until(kHandOverS) != session::State::trusted) return false;
+  print_result(fmt::format("  {:5.1f} s  (the ring changes hands, with no break in its signal)",
+                           kHandOverS));
+  return ring.wear_until(kEndS) == session::State::locked;
 }
 
 terminal::Exit run_demo() {
   print_result(
       "samepulse demo. The people and sensors are simulated; every decision is the real "
       "pipeline's.");
-  const sim::Person owner(kOwnerSeed);
-  const sim::Person stranger(kStrangerSeed);
-  const io::Recording ring =
-      sim::record(owner, sim::ring(), kEndS, sim::HandOver{stranger, kHandOverS});
-  const auto unlocked_s = show_match(owner, ring, sim::record(stranger, sim::band(), kHandOverS));
-  if (!unlocked_s || !show_guard(ring, *unlocked_s)) {
+  if (!tell_story()) {
     terminal::print_message("The demo did not go as it should.");
     return terminal::Exit::refused;
   }

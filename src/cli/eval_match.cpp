@@ -5,6 +5,7 @@
 #include "eval/match_report.hpp"
 #include "eval/match_thresholds.hpp"
 #include "eval/match_windows.hpp"
+#include "eval/whole_flow.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
 
@@ -19,6 +20,7 @@ struct EvalMatchArguments : EvalArguments {
   std::optional<match::Security> security;
   eval::AttemptSettings attempts;
   std::optional<std::string> calibrate;
+  std::optional<std::string> guard_model;
 };
 
 /// Writes the model again with thresholds that fit these trials, and returns a note that says so.
@@ -63,6 +65,8 @@ terminal::Exit evaluate(const EvalMatchArguments& arguments) {
       (methods.front().method() == models::Method::paper || methods.front().folds() > 1)) {
     throw io::InputError("--calibrate needs one model of the default method");
   }
+  const models::ModelSet guard(models::Job::guard, {}, arguments.guard_model);
+  if (arguments.guard_model) settings.guard_model = &guard.only();
   terminal::ProgressBar bar;
   const eval::Progress progress = std::bind_front(&terminal::ProgressBar::show, &bar);
   const auto set =
@@ -87,6 +91,7 @@ terminal::Exit evaluate(const EvalMatchArguments& arguments) {
     report.methods.push_back({name(models.method())});
     const auto trials = run_attempts(plan, settings);
     report_attempts(plan, trials, report.methods.back());
+    report_whole_flow(plan, settings, trials, report);
     if (models.method() == models::Method::paper) {
       measure_match_windows(plan, report.methods.back());
     } else if (arguments.calibrate) {
@@ -109,6 +114,8 @@ void add_eval_match(terminal::Command eval) {
                 "The fewest strangers' attempts for each manifest");
   command.number("--every", arguments->attempts.every_s, {0.5, 3600},
                  "Seconds between owners' attempts. Default: 6, or 2 for a video");
+  command.text("--guard-model", arguments->guard_model,
+               "The guard's model that enrols after a match. Default: the shipped one");
   command.text("--calibrate", arguments->calibrate,
                "Fit the thresholds to this sensor, and write them as a model for --model");
   command.runs([arguments] { return evaluate(*arguments); });

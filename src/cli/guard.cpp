@@ -7,7 +7,7 @@
 #include "cli/action_flags.hpp"
 #include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/follower.hpp"
+#include "cli/guard_driver.hpp"
 #include "cli/live_input.hpp"
 #include "cli/method_flags.hpp"
 #include "cli/read_flags.hpp"
@@ -19,13 +19,14 @@
 namespace samepulse::cli {
 namespace {
 
+using session::Reason;
+
 constexpr double kFirstFrameWithinS = 9.5;
 /// A port has 10 s to show its layout.
 constexpr double kPortFrameWithinS = 12;
 /// A tied guard opens a silent port anew, after the silence has locked.
 constexpr double kReopenAfterSilenceS = 12;
 constexpr auto kReopenEvery = std::chrono::milliseconds(500);
-constexpr const char* kEnded = "the stream ended";
 constexpr const char* kNoSamples = "no samples came";
 
 struct GuardArguments {
@@ -52,26 +53,26 @@ struct GuardArguments {
 /// Why there were no frames, where that is known.
 using Trouble = std::optional<std::string>;
 
-LiveEnd follow(OpenSource open, double first_frame_within_s, Follower& follower) {
+LiveEnd follow(OpenSource open, double first_frame_within_s, GuardDriver& driver) {
   return follow_live(
       std::move(open), first_frame_within_s,
-      {[&](const io::SourceInfo& info) { follower.begin(info); },
-       [&](const Frame& frame) { return follower.push(frame); },
-       [&](double now_s) { return follower.advance(now_s); }, [&] { return follower.tick(); }});
+      {[&](const io::SourceInfo& info) { driver.connect(info); },
+       [&](const Frame& frame) { return driver.push(frame); },
+       [&](double now_s) { return driver.advance(now_s); }, [&] { return driver.tick(); }});
 }
 
-Trouble follow_pipe(const GuardArguments& arguments, Follower& follower) {
+Trouble follow_pipe(const GuardArguments& arguments, GuardDriver& driver) {
   const auto open = [file = arguments.file, name = arguments.name(), read = arguments.read] {
     return file == "-" ? io::open_live_text(STDIN_FILENO, name, read)
                        : io::open_live_text(file, read);
   };
-  const LiveEnd end = follow(open, arguments.tied() ? HUGE_VAL : kFirstFrameWithinS, follower);
-  if (end == LiveEnd::stream_closed) follower.lose_source(kEnded);
+  const LiveEnd end = follow(open, arguments.tied() ? HUGE_VAL : kFirstFrameWithinS, driver);
+  if (end == LiveEnd::stream_closed) driver.disconnect(Reason::stream_ended);
   return end == LiveEnd::no_data ? Trouble(kNoSamples) : std::nullopt;
 }
 
 /// A tied guard outlasts its sensor, since the next unlock must be guarded too.
-Trouble follow_port(const GuardArguments& arguments, Follower& follower) {
+Trouble follow_port(const GuardArguments& arguments, GuardDriver& driver) {
   platform::SerialOptions serial = arguments.serial;
   if (arguments.tied()) serial.longest_silence_s = kReopenAfterSilenceS;
   const auto open = [file = arguments.file, read = arguments.read, serial] {
@@ -80,26 +81,27 @@ Trouble follow_port(const GuardArguments& arguments, Follower& follower) {
   std::string last_complaint;
   do {
     try {
-      const LiveEnd end = follow(open, arguments.tied() ? HUGE_VAL : kPortFrameWithinS, follower);
+      const LiveEnd end = follow(open, arguments.tied() ? HUGE_VAL : kPortFrameWithinS, driver);
       if (end == LiveEnd::stopped_by_handler) break;
       if (end == LiveEnd::no_data && !arguments.tied()) return kNoSamples;
-      follower.lose_source("the sensor was unplugged");
+      driver.disconnect(Reason::unplugged);
       last_complaint.clear();
     } catch (const io::InputError& error) {
       if (!arguments.tied()) throw;
+      driver.disconnect(Reason::unplugged);
       if (std::exchange(last_complaint, error.what()) != error.what())
         terminal::print_message("samepulse: " + last_complaint + "; waiting for the sensor");
     }
     if (!arguments.tied()) break;
     std::this_thread::sleep_for(kReopenEvery);
-  } while (follower.tick());
+  } while (driver.tick());
   return std::nullopt;
 }
 
-Trouble follow_file(io::Source& source, bool has_actions, Follower& follower) {
-  follower.begin(source.info());
+Trouble follow_file(io::Source& source, bool has_actions, GuardDriver& driver) {
+  driver.connect(source.info());
   const auto goes_on = [&](const Frame& frame) {
-    return (!has_actions || follower.tick()) && follower.push(frame);
+    return (!has_actions || driver.tick()) && driver.push(frame);
   };
   auto run = source.next_run();
   while (!run.empty() && std::ranges::all_of(run, goes_on)) run = source.next_run();
@@ -107,7 +109,7 @@ Trouble follow_file(io::Source& source, bool has_actions, Follower& follower) {
 }
 
 Trouble follow_input(const GuardArguments& arguments, const GuardActions& actions,
-                     Follower& follower) {
+                     GuardDriver& driver) {
   // A named pipe can stall, so where a lock matters it needs the wall clock too.
   std::error_code ignored;
   const bool pipe = arguments.file == "-" ||
@@ -116,8 +118,8 @@ Trouble follow_input(const GuardArguments& arguments, const GuardActions& action
   const auto stored =
       pipe || port ? nullptr : eval::open_input(arguments.file, arguments.read, arguments.video);
   terminal::print_message(describe_actions(actions.settings(), actions.session()));
-  if (stored) return follow_file(*stored, actions.settings().any(), follower);
-  return port ? follow_port(arguments, follower) : follow_pipe(arguments, follower);
+  if (stored) return follow_file(*stored, actions.settings().any(), driver);
+  return port ? follow_port(arguments, driver) : follow_pipe(arguments, driver);
 }
 
 terminal::Exit run_guard(const GuardArguments& arguments) {
@@ -133,19 +135,19 @@ terminal::Exit run_guard(const GuardArguments& arguments) {
   const auto models = arguments.choice.load(models::Job::guard);
   require_paper_for(arguments.paper, models.method() == models::Method::paper);
   const nn::Model& model = models.only();
-  Follower follower({[&] { return guard::make_recogniser(model, arguments.paper); },
-                     arguments.keep_going, arguments.json},
-                    actions);
+  GuardDriver driver({[&] { return guard::make_recogniser(model, arguments.paper); },
+                      arguments.keep_going, arguments.json},
+                     actions);
   Trouble trouble;
   try {
-    trouble = follow_input(arguments, actions, follower);
+    trouble = follow_input(arguments, actions, driver);
   } catch (const std::exception&) {
     // Whoever reads the events must not be left with a trusted one.
-    follower.lose_source("samepulse stopped on an error");
+    driver.lock(Reason::failed);
     throw;
   }
-  if (settings.any()) follower.lock(kEnded);
-  return follower.finish(arguments.name(), trouble);
+  if (settings.any()) driver.lock(Reason::stream_ended);
+  return driver.finish(arguments.name(), trouble);
 }
 
 }  // namespace

@@ -17,9 +17,13 @@ GuardActions::GuardActions(const platform::Settings& settings)
     : settings_(settings),
       actions_(
           settings,
-          {.unlocked = [this] { post(News::Kind::unlocked, ""); },
-           .locked = [this](const std::string& reason) { post(News::Kind::locked, reason); },
-           .ended = [this](const std::string& reason) { post(News::Kind::stop, reason); },
+          {.unlocked = [this] { post({News::Kind::unlocked}); },
+           .locked = [this](session::Reason reason) { post({News::Kind::locked, reason}); },
+           .ended =
+               [this](const std::string& reason) {
+                 terminal::print_message("samepulse: " + reason);
+                 post({News::Kind::stop});
+               },
            .trouble =
                [](const std::string& text) { terminal::print_message("samepulse: " + text); }}) {
   if (!settings.any()) return;
@@ -30,9 +34,9 @@ GuardActions::GuardActions(const platform::Settings& settings)
   if (settings.session) heard_.wait(false);
 }
 
-void GuardActions::post(News::Kind kind, const std::string& reason) {
+void GuardActions::post(News news) {
   const std::scoped_lock lock(mutex_);
-  news_.push_back({kind, reason});
+  news_.push_back(news);
   heard_ = true;
   heard_.notify_all();
 }
@@ -43,7 +47,7 @@ std::vector<GuardActions::News> GuardActions::take_news() {
     next_sign_s_ = now_s + 0.5;
     actions_.still_guarding();
   }
-  if (stop_asked) post(News::Kind::stop, platform::kStoppedReason);
+  if (stop_asked) post({News::Kind::stop});
   const std::scoped_lock lock(mutex_);
   return std::exchange(news_, {});
 }

@@ -13,7 +13,7 @@ class GuardActions {
   struct News {
     enum class Kind { unlocked, locked, stop };
     Kind kind;
-    std::string reason;
+    session::Reason reason = session::Reason::stopped;
   };
 
   /// With an action set, SIGINT, SIGTERM and SIGHUP become news. With a session, it returns once
@@ -23,13 +23,12 @@ class GuardActions {
   [[nodiscard]] const platform::Settings& settings() const { return settings_; }
   [[nodiscard]] const std::string& session() const { return actions_.session(); }
 
-  void lock(const std::string& reason) { actions_.lock({settings_.device, reason}); }
-  void enrolled() { actions_.enrolled(); }
+  void act_on(const session::Event& event) { actions_.act_on(settings_.device, event); }
   /// It is also the sign of life, and cheap enough to call for each frame.
   std::vector<News> take_news();
 
  private:
-  void post(News::Kind kind, const std::string& reason);
+  void post(News news);
 
   platform::Settings settings_;
   std::mutex mutex_;

@@ -38,6 +38,7 @@ void print(const std::string& wearable, const MatchOutcome& outcome, bool json) 
                              ? json_line({{"wearable", wearable},
                                           {"decision", decision},
                                           {"reason", outcome.reason},
+                                          {"code", std::string(code(result.reason))},
                                           {"after_s", rounded(result.after_s)},
                                           {"score", rounded(result.score)}})
                              : fmt::format("{}: {} after {:.1f} s, score {:.1f}: {}", wearable,
@@ -60,7 +61,8 @@ terminal::Exit run_match(const MatchArguments& arguments) {
     wearables.push_back(owned.back().get());
   }
 
-  const auto outcomes = match_sources(*matcher, *token, wearables, timing);
+  const models::ModelSet guard(models::Job::guard, models.method(), {});
+  const auto outcomes = match_sources({*matcher, guard.only()}, *token, wearables, timing);
   read_to_end(arguments.token, *token);
   for (std::size_t i = 0; i < wearables.size(); ++i)
     read_to_end(arguments.wearables[i], *wearables[i]);

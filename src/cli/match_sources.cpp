@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
-#include "core/match/attempt.hpp"
+#include "core/guard/methods.hpp"
+#include "core/session/authenticator.hpp"
 #include "eval/inputs.hpp"
 
 namespace samepulse::cli {
@@ -15,35 +17,39 @@ using match::Side;
 /// One wearable's attempt, on the token's clock.
 class Candidate {
  public:
-  Candidate(match::Matcher& matcher, io::Source& token, io::Source& wearable,
+  Candidate(const MatchMethod& method, io::Source& token, io::Source& wearable,
             const MatchTiming& timing, double token_start_s)
       : token_(token),
         wearable_(wearable),
-        attempt_(matcher, token.info().sensor(), wearable.info().sensor()),
+        attempt_(method.matcher, token.info().sensor(), wearable.info().sensor()),
+        authenticator_(
+            {.make_recogniser = [&method] { return guard::make_recogniser(method.guard); },
+             .matches = true},
+            wearable.info().sensor()),
         shift_s_(eval::clock_shift_s(token.info(), wearable.info()) + timing.offset_s),
         start_s_(token_start_s + timing.start_s.value_or(0)) {
     const auto first = wearable.next();
     first_s_ = first ? first->time_s + shift_s_ : start_s_;
     if (!timing.start_s) start_s_ = std::max(start_s_, first_s_);
-    attempt_.begin(start_s_);
+    authenticator_.begin_match(attempt_, start_s_);
     take(first);
   }
 
-  [[nodiscard]] bool done() const { return attempt_.result().has_value(); }
+  [[nodiscard]] bool done() const { return authenticator_.result().has_value(); }
 
   /// Takes the token's next frame, or its end, and reads the wearable as far as that calls for.
   void follow(const std::optional<Frame>& token_frame) {
     if (token_frame) {
       token_end_s_ = token_frame->time_s;
-      attempt_.push(Side::token, *token_frame);
+      authenticator_.push_token(*token_frame);
     } else {
-      attempt_.end(Side::token);
+      authenticator_.end_side(Side::token);
     }
-    while (attempt_.waits_for(Side::wearable)) take(wearable_.next());
+    while (authenticator_.waits_for_wearable()) take(wearable_.next());
   }
 
   [[nodiscard]] MatchOutcome outcome() const {
-    const match::Result& result = *attempt_.result();
+    const match::Result& result = *authenticator_.result();
     const bool retry = result.decision() == match::Decision::retry;
     return {result,
             (retry ? cause() : std::nullopt).value_or(std::string(describe(result.reason)))};
@@ -52,12 +58,12 @@ class Candidate {
  private:
   void take(std::optional<Frame> frame) {
     if (!frame) {
-      attempt_.end(Side::wearable);
+      authenticator_.end_side(Side::wearable);
       return;
     }
     frame->time_s += shift_s_;
     last_s_ = frame->time_s;
-    attempt_.push(Side::wearable, *frame);
+    authenticator_.push(*frame);
   }
 
   [[nodiscard]] std::optional<std::string> cause() const {
@@ -83,6 +89,7 @@ class Candidate {
   io::Source& token_;
   io::Source& wearable_;
   match::Attempt attempt_;
+  session::Authenticator authenticator_;
   double shift_s_;
   double start_s_;
   /// The wearable's first and latest frames, and the token's latest.
@@ -93,15 +100,14 @@ class Candidate {
 
 }  // namespace
 
-std::vector<MatchOutcome> match_sources(match::Matcher& matcher, io::Source& token,
+std::vector<MatchOutcome> match_sources(const MatchMethod& method, io::Source& token,
                                         const std::vector<io::Source*>& wearables,
                                         const MatchTiming& timing) {
   std::optional<Frame> frame = token.next();
   const double token_start_s = frame && !timing.token_is_video ? frame->time_s : 0;
-  std::vector<Candidate> candidates;
-  candidates.reserve(wearables.size());
+  std::deque<Candidate> candidates;
   for (io::Source* wearable : wearables)
-    candidates.emplace_back(matcher, token, *wearable, timing, token_start_s);
+    candidates.emplace_back(method, token, *wearable, timing, token_start_s);
   for (;; frame = token.next()) {
     for (Candidate& candidate : candidates) candidate.follow(frame);
     if (std::ranges::all_of(candidates, &Candidate::done)) break;

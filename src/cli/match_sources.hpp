@@ -4,9 +4,16 @@
 #include <vector>
 
 #include "core/match/matcher.hpp"
+#include "core/nn/model.hpp"
 #include "io/source.hpp"
 
 namespace samepulse::cli {
+
+struct MatchMethod {
+  match::Matcher& matcher;
+  /// Of the guard that watches the wearable for holes, and enrols the beats that match.
+  const nn::Model& guard;
+};
 
 struct MatchTiming {
   /// Seconds into the token. Without it, an attempt starts as soon as both have begun.
@@ -25,7 +32,7 @@ struct MatchOutcome {
 
 /// One attempt for each wearable, all on one pass over the token, which is read only as far as
 /// needed.
-std::vector<MatchOutcome> match_sources(match::Matcher& matcher, io::Source& token,
+std::vector<MatchOutcome> match_sources(const MatchMethod& method, io::Source& token,
                                         const std::vector<io::Source*>& wearables,
                                         const MatchTiming& timing);
 

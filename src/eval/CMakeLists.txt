@@ -21,6 +21,7 @@ add_library(samepulse_eval STATIC
   survey.cpp
   survey_plot.cpp
   track.cpp
+  whole_flow.cpp
 )
 target_link_libraries(samepulse_eval
   PUBLIC samepulse_models samepulse_sim samepulse_video Threads::Threads

@@ -103,7 +103,7 @@ std::vector<Followed> GuardRun::follow_all(const std::string& step) const {
   const auto& recordings = plan.set.recordings;
   std::vector<Followed> followed(recordings.size());
   const auto run = [&](std::size_t i) {
-    followed[i] = follow(recordings[i].track, make(plan.model_for(recordings[i])));
+    followed[i] = follow(recordings[i].track, [&] { return make(plan.model_for(recordings[i])); });
   };
   parallel_for(recordings.size(), run, plan.progress, plan.step(step));
   return followed;
@@ -113,7 +113,7 @@ std::vector<Trial> GuardRun::trials(Scenario scenario, std::size_t count,
                                     const std::string& step) const {
   const auto& recordings = plan.set.recordings;
   std::vector<Trial> trials;
-  std::vector<std::pair<Splice, const nn::Model*>> splices;
+  std::vector<std::pair<std::optional<Splice>, const nn::Model*>> splices;
   for (std::size_t i = 0; i < recordings.size(); ++i) {
     const GuardRecording& owner = recordings[i];
     sim::Draws draws(plan.seed, static_cast<std::size_t>(scenario) * recordings.size() + i);
@@ -123,14 +123,14 @@ std::vector<Trial> GuardRun::trials(Scenario scenario, std::size_t count,
     for (std::size_t k = 0; k < count && !others.empty(); ++k) {
       const GuardRecording& other = recordings[others[k % others.size()]];
       const auto splice = plan_splice(scenario, owner.track, other.track, own_lead_s, draws);
-      if (!splice) continue;
-      splices.emplace_back(*splice, &plan.model_for(owner));
-      trials.push_back({owner.person, std::nullopt, {}});
+      splices.emplace_back(splice, &plan.model_for(owner));
+      trials.push_back({owner.person, std::nullopt, {.is_built = false}});
       if (needs_stranger(scenario)) trials.back().stranger = other.person;
     }
   }
   const auto run = [&](std::size_t i) {
-    trials[i].outcome = play(splices[i].first, make(*splices[i].second));
+    if (!splices[i].first) return;
+    trials[i].outcome = play(*splices[i].first, [&] { return make(*splices[i].second); });
   };
   parallel_for(trials.size(), run, plan.progress, plan.step(step));
   return trials;

@@ -48,7 +48,7 @@ struct GuardRun {
 
   /// One for each recording.
   [[nodiscard]] std::vector<Followed> follow_all(const std::string& step) const;
-  /// `count` for each recording that is long enough, and that has a stranger if it needs one.
+  /// `count` for each recording that has a stranger if it needs one.
   [[nodiscard]] std::vector<Trial> trials(Scenario scenario, std::size_t count,
                                           const std::string& step) const;
 };

@@ -23,14 +23,15 @@ struct Cause {
 };
 
 std::vector<Cause> causes() {
-  return {
-      {"stranger", "  as another wearer", {Reason::stranger}},
-      {"timeout", "  not recognised for too long", {Reason::unrecognised_too_long}},
-      {"signal",
-       "  a hole, or no signal",
-       {Reason::no_signal, Reason::contact_lost, Reason::unrecognised_after_hole}},
-      {"enrolment", "  while enrolling", {Reason::no_pulse_to_enrol, Reason::hole_while_enrolling}},
-      {"age", "  session too old", {Reason::too_old}}};
+  return {{"stranger", "  as another wearer", {Reason::stranger}},
+          {"timeout", "  not recognised for too long", {Reason::unrecognised_too_long}},
+          {"signal",
+           "  a hole, or no signal",
+           {Reason::no_signal, Reason::contact_lost, Reason::unrecognised_after_hole}},
+          {"enrolment",
+           "  while enrolling",
+           {Reason::not_worn, Reason::no_pulse_to_enrol, Reason::hole_while_enrolling}},
+          {"age", "  session too old", {Reason::too_old}}};
 }
 
 template <typename Count>
@@ -142,12 +143,15 @@ class SessionReport {
     }
     add("median_delay_s", "Median delay", Unit::seconds, median_delay(people_, swaps));
     Observations counts;
-    for (const Trial& trial : swaps)
-      counts.push_back({trial.person, trial.outcome.counts ? 1.0 : 0});
+    for (const Trial& trial : swaps) {
+      if (trial.outcome.is_built) counts.push_back({trial.person, trial.outcome.counts ? 1.0 : 0});
+    }
     add("swaps_counted_share", "Trials that count", Unit::share, ratio(people_, counts));
     add_count("swap_trials", "Trials that count, in all", counted(swaps));
     add_count("swaps_left_out", "Left out: locked or not enrolled at the join",
-              swaps.size() - counted(swaps));
+              counts.size() - counted(swaps));
+    add_count("swaps_not_built", "Left out: too short, or not without a hole",
+              swaps.size() - counts.size());
     add_time_to_lock(swaps);
 
     const auto controls = run_.trials(Scenario::own_swap, kControls, "Controls");

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/session/guard.hpp"
+#include "core/session/authenticator.hpp"
 #include "core/signal/resampler.hpp"
 #include "sim/random.hpp"
 
@@ -44,27 +44,32 @@ Levels levels_of(const Excerpt& excerpt) {
   return levels;
 }
 
-bool differs(const Frame& first, const Frame& second, std::size_t channels) {
-  for (std::size_t i = 0; i < channels; ++i) {
-    if (std::abs(first.pulse[i] - second.pulse[i]) > 0) return true;
-  }
-  return false;
+bool tells_of_a_hole(session::Reason reason) {
+  using enum session::Reason;
+  return reason == hole || reason == no_signal || reason == unrecognised_after_hole;
 }
 
 /// Makes the tail's frames, on the lead's clock and scale.
 class TailMixer {
  public:
   explicit TailMixer(const Splice& splice)
-      : splice_(splice), wanted_(levels_of(splice.lead)), given_(levels_of(splice.tail)) {}
+      : splice_(splice),
+        wanted_(levels_of(splice.lead)),
+        given_(levels_of(splice.tail)),
+        first_s_(splice.tail.track->frame(splice.tail.track->index_at(splice.tail.from_s)).time_s),
+        delay_s_(lead_at(splice.lead.from_s + splice.lead.length_s).delay_s) {}
 
   [[nodiscard]] Frame mix(Frame frame, std::size_t repeat) const {
     const Track& lead = *splice_.lead.track;
+    // The tail's own look-ahead, or a step of its clock just before it, would be a hole at the
+    // join.
+    frame.delay_s = delay_s_;
+    if (frame.time_s == first_s_) frame.clock_stepped = false;
     const double into_s =
         frame.time_s - splice_.tail.from_s + static_cast<double>(repeat) * splice_.tail.length_s;
     frame.time_s = splice_.lead.from_s + splice_.lead.length_s + splice_.hole_s + into_s;
     const bool fading = splice_.hole_s == 0 && into_s < splice_.fade_s;
-    const Frame old =
-        fading ? lead.frame(std::min(lead.index_at(frame.time_s), lead.size() - 1)) : frame;
+    const Frame old = fading ? lead_at(frame.time_s) : frame;
     const double motion =
         splice_.motion > 0 ? splice_.motion * motion_.smooth(frame.time_s * kMotionKnotsHz) : 0;
     for (std::size_t i = 0; i < lead.sensor().channels; ++i) {
@@ -72,75 +77,81 @@ class TailMixer {
       const double standard =
           given_[i].spread > 0 ? (value - given_[i].mean) / given_[i].spread : 0;
       value = wanted_[i].mean + wanted_[i].spread * (standard + motion);
-      if (fading) value = std::lerp(old.pulse[i], value, into_s / splice_.fade_s);
+      if (fading && signal::is_sample(old.pulse[i]))
+        value = std::lerp(old.pulse[i], value, into_s / splice_.fade_s);
     }
     return frame;
   }
 
  private:
+  [[nodiscard]] Frame lead_at(double time_s) const {
+    const Track& lead = *splice_.lead.track;
+    return lead.frame(std::min(lead.index_at(time_s), lead.size() - 1));
+  }
+
   const Splice& splice_;
   Levels wanted_;
   Levels given_;
+  double first_s_;
+  double delay_s_;
   sim::Random motion_{1};
 };
 
 }  // namespace
 
-Followed follow(const Track& track, std::unique_ptr<guard::Recogniser> recogniser) {
+Followed follow(const Track& track, const MakeGuard& make) {
   Followed result;
-  session::Event last{track.start_s(), State::locked, session::Reason::opened};
+  session::Event last{track.start_s()};
   const auto count_time = [&](double until_s) {
     const double seconds = std::max(0.0, until_s - last.time_s);
     if (last.state != State::locked) result.seconds += seconds;
     if (last.state != State::locked && result.enrolled_after_s) result.enrolled_s += seconds;
     if (last.state == State::trusted) result.trusted_s += seconds;
   };
-  session::Guard guard(track.sensor(), std::move(recogniser), [&](const session::Event& event) {
+  const auto hear = [&](const session::Event& event) {
     count_time(event.time_s);
     last = event;
     if (event.state == State::locked) result.locks.push_back(event.reason);
     if (event.state == State::doubt) ++result.doubts;
     if (event.state == State::trusted && !result.enrolled_after_s)
       result.enrolled_after_s = event.time_s - track.start_s();
-  });
-  for (std::size_t i = 0; i < track.size(); ++i) {
-    const Frame frame = track.frame(i);
-    // As with `guard --keep-going`, a flat line starts no new session.
-    if (guard.state() == State::locked &&
-        (i == 0 || differs(frame, track.frame(i - 1), track.sensor().channels)))
-      guard.open(std::max(frame.time_s, last.time_s));
-    guard.push(frame);
-  }
+  };
+  session::Authenticator authenticator(
+      {.make_recogniser = make, .on_event = hear, .logs_in_again = true}, track.sensor());
+  authenticator.log_in(track.start_s());
+  for (std::size_t i = 0; i < track.size(); ++i) authenticator.push(track.frame(i));
   count_time(track.end_s());
   return result;
 }
 
-SpliceOutcome play(const Splice& splice, std::unique_ptr<guard::Recogniser> recogniser) {
+SpliceOutcome play(const Splice& splice, const MakeGuard& make) {
   SpliceOutcome outcome;
   const double join_s = splice.lead.from_s + splice.lead.length_s;
-  session::Guard guard(splice.lead.track->sensor(), std::move(recogniser),
-                       [&](const session::Event& event) {
-                         if (!outcome.counts) return;
-                         if (event.state == State::locked)
-                           outcome.lock = {event.time_s - join_s, event.state, event.reason};
-                         if (event.state == State::trusted && !outcome.regained_s)
-                           outcome.regained_s = event.time_s - join_s;
-                       });
-  const auto push = [&guard](const Frame& frame) {
-    guard.push(frame);
-    return guard.state() != State::locked;
+  const auto hear = [&](session::Event event) {
+    if (!outcome.counts) return;
+    event.time_s -= join_s;
+    if (splice.hole_s == 0 && tells_of_a_hole(event.reason)) outcome.is_built = false;
+    if (event.state == State::locked) outcome.lock = event;
+    if (event.state == State::trusted && !outcome.regained_s) outcome.regained_s = event.time_s;
   };
-  guard.open(splice.lead.from_s);
+  session::Authenticator authenticator({.make_recogniser = make, .on_event = hear},
+                                       splice.lead.track->sensor());
+  const auto push = [&authenticator](const Frame& frame) {
+    authenticator.push(frame);
+    return authenticator.state() != State::locked;
+  };
+  authenticator.log_in(splice.lead.from_s);
   for_frames(splice.lead, push);
-  guard.advance(join_s);
-  outcome.counts = guard.state() == State::trusted || guard.state() == State::doubt;
+  authenticator.advance(join_s);
+  outcome.counts = authenticator.state() == State::trusted || authenticator.state() == State::doubt;
   if (!outcome.counts) return outcome;
 
   const TailMixer mixer(splice);
   for (std::size_t repeat = 0; repeat < splice.repeats; ++repeat)
     for_frames(splice.tail, [&](const Frame& frame) { return push(mixer.mix(frame, repeat)); });
-  guard.advance(join_s + splice.hole_s +
-                static_cast<double>(splice.repeats) * splice.tail.length_s);
+  authenticator.advance(join_s + splice.hole_s +
+                        static_cast<double>(splice.repeats) * splice.tail.length_s);
+  outcome.counts = outcome.is_built;
   return outcome;
 }
 

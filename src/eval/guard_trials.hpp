@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "core/guard/recogniser.hpp"
-#include "core/session/session.hpp"
+#include "core/session/event.hpp"
 #include "eval/track.hpp"
 
-/// Single runs of the real guard on recordings, whole or spliced.
+/// Single runs of the authenticator on recordings, whole or spliced.
 namespace samepulse::eval {
+
+using MakeGuard = std::function<std::unique_ptr<guard::Recogniser>()>;
 
 struct Followed {
   /// From the first frame to the last, less holes in which the guard was locked.
@@ -24,7 +26,7 @@ struct Followed {
 };
 
 /// Follows a recording from its start, and enrols again after each lock.
-Followed follow(const Track& track, std::unique_ptr<guard::Recogniser> recogniser);
+Followed follow(const Track& track, const MakeGuard& make);
 
 /// Part of a track, which must outlive it.
 struct Excerpt {
@@ -49,14 +51,17 @@ struct Splice {
 
 /// Times count from the end of the lead.
 struct SpliceOutcome {
-  /// False when the guard was locked, or not yet enrolled, at the end of the lead.
+  /// False when the recordings are too short for it, or when a join that should have no hole brings
+  /// one, as a gap or as a pulse that the scaling has made too small.
+  bool is_built = true;
+  /// False then too, and when the guard was locked, or not yet enrolled, at the end of the lead.
   bool counts = false;
-  std::optional<session::Event> lock;
+  std::optional<session::Event> lock{};
   /// When it first came back to `trusted`.
-  std::optional<double> regained_s;
+  std::optional<double> regained_s{};
 };
 
 /// Both tracks have the same number of channels.
-SpliceOutcome play(const Splice& splice, std::unique_ptr<guard::Recogniser> recogniser);
+SpliceOutcome play(const Splice& splice, const MakeGuard& make);
 
 }  // namespace samepulse::eval

@@ -1,7 +1,9 @@
 #include "eval/match_attempts.hpp"
 
-#include "core/match/attempt.hpp"
+#include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
+#include "core/session/authenticator.hpp"
+#include "io/models/shipped.hpp"
 #include "sim/draws.hpp"
 
 namespace samepulse::eval {
@@ -37,45 +39,53 @@ class Witness final : public match::Matcher {
   match::Matcher& matcher_;
 };
 
-/// Plays a track into one side of an attempt that starts at 0.
+/// A track's frames, on a clock on which the attempt starts at 0.
 class Feed {
  public:
-  Feed(Side side, const Track& track, double start_s)
-      : side_(side),
-        track_(track),
-        start_s_(start_s),
-        next_(track.index_at(start_s - kMaxBridgedGapS)) {}
+  Feed(const Track& track, double start_s)
+      : track_(track), start_s_(start_s), next_(track.index_at(start_s - kMaxBridgedGapS)) {}
 
-  void satisfy(match::Attempt& attempt) {
-    while (attempt.waits_for(side_)) {
-      if (next_ == track_.size()) {
-        attempt.end(side_);
-        return;
-      }
-      Frame frame = track_.frame(next_++);
-      frame.time_s -= start_s_;
-      attempt.push(side_, frame);
-    }
+  std::optional<Frame> next() {
+    if (next_ == track_.size()) return std::nullopt;
+    Frame frame = track_.frame(next_++);
+    frame.time_s -= start_s_;
+    return frame;
   }
 
  private:
-  Side side_;
   const Track& track_;
   double start_s_;
   std::size_t next_;
 };
 
-match::Result play(match::Matcher& matcher, const MatchSet& set, const MatchTrial& trial) {
+/// Plays the match and, after an accept, the wearable until it is trusted or locked.
+void play(match::Matcher& matcher, const nn::Model& guard_model, const MatchSet& set,
+          MatchTrial& trial) {
   const Track& token = set.recordings[trial.token].token;
   const Track& wearable = set.recordings[trial.wearable].wearable;
   match::Attempt attempt(matcher, token.sensor(), wearable.sensor());
-  Feed token_feed(Side::token, token, trial.token_start_s);
-  Feed wearable_feed(Side::wearable, wearable, trial.wearable_start_s);
-  while (!attempt.result()) {
-    token_feed.satisfy(attempt);
-    wearable_feed.satisfy(attempt);
+  session::Authenticator authenticator(
+      {.make_recogniser = [&] { return guard::make_recogniser(guard_model); }, .matches = true},
+      wearable.sensor());
+  Feed token_feed(token, trial.token_start_s);
+  Feed wearable_feed(wearable, trial.wearable_start_s);
+  authenticator.begin_match(attempt, 0);
+  while (authenticator.is_matching()) {
+    if (attempt.waits_for(Side::token)) {
+      const auto frame = token_feed.next();
+      frame ? authenticator.push_token(*frame) : authenticator.end_side(Side::token);
+    } else {
+      const auto frame = wearable_feed.next();
+      frame ? authenticator.push(*frame) : authenticator.end_side(Side::wearable);
+    }
   }
-  return *attempt.result();
+  trial.result = *authenticator.result();
+  while (authenticator.state() == session::State::enrolling) {
+    const auto frame = wearable_feed.next();
+    if (!frame) break;
+    authenticator.push(*frame);
+  }
+  trial.standing = authenticator.standing();
 }
 
 /// Lists the trials of one manifest.
@@ -175,6 +185,11 @@ class Lister {
 
 }  // namespace
 
+const nn::Model& guard_model_of(const MatchPlan& plan, const AttemptSettings& settings) {
+  if (settings.guard_model != nullptr) return *settings.guard_model;
+  return models::shipped(kind_of(models::Job::guard, plan.models.method()));
+}
+
 std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings) {
   std::vector<MatchTrial> trials;
   for (std::size_t manifest = 0; manifest < plan.set.manifests.size(); ++manifest) {
@@ -184,6 +199,7 @@ std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSetting
     lister.list_replays(settings.strangers / 3);
     lister.list_delayed(settings.strangers / 10);
   }
+  const nn::Model& guard_model = guard_model_of(plan, settings);
   const auto run_batch = [&](std::size_t batch) {
     std::vector<std::unique_ptr<match::Matcher>> matchers(plan.models.folds());
     for (std::size_t i = batch * kBatch; i < std::min(trials.size(), (batch + 1) * kBatch); ++i) {
@@ -192,9 +208,10 @@ std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSetting
       if (!matchers[fold])
         matchers[fold] = match::make_matcher(plan.models.model(fold), settings.security);
       Witness witness(*matchers[fold]);
-      trial.result = play(witness, plan.set, trial);
+      play(witness, guard_model, plan.set, trial);
       witness.goes_past_accepts = trial.result.decision() == match::Decision::accept;
-      if (witness.goes_past_accepts) play(witness, plan.set, trial);
+      if (MatchTrial again = trial; witness.goes_past_accepts)
+        play(witness, guard_model, plan.set, again);
       trial.best_score = witness.best_score;
     }
   };

@@ -4,6 +4,7 @@
 
 #include "core/match/result.hpp"
 #include "core/match/security.hpp"
+#include "core/session/event.hpp"
 #include "eval/trial_plan.hpp"
 
 namespace samepulse::eval {
@@ -32,6 +33,8 @@ struct AttemptSettings {
   std::size_t strangers = 10'000;
   /// Between owners' attempts. Without it, 6 s, or 2 s for a video.
   std::optional<double> every_s;
+  /// It enrols after an accept. Without it, the shipped one of the same method.
+  const nn::Model* guard_model = nullptr;
 };
 
 struct MatchTrial {
@@ -43,12 +46,16 @@ struct MatchTrial {
   double wearable_start_s = 0;
 
   match::Result result{};
+  /// When the enrolment after an accept ended, and how. `enrolling` if the recording ended first.
+  session::Event standing{};
   /// The highest score of any checkpoint, had no threshold ended the attempt; −∞ if none was
   /// scored.
   double best_score = -HUGE_VAL;
 };
 
-/// Runs owners', strangers' and replayed attempts through `match::Attempt`.
+const nn::Model& guard_model_of(const MatchPlan& plan, const AttemptSettings& settings);
+
+/// Runs owners', strangers' and replayed attempts through the authenticator.
 std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings);
 
 }  // namespace samepulse::eval

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "core/signal/pulse_stream.hpp"
+#include "core/signal/pulse_probe.hpp"
 
 namespace samepulse::eval {
 namespace {
 
 using signal::kBeatRateHz;
-using signal::PulseStream;
 
 constexpr double kCheckRateHz = 32;
 
@@ -19,14 +18,14 @@ struct CheckedSpan {
 
 /// Cuts each stretch between holes into equal parts of about the guard's window, and checks them.
 std::vector<CheckedSpan> check_channel(const Track& track, std::size_t channel) {
-  signal::PulseCheck check(kCheckRateHz, 6 * PulseStream::kWindowS);
+  signal::PulseCheck check(kCheckRateHz, 6 * signal::PulseProbe::kWindowS);
   std::vector<CheckedSpan> checked;
   const auto check_stretch = [&](double first_s, signal::Values stretch) {
     const auto time_at = [start_s = first_s - 0.5 / kCheckRateHz](std::size_t i) {
       return start_s + static_cast<double>(i) / kCheckRateHz;
     };
     const std::size_t parts = std::max<std::size_t>(
-        1, stretch.size() / signal::samples_in(PulseStream::kWindowS, kCheckRateHz));
+        1, stretch.size() / signal::samples_in(signal::PulseProbe::kWindowS, kCheckRateHz));
     for (std::size_t part = 0; part < parts; ++part) {
       const std::size_t first = stretch.size() * part / parts;
       const std::size_t end = stretch.size() * (part + 1) / parts;

@@ -10,6 +10,11 @@
 
 namespace samepulse::eval {
 
+inline bool was_trained_on(const nn::Model& model, const Track& track) {
+  const nn::Tensor* known = model.find(kFingerprints);
+  return known != nullptr && std::ranges::count(known->values, fingerprint(track)) > 0;
+}
+
 /// What every protocol needs to know of one method on one data set.
 template <typename Recording>
 struct TrialPlan {
@@ -45,9 +50,7 @@ struct TrialPlan {
   /// How many recordings would be judged by a model that was trained on them.
   [[nodiscard]] std::ptrdiff_t trained_on() const {
     return std::ranges::count_if(set.recordings, [this](const Recording& recording) {
-      const nn::Tensor* known = model_for(recording).find(kFingerprints);
-      return known != nullptr &&
-             std::ranges::count(known->values, fingerprint(worn(recording))) > 0;
+      return was_trained_on(model_for(recording), worn(recording));
     });
   }
 

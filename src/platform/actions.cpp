@@ -1,5 +1,7 @@
 #include "platform/actions.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "platform/command.hpp"
@@ -9,11 +11,14 @@
 
 namespace samepulse::platform {
 
+using session::Reason;
+
 Actions::Actions(Settings settings, Listener listener)
     : listener_(std::move(listener)), device_(settings.device) {
   if (!settings.any()) return;
   if (!listener_.unlocked) listener_.unlocked = [] {};
-  for (Report* report : {&listener_.locked, &listener_.ended, &listener_.trouble}) {
+  if (!listener_.locked) listener_.locked = [](Reason) {};
+  for (Report* report : {&listener_.ended, &listener_.trouble}) {
     if (!*report) *report = [](const std::string&) {};
   }
   if (!settings.command.empty()) find_program(settings.command.front());
@@ -27,16 +32,15 @@ Actions::Actions(Settings settings, Listener listener)
     commands_ = std::make_unique<CommandRunner>(settings.command, listener_.trouble);
   if (!logind) return;
   tie_ = std::make_unique<DesktopTie>(
-      std::move(logind), settings.enrol_within_s,
-      DesktopTie::Events{
-          [this] { desktop_unlocked(); },
-          [this](const std::string& reason, bool by_us) { desktop_locked(reason, by_us); },
-          listener_.ended, listener_.trouble});
+      std::move(logind), DesktopTie::Events{[this] { desktop_unlocked(); },
+                                            [this](Reason reason) { desktop_locked(reason); },
+                                            listener_.ended, listener_.trouble});
   tie_->start();
 }
 
 Actions::~Actions() {
-  if (commands_ && open_.exchange(false)) commands_->run({device_, kStoppedReason});
+  if (commands_ && open_.exchange(false))
+    commands_->run({device_, std::string(describe(Reason::stopped))});
   if (tie_) tie_->lock_and_stop();
   commands_.reset();
   if (watcher_) watcher_->dismiss();
@@ -48,16 +52,19 @@ void Actions::lock(const Lock& details) {
   if (commands_) commands_->run(details);
 }
 
-void Actions::enrolled() {
-  open_ = true;
-  if (tie_) tie_->enrolled();
+void Actions::act_on(const std::string& device, const session::Event& event) {
+  constexpr std::array kOurOwn{Reason::screen_locked, Reason::machine_sleeps, Reason::logind_lost,
+                               Reason::watcher_lost};
+  if (event.state == session::State::trusted) open_ = true;
+  if (event.state == session::State::locked && std::ranges::count(kOurOwn, event.reason) == 0)
+    lock({device, std::string(describe(event.reason))});
 }
 
 void Actions::still_guarding() {
   if (!watcher_ || watcher_->feed() || watcher_lost_.exchange(true)) return;
-  const std::string reason = "the watcher process was killed";
+  const std::string reason(describe(Reason::watcher_lost));
   lock({device_, reason});
-  listener_.locked(reason);
+  listener_.locked(Reason::watcher_lost);
   listener_.ended(reason);
 }
 
@@ -66,8 +73,9 @@ void Actions::desktop_unlocked() {
   listener_.unlocked();
 }
 
-void Actions::desktop_locked(const std::string& reason, bool by_us) {
-  if (open_.exchange(false) && by_us && commands_) commands_->run({device_, reason});
+void Actions::desktop_locked(Reason reason) {
+  if (open_.exchange(false) && reason != Reason::screen_locked && commands_)
+    commands_->run({device_, std::string(describe(reason))});
   listener_.locked(reason);
 }
 

@@ -7,7 +7,8 @@
 
 // The rules:
 //  - We lock, and never unlock.
-//  - A tied session is either locked, under guard, or within the deadline of its last unlock.
+//  - A tied session is either locked, or guarded by the authenticator that heard of its last
+//  unlock.
 //  - A lock of the session is owed until its `LockedHint` is true, and is asked for until then.
 //  - Our own end locks, however it comes.
 namespace samepulse::platform {
@@ -29,8 +30,8 @@ class Actions {
   ~Actions();
 
   void lock(const Lock& details);
-  /// A wearer is trusted, which meets the deadline of the last unlock.
-  void enrolled();
+  /// Carries out an authenticator's lock, unless it began here.
+  void act_on(const std::string& device, const session::Event& event);
   /// Call it about once a second from the loop that guards. After the first call, 10 s without
   /// one count as a hang, which locks.
   void still_guarding();
@@ -40,7 +41,7 @@ class Actions {
 
  private:
   void desktop_unlocked();
-  void desktop_locked(const std::string& reason, bool by_us);
+  void desktop_locked(session::Reason reason);
 
   Listener listener_;
   std::string device_;

@@ -8,6 +8,7 @@
 namespace samepulse::platform {
 namespace {
 
+using session::Reason;
 using std::chrono::milliseconds;
 using std::chrono::seconds;
 
@@ -20,12 +21,8 @@ constexpr seconds kLongestPatience(60);
 
 }  // namespace
 
-DesktopTie::DesktopTie(std::unique_ptr<Logind> logind, double enrol_within_s, Events events)
-    : logind_(std::move(logind)),
-      session_(logind_->session()),
-      enrol_within_(std::chrono::duration_cast<Clock::duration>(
-          std::chrono::duration<double>(enrol_within_s))),
-      events_(std::move(events)) {}
+DesktopTie::DesktopTie(std::unique_ptr<Logind> logind, Events events)
+    : logind_(std::move(logind)), session_(logind_->session()), events_(std::move(events)) {}
 
 void DesktopTie::start() {
   thread_ = quiet_thread([this] { work(); });
@@ -60,9 +57,7 @@ void DesktopTie::step() {
   }
   for (const Logind::News item : logind_->news(kTick)) hear(item);
 
-  if (enrolled_.exchange(false)) enrol_by_.reset();
   if (lock_asked_.exchange(false)) owe_lock();
-  if (enrol_by_ && Clock::now() >= *enrol_by_) lock_because("nobody was enrolled in time");
   if (debt_) settle_debt();
   if (going_to_sleep_ && (!debt_ || debt_->reported)) logind_->allow_sleep();
   lost_ = false;
@@ -98,12 +93,12 @@ void DesktopTie::hear(Logind::News news) {
       break;
     case Logind::News::going_to_sleep:
       going_to_sleep_ = true;
-      lock_because("the machine is going to sleep");
+      lock_because(Reason::machine_sleeps);
       break;
     case Logind::News::awake:
       going_to_sleep_ = false;
       // An unlock in the last moment before the sleep must not outlast it.
-      if (locked_ != true) lock_because("the machine has slept");
+      if (locked_ != true) lock_because(Reason::machine_sleeps);
       delay_sleep();
       break;
   }
@@ -113,22 +108,18 @@ void DesktopTie::note_hint(bool locked) {
   if (std::exchange(locked_, locked) == locked) return;
   if (locked) {
     debt_.reset();
-    enrol_by_.reset();
-    events_.locked("the screen is locked", false);
+    events_.locked(Reason::screen_locked);
   } else if (!debt_) {
-    enrolled_ = false;
-    enrol_by_ = Clock::now() + enrol_within_;
     events_.unlocked();
   }
 }
 
-void DesktopTie::lock_because(const std::string& reason) {
+void DesktopTie::lock_because(Reason reason) {
   owe_lock();
-  events_.locked(reason, true);
+  events_.locked(reason);
 }
 
 void DesktopTie::owe_lock() {
-  enrol_by_.reset();
   debt_ = Debt{Clock::now()};
 }
 
@@ -148,7 +139,7 @@ void DesktopTie::lose_logind(const std::string& cause) {
   logind_.reset();
   locked_.reset();
   if (std::exchange(lost_, true)) return;
-  lock_because("logind can't be reached");
+  lock_because(Reason::logind_lost);
   events_.trouble(cause + "; session " + session_ + " will be locked when logind answers");
 }
 

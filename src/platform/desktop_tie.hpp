@@ -9,25 +9,25 @@
 
 namespace samepulse::platform {
 
-/// Follows a desktop session on a thread of its own, and locks it whenever nobody guards it.
+/// Follows a desktop session on a thread of its own, and locks it when told to, or when it can't be
+/// followed.
 class DesktopTie {
  public:
-  /// As in `Listener`. `by_us` is false when someone else locked the screen.
+  /// As in `Listener`.
   struct Events {
     std::function<void()> unlocked;
-    std::function<void(const std::string& reason, bool by_us)> locked;
+    std::function<void(session::Reason)> locked;
     Report ended;
     Report trouble;
   };
 
-  DesktopTie(std::unique_ptr<Logind> logind, double enrol_within_s, Events events);
+  DesktopTie(std::unique_ptr<Logind> logind, Events events);
   DesktopTie(const DesktopTie&) = delete;
   DesktopTie& operator=(const DesktopTie&) = delete;
   ~DesktopTie() { lock_and_stop(); }
 
   void start();
   void lock() { lock_asked_ = true; }
-  void enrolled() { enrolled_ = true; }
   /// Waits for the locker's answer.
   void lock_and_stop();
 
@@ -48,7 +48,7 @@ class DesktopTie {
   void delay_sleep();
   void hear(Logind::News news);
   void note_hint(bool locked);
-  void lock_because(const std::string& reason);
+  void lock_because(session::Reason reason);
   void owe_lock();
   void settle_debt();
   void lose_logind(const std::string& cause);
@@ -56,12 +56,10 @@ class DesktopTie {
 
   std::unique_ptr<Logind> logind_;
   std::string session_;
-  Clock::duration enrol_within_;
   Events events_;
 
   /// The last `LockedHint`. Empty until it is first read.
   std::optional<bool> locked_;
-  std::optional<Clock::time_point> enrol_by_;
   std::optional<Debt> debt_;
   Clock::time_point poll_at_;
   bool going_to_sleep_ = false;
@@ -69,7 +67,6 @@ class DesktopTie {
   bool ended_ = false;
 
   std::atomic<bool> lock_asked_ = false;
-  std::atomic<bool> enrolled_ = false;
   std::atomic<bool> stopping_ = false;
   std::thread thread_;
 };

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/session/session.hpp"
+
 namespace samepulse::platform {
 
 /// What to do on a lock.
@@ -15,7 +17,7 @@ struct Settings {
   /// A program and its arguments. No shell reads them.
   std::vector<std::string> command;
   /// From each unlock of the session until someone must be enrolled.
-  double enrol_within_s = 180;
+  double enrol_within_s = session::Deadlines{}.enrol_within;
   /// The device that is named when a lock has no other, as at a suspend or at our exit.
   std::string device = {};
 
@@ -29,18 +31,16 @@ struct Lock {
   std::string state = "locked";
 };
 
-inline constexpr const char* kStoppedReason = "samepulse stopped";
-
 using Report = std::function<void(const std::string& text)>;
 
 /// Each is optional. They are called on other threads, and must neither block nor throw.
 struct Listener {
-  /// The session is open: it was so at the start, or a password has just unlocked it. It will be
-  /// locked unless `Actions::enrolled` is called in time.
+  /// The session is open: it was so at the start, or a password has just unlocked it. An
+  /// authenticator must guard it from now on.
   std::function<void()> unlocked = {};
-  /// All trust must end: the screen was locked, the machine is going to sleep, the deadline
-  /// passed, or logind can't be reached. Whatever needed doing has been set going.
-  Report locked = {};
+  /// All trust must end: the screen was locked, the machine is going to sleep, or logind can't be
+  /// reached. Whatever needed doing has been set going.
+  std::function<void(session::Reason)> locked = {};
   /// The tie is over for good, as when the user has logged out. The program should end.
   Report ended = {};
   /// For people: a lock that didn't take effect, a command that failed.

@@ -64,7 +64,7 @@ void watch(const Settings& settings) {
     }
     std::array<char, 256> bytes{};
     const auto count = ::read(STDIN_FILENO, bytes.data(), bytes.size());
-    if (count <= 0) return lock(settings, kStoppedReason);
+    if (count <= 0) return lock(settings, std::string(describe(session::Reason::stopped)));
     if (bytes[static_cast<std::size_t>(count) - 1] == kDismissed) return;
     wait_ms = kHungAfterMs;
   }

@@ -4,7 +4,7 @@ pkg_check_modules(SERVICE_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL
 # What clients send, to plain values. It does no I/O, so it can be fuzzed.
 add_library(samepulse_protocol STATIC fields.cpp passkey.cpp requests.cpp secrets.cpp)
 target_link_libraries(samepulse_protocol
-  PUBLIC fmt::fmt PRIVATE PkgConfig::SERVICE_LIBRARIES nlohmann_json::nlohmann_json)
+  PUBLIC samepulse_core fmt::fmt PRIVATE PkgConfig::SERVICE_LIBRARIES nlohmann_json::nlohmann_json)
 
 file(GLOB pages CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${PROJECT_SOURCE_DIR}/web
   ${PROJECT_SOURCE_DIR}/web/*.html ${PROJECT_SOURCE_DIR}/web/*.js
@@ -20,9 +20,9 @@ add_library(samepulse_service STATIC
   api.cpp
   database.cpp
   demo.cpp
-  desk.cpp
   device_client.cpp
   device_clock.cpp
+  history.cpp
   hub.cpp
   link.cpp
   look.cpp

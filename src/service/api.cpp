@@ -13,7 +13,7 @@ namespace {
 
 /// The list of devices takes time to write, so this many of them count as one more request.
 constexpr double kDevicesPerRequest = 25;
-constexpr std::int64_t kShownHistory = 200;
+constexpr std::size_t kShownHistory = 200;
 constexpr std::string_view kRevokeRoute = "DELETE /api/devices/";
 
 void require_role(const Caller& caller, std::initializer_list<Role> roles) {
@@ -71,11 +71,11 @@ void Api::answer(const net::Request& request, const Reply& reply) {
     check_address(request);
     if (!request.path.starts_with("/api/")) return answer_openly(request);
     const std::string route = request.method + " " + request.path;
-    if (route == "POST /api/login") return {200, desk_.log_in(Fields(request.body))};
+    if (route == "POST /api/login") return {200, admission_.log_in(Fields(request.body))};
     if (route == "POST /api/pair/options")
-      return {200, desk_.options(Fields(request.body), request.address)};
-    if (route != "POST /api/pair") return {200, answer_caller(identify(request), request)};
-    desk_.pair(Fields(request.body), request.address, [this, reply](const auto& body) {
+      return {200, admission_.options(Fields(request.body), request.address)};
+    if (route != "POST /api/pair") return answer_caller(identify(request), request);
+    admission_.pair(Fields(request.body), request.address, [this, reply](const auto& body) {
       reply(respond([&] { return net::Response{200, body()}; }));
     });
     replies_itself = true;
@@ -95,11 +95,11 @@ net::Response Api::answer_openly(const net::Request& request) const {
   throw Refusal(Refusal::not_found, "there is no such page");
 }
 
-std::string Api::answer_caller(const Caller& caller, const net::Request& request) {
+net::Response Api::answer_caller(const Caller& caller, const net::Request& request) {
   const std::string route = request.method + " " + request.path;
   if (route == "GET /api/devices") {
     require_role(caller, {Role::owner, Role::phone, Role::app});
-    return hub_.devices_for(caller.role);
+    return {200, hub_.devices_for(caller.role)};
   }
   if (route == "POST /api/vouch") {
     require_role(caller, {Role::owner, Role::phone});
@@ -109,28 +109,30 @@ std::string Api::answer_caller(const Caller& caller, const net::Request& request
     vouching_.begin(fields.integer("token"), fields.has("wearable")
                                                  ? std::optional(fields.integer("wearable"))
                                                  : std::nullopt);
-    return "{}";
+    return {200, "{}"};
   }
 
   require_role(caller, {Role::owner});
-  if (route == "POST /api/codes") return desk_.invite(Fields(request.body));
-  if (route == "GET /api/history") {
-    hub_.save_history();
-    return notice::history(hub_.store().history(kShownHistory));
+  if (route == "POST /api/codes") return {200, admission_.invite(Fields(request.body))};
+  if (route == "GET /api/history")
+    return {200, notice::history(hub_.history().latest(kShownHistory))};
+  if (route == "POST /api/demo" && demo_ != nullptr) {
+    demo_->hand_over(Fields(request.body));
+    return {200, "{}"};
   }
   if (route == "POST /api/logout") {
     hub_.store().remove_logins();
     hub_.drop_links(caller.id, "logged out");
   } else if (route == "POST /api/settings") {
     hub_.allow_vouching(Fields(request.body).flag("vouching"));
-  } else if (route == "POST /api/demo" && demo_ != nullptr) {
-    demo_->hand_over(Fields(request.body));
   } else if (route.starts_with(kRevokeRoute)) {
     revoke(std::string_view(route).substr(kRevokeRoute.size()));
   } else {
     throw Refusal(Refusal::not_found, "there is no such request");
   }
-  return "{}";
+  hub_.save();
+  const bool stored = !hub_.store().is_behind();
+  return {stored ? 200U : 202U, notice::withdrawn(stored)};
 }
 
 void Api::revoke(std::string_view id_text) {

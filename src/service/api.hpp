@@ -12,7 +12,7 @@ class Api final : public net::Handler {
  public:
   /// `demo` may be null.
   Api(Hub& hub, Vouching& vouching, Demo* demo)
-      : hub_(hub), vouching_(vouching), demo_(demo), desk_(hub) {}
+      : hub_(hub), vouching_(vouching), demo_(demo), admission_(hub) {}
 
   void answer(const net::Request& request, const Reply& reply) override;
   std::variant<net::Response, net::Upgrade> upgrade(const net::Request& request) override;
@@ -22,14 +22,14 @@ class Api final : public net::Handler {
   Caller identify(const net::Request& request);
   net::Response respond(const std::function<net::Response()>& work) const;
   net::Response answer_openly(const net::Request& request) const;
-  std::string answer_caller(const Caller& caller, const net::Request& request);
+  net::Response answer_caller(const Caller& caller, const net::Request& request);
   void revoke(std::string_view id_text);
   std::unique_ptr<net::Conversation> link(const std::string& credential, net::Peer& peer);
 
   Hub& hub_;
   Vouching& vouching_;
   Demo* demo_;
-  PairingDesk desk_;
+  Admission admission_;
   /// By credential: 200, then 100 a second.
   net::Allowances requests_{{200, 100}};
 };

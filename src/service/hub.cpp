@@ -1,8 +1,8 @@
 #include "service/hub.hpp"
 
-#include <fmt/core.h>
-
 #include <set>
+
+#include "core/guard/methods.hpp"
 
 namespace samepulse::service {
 namespace {
@@ -14,15 +14,32 @@ constexpr std::size_t kLinksPerWatcher = 8;
 constexpr double kSaveEveryS = 1;
 constexpr double kWavesEveryS = 0.2;
 constexpr auto kVouching = "vouching";
+/// No device has it.
+constexpr Id kUnpaired = 0;
 
 }  // namespace
 
 Hub::Hub(Store& store, const Surroundings& surroundings)
     : store_(store),
       surroundings_(surroundings),
-      registry_(store, surroundings),
-      chain_(Registry::kMostDevices, session::Deadlines{}.longest_session),
-      vouching_(store.setting(kVouching) == "on") {}
+      history_(store, surroundings),
+      registry_(store, surroundings, std::bind_front(&Hub::make_authenticator, this)),
+      unpaired_(make_authenticator(kUnpaired, {})) {
+  chain_.allow_vouching(store.setting(kVouching) == "on", now_s());
+}
+
+std::unique_ptr<session::Authenticator> Hub::make_authenticator(Id id,
+                                                                session::AttemptLimits limits) {
+  auto authenticator = std::make_unique<session::Authenticator>(session::Authenticator::Setup{
+      .make_recogniser = [this] { return guard::make_recogniser(surroundings_.guard_model); },
+      .on_event = [this, id](const session::Event& event) { hear(id, event); },
+      .matches = true,
+      .limits = limits,
+      .store_limits = [this] { return save(); },
+      .chain = &chain_});
+  authenticator->advance(now_s());
+  return authenticator;
+}
 
 void Hub::attach(Link& link) {
   const Caller& caller = link.caller();
@@ -63,36 +80,55 @@ std::shared_ptr<Wearable> Hub::wearable(Id id) const {
 }
 
 void Hub::hear(Id id, const session::Event& event) {
-  Worn& worn = worn_.at(id);
-  worn.reason = event.reason;
-  if (event.state == State::locked) {
-    chain_.remove(id);
-    worn.unlocked_by.reset();
-  }
-  const std::string& device = registry_.find(id)->pairing.name;
+  const std::string device = id != kUnpaired ? registry_.find(id)->pairing.name : desktop_;
   surroundings_.on_state(device, event);
+  if (desktop_is_open_ && device == desktop_) record_for_desktop(event);
+  // What a password opened is the desktop's alone.
+  if (event.opened_by == session::Opening::password) return;
+  worn_.at(id).reason = event.reason;
+  if (Link* link = link_of(id)) link->send(notice::state(event, wearable(id)->last_stamp_s()));
   announce(id);
   record(device, name(event.state), describe(event.reason));
 }
 
-void Hub::add_root(Id id, Id phone) {
-  chain_.add_root(id, now_s());
-  worn_.at(id).unlocked_by = phone;
+void Hub::record_for_desktop(const session::Event& event) {
+  record("Desktop, by " + desktop_, name(event.state), describe(event.reason));
+  desktop_is_open_ = event.state != State::locked;
 }
 
-void Hub::lock(Id id, Reason reason) {
-  if (const auto found = wearable(id)) found->wearer().lock(now_s(), reason);
-  chain_.remove(id);
+void Hub::unlock_desktop(const std::string& wearable, double within_s) {
+  lock_desktop(Reason::screen_locked);
+  const Device* device = registry_.find(wearable);
+  session::Authenticator& guard =
+      device != nullptr && device->authenticator ? *device->authenticator : *unpaired_;
+  guard.advance(now_s());
+  desktop_ = wearable;
+  desktop_is_open_ = true;
+  if (guard.state() != State::locked) record_for_desktop(guard.standing());
+  guard.unlock_desktop(now_s(), within_s);
+}
+
+void Hub::lock_desktop(Reason reason) {
+  const Device* device = registry_.find(desktop_);
+  if (device != nullptr && device->authenticator)
+    device->authenticator->lock_desktop(now_s(), reason);
+  unpaired_->lock_desktop(now_s(), reason);
+  if (desktop_is_open_) record_for_desktop({now_s(), State::locked, reason});
+}
+
+void Hub::lock_all(Reason reason) {
+  for (const auto& [id, device] : registry_.devices()) {
+    if (device.authenticator) device.authenticator->lock(now_s(), reason);
+  }
+  unpaired_->lock(now_s(), reason);
 }
 
 void Hub::revoke(Id id) {
-  const Pairing pairing = registry_.find(id)->pairing;
-  lock(id, Reason::revoked);
+  const Device& device = *registry_.find(id);
+  const Pairing pairing = device.pairing;
+  if (device.authenticator) device.authenticator->lock(now_s(), Reason::revoked);
   drop_links(id, "the credential was revoked");
-  for (const auto& [other, worn] : worn_) {
-    if (worn.unlocked_by == id) lock(other, Reason::revoked);
-  }
-  let_chain_fall();
+  chain_.revoke(id, now_s());
   registry_.remove(id);
   wearers_.erase(id);
   const std::string message = notice::revoked(id);
@@ -102,20 +138,10 @@ void Hub::revoke(Id id) {
 }
 
 void Hub::allow_vouching(bool allowed) {
-  if (!allowed) {
-    vouching_ = false;
-    chain_.end_vouching();
-    let_chain_fall();
-  }
-  store_.set(kVouching, allowed ? "on" : "off");
-  vouching_ = allowed;
+  allowed ? store_.set(kVouching, "on") : store_.unset(kVouching);
+  chain_.allow_vouching(allowed, now_s());
   tell({Role::owner}, devices_for(Role::owner));
   tell({Role::phone, Role::app}, devices_for(Role::app));
-}
-
-bool Hub::may_vouch(Id id) const {
-  const auto found = wearable(id);
-  return vouching_ && found && found->wearer().state() == State::trusted && chain_.may_vouch(id);
 }
 
 void Hub::name_wearer(Id id, const std::string& wearer) {
@@ -125,19 +151,22 @@ void Hub::name_wearer(Id id, const std::string& wearer) {
 
 DeviceView Hub::view(const Device& device) const {
   const Id id = device.pairing.id;
-  DeviceView view{device.pairing, link_of(id) != nullptr, device.limits.failures(),
-                  device.wait_s(now_s()), device.limits.disabled()};
-  view.reason = describe(Reason::disconnected);
-  if (const auto wearer = wearers_.find(id); wearer != wearers_.end()) view.wearer = wearer->second;
+  const session::AttemptLimits& limits = device.limits();
+  DeviceView view{device.pairing, link_of(id) != nullptr, limits.failures(), limits.wait_s(now_s()),
+                  limits.disabled()};
+  if (!device.authenticator) return view;
+  const session::Authenticator& authenticator = *device.authenticator;
   const auto found = wearable(id);
-  if (!found) return view;
-  const auto reason = worn_.at(id).reason;
-  view.state = found->wearer().state();
+  const auto reason = found ? worn_.at(id).reason : Reason::disconnected;
+  view.wait_s = authenticator.wait_s();
+  view.standing = authenticator.standing();
+  view.code = reason ? code(*reason) : "not_matched_yet";
   view.reason = reason ? describe(*reason) : "not matched yet";
-  view.asks = found->asks_since(now_s()).has_value();
-  view.matching = found->in_match();
-  view.may_vouch = may_vouch(id);
-  view.vouched_by = chain_.voucher_of(id);
+  view.asks = authenticator.asks_since().has_value();
+  view.matching = found && found->in_match();
+  view.may_vouch = authenticator.may_vouch();
+  view.vouched_by = authenticator.vouched_by();
+  if (const auto wearer = wearers_.find(id); wearer != wearers_.end()) view.wearer = wearer->second;
   return view;
 }
 
@@ -146,7 +175,7 @@ std::string Hub::devices_for(Role role) const {
   for (const auto& [id, device] : registry_.devices()) {
     if (role == Role::owner || device.pairing.role == Role::wearable) views.push_back(view(device));
   }
-  return notice::devices(views, vouching_, surroundings_.demo);
+  return notice::devices(views, vouching(), surroundings_.demo);
 }
 
 void Hub::tell(std::initializer_list<Role> roles, const std::string& message) {
@@ -163,50 +192,60 @@ void Hub::announce(Id id) {
   if (device->pairing.role == Role::wearable) tell({Role::phone, Role::app}, message);
 }
 
-void Hub::announce_result(Id id, match::Decision decision, const std::string& reason,
-                          std::optional<double> score) {
+void Hub::announce_result(Id id, const Verdict& verdict) {
   const Device* device = registry_.find(id);
   if (device == nullptr) return;
+  const std::string_view decision = name(verdict.decision);
   if (Link* link = link_of(id))
-    link->send(notice::verdict("result", name(decision), wearable(id)->last_stamp_s()));
+    link->send(notice::decision(decision, wearable(id)->last_stamp_s()));
   announce(id);
-  record(device->pairing.name, name(decision), reason, score);
-  tell({Role::owner, Role::phone}, notice::result(id, unsaved_.back()));
+  const HistoryEntry& entry = record(device->pairing.name, decision, verdict.reason, verdict.score);
+  tell({Role::owner, Role::phone}, notice::result(id, entry, verdict.code));
 }
 
-void Hub::record(const std::string& device, std::string_view event, std::string_view reason,
-                 std::optional<double> score) {
-  unsaved_.push_back(
-      {surroundings_.unix_s(), device, std::string(event), std::string(reason), score});
-  tell({Role::owner}, notice::history_entry(unsaved_.back()));
-  surroundings_.log(
-      fmt::format("\"{}\": {}{}{}", device, event, reason.empty() ? "" : ": ", reason));
+const HistoryEntry& Hub::record(const std::string& device, std::string_view event,
+                                std::string_view reason, std::optional<double> score) {
+  const HistoryEntry& entry = history_.add(device, event, reason, score);
+  tell({Role::owner}, notice::history_entry(entry));
+  return entry;
 }
 
-void Hub::save_history() {
-  try {
-    store_.add_history(std::exchange(unsaved_, {}));
-  } catch (const StorageError& error) {
-    surroundings_.log(std::string("the history was not saved: ") + error.what());
-  }
+bool Hub::save() {
+  return try_to_write([this] {
+    store_.catch_up();
+    registry_.save_limits();
+  });
+}
+
+void Hub::save_all() {
+  if (!save() || !try_to_write([this] { history_.save(); })) return;
+  if (!std::exchange(storage_fault_, {}).empty()) surroundings_.log("all is stored again");
+}
+
+bool Hub::try_to_write(const std::function<void()>& write) try {
+  write();
+  return true;
+} catch (const StorageError& error) {
+  if (std::exchange(storage_fault_, error.what()) != error.what())
+    surroundings_.log(storage_fault_ + "; the service keeps trying");
+  return false;
 }
 
 void Hub::tick() {
   const double now = now_s();
+  for (const auto& [id, device] : registry_.devices()) {
+    if (device.authenticator) device.authenticator->advance(now);
+  }
+  unpaired_->advance(now);
   for (const auto& [id, link] : links_) link->tick(now);
-  let_chain_fall();
   if (now >= waves_at_s_) {
     waves_at_s_ = now + kWavesEveryS;
     send_waves();
   }
   if (now >= save_at_s_) {
     save_at_s_ = now + kSaveEveryS;
-    save_history();
+    save_all();
   }
-}
-
-void Hub::let_chain_fall() {
-  while (const auto fall = chain_.next_fall(now_s())) lock(fall->id, fall->reason);
 }
 
 void Hub::send_waves() {
@@ -217,16 +256,16 @@ void Hub::send_waves() {
     }
   }
   for (const Id id : std::exchange(shown_, {})) {
-    if (const auto found = wearable(id)) found->monitor().show(viewers.contains(id));
+    if (const auto found = wearable(id); found && !viewers.contains(id)) found->monitor.reset();
   }
   for (const auto& [id, links] : viewers) {
     const auto found = wearable(id);
     if (!found) continue;
     shown_.push_back(id);
-    found->monitor().show(true);
-    const std::vector<float> values = found->monitor().take();
-    const std::string message =
-        notice::wave(id, values, found->monitor().quality(now_s()), found->wearer().suspicion());
+    if (!found->monitor) found->monitor = std::make_unique<WaveMonitor>(found->sensor());
+    const std::vector<float> values = found->monitor->take();
+    const std::string message = notice::wave(id, values, found->monitor->quality(now_s()),
+                                             found->authenticator().suspicion());
     for (Link* link : links) link->send(message);
   }
 }

@@ -2,14 +2,22 @@
 
 #include <map>
 
-#include "core/session/chain.hpp"
+#include "service/history.hpp"
 #include "service/link.hpp"
 #include "service/notices.hpp"
 #include "service/wearable.hpp"
 
 namespace samepulse::service {
 
-/// Who is connected and trusted, and who must hear of it. None of this outlives the process.
+/// The end of one wearable's match.
+struct Verdict {
+  match::Decision decision = match::Decision::retry;
+  std::string_view code;
+  std::string reason;
+  std::optional<double> score{};
+};
+
+/// Who is connected, and who must hear what the authenticators decide.
 class Hub {
  public:
   Hub(Store& store, const Surroundings& surroundings);
@@ -18,7 +26,7 @@ class Hub {
   [[nodiscard]] double now_s() const { return surroundings_.now_s(); }
   Store& store() { return store_; }
   Registry& registry() { return registry_; }
-  session::Chain& chain() { return chain_; }
+  History& history() { return history_; }
 
   /// Drops the caller's oldest link, if it has too many.
   void attach(Link& link);
@@ -30,15 +38,13 @@ class Hub {
   /// Null unless it is connected.
   [[nodiscard]] std::shared_ptr<Wearable> wearable(Id id) const;
 
-  /// A wearable has changed its state.
-  void hear(Id id, const session::Event& event);
-  /// It was unlocked by a look at that phone.
-  void add_root(Id id, Id phone);
-  void lock(Id id, session::Reason reason);
   void revoke(Id id);
-  [[nodiscard]] bool vouching() const { return vouching_; }
+  [[nodiscard]] bool vouching() const { return chain_.allows_vouching(); }
   void allow_vouching(bool allowed);
-  [[nodiscard]] bool may_vouch(Id id) const;
+  /// The desktop session, which that wearable guards, was unlocked by a password.
+  void unlock_desktop(const std::string& wearable, double within_s);
+  void lock_desktop(session::Reason reason);
+  void lock_all(session::Reason reason);
   /// For the label of a simulated wearable.
   void name_wearer(Id id, const std::string& wearer);
 
@@ -47,33 +53,42 @@ class Hub {
   /// Something about a device has changed.
   void announce(Id id);
   /// The end of a match, for the wearable, the phones, the dashboard and the history.
-  void announce_result(Id id, match::Decision decision, const std::string& reason,
-                       std::optional<double> score);
-  void record(const std::string& device, std::string_view event, std::string_view reason = {},
-              std::optional<double> score = {});
-  /// The history is written a second at a time, which spares the disk under load.
-  void save_history();
+  void announce_result(Id id, const Verdict& verdict);
+  const HistoryEntry& record(const std::string& device, std::string_view event,
+                             std::string_view reason = {}, std::optional<double> score = {});
+  /// Writes the rights taken away and the counts of failures, and returns whether that worked.
+  bool save();
+  /// The same, and the history.
+  void save_all();
 
   void tick();
 
  private:
   struct Worn {
     std::weak_ptr<Wearable> wearable;
+    /// Its last event that a match was behind.
     std::optional<session::Reason> reason{};
-    std::optional<Id> unlocked_by{};
   };
 
+  std::unique_ptr<session::Authenticator> make_authenticator(Id id, session::AttemptLimits limits);
+  void hear(Id id, const session::Event& event);
+  void record_for_desktop(const session::Event& event);
+  bool try_to_write(const std::function<void()>& write);
   [[nodiscard]] DeviceView view(const Device& device) const;
   [[nodiscard]] Link* link_of(Id id) const;
   void tell(std::initializer_list<Role> roles, const std::string& message);
-  void let_chain_fall();
   void send_waves();
 
   Store& store_;
   const Surroundings& surroundings_;
-  Registry registry_;
+  History history_;
   session::Chain chain_;
-  bool vouching_;
+  Registry registry_;
+  /// The name of the wearable that guards the desktop.
+  std::string desktop_;
+  bool desktop_is_open_ = false;
+  /// It has no sensor, and stands in if no wearable has that name.
+  std::unique_ptr<session::Authenticator> unpaired_;
   /// By the id of their device, the oldest first.
   std::multimap<Id, Link*> links_;
   /// Those that aren't wearables'.
@@ -81,7 +96,7 @@ class Hub {
   std::map<Id, Worn> worn_;
   std::map<Id, std::string> wearers_;
   std::vector<Id> shown_;
-  std::vector<HistoryEntry> unsaved_;
+  std::string storage_fault_;
   double save_at_s_ = 0;
   double waves_at_s_ = 0;
 };

@@ -21,6 +21,13 @@ json or_null(const std::optional<Value>& value) {
   return value ? json(*value) : json();
 }
 
+/// As far as a match backs it.
+void add_state(json& object, const session::Event& standing) {
+  const session::State state = standing.matched_state();
+  object["state"] = name(state);
+  object["opened_by"] = state != session::State::locked ? json(name(standing.opened_by)) : json();
+}
+
 json identity(const Pairing& pairing) {
   json object{{"id", pairing.id}, {"name", pairing.name}, {"kind", name(pairing.role)}};
   if (pairing.role == Role::phone) object["proof"] = pairing.passkey ? "passkey" : "pin";
@@ -35,7 +42,8 @@ json to_object(const DeviceView& view) {
   object["wait_s"] = std::ceil(view.wait_s);
   object["disabled"] = view.disabled;
   if (view.pairing.role != Role::wearable) return object;
-  object["state"] = name(view.state);
+  add_state(object, view.standing);
+  object["code"] = view.code;
   object["reason"] = view.reason;
   object["asks"] = view.asks;
   object["matching"] = view.matching;
@@ -92,6 +100,14 @@ std::string revoked(Id id) {
   return text_of({{"type", "revoked"}, {"id", id}});
 }
 
+std::string withdrawn(bool stored) {
+  if (stored) return text_of({{"stored", true}});
+  return text_of({{"stored", false},
+                  {"warning",
+                   "this has taken effect, but isn't stored yet, so a restart would undo it: see "
+                   "the service's log. The service keeps trying"}});
+}
+
 std::string history(std::span<const HistoryEntry> entries) {
   return text_of({{"history", to_list(entries)}});
 }
@@ -111,17 +127,22 @@ std::string ping(std::uint32_t id) {
   return text_of({{"type", "ping"}, {"id", id}});
 }
 
-std::string verdict(std::string_view type, std::string_view value, std::optional<double> as_of_s) {
-  return text_of({{"type", type},
-                  {type == "state" ? "state" : "decision", value},
-                  {"as_of", or_null(as_of_s)}});
+std::string state(const session::Event& standing, std::optional<double> as_of_s) {
+  json object{{"type", "state"}, {"as_of", or_null(as_of_s)}};
+  add_state(object, standing);
+  return text_of(object);
 }
 
-std::string result(Id id, const HistoryEntry& entry) {
+std::string decision(std::string_view decision, std::optional<double> as_of_s) {
+  return text_of({{"type", "result"}, {"decision", decision}, {"as_of", or_null(as_of_s)}});
+}
+
+std::string result(Id id, const HistoryEntry& entry, std::string_view code) {
   return text_of({{"type", "result"},
                   {"id", id},
                   {"name", entry.device},
                   {"decision", entry.event},
+                  {"code", code},
                   {"reason", entry.reason}});
 }
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/session/session.hpp"
+#include "core/session/event.hpp"
 #include "service/records.hpp"
 #include "service/requests.hpp"
 
@@ -16,7 +16,8 @@ struct DeviceView {
   double wait_s = 0;
   bool disabled = false;
   /// The rest is for wearables.
-  session::State state = session::State::locked;
+  session::Event standing{};
+  std::string_view code{};
   std::string_view reason{};
   bool asks = false;
   bool matching = false;
@@ -35,15 +36,18 @@ std::string paired(const Pairing& pairing, const std::string& credential);
 std::string devices(std::span<const DeviceView> devices, bool vouching, bool demo);
 std::string device(const DeviceView& device);
 std::string revoked(Id id);
+/// The answer to a request that takes a right away.
+std::string withdrawn(bool stored);
 std::string history(std::span<const HistoryEntry> entries);
 std::string history_entry(const HistoryEntry& entry);
 
 /// `pairing` is null for the owner.
 std::string welcome(const Pairing* pairing);
 std::string ping(std::uint32_t id);
-/// For the wearable itself. `type` is "state" or "result"; `as_of_s` is its newest sample's stamp.
-std::string verdict(std::string_view type, std::string_view value, std::optional<double> as_of_s);
-std::string result(Id id, const HistoryEntry& entry);
+/// These two are for the wearable itself. `as_of_s` is its newest sample's stamp.
+std::string state(const session::Event& standing, std::optional<double> as_of_s);
+std::string decision(std::string_view decision, std::optional<double> as_of_s);
+std::string result(Id id, const HistoryEntry& entry, std::string_view code);
 std::string wave(Id id, std::span<const float> values, std::string_view quality,
                  std::optional<double> evidence);
 std::string aim(const video::Aim& aim);

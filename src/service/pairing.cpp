@@ -23,9 +23,9 @@ std::string new_login_link(Store& store, const std::string& origin, double unix_
   return origin + "/#login=" + code;
 }
 
-PairingDesk::PairingDesk(Hub& hub) : hub_(hub), challenge_key_(random_secret()) {}
+Admission::Admission(Hub& hub) : hub_(hub), challenge_key_(random_secret()) {}
 
-std::string PairingDesk::log_in(const Fields& request) {
+std::string Admission::log_in(const Fields& request) {
   const double unix_s = hub_.surroundings().unix_s();
   const std::string code_digest = digest(request.text("code"));
   const auto invitation = hub_.store().find_code(code_digest, unix_s);
@@ -39,7 +39,7 @@ std::string PairingDesk::log_in(const Fields& request) {
   return notice::texts({{"token", credential}});
 }
 
-std::string PairingDesk::invite(const Fields& request) {
+std::string Admission::invite(const Fields& request) {
   const Invitation invitation{request.choice("kind", role_words()), read_name(request),
                               request.choice<bool>("proof", {{"passkey", false}, {"pin", true}})};
   if (!request.has("kind") || invitation.role == Role::owner)
@@ -54,19 +54,19 @@ std::string PairingDesk::invite(const Fields& request) {
 }
 
 /// A disabled device may be paired again under its name.
-void PairingDesk::require_room_for(const Invitation& invitation) {
+void Admission::require_room_for(const Invitation& invitation) {
   const Device* namesake = hub_.registry().find(invitation.name);
-  if (namesake != nullptr && !namesake->limits.disabled())
+  if (namesake != nullptr && !namesake->limits().disabled())
     throw Refusal(Refusal::conflict, "a device has that name: revoke it, or pick another");
   if (namesake == nullptr && hub_.registry().devices().size() >= Registry::kMostDevices)
     throw Refusal(Refusal::conflict, "at most 4,096 devices can be paired");
 }
 
-void PairingDesk::count_guess(const std::string& address) {
+void Admission::count_guess(const std::string& address) {
   if (!guesses_.take(address, hub_.now_s())) throw Refusal(Refusal::too_many, kTooManyGuesses);
 }
 
-Invitation PairingDesk::invitation_for(const std::string& code_digest, const std::string& address) {
+Invitation Admission::invitation_for(const std::string& code_digest, const std::string& address) {
   // Were the right code taken during a wait, the wait would slow no guesser.
   if (guesses_.is_spent(address, hub_.now_s())) throw Refusal(Refusal::too_many, kTooManyGuesses);
   const auto invitation = hub_.store().find_code(code_digest, hub_.surroundings().unix_s());
@@ -76,12 +76,12 @@ Invitation PairingDesk::invitation_for(const std::string& code_digest, const std
 }
 
 /// The challenge follows from the code, and so is as short-lived and as single in use.
-Ceremony PairingDesk::ceremony_for(const std::string& code_digest) const {
+Ceremony Admission::ceremony_for(const std::string& code_digest) const {
   const net::Url& url = hub_.surroundings().url;
   return {url.origin(), url.host, digest(challenge_key_ + code_digest)};
 }
 
-std::string PairingDesk::options(const Fields& request, const std::string& address) {
+std::string Admission::options(const Fields& request, const std::string& address) {
   const std::string code_digest = code_digest_in(request);
   const Invitation invitation = invitation_for(code_digest, address);
   if (invitation.role != Role::phone)
@@ -95,7 +95,7 @@ std::string PairingDesk::options(const Fields& request, const std::string& addre
                         {"user_id", random_secret()}});
 }
 
-void PairingDesk::pair(const Fields& request, const std::string& address, const Later& later) {
+void Admission::pair(const Fields& request, const std::string& address, const Later& later) {
   const std::string code_digest = code_digest_in(request);
   const Invitation invitation = invitation_for(code_digest, address);
   if (request.has("kind") && request.text("kind") != name(invitation.role))
@@ -121,8 +121,8 @@ void PairingDesk::pair(const Fields& request, const std::string& address, const 
   });
 }
 
-std::string PairingDesk::admit(Pairing pairing, const std::string& code_digest,
-                               const std::string& address) {
+std::string Admission::admit(Pairing pairing, const std::string& code_digest,
+                             const std::string& address) {
   require_room_for(invitation_for(code_digest, address));
   if (const Device* disabled = hub_.registry().find(pairing.name))
     hub_.revoke(disabled->pairing.id);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "service/hub.hpp"
+#include "service/net/allowance.hpp"
 
 namespace samepulse::service {
 
@@ -8,12 +9,12 @@ namespace samepulse::service {
 std::string new_login_link(Store& store, const std::string& origin, double unix_s);
 
 /// Trades one-time codes for credentials. Each call returns an answer's body, or throws `Refusal`.
-class PairingDesk {
+class Admission {
  public:
   /// Gets a function that returns the body, or throws.
   using Later = std::function<void(const std::function<std::string()>&)>;
 
-  explicit PairingDesk(Hub& hub);
+  explicit Admission(Hub& hub);
 
   std::string log_in(const Fields& request);
   std::string invite(const Fields& request);

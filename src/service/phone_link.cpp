@@ -69,7 +69,7 @@ void PhoneLink::check_passkey(const Fields& answer, bool simulated) {
   if (hub().now_s() > challenge_until_s_) challenge_.clear();
   const net::Url& url = hub().surroundings().url;
   const Ceremony ceremony{url.origin(), url.host, std::exchange(challenge_, {})};
-  hub().registry().count_failures({caller().id});
+  hub().registry().count_proof(caller().id);
   Passkey& passkey = *phone().pairing.passkey;
   try {
     passkey.sign_count = check_assertion(answer, ceremony, passkey);
@@ -81,7 +81,7 @@ void PhoneLink::check_passkey(const Fields& answer, bool simulated) {
 }
 
 void PhoneLink::check_pin(const std::string& pin, bool simulated) {
-  hub().registry().count_failures({caller().id});
+  hub().registry().count_proof(caller().id);
   checking_ = std::make_shared<PhoneLink*>(this);
   hub().surroundings().for_hashing(
       [hash = phone().pairing.pin_hash, pin, weak = std::weak_ptr(checking_), simulated] {
@@ -101,11 +101,8 @@ void PhoneLink::conclude_proof(const std::optional<std::string>& fault, bool sim
     hub().record(phone().pairing.name, "refused", *fault);
     return send(notice::texts({{"type", "error"}, {"message", *fault}}));
   }
-  try {
-    hub().registry().end_tries({caller().id}, {});
-  } catch (const StorageError& error) {
-    hub().surroundings().log(error.what());
-  }
+  phone().proofs.clear();
+  hub().save();
   hub().announce(caller().id);
   look_ = std::make_shared<Look>(hub(), *this, clock_,
                                  simulated ? std::optional(simulated_camera_()) : std::nullopt);

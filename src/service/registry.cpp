@@ -7,25 +7,30 @@
 namespace samepulse::service {
 
 void Device::require_good_standing(double now_s) const {
-  if (limits.disabled())
+  if (proofs.disabled())
     throw Refusal(Refusal::forbidden, "too many failed proofs: pair this phone again");
-  if (limits.allows(now_s)) return;
+  if (proofs.wait_s(now_s) == 0) return;
   throw Refusal(Refusal::too_many, fmt::format("too many failed proofs: wait {:.0f} s",
-                                               std::ceil(limits.wait_s(now_s))));
+                                               std::ceil(proofs.wait_s(now_s))));
 }
 
-Registry::Registry(Store& store, const Surroundings& surroundings)
-    : store_(store), surroundings_(surroundings) {
+Registry::Registry(Store& store, const Surroundings& surroundings,
+                   MakeAuthenticator make_authenticator)
+    : store_(store),
+      surroundings_(surroundings),
+      make_authenticator_(std::move(make_authenticator)) {
   for (auto& [pairing, failures] : store.devices()) {
     const double since_s = std::max(0.0, surroundings.unix_s() - failures.last_s);
-    insert({std::move(pairing), {failures.count, surroundings.now_s() - since_s}});
+    insert(std::move(pairing),
+           session::AttemptLimits(failures.count, surroundings.now_s() - since_s));
   }
 }
 
-void Registry::insert(Device device) {
-  const Id id = device.pairing.id;
-  by_credential_[device.pairing.credential_digest] = id;
-  devices_.emplace(id, std::move(device));
+Device& Registry::insert(Pairing pairing, session::AttemptLimits limits) {
+  const Id id = pairing.id;
+  by_credential_[pairing.credential_digest] = id;
+  auto authenticator = pairing.role == Role::wearable ? make_authenticator_(id, limits) : nullptr;
+  return devices_[id] = {std::move(pairing), std::move(authenticator), limits, limits};
 }
 
 Device* Registry::find(Id id) {
@@ -51,9 +56,8 @@ std::optional<Caller> Registry::identify(const std::string& credential) {
 }
 
 Device& Registry::add(Pairing pairing, const std::string& code_digest) {
-  const Id id = pairing.id = store_.add_device(pairing, code_digest);
-  insert({std::move(pairing)});
-  return *find(id);
+  pairing.id = store_.add_device(pairing, code_digest);
+  return insert(std::move(pairing), {});
 }
 
 void Registry::remove(Id id) {
@@ -62,28 +66,23 @@ void Registry::remove(Id id) {
   devices_.erase(id);
 }
 
-void Registry::count_failures(const std::vector<Id>& ids) {
-  std::vector<Failures> counts;
-  counts.reserve(ids.size());
-  for (const Id id : ids)
-    counts.push_back({id, find(id)->limits.failures() + 1, surroundings_.unix_s()});
-  store_.save_failures(counts);
-  for (const Id id : ids) find(id)->limits.count_failure(surroundings_.now_s());
+void Registry::count_proof(Id phone) {
+  Device& device = *find(phone);
+  store_.save_failures({{{phone, device.proofs.failures() + 1, surroundings_.unix_s()}}});
+  device.proofs.count_failure(surroundings_.now_s());
+  device.stored = device.proofs;
 }
 
-void Registry::end_tries(const std::vector<Id>& passed, const std::vector<Id>& failed) {
+void Registry::save_limits() {
+  const double to_unix_s = surroundings_.unix_s() - surroundings_.now_s();
   std::vector<Failures> counts;
-  for (const Id id : failed) {
-    Device* device = find(id);
-    if (device == nullptr) continue;
-    device->limits.restart_wait(surroundings_.now_s());
-    counts.push_back({id, device->limits.failures(), surroundings_.unix_s()});
+  for (const auto& [id, device] : devices_) {
+    const session::AttemptLimits& limits = device.limits();
+    if (limits != device.stored)
+      counts.push_back({id, limits.failures(), limits.failed_s().value_or(0) + to_unix_s});
   }
-  for (const Id id : passed) counts.push_back({id, 0, 0});
   store_.save_failures(counts);
-  for (const Id id : passed) {
-    if (Device* device = find(id)) device->limits.clear();
-  }
+  for (const Failures& count : counts) find(count.id)->stored = find(count.id)->limits();
 }
 
 }  // namespace samepulse::service

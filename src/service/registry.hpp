@@ -3,8 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/session/attempt_limits.hpp"
-#include "service/net/allowance.hpp"
+#include "core/session/authenticator.hpp"
 #include "service/store.hpp"
 #include "service/surroundings.hpp"
 
@@ -22,44 +21,50 @@ struct Caller {
 
 struct Device {
   Pairing pairing;
-  session::AttemptLimits limits{};
-  /// Bounds the attempts that end before they are counted: 6, then one in 30 s.
-  net::Allowance attempts{6, 1.0 / 30};
+  /// Of a wearable, whether or not it is connected.
+  std::unique_ptr<session::Authenticator> authenticator{};
+  /// Of a phone's proofs.
+  session::AttemptLimits proofs{};
+  /// The count that is on disk.
+  session::AttemptLimits stored{};
 
-  [[nodiscard]] double wait_s(double now_s) const {
-    return std::max(limits.wait_s(now_s), attempts.wait_s(now_s));
+  [[nodiscard]] const session::AttemptLimits& limits() const {
+    return authenticator ? authenticator->limits() : proofs;
   }
-
   /// Throws a `Refusal` while a phone's failed proofs hold it back.
   void require_good_standing(double now_s) const;
 };
 
-/// The paired devices and their counts of failures. A change is on disk before a call returns, and
-/// a call that throws has granted nothing.
+/// The paired devices and their counts of failures. A call that throws has granted nothing.
 class Registry {
  public:
   static constexpr std::size_t kMostDevices = 4096;
 
-  Registry(Store& store, const Surroundings& surroundings);
+  using MakeAuthenticator =
+      std::function<std::unique_ptr<session::Authenticator>(Id, session::AttemptLimits)>;
+
+  Registry(Store& store, const Surroundings& surroundings, MakeAuthenticator make_authenticator);
 
   [[nodiscard]] const std::map<Id, Device>& devices() const { return devices_; }
   Device* find(Id id);
   Device* find(const std::string& name);
   std::optional<Caller> identify(const std::string& credential);
 
-  /// No device may have its name.
+  /// No device may have its name. It is on disk before this returns.
   Device& add(Pairing pairing, const std::string& code_digest);
   void remove(Id id);
 
-  void count_failures(const std::vector<Id>& ids);
-  /// Ends counted tries: clears the counts of those that passed, and starts the others' waits.
-  void end_tries(const std::vector<Id>& passed, const std::vector<Id>& failed);
+  /// Before a phone's proof is checked. It is on disk before this returns.
+  void count_proof(Id phone);
+  /// Writes the counts that have changed.
+  void save_limits();
 
  private:
-  void insert(Device device);
+  Device& insert(Pairing pairing, session::AttemptLimits limits);
 
   Store& store_;
   const Surroundings& surroundings_;
+  MakeAuthenticator make_authenticator_;
   std::map<Id, Device> devices_;
   std::unordered_map<std::string, Id> by_credential_;
 };

@@ -57,7 +57,10 @@ Hello read_hello(const Fields& message) {
   const std::int64_t channels = message.has("channels") ? message.integer("channels") : 1;
   if (channels < 1 || std::cmp_greater(channels, kMaxChannels))
     Fields::refuse("channels", fmt::format("from 1 to {}", kMaxChannels));
-  return {{static_cast<std::size_t>(channels), message.choice("polarity", io::polarity_words())},
+  const auto has = [&](const char* role) { return message.has(role) && message.flag(role); };
+  return {{static_cast<std::size_t>(channels),
+           message.choice("polarity", io::polarity_words()),
+           {has("motion"), has("conductance"), has("temperature"), has("on_skin")}},
           message.choice<bool>("clock", {{"round-trip", false}, {"one-way", true}})};
 }
 
@@ -67,16 +70,16 @@ Pong read_pong(const Fields& message) {
   return pong;
 }
 
-std::vector<Frame> read_samples(const Fields& message, std::size_t channels) {
+std::vector<Frame> read_samples(const Fields& message, const Sensor& sensor) {
+  const std::size_t width = row_size(sensor);
   const std::vector<double> times = message.numbers("times");
   if (times.size() > kMostSamplesInMessage)
     Fields::refuse("times", fmt::format("at most {}", kMostSamplesInMessage));
-  const std::vector<double> values = message.rows("values", channels);
-  if (values.size() != times.size() * channels) Fields::refuse("values", "as many as the times");
+  const std::vector<double> values = message.rows("values", width);
+  if (values.size() != times.size() * width) Fields::refuse("values", "as many as the times");
   std::vector<Frame> frames(times.size());
   for (std::size_t i = 0; i < frames.size(); ++i) {
-    frames[i].time_s = checked_time(times[i], "times");
-    std::copy_n(&values[i * channels], channels, frames[i].pulse.begin());
+    frames[i] = frame_of_row(sensor, checked_time(times[i], "times"), {&values[i * width], width});
   }
   return frames;
 }

@@ -28,7 +28,7 @@ struct Pong {
 Hello read_hello(const Fields& message);
 Pong read_pong(const Fields& message);
 /// Timed by the device's clock.
-std::vector<Frame> read_samples(const Fields& message, std::size_t channels);
+std::vector<Frame> read_samples(const Fields& message, const Sensor& sensor);
 video::Snapshot read_snapshot(std::string_view message);
 std::string write_snapshot(const video::Snapshot& snapshot);
 

@@ -1,7 +1,6 @@
 #include "service/service.hpp"
 
 #include "service/api.hpp"
-#include "service/desk.hpp"
 
 namespace samepulse::service {
 namespace {
@@ -25,7 +24,6 @@ struct Service::Parts {
   Vouching vouching;
   std::unique_ptr<Demo> demo;
   Api api;
-  std::optional<Desk> desk;
 };
 
 Service::Service(const std::filesystem::path& database, Surroundings surroundings)
@@ -34,8 +32,13 @@ Service::Service(const std::filesystem::path& database, Surroundings surrounding
 }
 
 Service::~Service() {
+  stop();
   parts_->demo.reset();
-  parts_->hub.save_history();
+  parts_->hub.save_all();
+}
+
+void Service::stop() {
+  parts_->hub.lock_all(session::Reason::stopped);
 }
 
 net::Handler& Service::handler() {
@@ -44,8 +47,6 @@ net::Handler& Service::handler() {
 
 void Service::tick() {
   if (parts_->demo) parts_->demo->tick();
-  if (parts_->desk) parts_->desk->tick();
-  if (parts_->desk && parts_->desk->is_over()) parts_->desk.reset();
   parts_->hub.tick();
   parts_->vouching.tick();
 }
@@ -65,12 +66,12 @@ bool Service::has_wearable(const std::string& name) const {
   return device != nullptr && device->pairing.role == Role::wearable;
 }
 
-void Service::desktop_unlocked(const std::string& wearable) {
-  parts_->desk.emplace(parts_->hub, wearable);
+void Service::desktop_unlocked(const std::string& wearable, double within_s) {
+  parts_->hub.unlock_desktop(wearable, within_s);
 }
 
-void Service::desktop_locked() {
-  parts_->desk.reset();
+void Service::desktop_locked(session::Reason reason) {
+  parts_->hub.lock_desktop(reason);
 }
 
 }  // namespace samepulse::service

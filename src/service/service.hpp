@@ -21,6 +21,8 @@ class Service {
   net::Handler& handler();
   /// Every `kTickS`.
   void tick();
+  /// Locks every wearable, since the service is about to end.
+  void stop();
 
   /// For one use, within 15 minutes. It voids the last one.
   std::string new_login_link();
@@ -28,10 +30,11 @@ class Service {
   static std::string new_login_link(const std::filesystem::path& database, double unix_s);
 
   [[nodiscard]] bool has_wearable(const std::string& name) const;
-  /// A password has opened the desktop session. Whoever wears that wearable is enrolled to keep it
-  /// open, which `on_state` hears of, and nobody else.
-  void desktop_unlocked(const std::string& wearable);
-  void desktop_locked();
+  /// A password has opened the desktop session. That wearable's wearer must be trusted within
+  /// `within_s` to keep it open. `on_state` hears of that, and apps don't.
+  void desktop_unlocked(const std::string& wearable,
+                        double within_s = session::Deadlines{}.enrol_within);
+  void desktop_locked(session::Reason reason = session::Reason::screen_locked);
 
  private:
   struct Parts;

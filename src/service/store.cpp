@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "service/secrets.hpp"
 
 namespace samepulse::service {
@@ -12,7 +14,6 @@ using Value = Database::Value;
 
 /// "Puls".
 constexpr std::int64_t kApplicationId = 0x50756C73;
-constexpr std::int64_t kKeptHistory = 10'000;
 
 /// An id is never used twice, so nothing meant for a revoked device can reach another.
 constexpr auto kSchema = R"(
@@ -30,6 +31,8 @@ constexpr auto kSchema = R"(
     reason TEXT NOT NULL, score REAL) STRICT;
   CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 )";
+
+constexpr auto kRemoveLogins = "DELETE FROM logins";
 
 /// A clock that is set back must not make a code or a login last longer, by more than this.
 constexpr double kClockSlackS = 60;
@@ -85,6 +88,7 @@ std::vector<std::pair<Pairing, Failures>> Store::devices() {
 }
 
 Id Store::add_device(const Pairing& pairing, const std::string& code_digest) {
+  catch_up();
   Id id = 0;
   database_.atomically([&] {
     database_.run("DELETE FROM codes WHERE digest = ?", {code_digest});
@@ -108,7 +112,7 @@ Id Store::add_device(const Pairing& pairing, const std::string& code_digest) {
 }
 
 void Store::remove_device(Id id) {
-  database_.run("DELETE FROM devices WHERE id = ?", {id});
+  owe("DELETE FROM devices WHERE id = ?", {id});
 }
 
 void Store::save_failures(std::span<const Failures> counts) {
@@ -147,6 +151,7 @@ std::optional<Invitation> Store::find_code(const std::string& digest, double now
 
 void Store::add_login(const std::string& digest, const std::string& code_digest, double now_s,
                       double for_s) {
+  catch_up();
   database_.atomically([&] {
     database_.run("DELETE FROM codes WHERE digest = ?", {code_digest});
     database_.run("DELETE FROM logins WHERE ends_at < ?", {now_s});
@@ -156,6 +161,8 @@ void Store::add_login(const std::string& digest, const std::string& code_digest,
 }
 
 std::optional<double> Store::find_login(const std::string& digest, double now_s) {
+  if (std::ranges::count(owed_, kRemoveLogins, &decltype(owed_)::value_type::first) > 0)
+    return std::nullopt;
   const auto rows = database_.run(
       "SELECT ends_at FROM logins WHERE digest = ? AND ? BETWEEN starts_at AND ends_at",
       {digest, now_s});
@@ -163,7 +170,7 @@ std::optional<double> Store::find_login(const std::string& digest, double now_s)
 }
 
 void Store::remove_logins() {
-  database_.run("DELETE FROM logins");
+  owe(kRemoveLogins);
 }
 
 void Store::add_history(std::span<const HistoryEntry> entries) {
@@ -190,13 +197,42 @@ std::vector<HistoryEntry> Store::history(std::int64_t most) {
   return entries;
 }
 
+std::vector<std::string> Store::left_unlocked() {
+  std::vector<std::string> devices;
+  // Beside max(), SQLite gives the other columns of that same row.
+  for (const Row& row : database_.run(
+           "SELECT device, event, max(id) FROM history "
+           "WHERE event IN ('locked', 'enrolling', 'trusted', 'doubt') GROUP BY device")) {
+    if (row.text(1) != "locked") devices.push_back(row.text(0));
+  }
+  return devices;
+}
+
 std::string Store::setting(const std::string& key) {
   const auto rows = database_.run("SELECT value FROM settings WHERE key = ?", {key});
   return rows.empty() ? "" : rows[0].text(0);
 }
 
 void Store::set(const std::string& key, const std::string& value) {
+  catch_up();
   database_.run("REPLACE INTO settings VALUES (?, ?)", {key, value});
+}
+
+void Store::unset(const std::string& key) {
+  owe("DELETE FROM settings WHERE key = ?", {key});
+}
+
+void Store::owe(const char* sql, std::vector<Value> values) {
+  const std::pair write(sql, std::move(values));
+  if (std::ranges::count(owed_, write) == 0) owed_.push_back(write);
+}
+
+void Store::catch_up() {
+  if (owed_.empty()) return;
+  database_.atomically([this] {
+    for (const auto& [sql, values] : owed_) database_.run(sql, values);
+  });
+  owed_.clear();
 }
 
 }  // namespace samepulse::service

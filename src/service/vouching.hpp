@@ -18,9 +18,8 @@ class Vouching {
  private:
   struct Loan {
     Loan(Hub& hub, const Round::Token& token)
-        : id(token.id), voucher(hub.wearable(token.id)), round(hub, token, hub.now_s()) {}
+        : voucher(hub.wearable(token.id)), round(hub, token, hub.now_s()) {}
 
-    Id id;
     std::weak_ptr<Wearable> voucher;
     Round round;
   };

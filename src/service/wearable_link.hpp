@@ -1,6 +1,7 @@
 #pragma once
 
 #include "service/link.hpp"
+#include "service/net/allowance.hpp"
 #include "service/wearable.hpp"
 
 namespace samepulse::service {
@@ -18,7 +19,6 @@ class WearableLink final : public Link {
   DeviceClock* clock() override { return &wearable_->clock(); }
 
   void take_samples(const Fields& message);
-  void send_state(session::State state);
 
   std::shared_ptr<Wearable> wearable_;
   net::Allowance samples_{2000 * net::SocketLimits::kInHandS, 2000};

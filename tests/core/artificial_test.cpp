@@ -100,7 +100,7 @@ Followed follow(const std::string& method, const Recording& recording,
   Followed followed;
   bool locked = false;
   signal::PulseStream stream(
-      recording.info.sensor(), recogniser->rate_hz(), [&](const signal::PulseSample& sample) {
+      recording.info.sensor(), recogniser->check(), [&](const signal::PulseSample& sample) {
         const Finding finding = locked ? Finding::nothing : recogniser->push(sample.value);
         if (finding == Finding::enrolled) followed.enrolled_s = sample.time_s;
         if (finding == Finding::wearer) followed.last_recognised_s = sample.time_s;

@@ -4,12 +4,11 @@
 #include <set>
 
 #include "core/guard/methods.hpp"
-#include "core/session/guard.hpp"
-#include "core/session/signal_start.hpp"
 #include "eval/survey.hpp"
 #include "io/models/shipped.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
+#include "support/guarded.hpp"
 #include "support/signals.hpp"
 
 namespace samepulse {
@@ -24,15 +23,12 @@ const nn::Model& model() {
 }
 
 Events follow(const io::Recording& recording, guard::PaperSettings settings = {}) {
-  Events events;
-  events.reserve(100);
-  session::Guard guard(recording.info.sensor(), guard::make_recogniser(model(), settings),
-                       [&](const session::Event& event) { events.push_back(event); });
+  test::Guarded guarded(model(), recording.info.sensor(), settings);
   const std::size_t allocations = test::allocation_count();
-  guard.open(recording.start_s());
-  for (const Frame& frame : recording.frames) guard.push(frame);
+  guarded.authenticator.log_in(recording.start_s());
+  for (const Frame& frame : recording.frames) guarded.authenticator.push(frame);
   EXPECT_EQ(test::allocation_count(), allocations);
-  return events;
+  return guarded.events;
 }
 
 io::Recording wearer(const std::optional<sim::HandOver>& hand_over = {}) {
@@ -66,7 +62,7 @@ TEST(PaperGuard, GainLevelAndTimeOriginChangeNothing) {
 
 TEST(PaperGuard, NoiseAndFlatLinesNeverEnrol) {
   for (std::uint64_t seed = 0; seed < 9; ++seed)
-    EXPECT_EQ(follow(test::noise(seed, 200)).at(1).reason, Reason::no_pulse_to_enrol);
+    EXPECT_EQ(follow(test::noise(seed, 200)).at(1).state, State::locked);
   EXPECT_EQ(follow(test::sampled(64, 30, [](double) { return 7.0; })).at(1).reason,
             Reason::no_signal);
 }
@@ -163,16 +159,6 @@ TEST(LocalOutlierFactor, ItsCeilingIsNeverBelowIt) {
       bounded.add(point);
     }
   }
-}
-
-TEST(SignalStart, WaitsForAChannelToMoveWhateverIsMissing) {
-  session::SignalStart start({.channels = 2});
-  for (const Frame& frame :
-       {Frame{0, {NAN, 5}}, Frame{1, {7, 5}}, Frame{2, {NAN, 5}}, Frame{3, {7, NAN, 1}}})
-    EXPECT_FALSE(start.moves(frame)) << frame.time_s;
-  EXPECT_TRUE(start.moves({4, {7, 6}}));
-  start.forget();
-  EXPECT_FALSE(start.moves({5, {8, 8}}));
 }
 
 }  // namespace

@@ -118,7 +118,8 @@ TEST(Survey, FindsTheBeatsThatTheGuardsStreamsFind) {
   const eval::Survey survey = survey_of(recording);
   std::vector<signal::Beat> streamed;
   signal::BeatStream beats;
-  signal::PulseStream stream(recording.info.sensor(), signal::kBeatRateHz, [&](const auto& sample) {
+  signal::PulseCheck check(signal::kBeatRateHz, 8);
+  signal::PulseStream stream(recording.info.sensor(), check, [&](const auto& sample) {
     if (sample.starts_stretch) beats.reset();
     if (const auto beat = beats.push(sample.value)) streamed.push_back(*beat);
   });
@@ -136,7 +137,8 @@ TEST(PulseStream, PicksTheChannelWithAPulseAndTurnsItUpright) {
   const auto pulse = sim::record(sim::Person(2), sim::finger(), 20);
   sim::Draws draws(1, 1);
   std::vector<signal::PulseSample> samples;
-  signal::PulseStream stream({3, Polarity::automatic}, 50,
+  signal::PulseCheck check(50, 8);
+  signal::PulseStream stream({3, Polarity::automatic}, check,
                              [&](const signal::PulseSample& sample) { samples.push_back(sample); });
   for (const Frame& frame : pulse.frames)
     stream.push({frame.time_s, {draws.normal(), 1e6 - frame.pulse[0], NAN}});

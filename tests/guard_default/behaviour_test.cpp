@@ -5,7 +5,6 @@
 
 #include "core/guard/methods.hpp"
 #include "core/guard/standard_recogniser.hpp"
-#include "core/session/guard.hpp"
 #include "core/signal/butterworth.hpp"
 #include "io/models/shipped.hpp"
 #include "io/open_recording.hpp"
@@ -13,6 +12,7 @@
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
+#include "support/guarded.hpp"
 
 namespace samepulse {
 namespace {
@@ -28,13 +28,11 @@ std::unique_ptr<guard::Recogniser> recogniser() {
 }
 
 Events follow(const io::Recording& recording, double until_s = 0) {
-  Events events;
-  session::Guard guard(recording.info.sensor(), recogniser(),
-                       [&](const Event& event) { events.push_back(event); });
-  guard.open(recording.start_s());
-  for (const Frame& frame : recording.frames) guard.push(frame);
-  guard.advance(until_s);
-  return events;
+  test::Guarded guarded(models::shipped(guard::kStandardKind), recording.info.sensor());
+  guarded.authenticator.log_in(recording.start_s());
+  for (const Frame& frame : recording.frames) guarded.authenticator.push(frame);
+  if (until_s > 0) guarded.authenticator.advance(until_s);
+  return guarded.events;
 }
 
 /// When it first entered a state after some time, or infinity.
@@ -337,10 +335,9 @@ TEST(DefaultGuard, ChunksBetweenTicksOfTheClockChangeNoEvent) {
   const io::Recording recording = sim::record(Person(1), sim::ring(), 200, {{Person(2), 120, 3}});
   const Events expected = follow(recording);
   for (const std::size_t chunk : {1, 7, 1000}) {
-    Events events;
-    session::Guard guard(recording.info.sensor(), recogniser(),
-                         [&](const Event& event) { events.push_back(event); });
-    guard.open(0);
+    test::Guarded guarded(models::shipped(guard::kStandardKind), recording.info.sensor());
+    auto& [events, guard] = guarded;
+    guard.log_in(0);
     for (std::size_t i = 0; i < recording.frames.size(); ++i) {
       if (i % chunk == 0) guard.advance(recording.frames[i].time_s);
       guard.push(recording.frames[i]);
@@ -375,11 +372,12 @@ TEST(DefaultGuard, HoldsUnder128KilobytesAllocatesNothingAndEndsAfter12Hours) {
   const auto source = sim::open_sensor(Person(1), sim::earphone(), 12 * 3600 + 10);
   Event last{};
   const std::size_t bytes_before = mallinfo2().uordblks;
-  session::Guard guard(source->info().sensor(), recogniser(),
-                       [&](const Event& event) { last = event; });
+  session::Authenticator guard(
+      {.make_recogniser = recogniser, .on_event = [&](const Event& event) { last = event; }},
+      source->info().sensor());
   EXPECT_LT(mallinfo2().uordblks - bytes_before + sizeof(guard), 128'000U);
 
-  guard.open(0);
+  guard.log_in(0);
   std::size_t allocations = 0;
   while (const auto frame = source->next()) {
     if (frame->time_s > 1000 && frame->time_s < 1003) continue;

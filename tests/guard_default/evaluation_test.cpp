@@ -23,11 +23,11 @@ class Scripted final : public guard::Recogniser {
   Scripted(double stranger_s, std::vector<double>& heard)
       : stranger_s_(stranger_s), heard_(heard) {}
 
-  [[nodiscard]] double rate_hz() const override { return 32; }
+  signal::PulseCheck& check() override { return check_; }
   [[nodiscard]] double pulse_size() const override { return 0; }
   Finding push(double value) override {
     heard_.push_back(value);
-    const double seconds = ++samples_ / rate_hz();
+    const double seconds = ++samples_ / check_.input_rate_hz();
     if (seconds < 20) return Finding::nothing;
     if (seconds == 20) return Finding::enrolled;
     return seconds < stranger_s_ ? Finding::wearer : Finding::stranger;
@@ -39,7 +39,12 @@ class Scripted final : public guard::Recogniser {
   double stranger_s_;
   std::vector<double>& heard_;
   double samples_ = 0;
+  signal::PulseCheck check_{32, 8};
 };
+
+eval::MakeGuard scripted(double stranger_s, std::vector<double>& heard) {
+  return [stranger_s, &heard] { return std::make_unique<Scripted>(stranger_s, heard); };
+}
 
 eval::Track track_of(std::uint64_t person, double gain = 1) {
   const io::Recording recording = sim::record(sim::Person(person), sim::finger(), 250);
@@ -53,7 +58,7 @@ eval::Track track_of(std::uint64_t person, double gain = 1) {
 
 TEST(GuardTrials, FollowingEnrolsAgainAfterEachLock) {
   std::vector<double> heard;
-  const auto followed = eval::follow(track_of(1), std::make_unique<Scripted>(100, heard));
+  const auto followed = eval::follow(track_of(1), scripted(100, heard));
   EXPECT_THAT(followed.locks,
               testing::ElementsAre(session::Reason::stranger, session::Reason::stranger));
   EXPECT_NEAR(followed.seconds, 250, 0.1);
@@ -66,8 +71,7 @@ TEST(GuardTrials, AStrangerIsScaledToTheWearerAndTheDelayCountsFromTheJoin) {
   const eval::Track wearer = track_of(1);
   const eval::Track stranger = track_of(2, 1000);
   std::vector<double> heard;
-  const auto outcome =
-      eval::play({{&wearer, 50, 60}, {&stranger, 10, 60}}, std::make_unique<Scripted>(115, heard));
+  const auto outcome = eval::play({{&wearer, 50, 60}, {&stranger, 10, 60}}, scripted(115, heard));
   ASSERT_TRUE(outcome.counts && outcome.lock);
   EXPECT_NEAR(outcome.lock->time_s, 55, 3);
   const auto before = signal::moments(std::span(heard).first(1600));
@@ -80,9 +84,7 @@ TEST(GuardTrials, ATrialThatWasLockedOrEnrollingAtTheJoinIsLeftOut) {
   const eval::Track track = track_of(1);
   std::vector<double> heard;
   for (const double lead_s : {15, 60}) {
-    EXPECT_FALSE(
-        eval::play({{&track, 0, lead_s}, {&track, 100, 60}}, std::make_unique<Scripted>(40, heard))
-            .counts);
+    EXPECT_FALSE(eval::play({{&track, 0, lead_s}, {&track, 100, 60}}, scripted(40, heard)).counts);
   }
 }
 
@@ -90,7 +92,7 @@ TEST(GuardTrials, AHoleIsLeftBetweenTheTwo) {
   const eval::Track track = track_of(1);
   std::vector<double> heard;
   const auto outcome = eval::play({.lead = {&track, 0, 60}, .tail = {&track, 100, 60}, .hole_s = 3},
-                                  std::make_unique<Scripted>(1000, heard));
+                                  scripted(1000, heard));
   EXPECT_FALSE(outcome.lock);
   EXPECT_NEAR(outcome.regained_s.value_or(0), 3, 0.2);
 }

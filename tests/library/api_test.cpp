@@ -4,7 +4,7 @@
 
 #include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
-#include "core/session/wearer.hpp"
+#include "core/session/authenticator.hpp"
 #include "io/models/shipped.hpp"
 #include "library/samples.hpp"
 #include "support/allocations.hpp"
@@ -32,8 +32,16 @@ Reasons reasons_of(Guard& guard) {
   return reasons;
 }
 
+session::Authenticator::Setup setup_of(const char* guard_kind,
+                                       std::function<void(const session::Event&)> on_event = {}) {
+  return {.make_recogniser =
+              [guard_kind] { return guard::make_recogniser(models::shipped(guard_kind)); },
+          .on_event = std::move(on_event),
+          .matches = true};
+}
+
 /// Matches from time 0 through the core's own classes, and wears the ring on.
-void play(session::Wearer& core, match::Attempt& attempt, const Samples& token,
+void play(session::Authenticator& core, match::Attempt& attempt, const Samples& token,
           const Samples& ring) {
   core.begin_match(attempt, 0);
   for (std::size_t i = 0; i < token.values.size(); ++i)
@@ -55,19 +63,23 @@ TEST(Library, MatchesEnrolsAndGuardsJustAsTheCoreDoesAndAllocatesNothing) {
   std::vector<double> times_s;
   const auto matcher = match::make_matcher(models::shipped("match-default"));
   match::Attempt attempt(*matcher, {}, {});
-  session::Wearer core({}, models::shipped("guard-default"),
-                       [&](const session::Event& event) { times_s.push_back(event.time_s); });
+  session::Authenticator core(
+      setup_of("guard-default",
+               [&](const session::Event& event) { times_s.push_back(event.time_s); }),
+      Sensor{});
   play(core, attempt, token, ring);
 
   const auto events = events_of(wearer);
   ASSERT_EQ(events.size(), 1 + times_s.size());
   ASSERT_GE(events.size(), 4U);
   EXPECT_EQ(events[0].decision, SAMEPULSE_ACCEPT);
-  EXPECT_EQ(events[0].score, core.take_result()->score);
+  EXPECT_EQ(events[0].score, core.result()->score);
   EXPECT_EQ(events[1].state, SAMEPULSE_ENROLLING);
   EXPECT_EQ(events[2].state, SAMEPULSE_TRUSTED);
   EXPECT_EQ(events.back().reason, SAMEPULSE_REASON_STRANGER);
   EXPECT_STREQ(events.back().text, "another wearer");
+  EXPECT_STREQ(events.back().code, "stranger");
+  EXPECT_EQ(events.back().opened_by, SAMEPULSE_OPENED_BY_MATCH);
   for (std::size_t i = 0; i < times_s.size(); ++i) EXPECT_EQ(events[i + 1].time_s, times_s[i]);
 }
 
@@ -109,6 +121,57 @@ TEST(Library, TakesSeveralChannelsInTurn) {
   EXPECT_EQ(guard.push(ring.times_s, ring.values), SAMEPULSE_INVALID_ARGUMENT);
   EXPECT_EQ(guard.push(ring.times_s, values), SAMEPULSE_OK);
   EXPECT_EQ(guard.state(), SAMEPULSE_TRUSTED);
+}
+
+TEST(Library, TakesOtherChannelsAfterThePulseAndLocksOnTheDevicesOwnFlag) {
+  const Samples ring = ring_of(1, 40);
+  Options options;
+  options.other_channels = SAMEPULSE_CHANNEL_MOTION | SAMEPULSE_CHANNEL_ON_SKIN;
+  Guard guard(options);
+  std::vector<double> values;
+  for (const double value : ring.values) values.insert(values.end(), {value, 0, 0, 1e300, 1});
+  guard.log_in(0);
+  EXPECT_EQ(guard.push(ring.times_s, values), SAMEPULSE_OK);
+  EXPECT_EQ(guard.state(), SAMEPULSE_TRUSTED);
+  EXPECT_EQ(guard.opened_by(), SAMEPULSE_OPENED_BY_PASSWORD);
+  guard.push(std::array{40.0}, std::array{ring.values.back(), 0.0, 0.0, 1.0, 0.0});
+  EXPECT_EQ(reasons_of(guard).back(), SAMEPULSE_REASON_CONTACT_LOST);
+}
+
+/// A struct as a program built with an older or a newer header has it, and what lies behind.
+template <typename Struct>
+struct Padded {
+  Struct known;
+  std::uint64_t behind = ~0ULL;
+};
+
+TEST(Library, ItsStructsMayBeShorterOrLongerThanItsOwn) {
+  constexpr std::size_t kOlderOptions = offsetof(samepulse_options, other_channels);
+  Padded<samepulse_options> options{};
+  options.known.other_channels = ~0ULL;
+  samepulse_default_options_sized(&options.known, kOlderOptions);
+  EXPECT_EQ(options.known.other_channels, ~0ULL) << "written past the caller's size";
+  samepulse_engine* engine = nullptr;
+  ASSERT_EQ(samepulse_create_guard_sized(&options.known, kOlderOptions, &engine), SAMEPULSE_OK);
+  EXPECT_EQ(samepulse_sample_size(engine), 1U);
+
+  samepulse_log_in(engine, 1);
+  samepulse_log_out(engine, 2);
+  Padded<samepulse_event> event{};
+  samepulse_poll_sized(engine, &event.known, offsetof(samepulse_event, code));
+  EXPECT_EQ(event.known.state, SAMEPULSE_ENROLLING);
+  EXPECT_EQ(event.known.code, nullptr);
+  samepulse_poll_sized(engine, &event.known, sizeof event);
+  EXPECT_STREQ(event.known.code, "logged_out");
+  EXPECT_EQ(event.behind, 0U);
+  samepulse_destroy(engine);
+
+  samepulse_default_options_sized(&options.known, sizeof options);
+  ASSERT_EQ(samepulse_create_guard_sized(&options.known, sizeof options, &engine), SAMEPULSE_OK);
+  samepulse_destroy(engine);
+  options.behind = 1;
+  EXPECT_EQ(samepulse_create_guard_sized(&options.known, sizeof options, &engine),
+            SAMEPULSE_INVALID_ARGUMENT);
 }
 
 TEST(Library, LimitsFailedAndAbandonedMatchesAcrossARestart) {
@@ -165,6 +228,7 @@ TEST(Library, RefusesBadArgumentsAndStaysLocked) {
       [](Options& options) { options.wearable.channels = 0; },
       [](Options& options) { options.token.channels = 9; },
       [](Options& options) { options.security = static_cast<samepulse_security>(3); },
+      [](Options& options) { options.other_channels = 16; },
       [](Options& options) { options.longest_session_s = NAN; },
       [](Options& options) { options.enrol_within_s = 0; }};
   for (const auto& fault : faults) {
@@ -275,7 +339,7 @@ std::vector<std::size_t> words_that_tell(const Story& story) {
 
 void expect_wiped_after_first_look(const Story& story) {
   // The times and the score of the last decisions stay.
-  constexpr std::size_t kWordsOfDecisions = 4;
+  constexpr std::size_t kWordsOfDecisions = 6;
   const auto counts = words_that_tell(story);
   EXPECT_GT(counts.front(), 200U);
   for (std::size_t i = 1; i < counts.size(); ++i) EXPECT_LE(counts[i], kWordsOfDecisions) << i;
@@ -308,8 +372,7 @@ TEST(Wiping, CoversThePapersMethodsToo) {
   expect_wiped_after_first_look([](const Samples& token, const Samples& ring, auto& look) {
     const auto matcher = match::make_matcher(models::shipped("match-paper"));
     const auto attempt = std::make_unique<match::Attempt>(*matcher, Sensor{}, Sensor{});
-    const auto core = std::make_unique<session::Wearer>(Sensor{}, models::shipped("guard-paper"),
-                                                        [](const session::Event&) {});
+    const auto core = std::make_unique<session::Authenticator>(setup_of("guard-paper"), Sensor{});
     play(*core, *attempt, token, ring);
     look();
     core->lock(120, session::Reason::contact_lost);

@@ -1,8 +1,13 @@
 find_package(OpenSSL REQUIRED)
 
+add_library(service_world STATIC authenticator.cpp world.cpp)
+target_link_libraries(service_world PUBLIC samepulse_service samepulse_shipped OpenSSL::Crypto test_support)
+
 samepulse_test(service_test
-  SOURCES authenticator.cpp clocks_test.cpp desk_test.cpp flow_test.cpp pairing_test.cpp
-    tries_test.cpp vouching_test.cpp world.cpp
-  LIBRARIES samepulse_service samepulse_shipped OpenSSL::Crypto)
+  SOURCES clocks_test.cpp desktop_test.cpp flow_test.cpp pairing_test.cpp storage_test.cpp
+    tries_test.cpp vouching_test.cpp
+  LIBRARIES service_world)
+samepulse_test(scenarios_test SOURCES scenarios.cpp scenarios_test.cpp
+  LIBRARIES service_world samepulse::samepulse PROGRAMS samepulse)
 samepulse_test(serve_test SOURCES serve_test.cpp
   LIBRARIES samepulse_service samepulse_terminal workstation_rig PROGRAMS samepulse)

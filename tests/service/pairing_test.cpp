@@ -164,7 +164,7 @@ TEST(Pairing, ARevokedCredentialIsDeadAtOnceAndForGood) {
   Party& ring = world.wearable("Ring", kOwner);
   world.unlock(ring);
   EXPECT_EQ(world.ask("DELETE", fmt::format("/api/devices/{}", ring.id), world.owner).status, 200);
-  EXPECT_EQ(world.changes.back().second, session::State::locked);
+  EXPECT_EQ(world.changes.back().second.state, session::State::locked);
   world.pass(0.1);
   EXPECT_EQ(ring.close_code, net::Close::bad_credential);
   world.restart();

@@ -54,6 +54,48 @@ TEST(Service, TurningVouchingOffLocksWhatWasVouchedFor) {
   EXPECT_EQ(world.state(root), "trusted");
 }
 
+/// The messages about one wearable in which an app has seen it unlocked.
+std::vector<Fields> unlocked_views(const Party& app, const Party& wearable) {
+  std::vector<Fields> views;
+  for (const std::string& message : app.heard) {
+    if (Fields(message).text("type") != "device") continue;
+    const Fields view = Fields(message).object("device");
+    if (view.integer("id") == wearable.id && view.text("state") != "locked") views.push_back(view);
+  }
+  return views;
+}
+
+TEST(Service, AVouchSaysWhoVouchedInItsFirstMessage) {
+  World world;
+  Party& root = trusted_root(world);
+  Party& second = world.wearable("Second", kOwner);
+  const Party& app = world.app();
+  world.pass(3);
+  vouch(world, root, second);
+  const Fields first = unlocked_views(app, second).at(0);
+  EXPECT_EQ(first.integer("vouched_by"), root.id);
+  EXPECT_EQ(first.text("opened_by"), "vouching");
+}
+
+TEST(Service, AVoucherThatComesOffBeforeItsTargetsLastSamplesGrantsNothing) {
+  World world;
+  Party& root = trusted_root(world);
+  Party& second = world.wearable("Second", kOwner);
+  const Party& app = world.app();
+  world.pass(3);
+  world.ask("POST", "/api/vouch", world.owner, fmt::format(R"({{"token":{}}})", root.id));
+  // Its samples for the first checkpoint are held back, and come in one go with the voucher's word.
+  world.pass(5.5);
+  second.holds_samples = true;
+  world.pass(0.8);
+  root.say(R"({"type":"off"})");
+  second.holds_samples = false;
+  world.feed(second);
+  world.pass(30);
+  EXPECT_THAT(unlocked_views(app, second), IsEmpty());
+  EXPECT_THAT(decisions(second), ElementsAre("retry"));
+}
+
 TEST(Service, RevokingAPhoneLocksWhatItUnlocked) {
   World world;
   Party& ring = world.wearable("Ring", kOwner);
@@ -72,7 +114,7 @@ TEST(Service, ASecondConnectionInheritsNoTrust) {
   world.pass(1);
   EXPECT_EQ(root.close_code, net::Close::replaced);
   EXPECT_THAT(states(twin), ElementsAre("locked"));
-  EXPECT_EQ(world.changes.back().second, session::State::locked);
+  EXPECT_EQ(world.changes.back().second.state, session::State::locked);
 }
 
 }  // namespace

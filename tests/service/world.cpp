@@ -83,7 +83,7 @@ void World::start() {
                                   .log = [this](const std::string& line) { log += line + "\n"; },
                                   .on_state =
                                       [this](const std::string& name, const session::Event& event) {
-                                        changes.emplace_back(name, event.state);
+                                        changes.emplace_back(name, event);
                                       }});
 }
 
@@ -94,8 +94,9 @@ void World::restart() {
   for (Party& party : parties_) party.pipe.reset();
   jobs_.clear();
   service.reset();
-  std::filesystem::copy(copy.path(), folder.path(),
-                        std::filesystem::copy_options::overwrite_existing);
+  std::filesystem::copy(
+      copy.path(), folder.path(),
+      std::filesystem::copy_options::overwrite_existing | std::filesystem::copy_options::recursive);
   start();
 }
 
@@ -220,7 +221,7 @@ void World::unlock(Party& wearable, int person) {
 }
 
 void World::feed(Party& party) const {
-  if (party.service == nullptr) return;
+  if (party.service == nullptr || party.holds_samples) return;
   std::vector<Frame> due;
   const auto& frames = party.signal.frames;
   for (; party.sent < frames.size() && frames[party.sent].time_s <= now_s; ++party.sent) {

@@ -59,6 +59,7 @@ class Party {
   /// A wearable sends these, which are on the world's time.
   io::Recording signal;
   std::size_t sent = 0;
+  bool holds_samples = false;
   /// A phone films this person while it looks.
   std::optional<int> faces;
   std::optional<service::SimulatedCamera> camera;
@@ -94,6 +95,8 @@ class World {
   void look(Party& phone);
   /// A look at a new phone, and the time until the wearable is trusted.
   void unlock(Party& wearable, int person = kOwner);
+  /// Sends the samples and pictures that are due.
+  void feed(Party& party) const;
   void pass(double seconds);
   bool pass_until(const std::function<bool()>& condition, double within_s = 60);
   /// As after a crash, but for the devices' credentials.
@@ -109,13 +112,12 @@ class World {
   double now_s = 0;
   std::string owner;
   std::string log;
-  std::vector<std::pair<std::string, session::State>> changes;
+  std::vector<std::pair<std::string, session::Event>> changes;
   std::optional<service::Service> service;
 
  private:
   void start();
   void step();
-  void feed(Party& party) const;
   Party& pair(const std::string& body, const Network& network, const std::string& hello);
 
   bool demo_;

@@ -17,7 +17,7 @@ Rejected, or locked.
 Bad usage, or input that can't be read.
 .TP
 .B 3
-Could not judge: retry, or never enrolled.
+Could not judge: retry, never enrolled, or ended in doubt.
 .SH SEE ALSO
 The manual, in /usr/share/doc/samepulse/.)";
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-/// Vector embedding for rows of distances, whose length is a multiple of `kRowStep`.
+/// Vector code for rows of distances, whose length is a multiple of `kRowStep`.
 namespace samepulse::guard::distances {
 
 inline constexpr std::size_t kRowStep = 16;

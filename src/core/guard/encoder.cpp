@@ -55,9 +55,9 @@ Encoder::Encoder(const nn::Model& model)
 
 std::optional<Window> Encoder::push(double value) {
   if (samples_++ == 0) filter_.reset(value);
-  const auto levelled = gain_control_.push(static_cast<float>(filter_.step(value)));
+  const auto scaled = gain_control_.push(static_cast<float>(filter_.step(value)));
   if (samples_ <= GainControl::kLookAhead) return std::nullopt;
-  std::span<const float> step = levelled;
+  std::span<const float> step = scaled;
   for (nn::ConvolutionStream& convolution : convolutions_) {
     step = convolution.push(step);
     if (step.empty()) return std::nullopt;

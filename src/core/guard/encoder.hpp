@@ -10,7 +10,8 @@
 namespace samepulse::guard {
 
 /// An upright pulse in, a window every 2 s out. Convolutions describe the wave four times a
-/// second, and weigh each moment. Two layers turn the weighted mean of 4 s of those into a window.
+/// second, and weigh each moment. Two layers turn the weighted mean of 4 s of those into an
+/// embedding.
 /// The model must outlive it.
 class Encoder {
  public:

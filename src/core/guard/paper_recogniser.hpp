@@ -16,7 +16,7 @@ class PaperRecogniser final : public Recogniser {
  public:
   explicit PaperRecogniser(const nn::Model& model, PaperSettings settings = {});
 
-  [[nodiscard]] double rate_hz() const override { return signal::kBeatRateHz; }
+  signal::PulseCheck& check() override { return check_; }
   [[nodiscard]] double pulse_size() const override { return template_.pulse_size(); }
   Finding push(double value) override;
   void interrupt() override;

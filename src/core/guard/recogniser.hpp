@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/signal/pulse_check.hpp"
+
 namespace samepulse::guard {
 
 enum class Finding {
@@ -18,8 +20,9 @@ class Recogniser {
  public:
   virtual ~Recogniser() = default;
 
-  /// The even rate at which it takes an upright pulse; at least 30 Hz.
-  [[nodiscard]] virtual double rate_hz() const = 0;
+  /// Its check of 8 s, at the even rate at which it takes an upright pulse. A check keeps nothing
+  /// between calls and is large, so those who feed the recogniser borrow this one.
+  virtual signal::PulseCheck& check() = 0;
   /// The RMS of the wearer's band-passed pulse, in the sensor's units; 0 before enrolment.
   [[nodiscard]] virtual double pulse_size() const = 0;
 

@@ -24,7 +24,7 @@ class StandardRecogniser final : public Recogniser {
  public:
   StandardRecogniser(const nn::Model& model, Thresholds thresholds);
 
-  [[nodiscard]] double rate_hz() const override { return Encoder::kRateHz; }
+  signal::PulseCheck& check() override { return check_; }
   [[nodiscard]] double pulse_size() const override { return pulse_size_; }
   [[nodiscard]] double finding_age_s() const override { return encoder_.window_age_s(); }
   [[nodiscard]] bool refuses_noise() const override { return true; }

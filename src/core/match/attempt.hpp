@@ -24,11 +24,14 @@ class Attempt {
   void push(Side side, const Frame& frame);
   /// No more frames will come from this side.
   void end(Side side);
+  /// What the wearable has sent so far may be another wearer's, and is left out.
+  void forget_wearable() { inputs_[1].trace.begin(start_s_); }
   /// Tells the time, so that the attempt ends when frames stop coming.
   void advance(double now_s);
 
   /// Whether the next checkpoint waits for more of this side.
   [[nodiscard]] bool waits_for(Side side) const;
+  [[nodiscard]] double first_checkpoint_s() const { return matcher_.checkpoints_s().front(); }
   [[nodiscard]] const std::optional<Result>& result() const { return result_; }
 
  private:

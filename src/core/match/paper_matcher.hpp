@@ -13,7 +13,7 @@ inline constexpr std::string_view kPaperKind = "match-paper";
 /// one of the two must be unmistakable, and heartlike if they are all but identical.
 std::optional<Reason> obstacle(const PaperSegment& token, const PaperSegment& wearable);
 
-/// The stretch that the paper's method matchers among the 12 s before `cells`, if they have no
+/// The stretch that the paper's method judges among the 12 s before `cells`, if they have no
 /// hole.
 std::optional<Stretch> paper_stretch(const signal::Trace& token, const signal::Trace& wearable,
                                      std::size_t cells);

@@ -21,12 +21,19 @@ enum class Reason {
   briefly_unlike,
   /// The pulses agree, but too far apart in time: a wrong clock, or a relay.
   out_of_step,
+  // The rest are the authenticator's.
+  no_samples,
+  uncertain_timing,
+  voucher_lost,
+  not_stored,
 };
 
 /// Each reason belongs to one decision, and only `same_pulse` accepts.
 Decision decision_of(Reason reason);
 std::string_view name(Decision decision);
-/// A retry's description says what to do differently.
+/// For programs. It is the same in every release, and ends in a null.
+std::string_view code(Reason reason);
+/// For people. A retry's says what to do differently. It ends in a null.
 std::string_view describe(Reason reason);
 
 struct Result {

@@ -15,7 +15,7 @@ constexpr double kFaintPulseCost = 1.5;
 constexpr double kSharedNoiseLikeness = 0.8;
 /// Past this, even signals that pass for a pulse may be one noise.
 constexpr double kTwinLikeness = 0.97;
-/// Two sensors are hardly ever this alike. Such signals need a longer checkpoint, or a strong
+/// Two sensors are hardly ever this alike. Such signals need a later checkpoint, or a strong
 /// period: a few random clicks or steps fall into a rhythm about one time in a thousand.
 constexpr double kOneFileLikeness = 0.995;
 constexpr double kSureRhythmS = 9.5;

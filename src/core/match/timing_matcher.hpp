@@ -19,7 +19,7 @@ class TimingScorer {
 
   double log_odds(std::span<const float> features);
 
-  /// The log odds, less what a short checkpoint, a steady heart or a faint pulse takes away.
+  /// The log odds, less what an early checkpoint, a steady heart or a faint pulse takes away.
   /// Nothing when the signals must not be accepted, however well they agree.
   std::optional<double> score(const Comparison& comparison);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace samepulse::session {
 
@@ -16,29 +17,32 @@ class AttemptLimits {
   static constexpr double kFailuresToDouble = 5;
 
   AttemptLimits() = default;
-  /// Takes up a stored count, whose last failure was at `failed_s`.
-  AttemptLimits(int failures, double failed_s) : failures_(failures), failed_s_(failed_s) {}
+  /// Takes up a stored count. With no time for its last failure, all of the wait is still to come.
+  explicit AttemptLimits(int failures, std::optional<double> failed_s = {})
+      : failures_(failures), failed_s_(failed_s) {}
 
-  void count_failure(double now_s) { *this = {failures_ + 1, now_s}; }
+  bool operator==(const AttemptLimits&) const = default;
+
+  void count_failure(double now_s) { *this = AttemptLimits(failures_ + 1, now_s); }
   /// The counted try has ended badly: its wait runs from now.
   void restart_wait(double now_s) { failed_s_ = now_s; }
   void clear() { *this = {}; }
 
   [[nodiscard]] int failures() const { return failures_; }
+  [[nodiscard]] const std::optional<double>& failed_s() const { return failed_s_; }
   [[nodiscard]] bool disabled() const { return failures_ >= kMostFailures; }
-  [[nodiscard]] bool allows(double now_s) const { return !disabled() && wait_s(now_s) == 0; }
 
   /// What is left of the wait.
   [[nodiscard]] double wait_s(double now_s) const {
     if (failures_ < kFreeFailures) return 0;
     const double doublings = (failures_ - kFreeFailures) / kFailuresToDouble;
     const double whole_s = std::min(kFirstWaitS * std::exp2(doublings), kLongestWaitS);
-    return std::max(0.0, failed_s_ + whole_s - now_s);
+    return failed_s_ ? std::max(0.0, *failed_s_ + whole_s - now_s) : whole_s;
   }
 
  private:
   int failures_ = 0;
-  double failed_s_ = 0;
+  std::optional<double> failed_s_;
 };
 
 }  // namespace samepulse::session

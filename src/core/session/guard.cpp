@@ -17,35 +17,26 @@ constexpr double kWaitForPolarityS = 60;
 
 }  // namespace
 
-Guard::Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser,
-             Session::Listener listener, Deadlines deadlines)
+Guard::Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Session& session)
     : sensor_(sensor),
       recogniser_(std::move(recogniser)),
-      session_(deadlines, std::move(listener)),
-      stream_(sensor, recogniser_->rate_hz(),
+      session_(session),
+      stream_(sensor, recogniser_->check(),
               [this](const signal::PulseSample& sample) { judge(sample); }) {}
 
-Guard::~Guard() {
+void Guard::begin(double from_s) {
   forget();
-}
-
-void Guard::open(double now_s) {
-  forget();
-  last_frame_s_.reset();
   last_sample_s_.reset();
-  opened_s_ = now_s;
+  from_s_ = from_s;
   remembers_wearer_ = true;
-  session_.open(now_s);
 }
 
 [[gnu::flatten]] void Guard::push(const Frame& frame) {
-  if (state() == State::locked || !std::isfinite(frame.time_s + frame.delay_s)) return;
-  if (last_frame_s_ && frame.time_s <= *last_frame_s_) return;
-  last_frame_s_ = frame.time_s;
   now_s_ = frame.time_s + frame.delay_s;
-
   session_.advance(now_s_);
-  if (frame.clock_stepped || session_.lacks_signal()) {
+  if (session_.state() == State::locked || frame.time_s < from_s_) return;
+
+  if (frame.clock_stepped || (session_.lacks_signal() && !session_.awaits_signal())) {
     stream_.cut();
     for (ContactWatch& channel : watches_) channel.cut();
   }
@@ -55,7 +46,6 @@ void Guard::open(double now_s) {
     follow_all(frame);
   }
   lock_if_off_the_skin();
-  forget_if_locked();
 }
 
 void Guard::follow_chosen(const Frame& frame, std::size_t index) {
@@ -106,7 +96,7 @@ void Guard::lock_if_off_the_skin() {
 void Guard::stop_waiting_if_due() {
   const double wait_s =
       sensor_.polarity == Polarity::automatic ? kWaitForPolarityS : kWaitForPulseS;
-  if (recogniser_->refuses_noise() && sensor_.channels == 1 && now_s_ - opened_s_ > wait_s)
+  if (recogniser_->refuses_noise() && sensor_.channels == 1 && now_s_ - from_s_ > wait_s)
     stream_.choose({0, sensor_.polarity == Polarity::down});
 }
 
@@ -116,7 +106,7 @@ void Guard::judge(const signal::PulseSample& sample) {
     session_.hole(*before_s, now_s_);
     recogniser_->interrupt();
   }
-  if (state() == State::locked) return;
+  if (session_.state() == State::locked) return;
   switch (recogniser_->push(sample.value)) {
     case guard::Finding::nothing:
       break;
@@ -135,32 +125,13 @@ void Guard::judge(const signal::PulseSample& sample) {
   }
 }
 
-void Guard::advance(double now_s) {
-  session_.advance(now_s);
-  forget_if_locked();
-}
-
-void Guard::lock(double now_s, Reason reason) {
-  session_.lock(now_s, reason);
-  forget_if_locked();
-}
-
-std::optional<double> Guard::suspicion() const {
-  if (state() == State::locked || session_.is_enrolling()) return std::nullopt;
-  return recogniser_->suspicion();
-}
-
-/// No template outlives its session.
-void Guard::forget_if_locked() {
-  if (state() == State::locked && std::exchange(remembers_wearer_, false)) forget();
-}
-
 [[gnu::noinline]] void Guard::forget() {
   // First, since fresh values are built on the stack, and their padding is copied with them.
   signal::wipe_stack();
   recogniser_->forget();
   stream_.reset();
   watches_.fill({});
+  remembers_wearer_ = false;
   signal::keep_writes(this);
 }
 

@@ -10,30 +10,27 @@
 
 namespace samepulse::session {
 
-/// Follows one wearer: frames in, changes of state out. It starts locked.
+/// Turns one sensor's frames into what a session is told: signal, holes, and whose pulse it is.
 class Guard {
  public:
-  Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Session::Listener listener,
-        Deadlines deadlines = {});
+  /// The session must outlive it.
+  Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Session& session);
   Guard(const Guard&) = delete;
   Guard& operator=(const Guard&) = delete;
-  ~Guard();
+  ~Guard() { forget(); }
 
-  /// After a login or a match: forgets the last wearer, and enrols afresh.
-  void open(double now_s);
-  /// Frames that aren't later than the last are passed over.
+  /// Forgets the last wearer, and enrols afresh. Frames before `from_s` may be another wearer's.
+  void begin(double from_s);
+  /// Times must rise.
   void push(const Frame& frame);
-  /// Tells the time, on the frames' clock, so that deadlines pass when no frame comes.
-  void advance(double now_s);
-  void contact_lost(double now_s) { lock(now_s, Reason::contact_lost); }
-  void lock(double now_s, Reason reason);
-  /// The beats that it is enrolling have matched a token's.
-  void matched(double now_s) { session_.matched(now_s); }
+  /// No template outlives its session.
+  void forget_if_locked() {
+    if (remembers_wearer_ && session_.state() == State::locked) forget();
+  }
 
-  [[nodiscard]] State state() const { return session_.state(); }
-  [[nodiscard]] bool lacks_signal() const { return session_.lacks_signal(); }
-  /// The evidence of another wearer, from 0 to 1, where it locks. Nothing without a template.
-  [[nodiscard]] std::optional<double> suspicion() const;
+  /// The evidence of another wearer, from 0 to 1, where it locks.
+  [[nodiscard]] double suspicion() const { return recogniser_->suspicion(); }
+  signal::PulseCheck& check() { return recogniser_->check(); }
 
  private:
   void follow_chosen(const Frame& frame, std::size_t index);
@@ -43,16 +40,14 @@ class Guard {
   void lock_if_off_the_skin();
   void stop_waiting_if_due();
   void judge(const signal::PulseSample& sample);
-  void forget_if_locked();
   void forget();
 
   Sensor sensor_;
   std::unique_ptr<guard::Recogniser> recogniser_;
-  Session session_;
+  Session& session_;
   signal::PulseStream stream_;
-  double opened_s_ = 0;
+  double from_s_ = 0;
   double now_s_ = 0;
-  std::optional<double> last_frame_s_;
   std::optional<double> last_sample_s_;
   std::array<ContactWatch, kMaxChannels> watches_;
   bool remembers_wearer_ = false;

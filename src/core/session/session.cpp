@@ -5,85 +5,37 @@
 
 namespace samepulse::session {
 
-std::string_view name(State state) {
-  switch (state) {
-    case State::enrolling:
-      return "enrolling";
-    case State::trusted:
-      return "trusted";
-    case State::doubt:
-      return "doubt";
-    case State::locked:
-      break;
-  }
-  return "locked";
-}
-
-std::string_view describe(Reason reason) {
-  switch (reason) {
-    case Reason::opened:
-      return "session opened";
-    case Reason::enrolled:
-      return "wearer enrolled";
-    case Reason::recognised:
-      return "wearer recognised";
-    case Reason::suspected:
-      return "the pulse looks unlike the wearer's";
-    case Reason::unrecognised:
-      return "wearer not recognised lately";
-    case Reason::hole:
-      return "a hole in the signal";
-    case Reason::stranger:
-      return "another wearer";
-    case Reason::no_signal:
-      return "no signal: a flat line, or the stream stopped";
-    case Reason::contact_lost:
-      return "skin contact lost";
-    case Reason::no_pulse_to_enrol:
-      return "too little clean pulse to enrol";
-    case Reason::hole_while_enrolling:
-      return "a hole in the signal while enrolling";
-    case Reason::unrecognised_too_long:
-      return "wearer not recognised for too long";
-    case Reason::unrecognised_after_hole:
-      return "wearer not recognised after a hole";
-    case Reason::matched:
-      return "the same pulse as the token's";
-    case Reason::not_matched:
-      return "not the same pulse as the token's";
-    case Reason::disconnected:
-      return "not connected";
-    case Reason::revoked:
-      return "its credential, or its token's, was revoked";
-    case Reason::voucher_locked:
-      return "the wearable that vouched for it locked";
-    case Reason::vouching_ended:
-      return "the vouching for it ended";
-    case Reason::too_old:
-      break;
-  }
-  return "session too old";
-}
-
 Session::Session(Deadlines deadlines, Listener listener)
     : deadlines_(deadlines), listener_(std::move(listener)) {}
 
-void Session::open(double now_s) {
+void Session::open(double now_s, Signal signal) {
   now_s_ = opened_s_ = signal_s_ = recognised_s_ = now_s;
-  signal_lost_ = false;
+  signal_lost_ = awaits_signal_ = signal == Signal::awaited;
+  terms_ = {.ends_s = now_s + deadlines_.longest_session};
   enrolling_ = true;
   hole_s_.reset();
   change({now_s, State::enrolling, Reason::opened});
 }
 
+void Session::impose(const Terms& terms) {
+  terms_.worn_by_s = std::min(terms_.worn_by_s, terms.worn_by_s);
+  if (state_ != State::trusted)
+    terms_.trusted_by_s = std::min(terms_.trusted_by_s, terms.trusted_by_s);
+  terms_.ends_s = std::min(terms_.ends_s, terms.ends_s);
+  nothing_due_before_s_ = -HUGE_VAL;
+}
+
 std::optional<Event> Session::next_deadline() const {
   if (state_ == State::locked) return std::nullopt;
-  Event next{opened_s_ + deadlines_.longest_session, State::locked, Reason::too_old};
+  Event next{terms_.ends_s, State::locked, Reason::too_old};
   const auto consider = [&next](const Event& event) {
     if (event.time_s < next.time_s) next = event;
   };
-  consider({signal_s_ + deadlines_.lock_without_signal, State::locked, Reason::no_signal});
+  consider({terms_.trusted_by_s, State::locked, Reason::not_enrolled});
+  if (!awaits_signal_)
+    consider({signal_s_ + deadlines_.lock_without_signal, State::locked, Reason::no_signal});
   if (enrolling_) {
+    consider({terms_.worn_by_s, State::locked, Reason::not_worn});
     consider({opened_s_ + deadlines_.enrol_within, State::locked, Reason::no_pulse_to_enrol});
   }
   if (state_ == State::enrolling) return next;
@@ -121,6 +73,11 @@ void Session::hole(double from_s, double now_s) {
   nothing_due_before_s_ = -HUGE_VAL;
 }
 
+void Session::worn(double now_s) {
+  advance(now_s);
+  terms_.worn_by_s = std::max(terms_.worn_by_s, now_s + deadlines_.lock_unworn);
+}
+
 void Session::enrolled(double now_s) {
   advance(now_s);
   if (!is_enrolling() || lacks_signal()) return;
@@ -152,7 +109,10 @@ void Session::lock(double now_s, Reason reason) {
 void Session::trust(double as_of_s, Reason reason) {
   recognised_s_ = as_of_s;
   hole_s_.reset();
+  waive_trust();
   change({now_s_, State::trusted, reason});
+  // A short deadline may have passed while the signal behind it was being judged.
+  advance(now_s_);
 }
 
 void Session::change(const Event& event) {

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <functional>
 #include <optional>
-#include <string_view>
+
+#include "core/session/event.hpp"
 
 // The rules:
 //  - Only `open`, which stands for a login or a match, leads out of `locked`.
@@ -16,40 +17,6 @@
 //  - Deadlines pass whether or not data comes, and an event bears its deadline's time.
 namespace samepulse::session {
 
-enum class State { locked, enrolling, trusted, doubt };
-
-enum class Reason {
-  opened,
-  enrolled,
-  recognised,
-  suspected,
-  unrecognised,
-  hole,
-  stranger,
-  no_signal,
-  contact_lost,
-  no_pulse_to_enrol,
-  hole_while_enrolling,
-  unrecognised_too_long,
-  unrecognised_after_hole,
-  too_old,
-  matched,
-  not_matched,
-  disconnected,
-  revoked,
-  voucher_locked,
-  vouching_ended,
-};
-
-std::string_view name(State state);
-std::string_view describe(Reason reason);
-
-struct Event {
-  double time_s;
-  State state;
-  Reason reason;
-};
-
 /// All in seconds.
 struct Deadlines {
   double enrol_within = 180;
@@ -60,13 +27,21 @@ struct Deadlines {
   double lock_without_signal = 9;
   double recognise_after_hole = 30;
   double longest_session = 12 * 3600;
+  /// Whoever wears the sensor by then is enrolled, so it is short.
+  double worn_within = 30;
+  /// From the last sign of wear, until there is a template.
+  double lock_unworn = 20;
 };
 
-/// The trust in one wearer. Every call first lets the deadlines up to its time pass.
+/// The authenticator's states and deadlines, for one enrolment. Every call first lets the deadlines
+/// up to its time pass.
 class Session {
  public:
-  /// Hears each change of state.
+  /// Hears each change of state. It is not told how the session was opened.
   using Listener = std::function<void(const Event&)>;
+
+  /// Whether the sensor is known to be sending when the session opens.
+  enum class Signal { due, awaited };
 
   Session(Deadlines deadlines, Listener listener);
 
@@ -75,11 +50,24 @@ class Session {
   [[nodiscard]] bool lacks_signal() const {
     return signal_lost_ || now_s_ >= signal_s_ + deadlines_.doubt_without_signal;
   }
-
+  [[nodiscard]] bool awaits_signal() const { return awaits_signal_ && state_ != State::locked; }
   /// Whether there is no template yet. After `matched`, that can be so in any state.
   [[nodiscard]] bool is_enrolling() const { return enrolling_ && state_ != State::locked; }
 
-  void open(double now_s);
+  void open(double now_s, Signal signal = Signal::due);
+
+  /// Deadlines beside the usual ones. Each is infinite while there is none.
+  struct Terms {
+    double worn_by_s = HUGE_VAL;
+    double trusted_by_s = HUGE_VAL;
+    double ends_s = HUGE_VAL;
+  };
+  [[nodiscard]] const Terms& terms() const { return terms_; }
+  /// It keeps the nearer of each.
+  void impose(const Terms& terms);
+  /// Nothing waits for it to be trusted any more.
+  void waive_trust() { terms_.trusted_by_s = HUGE_VAL; }
+
   void advance(double now_s) {
     if (now_s >= nothing_due_before_s_) pass_deadlines(now_s);
     now_s_ = std::max(now_s_, now_s);
@@ -89,11 +77,15 @@ class Session {
     if (state_ != State::enrolling && lacks_signal()) hole(signal_s_, now_s);
     signal_s_ = std::max(signal_s_, now_s);
     signal_lost_ = false;
+    if (awaits_signal_) nothing_due_before_s_ = -HUGE_VAL;
+    awaits_signal_ = false;
   }
   /// What came since `from_s` proved to be no signal.
   void signal_lost(double from_s, double now_s);
   /// Signal was missing since `from_s`.
   void hole(double from_s, double now_s);
+  /// The signal is that of a sensor on a body.
+  void worn(double now_s);
   void enrolled(double now_s);
   /// From signal that is `age_s` old.
   void recognised(double now_s, double age_s = 0);
@@ -111,10 +103,12 @@ class Session {
   Deadlines deadlines_;
   Listener listener_;
   State state_ = State::locked;
+  Terms terms_;
   double now_s_ = 0;
   double opened_s_ = 0;
   double signal_s_ = 0;
   bool signal_lost_ = false;
+  bool awaits_signal_ = false;
   bool enrolling_ = false;
   double recognised_s_ = 0;
   /// The start of the first hole since the wearer was last recognised.

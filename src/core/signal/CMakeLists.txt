@@ -8,6 +8,7 @@ target_sources(samepulse_core PRIVATE
   frame.cpp
   liveness.cpp
   pulse_check.cpp
+  pulse_probe.cpp
   pulse_stream.cpp
   savitzky_golay.cpp
   segment_cleaner.cpp

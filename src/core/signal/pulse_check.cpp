@@ -40,7 +40,8 @@ double mean_step(Values values) {
 }  // namespace
 
 PulseCheck::PulseCheck(double rate_hz, double longest_s)
-    : decimation_(std::max<std::size_t>(1, static_cast<std::size_t>(rate_hz / 30))),
+    : input_rate_hz_(rate_hz),
+      decimation_(std::max<std::size_t>(1, static_cast<std::size_t>(rate_hz / 30))),
       rate_hz_(rate_hz / static_cast<double>(decimation_)),
       filter_({0.6, 6}, 2, rate_hz_),
       detector_(rate_hz_),

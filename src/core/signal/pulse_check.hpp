@@ -49,6 +49,8 @@ class PulseCheck {
   /// The `Liveness` score alone, which takes less time.
   double liveness(Values raw);
 
+  [[nodiscard]] double input_rate_hz() const { return input_rate_hz_; }
+
   /// Of the last stretch that it judged.
   void wipe();
 
@@ -59,6 +61,7 @@ class PulseCheck {
   bool keeps_rhythm();
   double periodicity();
 
+  double input_rate_hz_;
   std::size_t decimation_;
   double rate_hz_;
   BandPass filter_;

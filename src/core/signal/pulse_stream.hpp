@@ -2,13 +2,9 @@
 
 #include <functional>
 #include <optional>
-#include <vector>
 
 #include "core/signal/channel_vote.hpp"
-#include "core/signal/frame.hpp"
-#include "core/signal/history.hpp"
-#include "core/signal/pulse_check.hpp"
-#include "core/signal/resampler.hpp"
+#include "core/signal/pulse_probe.hpp"
 
 namespace samepulse::signal {
 
@@ -25,13 +21,13 @@ struct PulseSample {
 class PulseStream {
  public:
   using Sink = std::function<void(const PulseSample&)>;
-  static constexpr double kWindowS = 8;
 
-  PulseStream(Sensor sensor, double rate_hz, Sink sink);
+  /// It gives the rate of the check, which takes 8 s and must outlive it.
+  PulseStream(Sensor sensor, PulseCheck& check, Sink sink);
 
   void push(const Frame& frame);
   /// The next frame follows a hole.
-  void cut();
+  void cut() { probe_.cut(); }
   /// Starts over, for a new wearer.
   void reset();
   /// Gives every sample from here on, with a choice that was made elsewhere.
@@ -40,29 +36,17 @@ class PulseStream {
   [[nodiscard]] const std::optional<ChannelChoice>& choice() const { return choice_; }
 
  private:
-  struct Channel {
-    Resampler resampler;
-    /// Less `level`, so that floats hold raw optical counts well.
-    History<float> recent;
-    double level = 0;
-    std::optional<std::int64_t> last_cell;
-  };
-
-  void weigh_channels(double elapsed_s, const Frame& frame);
-  void keep(Channel& channel, std::int64_t cell, double value);
   void vote();
   void emit(std::int64_t cell, double value);
 
   Sensor sensor_;
+  PulseCheck& check_;
   double rate_hz_;
   Sink sink_;
-  PulseCheck check_;
+  PulseProbe probe_;
   ChannelVote vote_;
-  std::vector<Channel> channels_;
-  std::vector<double> window_;
   std::optional<ChannelChoice> choice_;
   std::optional<double> origin_s_;
-  double next_vote_s_ = 0;
   std::optional<std::int64_t> last_emitted_;
 };
 

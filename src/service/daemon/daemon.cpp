@@ -55,7 +55,7 @@ class Daemon {
  public:
   Daemon(const ServeSettings& settings, const platform::Settings& actions, bool demo)
       : settings_(settings),
-        actions_(actions, desktop_listener()),
+        actions_(actions, desktop_listener(actions.enrol_within_s)),
         database_(database_of(settings, demo)),
         lock_(database_),
         guard_model_(models::Job::guard, models::Method::standard, settings.guard_model),
@@ -109,23 +109,26 @@ class Daemon {
   }
 
   void act(const std::string& wearable, const session::Event& event) {
-    if (settings_.wearable.value_or(wearable) != wearable) return;
-    if (event.state == session::State::trusted) actions_.enrolled();
-    if (event.state == session::State::locked)
-      actions_.lock({wearable, std::string(describe(event.reason))});
+    if (settings_.wearable.value_or(wearable) == wearable) actions_.act_on(wearable, event);
   }
 
-  platform::Listener desktop_listener() {
-    return {
-        .unlocked =
-            [this] { loop_.post([this] { service_.desktop_unlocked(*settings_.wearable); }); },
-        .locked = [this](const std::string&) { loop_.post([this] { service_.desktop_locked(); }); },
-        .ended =
-            [this](const std::string& why) {
-              print_message(why);
-              loop_.post([this] { wind_down(); });
-            },
-        .trouble = print_message};
+  platform::Listener desktop_listener(double within_s) {
+    return {.unlocked =
+                [this, within_s] {
+                  loop_.post([this, within_s] {
+                    service_.desktop_unlocked(*settings_.wearable, within_s);
+                  });
+                },
+            .locked =
+                [this](session::Reason reason) {
+                  loop_.post([this, reason] { service_.desktop_locked(reason); });
+                },
+            .ended =
+                [this](const std::string& why) {
+                  print_message(why);
+                  loop_.post([this] { wind_down(); });
+                },
+            .trouble = print_message};
   }
 
   void greet() {
@@ -139,6 +142,7 @@ class Daemon {
   }
 
   void wind_down() {
+    service_.stop();
     server_.say_goodbye();
     loop_.after(kFarewellS, [this] { loop_.stop(); });
   }

@@ -1,11 +1,10 @@
+#include "core/session/authenticator.hpp"
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
-#include "core/session/attempt_limits.hpp"
-#include "core/session/chain.hpp"
-#include "core/session/wearer.hpp"
-#include "core/signal/clock_fit.hpp"
 #include "io/models/shipped.hpp"
 #include "sim/draws.hpp"
 #include "sim/simulator.hpp"
@@ -25,7 +24,7 @@ class Flow {
  public:
   explicit Flow(io::Recording ring) : ring_(std::move(ring)) { states.reserve(100); }
 
-  void begin_match() { wearer.begin_match(attempt_, now_s_); }
+  void begin_match() { authenticator.begin_match(attempt_, now_s_); }
 
   /// The token's frames come `token_delay_s` late.
   void play_until(double end_s, double token_delay_s = 0) {
@@ -33,20 +32,24 @@ class Flow {
       for (; token_.frames[token_at_].time_s + token_delay_s < now_s_; ++token_at_) {
         Frame frame = token_.frames[token_at_];
         frame.delay_s = token_delay_s;
-        wearer.push_token(frame);
+        authenticator.push_token(frame);
       }
-      while (ring_.frames[ring_at_].time_s < now_s_) wearer.push(ring_.frames[ring_at_++]);
-      wearer.advance(now_s_);
+      while (ring_.frames[ring_at_].time_s < now_s_) authenticator.push(ring_.frames[ring_at_++]);
+      authenticator.advance(now_s_);
     }
   }
 
   std::vector<State> states;
   session::Event last{};
-  session::Wearer wearer{Sensor{}, models::shipped("guard-default"),
-                         [this](const session::Event& event) {
-                           states.push_back(event.state);
-                           last = event;
-                         }};
+  session::Authenticator authenticator{
+      {.make_recogniser = [] { return guard::make_recogniser(models::shipped("guard-default")); },
+       .on_event =
+           [this](const session::Event& event) {
+             states.push_back(event.state);
+             last = event;
+           },
+       .matches = true},
+      Sensor{}};
 
  private:
   io::Recording ring_;
@@ -62,9 +65,9 @@ io::Recording ring_of(int person, const std::optional<sim::HandOver>& hand_over 
   return sim::record(Person(person), sim::ring(), 400, hand_over);
 }
 
-TEST(Wearer, EnrolsFromTheBeatsThatMatchedAndAllocatesNothing) {
+TEST(Authenticator, EnrolsFromTheBeatsThatMatchedAndAllocatesNothing) {
   Flow by_login(ring_of(1));
-  by_login.wearer.log_in(0);
+  by_login.authenticator.log_in(0);
   by_login.play_until(60);
 
   Flow by_match(ring_of(1));
@@ -72,33 +75,33 @@ TEST(Wearer, EnrolsFromTheBeatsThatMatchedAndAllocatesNothing) {
   by_match.begin_match();
   by_match.play_until(60);
   EXPECT_EQ(test::allocation_count(), allocations);
-  EXPECT_EQ(by_match.wearer.take_result()->decision(), Decision::accept);
+  EXPECT_EQ(by_match.authenticator.result()->decision(), Decision::accept);
   EXPECT_THAT(by_match.states, ElementsAre(State::enrolling, State::trusted));
   // The seconds that the match took weren't lost to the enrolment.
   EXPECT_EQ(by_match.last.time_s, by_login.last.time_s);
 }
 
-TEST(Wearer, AStrangerIsNeverOpenedThoughTheirBeatsEnrol) {
+TEST(Authenticator, AStrangerIsNeverOpenedThoughTheirBeatsEnrol) {
   Flow flow(ring_of(2));
   flow.begin_match();
   flow.play_until(90);
-  EXPECT_EQ(flow.wearer.take_result()->decision(), Decision::reject);
+  EXPECT_EQ(flow.authenticator.result()->decision(), Decision::reject);
   EXPECT_THAT(flow.states, testing::IsEmpty());
 }
 
-TEST(Wearer, ABriefUnlikePulseLocksThoughItIsNoReject) {
+TEST(Authenticator, ABriefUnlikePulseLocksThoughItIsNoReject) {
   int retries = 0;
   for (int ahead_s = 1; ahead_s < 20; ++ahead_s) {
     io::Recording replay = sim::record(Person(1), sim::ring(), 30);
     for (Frame& frame : replay.frames) frame.time_s -= ahead_s;
     std::erase_if(replay.frames, [](const Frame& frame) { return frame.time_s < 0; });
     Flow flow(replay);
-    flow.wearer.log_in(0);
+    flow.authenticator.log_in(0);
     flow.begin_match();
     flow.play_until(6.5);
-    flow.wearer.end_token();
+    flow.authenticator.end_side(match::Side::token);
     flow.play_until(8);
-    const auto result = flow.wearer.take_result();
+    const auto result = flow.authenticator.result();
     ASSERT_TRUE(result);
     if (result->reason != match::Reason::briefly_unlike) continue;
     ++retries;
@@ -107,12 +110,50 @@ TEST(Wearer, ABriefUnlikePulseLocksThoughItIsNoReject) {
   EXPECT_GT(retries, 0);
 }
 
-TEST(Wearer, AHandOverAfterTheMatchedBeatsSpoilsALateAccept) {
+TEST(Authenticator, AHandOverAfterTheMatchedBeatsSpoilsALateAccept) {
   Flow flow(ring_of(1, sim::HandOver{Person(2), 12, 1}));
   flow.begin_match();
   flow.play_until(60, 15);
-  EXPECT_EQ(flow.wearer.take_result()->reason, match::Reason::holes);
+  EXPECT_NE(flow.authenticator.result()->decision(), Decision::accept);
   EXPECT_THAT(flow.states, testing::IsEmpty());
+}
+
+TEST(Authenticator, AnAcceptThatComesAfterTheEnrolmentGoesStraightToTrusted) {
+  Flow flow(ring_of(1));
+  flow.begin_match();
+  flow.play_until(40, 21);
+  EXPECT_THAT(flow.states, ElementsAre(State::trusted));
+  EXPECT_EQ(flow.last.opened_by, session::Opening::match);
+}
+
+TEST(Authenticator, ADesktopWaitsForItsSensorAndIsNotKeptOpenByAnUnplugging) {
+  Flow flow(ring_of(1));
+  flow.authenticator.disconnect(0, Reason::unplugged);
+  flow.authenticator.unlock_desktop(0, 180);
+  flow.play_until(15);
+  flow.authenticator.lose_sensor(15, Reason::contact_lost);
+  flow.authenticator.connect({});
+  flow.play_until(60);
+  EXPECT_THAT(flow.states, ElementsAre(State::enrolling, State::trusted));
+  EXPECT_EQ(flow.last.matched_state(), State::locked);
+  flow.authenticator.disconnect(60, Reason::unplugged);
+  flow.authenticator.unlock_desktop(60, 180);
+  flow.play_until(100);
+  EXPECT_EQ(flow.last.reason, Reason::not_worn);
+  EXPECT_EQ(flow.last.time_s, 90);
+}
+
+TEST(Authenticator, ADesktopsDeadlineOutlastsAMatchAndEndsWithItsLock) {
+  for (const bool locked_again : {false, true}) {
+    Flow flow(ring_of(1));
+    flow.authenticator.unlock_desktop(0, 15);
+    flow.begin_match();
+    flow.play_until(12);
+    ASSERT_EQ(flow.last.opened_by, session::Opening::match);
+    if (locked_again) flow.authenticator.lock_desktop(12, Reason::screen_locked);
+    flow.play_until(40);
+    EXPECT_EQ(flow.last.reason, locked_again ? Reason::enrolled : Reason::not_enrolled);
+  }
 }
 
 io::Recording poor_from(double from_s, double to_s, io::Recording ring) {
@@ -129,7 +170,7 @@ io::Recording poor_from(double from_s, double to_s, io::Recording ring) {
   return ring;
 }
 
-TEST(Wearer, AMatchInDoubtRestoresTrustAndTheGuardGoesOn) {
+TEST(Authenticator, AMatchInDoubtRestoresTrustAndTheGuardGoesOn) {
   // The template is another's, so only the match can end the doubt.
   io::Recording ring = poor_from(60, 100, ring_of(3, sim::HandOver{Person(1), 80}));
   const io::Recording stranger = ring_of(2);
@@ -137,21 +178,21 @@ TEST(Wearer, AMatchInDoubtRestoresTrustAndTheGuardGoesOn) {
     if (ring.frames[i].time_s > 200) ring.frames[i] = stranger.frames[i];
   }
   Flow flow(ring);
-  flow.wearer.log_in(0);
+  flow.authenticator.log_in(0);
   flow.play_until(101);
-  ASSERT_EQ(flow.wearer.state(), State::doubt);
+  ASSERT_EQ(flow.authenticator.state(), State::doubt);
   flow.states.clear();
   flow.begin_match();
   flow.play_until(200);
   EXPECT_THAT(flow.states, ElementsAre(State::trusted));
   EXPECT_EQ(flow.last.reason, Reason::matched);
   flow.play_until(390);
-  EXPECT_EQ(flow.wearer.state(), State::locked);
+  EXPECT_EQ(flow.authenticator.state(), State::locked);
 }
 
-TEST(Wearer, ARejectLocksAndLostContactEndsAMatch) {
+TEST(Authenticator, ARejectLocksAndLostContactEndsAMatch) {
   Flow flow(ring_of(2));
-  flow.wearer.log_in(0);
+  flow.authenticator.log_in(0);
   flow.play_until(60);
   flow.begin_match();
   flow.play_until(95);
@@ -160,9 +201,9 @@ TEST(Wearer, ARejectLocksAndLostContactEndsAMatch) {
   Flow owner(ring_of(1));
   owner.begin_match();
   owner.play_until(3);
-  owner.wearer.lock(3, Reason::contact_lost);
+  owner.authenticator.lock(3, Reason::contact_lost);
   owner.play_until(40);
-  EXPECT_EQ(owner.wearer.take_result()->decision(), Decision::retry);
+  EXPECT_EQ(owner.authenticator.result()->decision(), Decision::retry);
   EXPECT_THAT(owner.states, testing::IsEmpty());
 }
 
@@ -180,73 +221,14 @@ TEST(Session, AHoleLocksTrustThatHasNoTemplateYet) {
 TEST(AttemptLimits, FiveFailuresBringGrowingWaitsAndFiftyDisable) {
   session::AttemptLimits limits;
   for (int i = 0; i < 4; ++i) limits.count_failure(0);
-  EXPECT_TRUE(limits.allows(0));
+  EXPECT_EQ(limits.wait_s(0), 0);
   limits.count_failure(100);
-  EXPECT_FALSE(limits.allows(129));
-  EXPECT_TRUE(limits.allows(130));
+  EXPECT_EQ(limits.wait_s(129), 1);
+  EXPECT_EQ(limits.wait_s(130), 0);
   EXPECT_EQ(session::AttemptLimits(10, 0).wait_s(0), 60);
-  EXPECT_TRUE(session::AttemptLimits(49, 0).allows(3600));
-  EXPECT_FALSE(session::AttemptLimits(50, 0).allows(1e9));
-}
-
-TEST(Chain, IsBoundedHasNoLoopsAndFallsWithItsRoot) {
-  session::Chain chain(8, 1000);
-  chain.add_root(1, 0);
-  EXPECT_FALSE(chain.add_vouched(9, 2));
-  EXPECT_TRUE(chain.add_vouched(1, 2));
-  EXPECT_FALSE(chain.add_vouched(2, 1));
-  EXPECT_FALSE(chain.add_vouched(2, 2));
-  EXPECT_TRUE(chain.add_vouched(2, 3));
-  EXPECT_FALSE(chain.add_vouched(3, 4));
-  chain.add_root(5, 500);
-  EXPECT_FALSE(chain.add_vouched(5, 1)) << "3 would hang three below";
-  EXPECT_FALSE(chain.next_fall(999));
-
-  chain.remove(1);
-  EXPECT_FALSE(chain.may_vouch(2));
-  std::vector<session::Chain::Id> fallen;
-  while (const auto fall = chain.next_fall(0)) {
-    fallen.push_back(fall->id);
-    chain.remove(fall->id);
-  }
-  EXPECT_THAT(fallen, ElementsAre(2, 3));
-}
-
-TEST(Chain, ALinkExpiresWithTheSessionThatVouchedEvenIfTheRootIsRenewed) {
-  session::Chain chain(8, 1000);
-  chain.add_root(1, 0);
-  chain.add_vouched(1, 2);
-  chain.add_root(1, 900);
-  EXPECT_EQ(chain.next_fall(1000)->id, 2);
-}
-
-double device_clock(double host_s) {
-  return 3 + host_s * 1.002;
-}
-
-TEST(ClockFit, FindsOffsetAndDriftThroughJitter) {
-  for (int seed = 0; seed < 20; ++seed) {
-    sim::Draws random(seed, 0);
-    const auto delay = [&] { return 0.02 + 0.18 * random.uniform(); };
-    signal::ClockFit two_way;
-    signal::ClockFit one_way;
-    for (int i = 0; i < 300; ++i) {
-      const double now_s = 1000 + 0.2 * i;
-      two_way.round_trip(now_s - delay(), device_clock(now_s), now_s + delay());
-      one_way.arrived(device_clock(now_s), now_s + delay());
-    }
-    EXPECT_NEAR(two_way.line()->to_host(device_clock(1090)), 1090, 0.025);
-    EXPECT_NEAR(two_way.line()->drift, -0.002, 0.0004);
-    EXPECT_NEAR(two_way.uncertainty_s(), 0.02, 0.006);
-    EXPECT_NEAR(one_way.line()->to_host(device_clock(1090)), 1090.02, 0.025);
-    EXPECT_LT(one_way.uncertainty_s(), 0.05);
-  }
-}
-
-TEST(ClockFit, AClockThatStepsIsWhollyUncertain) {
-  signal::ClockFit fit;
-  for (int i = 0; i < 20; ++i) fit.round_trip(i, i + (i < 10 ? 0.005 : 0.5), i + 0.01);
-  EXPECT_EQ(fit.uncertainty_s(), HUGE_VAL);
+  EXPECT_EQ(session::AttemptLimits(49, 0).wait_s(3600), 0);
+  EXPECT_FALSE(session::AttemptLimits(49).disabled());
+  EXPECT_TRUE(session::AttemptLimits(50).disabled());
 }
 
 }  // namespace

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "cli/guard_actions.hpp"
+#include "cli/terminal/command_line.hpp"
+#include "core/session/authenticator.hpp"
+#include "io/source.hpp"
+
+namespace samepulse::cli {
+
+/// Feeds an authenticator from a source and the desktop, prints its events, and acts on its locks.
+/// A login is an unlock of the tied desktop session, or with no tie the first frame.
+class GuardDriver {
+ public:
+  struct Options {
+    std::function<std::unique_ptr<guard::Recogniser>()> make_recogniser;
+    bool keep_going = false;
+    bool json = false;
+  };
+
+  GuardDriver(const Options& options, GuardActions& actions);
+
+  /// Before the frames of each source.
+  void connect(const io::SourceInfo& info);
+  void disconnect(session::Reason reason);
+  void lock(session::Reason reason) { authenticator_.lock(now_s_, reason); }
+
+  /// These return whether to go on. Times are the source's.
+  bool push(const Frame& frame);
+  bool advance(double now_s);
+  /// Hears the desktop and the signals.
+  bool tick();
+
+  [[nodiscard]] terminal::Exit finish(const std::string& input,
+                                      const std::optional<std::string>& trouble) const;
+
+ private:
+  [[nodiscard]] bool goes_on() const { return !stopped_ && (!ends_at_lock_ || !lock_); }
+  void hear(const session::Event& event);
+  void print(const session::Event& event) const;
+
+  GuardActions& actions_;
+  bool tied_;
+  bool ends_at_lock_;
+  bool json_;
+  session::Authenticator authenticator_;
+
+  /// The authenticator's time. It goes by the source's clock, and while there is none by the
+  /// host's.
+  double now_s_ = 0;
+  double host_s_;
+  /// Added to the times of the source, from its first frame on.
+  std::optional<double> shift_s_;
+  std::optional<double> first_frame_s_;
+
+  bool has_printed_ = false;
+  bool was_trusted_ = false;
+  std::optional<session::Reason> lock_;
+  bool stopped_ = false;
+};
+
+}  // namespace samepulse::cli

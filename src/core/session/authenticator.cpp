@@ -1,0 +1,212 @@
+// Logins, frames, the time and locks, and the events that come of them.
+#include "core/session/authenticator.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace samepulse::session {
+namespace {
+
+/// A time that is told may lag the latest by this much. More is a step of the clock.
+constexpr double kMostDisorderS = 2;
+/// One frame at the lowest rate. A state that ends sooner, within one call, never held.
+constexpr double kInstantS = 0.05;
+
+}  // namespace
+
+Authenticator::Authenticator(Setup setup)
+    : setup_(std::move(setup)),
+      enrolments_{{{make_session(0)}, {make_session(1)}}},
+      limits_(setup_.limits) {
+  if (setup_.chain != nullptr) setup_.chain->members_.push_back(this);
+}
+
+Authenticator::Authenticator(Setup setup, Sensor sensor) : Authenticator(std::move(setup)) {
+  connect(sensor);
+}
+
+Authenticator::~Authenticator() {
+  if (setup_.chain == nullptr) return;
+  std::erase(setup_.chain->members_, this);
+  standing_.state = State::locked;
+  let_down_the_vouched();
+}
+
+Session Authenticator::make_session(std::size_t index) {
+  return {setup_.deadlines, [this, index](const Event& event) {
+            if (index == current_) hear(event);
+          }};
+}
+
+void Authenticator::connect(Sensor sensor) {
+  disconnect(now_s_, Reason::disconnected);
+  sensor_ = sensor;
+  const auto equip = [&](Enrolment& enrolment) {
+    enrolment.guard = std::make_unique<Guard>(sensor, setup_.make_recogniser(), enrolment.session);
+  };
+  if (setup_.matches) equip(candidate());
+  equip(current());
+  wear_ = std::make_unique<WearWatch>(sensor, current().guard->check());
+  if (current().session.awaits_signal()) current().guard->begin(now_s_);
+}
+
+void Authenticator::disconnect(double now_s, Reason reason) {
+  lose_sensor(now_s, reason);
+  wear_.reset();
+  for (Enrolment& enrolment : enrolments_) enrolment.guard.reset();
+  wear_holds_signal_ = false;
+  asked_s_ = -HUGE_VAL;
+}
+
+void Authenticator::Enrolment::open(double now_s, double from_s, Session::Signal signal) {
+  if (guard) guard->begin(from_s);
+  session.open(now_s, signal);
+}
+
+void Authenticator::log_in(double now_s) {
+  advance(now_s);
+  // Its accept would put beats from before the login in place.
+  drop_match();
+  limits_.clear();
+  open_by_password(now_s_, Session::Signal::due);
+  finish_call();
+}
+
+void Authenticator::unlock_desktop(double now_s, double within_s) {
+  advance(now_s);
+  if (standing_.matched_state() == State::locked)
+    open_by_password(now_s_, Session::Signal::awaited);
+  current().session.impose({.trusted_by_s = now_s_ + within_s});
+  finish_call();
+}
+
+void Authenticator::lock_desktop(double now_s, Reason reason) {
+  current().session.waive_trust();
+  if (opened_by_ == Opening::password) current().session.lock(std::max(now_s, now_s_), reason);
+  finish_call();
+}
+
+void Authenticator::open_by_password(double from_s, Session::Signal signal) {
+  opened_by_ = Opening::password;
+  token_.reset();
+  current().open(now_s_, from_s, signal);
+  current().session.impose({.worn_by_s = now_s_ + setup_.deadlines.worn_within});
+  hear({now_s_, State::enrolling, Reason::opened});
+}
+
+void Authenticator::push(const Frame& frame) {
+  const double known_s = frame.time_s + frame.delay_s;
+  if (!current().guard || !std::isfinite(known_s) || frame.time_s <= last_frame_s_) return;
+  last_frame_s_ = frame.time_s;
+  clock_s_ = std::max(clock_s_, frame.time_s);
+  now_s_ = std::max(now_s_, known_s);
+  if (frame.contact.on_skin == 0) return lose_sensor(now_s_, Reason::contact_lost);
+  if (setup_.logs_in_again) log_in_again_if_it_moves(frame);
+
+  current().guard->push(frame);
+  if (watches_wear()) {
+    wear_holds_signal_ = true;
+    if (wear_->push(frame)) current().session.worn(now_s_);
+  }
+  if (match_) {
+    candidate().guard->push(frame);
+    restart_candidate_if_broken();
+    match_->attempt->push(match::Side::wearable, frame);
+    settle();
+  }
+  finish_call();
+}
+
+/// A flat line would only lock again.
+void Authenticator::log_in_again_if_it_moves(const Frame& frame) {
+  bool moves = false;
+  for (std::size_t i = 0; i < sensor_.channels; ++i) {
+    if (std::isnan(frame.pulse[i])) continue;
+    moves = std::exchange(last_pulse_[i], frame.pulse[i]) != frame.pulse[i] || moves;
+  }
+  if (moves && state() == State::locked) open_by_password(frame.time_s, Session::Signal::due);
+}
+
+/// For the wait after a login, and to know whether a try is worth counting.
+bool Authenticator::watches_wear() const {
+  return enrolments_[current_].session.is_enrolling() ||
+         (setup_.store_limits && standing_.matched_state() != State::trusted);
+}
+
+void Authenticator::advance(double now_s) {
+  // Or nothing would be judged, and no deadline pass, until the clock had caught up.
+  if (now_s < clock_s_ - kMostDisorderS) {
+    lock(now_s_, Reason::hole);
+    now_s_ = clock_s_ = last_frame_s_ = asked_s_ = -HUGE_VAL;
+    limits_ = AttemptLimits(limits_.failures());
+  }
+  told_s_ = now_s;
+  clock_s_ = std::max(clock_s_, now_s);
+  now_s_ = std::max(now_s_, now_s);
+  if (limits_.failures() > 0 && !limits_.failed_s()) limits_.restart_wait(now_s_);
+  current().session.advance(now_s_);
+  if (match_) {
+    restart_candidate_if_broken();
+    match_->attempt->advance(now_s_);
+    settle();
+  }
+  finish_call();
+}
+
+void Authenticator::lock(double now_s, Reason reason) {
+  // The match is given no more time, since that could let a waiting accept through.
+  now_s_ = std::max(now_s_, now_s);
+  current().session.lock(now_s_, reason);
+  if (match_) turn_away(match::Reason::holes);
+  finish_call();
+}
+
+void Authenticator::lose_sensor(double now_s, Reason reason) {
+  if (!current().session.awaits_signal()) return lock(now_s, reason);
+  now_s_ = std::max(now_s_, now_s);
+  current().session.advance(now_s_);
+  if (match_) turn_away(match::Reason::holes);
+  finish_call();
+}
+
+std::optional<double> Authenticator::suspicion() const {
+  const Enrolment& enrolment = enrolments_[current_];
+  if (enrolment.session.state() == State::locked || enrolment.session.is_enrolling())
+    return std::nullopt;
+  return enrolment.guard->suspicion();
+}
+
+void Authenticator::hear(const Event& event) {
+  tell_if_older_than(event.time_s);
+  untold_ = {event.time_s, event.state, event.reason, opened_by_};
+}
+
+/// A lock is told however short it is.
+void Authenticator::tell_if_older_than(double time_s) {
+  if (untold_ && (untold_->state == State::locked || untold_->time_s < time_s - kInstantS)) tell();
+}
+
+void Authenticator::tell() {
+  const Event event = *std::exchange(untold_, std::nullopt);
+  if (event.state == state() &&
+      (state() == State::locked || event.opened_by == standing_.opened_by))
+    return;
+  if (event.matched_state() != standing_.matched_state()) asked_s_ = -HUGE_VAL;
+  if (event.state == State::locked) token_.reset();
+  standing_ = event;
+  if (setup_.on_event) setup_.on_event(event);
+  let_down_the_vouched();
+}
+
+void Authenticator::finish_call() {
+  if (untold_) tell();
+  for (const Enrolment& enrolment : enrolments_) {
+    if (enrolment.guard) enrolment.guard->forget_if_locked();
+  }
+  if (wear_holds_signal_ && !watches_wear()) {
+    wear_holds_signal_ = false;
+    wear_->reset();
+  }
+}
+
+}  // namespace samepulse::session

@@ -1,0 +1,88 @@
+#include "core/session/wear_watch.hpp"
+
+#include "core/signal/wipe.hpp"
+
+namespace samepulse::session {
+namespace {
+
+/// Of the slope, in one second.
+constexpr std::size_t kSteps = 32;
+/// The slope of a wrist's signal has about 0.8, and that of a wristband on a table at most 0.55.
+constexpr double kLeastSmoothness = 0.6;
+/// The range of the logarithm of its size, plus the mean evidence of a pulse. Steady noise has
+/// about 0.4 and 0.55.
+constexpr double kLeastLiveliness = 1.2;
+/// Seconds left out at each end of that range, so that a knock or a shadow counts for nothing.
+constexpr std::size_t kTrim = 4;
+
+}  // namespace
+
+WearWatch::WearWatch(Sensor sensor, signal::PulseCheck& check)
+    : check_(check),
+      stride_(signal::samples_in(1.0 / kSteps, check.input_rate_hz())),
+      probe_(sensor, check.input_rate_hz()),
+      seconds_(sensor.channels, signal::History<Second>(kSeconds)) {}
+
+bool WearWatch::push(const Frame& frame) {
+  if (!probe_.push(frame)) return false;
+  bool worn = false;
+  for (std::size_t i = 0; i < seconds_.size(); ++i) {
+    // A channel that has stopped would show its last window for ever.
+    if (!signal::is_sample(frame.pulse[i])) continue;
+    const signal::Values window = probe_.window(i);
+    if (window.size() < (2 * kSteps + 1) * stride_) continue;
+    const signal::PulseEvidence evidence = check_.judge(window);
+    if (evidence.plausible()) pulse_s_ = frame.time_s;
+    for (const std::size_t age : {2, 1})
+      seconds_[i].push(describe(window.last((age * kSteps + 1) * stride_), evidence.strength));
+    worn = worn || evidence.heartlike() || is_restless_body(seconds_[i]);
+  }
+  return worn;
+}
+
+WearWatch::Second WearWatch::describe(signal::Values second, double strength) const {
+  std::array<double, kSteps> slope{};
+  std::array<double, kSteps> ramp{};
+  for (std::size_t i = 0; i < kSteps; ++i) {
+    slope[i] = signal::mean(second.subspan((i + 1) * stride_, stride_)) -
+               signal::mean(second.subspan(i * stride_, stride_));
+    ramp[i] = static_cast<double>(i) - (kSteps - 1) / 2.0;
+  }
+  // Without its own trend, or slow drift would pass for smooth.
+  const double level = signal::mean(slope);
+  const double trend = signal::dot(slope, ramp) / signal::dot(ramp, ramp);
+  for (std::size_t i = 0; i < kSteps; ++i) slope[i] -= level + trend * ramp[i];
+  const double energy = signal::dot(slope, slope) + 1e-300;
+  return {static_cast<float>(std::log(energy) / 2),
+          static_cast<float>(signal::dot(slope, std::span(slope).subspan(1)) / energy),
+          static_cast<float>(strength)};
+}
+
+bool WearWatch::is_restless_body(const signal::History<Second>& seconds) {
+  if (std::cmp_less(seconds.count(), kSeconds)) return false;
+  std::array<double, kSeconds> log_sizes{};
+  std::array<double, kSeconds> smoothness{};
+  double strength = 0;
+  for (std::size_t i = 0; i < kSeconds; ++i) {
+    const Second second = seconds[seconds.count() - 1 - static_cast<std::int64_t>(i)];
+    log_sizes[i] = second.log_size;
+    smoothness[i] = second.smoothness;
+    strength += second.strength / kSeconds;
+  }
+  std::ranges::sort(log_sizes);
+  const double range = log_sizes[kSeconds - 1 - kTrim] - log_sizes[kTrim];
+  // A lamp has no strength at all, however its brightness changes.
+  return strength > 0 && signal::median(smoothness) > kLeastSmoothness &&
+         range + strength >= kLeastLiveliness;
+}
+
+void WearWatch::reset() {
+  signal::wipe_stack();
+  probe_.reset();
+  check_.wipe();
+  for (auto& seconds : seconds_) seconds.clear();
+  pulse_s_ = -HUGE_VAL;
+  signal::keep_writes(this);
+}
+
+}  // namespace samepulse::session

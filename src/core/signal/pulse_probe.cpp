@@ -1,0 +1,63 @@
+#include "core/signal/pulse_probe.hpp"
+
+#include <stdexcept>
+
+namespace samepulse::signal {
+namespace {
+
+constexpr double kTicksPerS = 1e5;
+
+}  // namespace
+
+PulseProbe::PulseProbe(Sensor sensor, double rate_hz)
+    : rate_hz_(rate_hz), window_(samples_in(kWindowS, rate_hz)) {
+  if (sensor.channels < 1 || sensor.channels > kMaxChannels) {
+    throw std::invalid_argument("a sensor has 1 to 8 channels");
+  }
+  channels_.assign(sensor.channels, {Resampler(rate_hz), History<float>(window_.size()), 0, {}});
+}
+
+bool PulseProbe::push(const Frame& frame) {
+  if (frame.clock_stepped) cut();
+  if (!origin_s_) origin_s_ = frame.time_s;
+  // Rounding that depends on the clock's origin must not move a check, and with it every window.
+  const double elapsed_s = std::round((frame.time_s - *origin_s_) * kTicksPerS) / kTicksPerS;
+  for (std::size_t i = 0; i < channels_.size(); ++i) {
+    Channel& channel = channels_[i];
+    channel.resampler.push(elapsed_s, frame.pulse[i], [&](std::int64_t cell, double value) {
+      if (std::exchange(channel.last_cell, cell) != cell - 1) {
+        channel.recent.clear();
+        channel.level = value;
+      }
+      channel.recent.push(static_cast<float>(value - channel.level));
+    });
+  }
+  if (elapsed_s < due_s_) return false;
+  due_s_ = elapsed_s + kEveryS - 0.5 / kTicksPerS;
+  return true;
+}
+
+void PulseProbe::cut() {
+  for (Channel& channel : channels_) channel.resampler.cut();
+}
+
+void PulseProbe::reset() {
+  for (Channel& channel : channels_) {
+    channel.resampler = Resampler(rate_hz_);
+    channel.recent.clear();
+    channel.level = 0;
+    channel.last_cell.reset();
+  }
+  std::ranges::fill(window_, 0);
+  origin_s_.reset();
+  due_s_ = 0;
+}
+
+Values PulseProbe::window(std::size_t channel) {
+  const History<float>& recent = channels_[channel].recent;
+  const auto window = std::span(window_).first(std::min(std::ssize(window_), recent.count()));
+  recent.copy(recent.count() - std::ssize(window), window);
+  return window;
+}
+
+}  // namespace samepulse::signal

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/signal/frame.hpp"
+#include "core/signal/history.hpp"
+#include "core/signal/resampler.hpp"
+#include "core/signal/statistics.hpp"
+
+namespace samepulse::signal {
+
+/// Keeps the last 8 s of each pulse channel on an even grid, to be checked for a pulse every 2 s.
+class PulseProbe {
+ public:
+  static constexpr double kWindowS = 8;
+  static constexpr double kEveryS = 2;
+
+  struct Channel {
+    Resampler resampler;
+    /// Since the last hole, and less `level`, so that floats hold raw optical counts well.
+    History<float> recent;
+    double level = 0;
+    std::optional<std::int64_t> last_cell;
+  };
+
+  PulseProbe(Sensor sensor, double rate_hz);
+
+  /// Returns whether a check is due.
+  bool push(const Frame& frame);
+  /// The next frame follows a hole.
+  void cut();
+  /// Starts over, and wipes the signal.
+  void reset();
+
+  /// The channel's last 8 s, or as much as has come since a hole. It lasts until the next call.
+  Values window(std::size_t channel);
+  [[nodiscard]] bool is_whole(Values window) const { return window.size() == window_.size(); }
+
+  /// Their cells count from the first frame.
+  [[nodiscard]] std::span<Channel> channels() { return channels_; }
+
+ private:
+  double rate_hz_;
+  std::vector<Channel> channels_;
+  std::vector<double> window_;
+  std::optional<double> origin_s_;
+  double due_s_ = 0;
+};
+
+}  // namespace samepulse::signal

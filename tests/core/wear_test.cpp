@@ -1,0 +1,83 @@
+#include <gtest/gtest.h>
+
+#include "io/models/shipped.hpp"
+#include "io/open_recording.hpp"
+#include "sim/simulator.hpp"
+#include "support/files.hpp"
+#include "support/guarded.hpp"
+#include "support/signals.hpp"
+
+/// The wait for a worn sensor after a login.
+namespace samepulse {
+namespace {
+
+using session::Reason;
+
+/// The event that ends the enrolment.
+session::Event outcome(const io::Recording& recording, double from_s = 0) {
+  test::Guarded guarded(models::shipped("guard-default"), recording.info.sensor());
+  guarded.authenticator.unlock_desktop(from_s, 180);
+  for (std::size_t i = 0; i < recording.frames.size() && guarded.events.size() < 2; ++i)
+    guarded.authenticator.push(recording.frames[i]);
+  return guarded.events.back();
+}
+
+io::Recording real(const std::string& name) {
+  return io::read_all(*io::open_recording(test::shared("data") / name));
+}
+
+TEST(Wear, AnUnwornSensorLocksAt30SecondsWhateverItGives) {
+  sim::Draws draws(1, 0);
+  double walk = 0;
+  const std::vector<std::function<double(double)>> kinds{
+      [](double) { return 7.0; },
+      [&](double) { return 512 + std::floor(2 * draws.uniform()); },
+      [&](double) { return 2000 + 2 * draws.normal(); },
+      [&](double) { return walk += draws.normal(); },
+      [&](double time_s) { return std::round(100 * std::sin(0.6 * time_s) + draws.normal()); },
+      [&](double time_s) { return (time_s < 12 ? 100 : 900) + draws.normal(); }};
+  for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+    for (const double rate_hz : {20, 25, 64, 100, 400}) {
+      const session::Event event = outcome(test::sampled(rate_hz, 60, kinds[kind]));
+      EXPECT_EQ(event.state, session::State::locked) << kind << " at " << rate_hz;
+      EXPECT_LE(event.time_s, 30) << kind << " at " << rate_hz;
+    }
+  }
+}
+
+TEST(Wear, ASensorThatIsPutOnInTimeEnrols) {
+  for (const double noise : {0, 1}) {
+    sim::Draws draws(1, 0);
+    io::Recording ring = sim::record(sim::Person(1), sim::ring(), 80);
+    for (Frame& frame : ring.frames) {
+      if (frame.time_s < 18) frame.pulse[0] = 7 + noise * std::floor(2 * draws.uniform());
+    }
+    EXPECT_EQ(outcome(ring).reason, Reason::enrolled) << noise;
+  }
+}
+
+TEST(WearOnRealData, ABandOnATableLocksAt30Seconds) {
+  REQUIRE_SHARED("data/take-offs");
+  for (const char* name : {"off3", "off4", "off5", "off6", "off7"}) {
+    const io::Recording band = real(std::string("take-offs/") + name + ".hea");
+    for (const double from_s : {640, 680, 700}) {
+      const session::Event event = outcome(band, from_s);
+      EXPECT_EQ(event.reason, Reason::not_worn) << name << " from " << from_s;
+      EXPECT_EQ(event.time_s, from_s + 30) << name;
+    }
+  }
+}
+
+TEST(WearOnRealData, RestlessWristsAreSeldomTakenForUnworn) {
+  REQUIRE_SHARED("data/take-offs");
+  int unworn = 0;
+  for (const char* name : {"off1", "off2", "off3", "off4", "off5", "off9"}) {
+    const io::Recording band = real(std::string("take-offs/") + name + ".hea");
+    for (int from_s = 0; from_s < 400; from_s += 50)
+      unworn += outcome(band, from_s).reason == Reason::not_worn ? 1 : 0;
+  }
+  EXPECT_LE(unworn, 2) << "of 48 logins of nurses at work";
+}
+
+}  // namespace
+}  // namespace samepulse
