@@ -11,7 +11,7 @@ constexpr std::size_t kSteps = 32;
 constexpr double kLeastSmoothness = 0.6;
 /// The range of the logarithm of its size, plus the mean evidence of a pulse. Steady noise has
 /// about 0.4 and 0.55.
-constexpr double kLeastLiveliness = 1.2;
+constexpr double kLeastLiveliness = 1.05;
 /// Seconds left out at each end of that range, so that a knock or a shadow counts for nothing.
 constexpr std::size_t kTrim = 4;
 
