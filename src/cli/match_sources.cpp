@@ -51,8 +51,9 @@ class Candidate {
   [[nodiscard]] MatchOutcome outcome() const {
     const match::Result& result = *authenticator_.result();
     const bool retry = result.decision() == match::Decision::retry;
-    return {result,
-            (retry ? cause() : std::nullopt).value_or(std::string(describe(result.reason)))};
+    std::string reason(describe(result.reason));
+    if (result.reason == match::Reason::out_of_step) reason += ", or align them with --offset";
+    return {result, (retry ? cause() : std::nullopt).value_or(reason)};
   }
 
  private:

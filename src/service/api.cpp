@@ -106,9 +106,10 @@ net::Response Api::answer_caller(const Caller& caller, const net::Request& reque
     if (const Device* phone = hub_.registry().find(caller.id))
       phone->require_good_standing(hub_.now_s());
     const Fields fields(request.body);
-    vouching_.begin(fields.integer("token"), fields.has("wearable")
-                                                 ? std::optional(fields.integer("wearable"))
-                                                 : std::nullopt);
+    vouching_.begin(
+        fields.integer("token"),
+        fields.has("wearable") ? std::optional(fields.integer("wearable")) : std::nullopt,
+        caller.id);
     return {200, "{}"};
   }
 

@@ -49,7 +49,7 @@ Round::Round(Hub& hub, const Token& token, double start_s) : hub_(hub) {
     const auto wearable = hub.wearable(id);
     const double uncertainty_s = token.uncertainty_s + wearable->clock().uncertainty_s();
     if (!wearable->begin_match(hub.surroundings().matcher, token.sensor,
-                               {token.id, token.voucher, uncertainty_s}, start_s))
+                               {token.id, token.voucher, uncertainty_s, token.allowed_by}, start_s))
       continue;
     entries_.push_back({id, wearable});
     hub.announce(id);

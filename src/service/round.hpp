@@ -19,6 +19,8 @@ class Round {
     double uncertainty_s = 0;
     /// The one wearable that it is for, if not for all.
     std::optional<Id> only{};
+    /// The phone whose tap allowed a vouch.
+    std::optional<Id> allowed_by{};
   };
 
   /// Throws a `Refusal` that says why, unless some wearable may take part.

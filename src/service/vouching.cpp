@@ -2,7 +2,7 @@
 
 namespace samepulse::service {
 
-void Vouching::begin(Id voucher, std::optional<Id> only) {
+void Vouching::begin(Id voucher, std::optional<Id> only, Id caller) {
   if (!hub_.vouching()) throw Refusal(Refusal::forbidden, "vouching is turned off");
   const auto wearable = hub_.wearable(voucher);
   if (!wearable || !wearable->authenticator().may_vouch()) {
@@ -12,7 +12,7 @@ void Vouching::begin(Id voucher, std::optional<Id> only) {
   Loan& loan = loans_.emplace_back(
       hub_, Round::Token{voucher, &wearable->authenticator(),
                          hub_.registry().find(voucher)->pairing.simulated, wearable->sensor(),
-                         wearable->clock().uncertainty_s(), only});
+                         wearable->clock().uncertainty_s(), only, caller});
   wearable->lend_to([&loan](const Frame& frame) { loan.round.push(frame); });
 }
 

@@ -11,8 +11,8 @@ class Vouching {
  public:
   explicit Vouching(Hub& hub) : hub_(hub) {}
 
-  /// On the owner's tap. Throws `Refusal`.
-  void begin(Id voucher, std::optional<Id> only);
+  /// On the owner's tap, on that caller's device. Throws `Refusal`.
+  void begin(Id voucher, std::optional<Id> only, Id caller);
   void tick();
 
  private:

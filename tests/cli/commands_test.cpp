@@ -124,6 +124,16 @@ TEST_F(Commands, GuardLocksOnAHandOverAndCanKeepGoing) {
   EXPECT_EQ(json_lines(again).at(lines.size() + 1)["state"], "trusted");
 }
 
+TEST_F(Commands, ARecordingThatEndsInDoubtIsUndecided) {
+  const Outcome outcome = samepulse(
+      {"guard",
+       simulate("cut.csv", {"--seed", "1", "--duration", "70", "--hand-over", "60", "--hole", "3"}),
+       "--json"});
+  EXPECT_EQ(json_lines(outcome).back()["state"], "doubt");
+  EXPECT_EQ(outcome.exit_code, 3);
+  EXPECT_TRUE(says(outcome.err, "ended in doubt"));
+}
+
 TEST_F(Commands, GuardFollowsStandardInputAsItDoesAFile) {
   for (const std::string& path : {handed_over(), simulate("kept.csv", {"--duration", "100"})}) {
     const Outcome from_file = samepulse({"guard", path, "--json", "--method", "paper"});

@@ -24,6 +24,40 @@ TEST(RealData, AFaceMatchesItsOwnFingerAndNotAnother) {
   }
 }
 
+TEST(RealData, NoStateButALockLastsNoTime) {
+  REQUIRE_SHARED("data/wrist-test");
+  for (const char* name : {"S01", "S02", "S10", "S18"}) {
+    const auto lines = json_lines(samepulse({"guard", data("wrist-test/") + name + ".hea",
+                                             "--polarity", "up", "--keep-going", "--json"}));
+    ASSERT_GT(lines.size(), 2U) << name;
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+      if (lines[i - 1]["state"] == "locked") continue;
+      EXPECT_GT(lines[i]["time_s"].get<double>() - lines[i - 1]["time_s"].get<double>(), 0.05)
+          << name << " " << lines[i];
+    }
+  }
+}
+
+TEST(RealData, AClockHalfASecondOffIsNamedAsTheCause) {
+  REQUIRE_SHARED("data/cases");
+  const auto line = json_lines(samepulse({"match", data("cases/clock-token.csv"),
+                                          data("cases/clock-half-second-late.csv"), "--json"}))
+                        .at(0);
+  EXPECT_EQ(line["code"], "out_of_step");
+  EXPECT_NE(line["reason"].get<std::string>().find("--offset"), std::string::npos);
+}
+
+TEST(RealData, TheWholeFlowTrustsMostDriversAndNoStranger) {
+  REQUIRE_SHARED("data/drivers");
+  const auto report =
+      json_lines(samepulse({"eval", "match", data("drivers/match.csv"), "--method", "default",
+                            "--every", "900", "--strangers", "100", "--json"}))
+          .at(0)["methods"]["default"];
+  EXPECT_GT(report["flow_owners_trusted_60s"], 0.4);
+  EXPECT_LE(report["flow_owners_trusted_60s"], report["owners_in"].get<double>() + 0.02);
+  EXPECT_EQ(report["flow_strangers_trusted"], 0);
+}
+
 TEST(RealData, TheGuardEnrolsAndFollowsAWearer) {
   REQUIRE_SHARED("data/capnobase");
   for (const char* method : {"default", "paper"}) {

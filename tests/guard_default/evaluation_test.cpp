@@ -88,6 +88,25 @@ TEST(GuardTrials, ATrialThatWasLockedOrEnrollingAtTheJoinIsLeftOut) {
   }
 }
 
+TEST(GuardTrials, ASwapBringsNoHoleOfItsOwnAndOneThatHoldsAHoleIsLeftOut) {
+  const eval::Track wearer = track_of(1);
+  const eval::Track plain = track_of(2);
+  eval::Track stranger(plain.info());
+  for (std::size_t i = 0; i < plain.size(); ++i) {
+    Frame frame = plain.frame(i);
+    frame.delay_s = std::max(0.0, 15 - frame.time_s);
+    frame.clock_stepped = i == plain.index_at(5);
+    if (frame.time_s < 100 || frame.time_s > 103) stranger.append(frame);
+  }
+  std::vector<double> heard;
+  const auto from = [&](double from_s) {
+    return eval::play({{&wearer, 0, 60}, {&stranger, from_s, 40}}, scripted(1000, heard));
+  };
+  EXPECT_TRUE(from(5).counts);
+  EXPECT_FALSE(from(5).lock);
+  for (const double from_s : {80, 101}) EXPECT_FALSE(from(from_s).is_built || from(from_s).counts);
+}
+
 TEST(GuardTrials, AHoleIsLeftBetweenTheTwo) {
   const eval::Track track = track_of(1);
   std::vector<double> heard;

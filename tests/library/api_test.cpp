@@ -213,6 +213,15 @@ TEST(Library, AClockThatStepsBackLocksAndALoginStartsAfreshOnIt) {
   }
 }
 
+TEST(Library, ALockStampedInTheFutureFreezesNoDeadline) {
+  Guard guard;
+  guard.log_in(1000);
+  guard.log_out(4600);
+  guard.log_in(1005);
+  guard.advance(1015);
+  EXPECT_EQ(reasons_of(guard).back(), SAMEPULSE_REASON_NO_SIGNAL);
+}
+
 TEST(Library, ASampleFromTheFutureShortensNoWait) {
   Wearer wearer;
   for (int i = 0; i < 5; ++i) ASSERT_EQ(wearer.begin_match(i), SAMEPULSE_OK);

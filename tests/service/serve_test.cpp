@@ -489,15 +489,13 @@ TEST_F(Serve, TiedToADesktopItEnrolsAtEachUnlockAndLocksWithTheWearableAndAtItsE
         {desktop.environment()});
   const Words play =
       samepulse({"stream", recording(120), "--to", url.origin(), "--credential", credential});
-  for (int unlock = 0; unlock < 2; ++unlock) {
-    Background ring(play);
-    const std::size_t logged = server->err().size();
-    ASSERT_TRUE(says([&] { return server->err().substr(logged); }, "enrolling"))
-        << ring.err() << server->err();
-    ring.signal(SIGTERM);
-    ASSERT_TRUE(desktop.answer_lock());
-    desktop.set_locked(false);
-  }
+  const Background ring(play);
+  ASSERT_TRUE(says([&] { return server->err(); }, "trusted")) << ring.err() << server->err();
+  ring.signal(SIGTERM);
+  ASSERT_TRUE(desktop.answer_lock());
+  const std::size_t logged = server->err().size();
+  desktop.set_locked(false);
+  EXPECT_TRUE(says([&] { return server->err().substr(logged); }, "enrolling"));
   EXPECT_TRUE(says([&] { return server->out() + server->err(); }, "\n" + name + "\n"));
   server->signal(SIGTERM);
   EXPECT_TRUE(desktop.answer_lock());

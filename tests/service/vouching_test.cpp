@@ -107,6 +107,27 @@ TEST(Service, RevokingAPhoneLocksWhatItUnlocked) {
   EXPECT_EQ(world.state(ring), "locked");
 }
 
+TEST(Service, RevokingAPhoneEndsTheVouchThatItAllowed) {
+  for (const double after_s : {1, 20}) {
+    World world;
+    Party& root = trusted_root(world);
+    const Party& second = world.wearable("Second", kOwner);
+    const Party& phone = world.phone();
+    world.pass(3);
+    ASSERT_EQ(
+        world.ask("POST", "/api/vouch", phone.credential, fmt::format(R"({{"token":{}}})", root.id))
+            .status,
+        200);
+    world.pass(after_s);
+    world.ask("DELETE", fmt::format("/api/devices/{}", phone.id), world.owner);
+    world.pass(30);
+    EXPECT_EQ(world.state(second), "locked");
+    EXPECT_THAT(decisions(second), ElementsAre(after_s > 10 ? "accept" : "retry"));
+    EXPECT_FALSE(world.device(second).flag("matching"));
+    EXPECT_EQ(world.state(root), "trusted");
+  }
+}
+
 TEST(Service, ASecondConnectionInheritsNoTrust) {
   World world;
   Party& root = trusted_root(world);

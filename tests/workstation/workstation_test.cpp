@@ -230,6 +230,14 @@ TEST_F(Tied, ALockThatDoesntTakeIsReportedAskedForAgainAndEnrolsNobody) {
   EXPECT_EQ(states(guard), "enrolling trusted locked");
 }
 
+TEST_F(Tied, AnUnwornSensorsNoiseKeepsItOpenFor30SecondsOnly) {
+  const Sketch sketch(port_, owner(sim::HandOver{}));
+  const Background guard(samepulse({"guard", port_, "--json", "--lock-session"}));
+  ASSERT_TRUE(desktop_.answer_lock());
+  ASSERT_TRUE(reaches(guard, "enrolling locked"));
+  EXPECT_SAYS(guard.out(), R"("code":"not_worn")");
+}
+
 TEST_F(Tied, AnUnlockWithNoSensorLocksAtTheDeadlineEveryTime) {
   const Background& guard = waiting_guard({"--enrol-within", "1"});
   for (int i = 0; i < 2; ++i) {

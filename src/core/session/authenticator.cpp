@@ -81,8 +81,9 @@ void Authenticator::unlock_desktop(double now_s, double within_s) {
 }
 
 void Authenticator::lock_desktop(double now_s, Reason reason) {
+  reach(now_s);
   current().session.waive_trust();
-  if (opened_by_ == Opening::password) current().session.lock(std::max(now_s, now_s_), reason);
+  if (opened_by_ == Opening::password) current().session.lock(now_s_, reason);
   finish_call();
 }
 
@@ -133,6 +134,11 @@ bool Authenticator::watches_wear() const {
          (setup_.store_limits && standing_.matched_state() != State::trusted);
 }
 
+void Authenticator::reach(double now_s) {
+  clock_s_ = std::max(clock_s_, now_s);
+  now_s_ = std::max(now_s_, now_s);
+}
+
 void Authenticator::advance(double now_s) {
   // Or nothing would be judged, and no deadline pass, until the clock had caught up.
   if (now_s < clock_s_ - kMostDisorderS) {
@@ -141,8 +147,7 @@ void Authenticator::advance(double now_s) {
     limits_ = AttemptLimits(limits_.failures());
   }
   told_s_ = now_s;
-  clock_s_ = std::max(clock_s_, now_s);
-  now_s_ = std::max(now_s_, now_s);
+  reach(now_s);
   if (limits_.failures() > 0 && !limits_.failed_s()) limits_.restart_wait(now_s_);
   current().session.advance(now_s_);
   if (match_) {
@@ -155,7 +160,7 @@ void Authenticator::advance(double now_s) {
 
 void Authenticator::lock(double now_s, Reason reason) {
   // The match is given no more time, since that could let a waiting accept through.
-  now_s_ = std::max(now_s_, now_s);
+  reach(now_s);
   current().session.lock(now_s_, reason);
   if (match_) turn_away(match::Reason::holes);
   finish_call();
@@ -163,7 +168,7 @@ void Authenticator::lock(double now_s, Reason reason) {
 
 void Authenticator::lose_sensor(double now_s, Reason reason) {
   if (!current().session.awaits_signal()) return lock(now_s, reason);
-  now_s_ = std::max(now_s_, now_s);
+  reach(now_s);
   current().session.advance(now_s_);
   if (match_) turn_away(match::Reason::holes);
   finish_call();

@@ -19,8 +19,8 @@ class Chain {
   [[nodiscard]] bool allows_vouching() const { return allowed_; }
   /// Turning it off locks all that was vouched for.
   void allow_vouching(bool allowed, double now_s);
-  /// Locks all that this token opened, and ends its matches.
-  void revoke(std::int64_t token_id, double now_s);
+  /// Locks all that this device opened or allowed, and ends such matches.
+  void revoke(std::int64_t device, double now_s);
 
  private:
   friend class Authenticator;
@@ -37,6 +37,12 @@ struct Token {
   Authenticator* voucher = nullptr;
   /// Of its clock against the wearable's.
   double uncertainty_s = 0;
+  /// The number of the device on which the owner allowed a vouch.
+  std::optional<std::int64_t> allowed_by{};
+
+  [[nodiscard]] bool rests_on(std::int64_t device) const {
+    return id == device || allowed_by == device;
+  }
 };
 
 /// Makes every grant and every lock for one wearable. It starts locked. Times are seconds on one
@@ -150,6 +156,7 @@ class Authenticator {
   /// During a match it enrols, unheard, from the beats that are being matched.
   Enrolment& candidate() { return enrolments_[1 - current_]; }
   Session make_session(std::size_t index);
+  void reach(double now_s);
   void open_by_password(double from_s, Session::Signal signal);
   void log_in_again_if_it_moves(const Frame& frame);
   [[nodiscard]] bool watches_wear() const;

@@ -25,10 +25,12 @@ void Chain::allow_vouching(bool allowed, double now_s) {
   }
 }
 
-void Chain::revoke(std::int64_t token_id, double now_s) {
+void Chain::revoke(std::int64_t device, double now_s) {
   for (Authenticator* member : members_) {
-    if (member->match_ && member->match_->token.id == token_id) member->abandon_match();
-    if (member->token_ && member->token_->id == token_id) member->lock(now_s, Reason::revoked);
+    if (member->match_ && member->match_->token.rests_on(device))
+      member->turn_away(match::Reason::voucher_lost);
+    if (member->token_ && member->token_->rests_on(device)) member->lock(now_s, Reason::revoked);
+    member->finish_call();
   }
 }
 
