@@ -39,19 +39,14 @@ component(VIDEO "the reader of videos" TESTS BENCH)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(hwy REQUIRED GLOBAL)
 
-# The core uses no file, socket, clock, thread or global state. Its folders add their sources.
-add_library(samepulse_core STATIC)
-target_link_libraries(samepulse_core PRIVATE Eigen3::Eigen hwy::hwy)
 add_custom_target(programs)
 
 # In order of dependency: a folder may use those before it.
-foreach(folder core/signal core/nn core/guard core/match core/session api)
-  add_subdirectory(src/${folder})
-endforeach()
+add_subdirectory(src/core)
+add_subdirectory(src/api)
 if(SAMEPULSE_CORE_ONLY AND NOT SAMEPULSE_CORE_TESTS)
   return()
 endif()
-add_subdirectory(src/core/camera)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -5,26 +5,8 @@ add_library(samepulse_flags STATIC
 target_link_libraries(samepulse_flags
   PUBLIC samepulse_eval samepulse_platform samepulse_terminal nlohmann_json::nlohmann_json)
 
-add_executable(samepulse
-  demo.cpp
-  doctor.cpp
-  eval.cpp
-  eval_camera.cpp
-  eval_guard.cpp
-  eval_match.cpp
-  guard.cpp
-  guard_actions.cpp
-  guard_driver.cpp
-  inspect.cpp
-  live_input.cpp
-  main.cpp
-  match.cpp
-  match_sources.cpp
-  models.cpp
-  pulse.cpp
-  sensor_check.cpp
-  serve.cpp
-  simulate.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "(flags|/json_line).cpp$")
+add_executable(samepulse ${sources})
 target_link_libraries(samepulse PRIVATE samepulse_flags)
 add_dependencies(programs samepulse)

@@ -16,35 +16,9 @@ add_custom_command(OUTPUT page_files.cpp
   DEPENDS ${pages} ${PROJECT_SOURCE_DIR}/cmake/embed_pages.cmake
   COMMENT "Embedding the pages" VERBATIM)
 
-add_library(samepulse_service STATIC
-  api.cpp
-  database.cpp
-  demo.cpp
-  device_client.cpp
-  device_clock.cpp
-  history.cpp
-  hub.cpp
-  link.cpp
-  look.cpp
-  notices.cpp
-  page_files.cpp
-  pages.cpp
-  pairing.cpp
-  phone_link.cpp
-  pipe.cpp
-  qr_code.cpp
-  registry.cpp
-  round.cpp
-  service.cpp
-  simulated_camera.cpp
-  state_folder.cpp
-  store.cpp
-  vouching.cpp
-  watcher_link.cpp
-  wave_monitor.cpp
-  wearable.cpp
-  wearable_link.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(fields|passkey|requests|secrets).cpp$")
+add_library(samepulse_service STATIC ${sources} page_files.cpp)
 target_link_libraries(samepulse_service
   PUBLIC samepulse_net samepulse_protocol samepulse_sim samepulse_video
   PRIVATE PkgConfig::SERVICE_LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,14 +1,8 @@
 find_package(Boost 1.81 REQUIRED)
 find_package(OpenSSL REQUIRED)
 
-add_library(samepulse_net STATIC
-  certificate.cpp
-  client.cpp
-  loop.cpp
-  server.cpp
-  url.cpp
-  web_socket.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(samepulse_net STATIC ${sources})
 # Beast compiles sooner at -O1, and the kernel does most of its work.
 target_compile_options(samepulse_net PRIVATE -O1)
 target_link_libraries(samepulse_net PRIVATE samepulse_io Boost::headers OpenSSL::SSL Threads::Threads)

@@ -1,0 +1,17 @@
+# The core uses no file, socket, clock, thread or global state.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+if(SAMEPULSE_CORE_ONLY AND NOT SAMEPULSE_CORE_TESTS)
+  list(FILTER sources EXCLUDE REGEX "/(camera|vision)/[^/]+$")
+endif()
+add_library(samepulse_core STATIC ${sources})
+set_target_properties(samepulse_core PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(samepulse_core PRIVATE Eigen3::Eigen hwy::hwy)
+
+# Fused multiply-adds round differently, and only some processors have them.
+set_source_files_properties(guard/distances.cpp nn/products.cpp
+  PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+# No phasor is infinite, so products needn't call out to check for it.
+set_source_files_properties(match/phase_agreement.cpp match/pulse_phase.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
+# -O2 leaves loops of unknown length scalar.
+set_source_files_properties(camera/picture.cpp camera/tn_network.cpp PROPERTIES COMPILE_OPTIONS -O3)
