@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <thread>
 
-#include "cli/action_flags.hpp"
 #include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "cli/json_line.hpp"
-#include "cli/method_flags.hpp"
-#include "cli/read_flags.hpp"
 #include "cli/sensor_check.hpp"
 #include "core/guard/methods.hpp"
 #include "io/video/models.hpp"

@@ -3,9 +3,8 @@
 #include <mutex>
 #include <set>
 
-#include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/read_flags.hpp"
+#include "cli/flags.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
 

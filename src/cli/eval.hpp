@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/method_flags.hpp"
+#include "cli/flags.hpp"
 #include "eval/report.hpp"
 #include "io/source.hpp"
 #include "io/video/open_video.hpp"

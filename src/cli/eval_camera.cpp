@@ -1,6 +1,5 @@
-#include "cli/camera_flags.hpp"
 #include "cli/eval.hpp"
-#include "cli/read_flags.hpp"
+#include "cli/flags.hpp"
 #include "cli/terminal/progress_bar.hpp"
 #include "eval/camera_agreement.hpp"
 #include "eval/trial_plan.hpp"

@@ -4,13 +4,10 @@
 #include <thread>
 #include <utility>
 
-#include "cli/action_flags.hpp"
-#include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "cli/guard_driver.hpp"
 #include "cli/live_input.hpp"
-#include "cli/method_flags.hpp"
-#include "cli/read_flags.hpp"
 #include "core/guard/methods.hpp"
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"

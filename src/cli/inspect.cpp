@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "cli/json_line.hpp"
-#include "cli/read_flags.hpp"
 #include "eval/inputs.hpp"
 #include "eval/survey_plot.hpp"
 #include "io/output_file.hpp"

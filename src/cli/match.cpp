@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
-#include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "cli/json_line.hpp"
 #include "cli/match_sources.hpp"
-#include "cli/method_flags.hpp"
-#include "cli/read_flags.hpp"
 #include "core/match/methods.hpp"
 #include "eval/inputs.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "cli/camera_flags.hpp"
 #include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
 

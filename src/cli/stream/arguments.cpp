@@ -1,6 +1,6 @@
 #include "cli/stream/arguments.hpp"
 
-#include "cli/read_flags.hpp"
+#include "cli/flags.hpp"
 
 namespace samepulse::cli {
 

@@ -5,8 +5,7 @@
 
 #include <set>
 
-#include "cli/camera_flags.hpp"
-#include "cli/method_flags.hpp"
+#include "cli/flags.hpp"
 #include "io/input_error.hpp"
 #include "io/user_folder.hpp"
 #include "io/words.hpp"

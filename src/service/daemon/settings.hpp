@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/action_flags.hpp"
+#include "cli/flags.hpp"
 #include "core/match/security.hpp"
 #include "io/video/open_video.hpp"
 
