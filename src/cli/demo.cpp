@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "core/camera/pos.hpp"
 #include "core/guard/methods.hpp"
 #include "core/guard/standard_recogniser.hpp"
 #include "core/match/methods.hpp"
@@ -22,20 +21,9 @@ constexpr double kEndS = 300;
 
 /// What the phone makes of the colour of a simulated face.
 io::Recording camera_pulse(const sim::Person& person) {
-  const io::Recording colours = sim::record(person, sim::camera(), match::kAttemptS + 5);
-  camera::Pos pos(colours.info.rate_hz);
-  io::Recording pulse{{"simulated face, POS", colours.info.rate_hz, {"pulse"}, Polarity::up, {}},
-                      {}};
-  for (const Frame& frame : colours.frames) {
-    const auto colour = [&](std::size_t channel) {
-      return static_cast<float>(frame.pulse[channel]);
-    };
-    if (const auto value = pos.step({colour(0), colour(1), colour(2)})) {
-      const double time_s = colours.frames[pulse.frames.size()].time_s;
-      pulse.frames.push_back({time_s, {*value}, frame.time_s - time_s});
-    }
-  }
-  return pulse;
+  sim::SensorSpec phone = sim::camera();
+  phone.optics = sim::Optics::camera_pulse;
+  return sim::record(person, phone, match::kAttemptS + 5);
 }
 
 /// A simulated wearable with its authenticator, which prints its events.

@@ -10,9 +10,6 @@ namespace samepulse::terminal {
 /// Progress on standard error: a bar on a terminal, a line every quarter in a log. Thread-safe.
 class ProgressBar {
  public:
-  ProgressBar() = default;
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
   /// A new `label` starts a new bar.
