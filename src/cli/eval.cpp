@@ -7,12 +7,10 @@
 #include "cli/flags.hpp"
 #include "cli/terminal/progress_bar.hpp"
 #include "eval/camera_agreement.hpp"
-#include "eval/guard_calibration.hpp"
-#include "eval/guard_windows.hpp"
+#include "eval/guard_report.hpp"
 #include "eval/match_report.hpp"
 #include "eval/match_thresholds.hpp"
 #include "eval/match_windows.hpp"
-#include "eval/whole_flow.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
 

@@ -4,7 +4,7 @@
 #include "cli/flags.hpp"
 #include "cli/json_line.hpp"
 #include "eval/inputs.hpp"
-#include "eval/survey_plot.hpp"
+#include "eval/survey.hpp"
 #include "io/output_file.hpp"
 #include "io/output_path.hpp"
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "eval/dataset.hpp"
 #include "eval/report.hpp"
 

@@ -1,6 +1,5 @@
-#include "eval/guard_calibration.hpp"
-
 #include "core/guard/standard_recogniser.hpp"
+#include "eval/guard_report.hpp"
 #include "io/input_error.hpp"
 
 namespace samepulse::eval {

@@ -1,9 +1,8 @@
-#include "eval/guard_sessions.hpp"
-
 #include <cmath>
 
 #include "core/guard/methods.hpp"
 #include "core/guard/standard_recogniser.hpp"
+#include "eval/guard_report.hpp"
 
 namespace samepulse::eval {
 namespace {

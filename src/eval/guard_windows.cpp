@@ -1,5 +1,4 @@
-#include "eval/guard_windows.hpp"
-
+#include "eval/guard_report.hpp"
 #include "eval/survey.hpp"
 #include "sim/draws.hpp"
 

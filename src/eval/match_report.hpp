@@ -15,4 +15,9 @@ std::vector<bool> strangers_at_owners_rate(const MatchSet& set,
 void report_attempts(const MatchPlan& plan, const std::vector<MatchTrial>& trials,
                      MethodReport& report);
 
+/// Adds the figures of the whole flow to the last method's: a match, enrolment from its beats, and
+/// then the guard.
+void report_whole_flow(const MatchPlan& plan, const AttemptSettings& settings,
+                       const std::vector<MatchTrial>& trials, Report& report);
+
 }  // namespace samepulse::eval

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/signal/beat_stream.hpp"
@@ -41,5 +42,10 @@ Survey survey(const Track& track);
 
 /// None is marked usable.
 std::vector<TimedBeat> find_beats(const Track& track, signal::ChannelChoice choice);
+
+/// An SVG of the whole recording, its heart rate, and a close-up of its beats. The close-up starts
+/// `close_up_s` after the first sample, or else where the longest usable span does.
+std::string plot_survey(const Track& track, const Survey& survey, const std::string& title,
+                        std::optional<double> close_up_s);
 
 }  // namespace samepulse::eval

@@ -1,11 +1,10 @@
-#include "eval/survey_plot.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "core/signal/resampler.hpp"
 #include "eval/chart.hpp"
+#include "eval/survey.hpp"
 
 namespace samepulse::eval {
 namespace {

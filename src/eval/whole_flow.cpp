@@ -1,4 +1,4 @@
-#include "eval/whole_flow.hpp"
+#include "eval/match_report.hpp"
 
 namespace samepulse::eval {
 namespace {
