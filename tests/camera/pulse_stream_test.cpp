@@ -8,7 +8,7 @@
 
 #include "core/camera/fingertip.hpp"
 #include "core/camera/pbv.hpp"
-#include "core/camera/pos_extractor.hpp"
+#include "core/camera/pos.hpp"
 #include "support/allocations.hpp"
 
 namespace samepulse::camera {

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/camera/crop.hpp"
+#include "core/camera/extractor.hpp"
+#include "core/camera/skin.hpp"
 
 namespace samepulse::camera {
 
@@ -32,6 +33,20 @@ class Pos {
   std::vector<Rgb> colours_;
   std::vector<double> sums_;
   std::size_t frames_ = 0;
+};
+
+/// POS on the mean colour of a face crop's skin.
+class PosExtractor final : public Extractor {
+ public:
+  PosExtractor();
+
+  std::span<const float> push(const Crop& crop) override;
+  std::span<const float> finish() override;
+
+ private:
+  Skin skin_;
+  Pos pos_{kCropRateHz};
+  std::vector<float> values_;
 };
 
 }  // namespace samepulse::camera

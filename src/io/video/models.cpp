@@ -11,7 +11,7 @@
 
 #include "core/camera/me_rppg.hpp"
 #include "core/camera/pbv.hpp"
-#include "core/camera/pos_extractor.hpp"
+#include "core/camera/pos.hpp"
 #include "core/camera/tn_rppg.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "core/camera/covered_lens.hpp"
 #include "core/camera/face_reader.hpp"
+#include "core/camera/fingertip.hpp"
 #include "core/camera/pulse_liveness.hpp"
 #include "io/video/backend.hpp"
 #include "io/video/container.hpp"
