@@ -1,7 +1,7 @@
 // Input: a MATLAB 5 file from its version number on, which the check before matio reads.
 #include "harness.hpp"
 #include "io/input_error.hpp"
-#include "io/matlab5_check.hpp"
+#include "io/matlab_file.hpp"
 
 void samepulse::fuzz::try_input(std::string_view input) {
   constexpr std::size_t kTitleBytes = 124;

@@ -8,7 +8,6 @@
 #include "io/input_error.hpp"
 #include "io/module.hpp"
 #include "io/output_file.hpp"
-#include "io/output_path.hpp"
 #include "ppgtransid/rerun.hpp"
 #include "pulseoblivion/rerun.hpp"
 #include "reproduce/results.hpp"

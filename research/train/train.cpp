@@ -6,7 +6,6 @@
 #include "io/input_error.hpp"
 #include "io/models/model_set.hpp"
 #include "io/output_file.hpp"
-#include "io/output_path.hpp"
 #include "train/folds.hpp"
 #include "train/trainer.hpp"
 

@@ -11,8 +11,8 @@
 #include "eval/match_report.hpp"
 #include "eval/match_thresholds.hpp"
 #include "eval/match_windows.hpp"
+#include "io/input_error.hpp"
 #include "io/output_file.hpp"
-#include "io/output_path.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "io/input_error.hpp"
 #include "io/request.hpp"
-#include "io/settings.hpp"
 
 namespace samepulse::cli {
 

@@ -6,7 +6,6 @@
 #include "eval/inputs.hpp"
 #include "eval/survey.hpp"
 #include "io/output_file.hpp"
-#include "io/output_path.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -5,7 +5,6 @@
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "io/output_file.hpp"
-#include "io/output_path.hpp"
 
 namespace samepulse::cli {
 namespace {

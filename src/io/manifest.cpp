@@ -1,12 +1,12 @@
 #include "io/manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "io/settings.hpp"
+#include "io/request.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/numbers.hpp"
@@ -21,10 +21,8 @@ constexpr std::size_t kMaxManifestLines = 100'000;
 
 /// "Token Rate", "token-rate" and "token_rate [Hz]" are all token_rate.
 std::string column_key(std::string_view name) {
-  std::string key;
-  for (const std::string& word : words_of(name.substr(0, name.find_first_of("[(")))) {
-    key += (key.empty() ? "" : "_") + word;
-  }
+  const auto words = words_of(name.substr(0, name.find_first_of("[(")));
+  std::string key = fmt::to_string(fmt::join(words, "_"));
   // Numbers are kept, or "file2" would be a second "file".
   if (const auto digit = name.find_first_of("0123456789"); digit != std::string_view::npos) {
     key += name.substr(digit);

@@ -1,4 +1,3 @@
-#include "io/matlab5_check.hpp"
 
 #include <fmt/core.h>
 #include <matio.h>

@@ -7,10 +7,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <mutex>
 
-#include "io/matlab5_check.hpp"
 #include "io/owned.hpp"
 #include "io/words.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/request.hpp"
+#include "io/input_file.hpp"
 
 namespace samepulse::io {
 
@@ -24,5 +24,9 @@ struct MatlabSeries {
 /// exports this.
 using MatlabReader = std::vector<MatlabSeries> (*)(const std::filesystem::path& path,
                                                    const Request& request);
+
+/// Refuses a MATLAB 5 file whose arrays claim more than they hold, or are past the limits. matio
+/// believes such claims: it allocates for them, recurses, and gives memory that it never filled.
+void check_matlab5(const InputFile& file);
 
 }  // namespace samepulse::io

@@ -68,4 +68,17 @@ void write_private_file(const fs::path& path, std::string_view content) {
   write(path, content, true);
 }
 
+void check_output(const std::optional<std::string>& output,
+                  const std::vector<std::string>& inputs) {
+  if (!output) return;
+  std::error_code ignored;
+  if (!fs::is_directory(fs::absolute(*output).parent_path(), ignored)) {
+    throw InputError(*output + ": can't be written: its folder doesn't exist");
+  }
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(input, *output, ignored))
+      throw InputError(*output + ": the output would replace an input");
+  }
+}
+
 }  // namespace samepulse::io

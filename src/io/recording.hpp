@@ -23,21 +23,4 @@ inline Recording read_all(Source& source) {
   return {source.info(), std::move(frames)};
 }
 
-/// Plays a recording, which must outlive it.
-class Playback final : public Source {
- public:
-  explicit Playback(const Recording& recording) : recording_(recording) {}
-
-  [[nodiscard]] const SourceInfo& info() const override { return recording_.info; }
-
-  std::optional<Frame> next() override {
-    if (position_ == recording_.frames.size()) return std::nullopt;
-    return recording_.frames[position_++];
-  }
-
- private:
-  const Recording& recording_;
-  std::size_t position_ = 0;
-};
-
 }  // namespace samepulse::io

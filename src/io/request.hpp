@@ -4,10 +4,25 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "io/source.hpp"
 
 namespace samepulse::io {
+
+/// The words for `ReadOptions`, which flags and manifests share.
+inline std::vector<std::pair<std::string, Polarity>> polarity_words() {
+  return {{"auto", Polarity::automatic}, {"up", Polarity::up}, {"down", Polarity::down}};
+}
+
+inline std::vector<std::pair<std::string, TimeUnit>> time_unit_words() {
+  return {{"s", TimeUnit::seconds},
+          {"ms", TimeUnit::milliseconds},
+          {"us", TimeUnit::microseconds},
+          {"µs", TimeUnit::microseconds},
+          {"ns", TimeUnit::nanoseconds}};
+}
 
 /// A pulse wave needs this many samples a second. Slower series are heart rates and the like.
 inline constexpr double kMinRateHz = 8;

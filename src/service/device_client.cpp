@@ -18,7 +18,7 @@ DeviceClient::DeviceClient(net::Peer& service, const Hello& hello, std::function
 }
 
 void DeviceClient::send(std::span<const Frame> frames) {
-  if (asks && locked_ && (!asked_s_ || now_s_() >= *asked_s_ + kAskEveryS)) {
+  if (locked_ && (!asked_s_ || now_s_() >= *asked_s_ + kAskEveryS)) {
     asked_s_ = now_s_();
     service_.send(notice::texts({{"type", "unlock"}}));
   }

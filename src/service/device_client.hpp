@@ -27,9 +27,6 @@ class DeviceClient final : public net::Conversation {
   void receive(std::string_view message, bool binary) override;
   void closed(net::Close code, std::string_view why) override;
 
-  /// A device that waits for a button sets this itself.
-  bool asks = true;
-
  private:
   net::Peer& service_;
   Hello hello_;

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/settings.hpp"
+#include "io/request.hpp"
 #include "service/qr_code.hpp"
 #include "service/wave_monitor.hpp"
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "io/settings.hpp"
+#include "io/request.hpp"
 
 namespace samepulse::service {
 namespace {

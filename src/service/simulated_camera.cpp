@@ -1,7 +1,5 @@
 #include "service/simulated_camera.hpp"
 
-#include <algorithm>
-
 namespace samepulse::service {
 namespace {
 

@@ -128,8 +128,9 @@ bool accepts(const std::string& method, const Recording& token, const Recording&
 }
 
 eval::Survey survey(const Recording& recording) {
-  io::Playback playback(recording);
-  return eval::survey(eval::Track(playback));
+  eval::Track track(recording.info);
+  for (const Frame& frame : recording.frames) track.append(frame);
+  return eval::survey(track);
 }
 
 /// `twin` is the same source, as another sensor saw it.

@@ -34,8 +34,9 @@ std::vector<double> values_of(const io::Recording& recording) {
 }
 
 eval::Survey survey_of(const io::Recording& recording) {
-  io::Playback playback(recording);
-  return eval::survey(eval::Track(playback));
+  eval::Track track(recording.info);
+  for (const Frame& frame : recording.frames) track.append(frame);
+  return eval::survey(track);
 }
 
 TEST(Resampler, FollowsUnevenTimesAndBridgesMissingSamples) {

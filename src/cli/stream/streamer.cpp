@@ -9,7 +9,6 @@
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
-#include "io/output_path.hpp"
 #include "io/words.hpp"
 #include "service/device_client.hpp"
 #include "service/net/client.hpp"

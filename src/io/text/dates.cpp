@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <string>
 
 #include "io/text/numbers.hpp"
 #include "io/words.hpp"

@@ -7,6 +7,7 @@
 
 #include "core/camera/face_finder.hpp"
 #include "io/models/model_file.hpp"
+#include "io/module.hpp"
 #include "io/video/tensor_names.hpp"
 
 namespace samepulse::video {
@@ -32,6 +33,9 @@ struct Backend {
 };
 
 /// Loads the module on the first call.
-const Backend& backend();
+inline const Backend& backend() {
+  static const void* const loaded = io::load_module("samepulse_video_backend");
+  return *static_cast<const Backend*>(loaded);
+}
 
 }  // namespace samepulse::video

@@ -13,6 +13,7 @@
 
 #include "io/input_error.hpp"
 #include "io/video/open_video.hpp"
+#include "io/words.hpp"
 
 namespace samepulse::video {
 namespace {
@@ -77,12 +78,8 @@ constexpr std::array<PartLength, 3> kContainers{mp4_box_length, avi_chunk_length
 }  // namespace
 
 bool is_video(const fs::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  constexpr std::array kExtensions{".mp4", ".m4v", ".mov", ".3gp", ".webm", ".mkv", ".avi", ".y4m"};
-  if (std::ranges::find(kExtensions, extension) != kExtensions.end()) return true;
+  const std::string ending = io::lower(path.extension().string());
+  if (io::among(ending, ".mp4 .m4v .mov .3gp .webm .mkv .avi .y4m")) return true;
 
   // Reading from a pipe would take bytes away from its real reader.
   std::error_code ignored;
