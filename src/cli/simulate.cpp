@@ -11,9 +11,8 @@
 #include "io/request.hpp"
 #include "io/words.hpp"
 #include "sim/data_set.hpp"
-#include "sim/face_video.hpp"
+#include "sim/face.hpp"
 #include "sim/simulator.hpp"
-#include "sim/text_output.hpp"
 
 namespace samepulse::cli {
 namespace {

@@ -1,13 +1,12 @@
 #include "sim/data_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
 #include "sim/simulator.hpp"
-#include "sim/text_output.hpp"
 
 namespace samepulse::sim {
 namespace {
@@ -44,6 +43,22 @@ class Draft {
 };
 
 }  // namespace
+
+std::string text_head(const io::SourceInfo& info, const std::string& description) {
+  return fmt::format("# Simulated by samepulse, not a real person: {}\ntime,{}", description,
+                     fmt::join(info.channels, ","));
+}
+
+std::string text_row(const io::SourceInfo& info, const Frame& frame) {
+  const std::span values = std::span(frame.pulse).first(info.channels.size());
+  return fmt::format("{:.6f},{:.6g}", frame.time_s, fmt::join(values, ","));
+}
+
+std::string to_text(io::Source& source, const std::string& description) {
+  std::string text = text_head(source.info(), description) + "\n";
+  while (const auto frame = source.next()) text += text_row(source.info(), *frame) + "\n";
+  return text;
+}
 
 void write_data_set(const fs::path& folder, const DataSetSpec& spec,
                     const std::function<void(std::size_t done, std::size_t total)>& progress) {

@@ -3,11 +3,23 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <string>
 
+#include "io/source.hpp"
 #include "sim/person.hpp"
 #include "sim/sensor_spec.hpp"
 
+/// Simulated frames as CSV, which the readers take with no flags.
 namespace samepulse::sim {
+
+/// A comment that labels the data as simulated and says what it shows, then the columns' names.
+/// Like a row, it has no line end.
+std::string text_head(const io::SourceInfo& info, const std::string& description);
+
+std::string text_row(const io::SourceInfo& info, const Frame& frame);
+
+/// A whole file.
+std::string to_text(io::Source& source, const std::string& description);
 
 struct DataSetSpec {
   /// People's seeds count up from this.

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "sim/pulse_wave.hpp"
 #include "sim/sensor_spec.hpp"
-#include "sim/skin.hpp"
 
 namespace samepulse::sim {
 namespace {

@@ -1,4 +1,3 @@
-#include "sim/face_video.hpp"
 
 #include <fmt/core.h>
 

@@ -8,7 +8,6 @@
 
 #include "core/camera/pos.hpp"
 #include "sim/pulse_wave.hpp"
-#include "sim/skin.hpp"
 
 namespace samepulse::sim {
 namespace {
