@@ -37,11 +37,22 @@ double sine(double turns) {
 double hum(double turns) {
   return sine(turns) + 0.3 * sine(3 * turns + 0.1) + 0.1 * sine(5 * turns + 0.3);
 }
+double distorted(double turns) {
+  return sine(2 * turns) + 0.1 * sine(4 * turns);
+}
 double sawtooth(double turns) {
   return std::fmod(2 * turns, 1);
 }
 double dimmed(double turns) {
   return sawtooth(turns) < 0.3 ? 1 : 0;
+}
+
+/// An LED whose capacitor runs down by this many tenths of its time constant between crests.
+template <int Tenths>
+double smoothed(double turns) {
+  const double decay = Tenths / 10.0;
+  const double charge = std::exp(-decay * sawtooth(turns + 0.25));
+  return std::max(rectified(turns), charge) / std::min(1.0, decay);
 }
 
 struct Machine {
@@ -52,13 +63,27 @@ struct Machine {
   double drift_hz = 0;
   double fading = 0;
   double jitter_s = 0;
+  /// The deviation of a random walk of the frequency, which forgets in 10 s.
+  double wander_hz = 0;
+  /// Shares of the brightness: a shadow that sways every 3 s, and a lamp on another supply.
+  double shadow = 0;
+  double second_lamp = 0;
 
   /// In whole counts.
   [[nodiscard]] Recording seen_at(double rate_hz, double seconds, std::uint64_t seed = 1) const {
     sim::Draws draws(seed, 0);
+    // Every sensor sees the same mains.
+    sim::Draws mains(1, 1);
+    double off_hz = 0;
+    double wandered = 0;
     return test::sampled(rate_hz, seconds, [&](double t) {
-      const double turns = hz * (t + 1 + jitter_s * draws.normal()) + drift_hz * 20 * sine(t / 63);
-      const double light = (200 + 100 * waveform(turns)) * (1 + 2 * fading * sine(t / 23));
+      off_hz += wander_hz * std::sqrt(0.2 / rate_hz) * mains.normal() - off_hz / (10 * rate_hz);
+      wandered += off_hz / rate_hz;
+      const double turns =
+          hz * (t + 1 + jitter_s * draws.normal()) + drift_hz * 20 * sine(t / 63) + wandered;
+      const double lamps = waveform(turns) * (1 + 2 * shadow * sine(0.3 * t)) +
+                           second_lamp * waveform((hz + 0.2) * t);
+      const double light = (200 + 100 * lamps) * (1 + 2 * fading * sine(t / 23));
       return std::round(1800 + light + noise * draws.normal());
     });
   }
@@ -168,10 +193,38 @@ TEST(Artificial, FlickerAndHumAreNoPulse) {
 }
 
 TEST(Artificial, NoiseDriftFadingAndJitterDoNotBringALampToLife) {
-  for (const Machine lamp : {Machine{.noise = 0}, Machine{.noise = 25}, Machine{.drift_hz = 0.05},
-                             Machine{.fading = 0.2}, Machine{.jitter_s = 3e-4}}) {
+  for (const Machine& lamp : {Machine{.noise = 0}, Machine{.noise = 25}, Machine{.drift_hz = 0.05},
+                              Machine{.fading = 0.2}, Machine{.jitter_s = 3e-4}}) {
     SCOPED_TRACE(fmt::format("{} {} {} {}", lamp.noise, lamp.drift_hz, lamp.fading, lamp.jitter_s));
     expect_no_pulse(lamp.seen_at(100, 80), lamp.seen_at(25, 32, 2));
+  }
+}
+
+TEST(Artificial, WanderingMainsIsNoPulse) {
+  for (int kind = 0; const Waveform waveform : {rectified, filament, smoothed<10>}) {
+    SCOPED_TRACE(++kind);
+    const Machine lamp{.waveform = waveform, .wander_hz = 0.02};
+    expect_no_pulse(lamp.seen_at(100, 200), lamp.seen_at(100, 32, 2));
+  }
+}
+
+TEST(Artificial, AShadowOrASecondLampDoesNotBringALampToLife) {
+  for (const Machine& lamp : {Machine{.shadow = 0.05}, Machine{.shadow = 0.15},
+                              Machine{.second_lamp = 0.1}, Machine{.second_lamp = 0.3}}) {
+    SCOPED_TRACE(fmt::format("{} {}", lamp.shadow, lamp.second_lamp));
+    expect_no_pulse(lamp.seen_at(100, 80), lamp.seen_at(100, 32, 2));
+  }
+}
+
+TEST(Artificial, ALampWithASmoothingCapacitorIsNoPulse) {
+  for (int kind = 0; const Waveform waveform : {smoothed<3>, smoothed<10>, smoothed<20>}) {
+    ++kind;
+    // Below 50 Hz, the alias runs backwards.
+    for (const double mains_hz : {50.5, 49.4, 50.9}) {
+      SCOPED_TRACE(fmt::format("waveform {}, {} Hz", kind, mains_hz));
+      const Machine lamp{waveform, mains_hz};
+      expect_no_pulse(lamp.seen_at(100, 80), lamp.seen_at(100, 32, 2));
+    }
   }
 }
 
@@ -194,9 +247,12 @@ TEST(Artificial, InterleavedChannelsAreNoPulse) {
 }
 
 TEST(Artificial, ALampGivesNoEvidenceOfAPulse) {
-  std::vector<double> values;
-  for (const Frame& frame : Machine{}.seen_at(100, 8).frames) values.push_back(frame.pulse[0]);
-  EXPECT_EQ(signal::PulseCheck(100, 8).judge(values).strength, 0);
+  for (const Waveform waveform : {rectified, smoothed<10>, distorted}) {
+    std::vector<double> values;
+    for (const Frame& frame : Machine{waveform}.seen_at(100, 8).frames)
+      values.push_back(frame.pulse[0]);
+    EXPECT_EQ(signal::PulseCheck(100, 8).judge(values).strength, 0);
+  }
 }
 
 TEST(Artificial, ALampThatReplacesAPulseIsNeverTheWearer) {

@@ -12,6 +12,11 @@
 namespace samepulse::signal {
 namespace {
 
+using Complex = std::complex<double>;
+/// The baseline, the fundamental, and so on.
+template <std::size_t Count>
+using Harmonics = std::array<Complex, Count>;
+
 constexpr double kTurn = 2 * std::numbers::pi;
 constexpr Band kHeartRates{0.5, 3.7};
 constexpr double kNoiseBandTopHz = 9;
@@ -22,6 +27,15 @@ constexpr double kMachineFaults = 3e-4;
 /// Each sign is proof of life at this many times what noise gives it.
 constexpr double kLivingVariability = 5;
 constexpr double kLivingAsymmetry = 12;
+/// Mains wanders in timing alone, so timing counts for at most this many times the size's variance.
+constexpr double kMostTiming = 5;
+/// Harmonics, as shares of the fundamental. A steady beat is more lopsided than distorted hum, a
+/// lamp's shape is true to within the tolerance, and rectified mains has a second harmonic of 0.2.
+constexpr double kLeastLopsided = 0.13;
+constexpr double kShapeTolerance = 0.04;
+constexpr double kLeastRectified = 0.1;
+/// A lamp's size and baseline together vary by less than this many times what noise gives one.
+constexpr double kSteady = 2;
 constexpr double kLeastJump = 0.12;
 /// Each term of a parabola takes this many degrees of freedom, since the cycles overlap.
 constexpr double kOverlap = 3;
@@ -44,6 +58,115 @@ void detrend(std::span<double> values, int degree) {
   remove([](double) { return 1.0; });
   remove([](double u) { return u; });
   if (degree > 1) remove([=](double u) { return u * u - (count * count - 1) / 12; });
+}
+
+/// Of a value that is measured every half cycle, about its slow drift, which this takes out.
+double variance_about_drift(std::span<double> values) {
+  detrend(values, 2);
+  return dot(values, values) / std::max(1.0, static_cast<double>(values.size()) - 3 * kOverlap);
+}
+
+/// Measures the harmonics every half cycle, under a triangle of two cycles, which is blind to the
+/// other harmonics and to a sloping baseline. `period` is in samples.
+template <std::size_t Count>
+void for_each_cycle(Values wave, double period, auto visit) {
+  const double half = period / 2;
+  Harmonics<Count> steps;
+  for (std::size_t k = 0; k < Count; ++k)
+    steps[k] = std::polar(1.0, -kTurn * static_cast<double>(k) / period);
+  Harmonics<Count> turns;
+  turns.fill(1);
+  // For each harmonic, four triangles are open at a time, the oldest first.
+  std::array<std::array<Complex, 4>, Count> open{};
+  for (int halves = 1; halves * half < static_cast<double>(wave.size() + 1); ++halves) {
+    const auto from = static_cast<std::size_t>((halves - 1) * half);
+    const auto to = static_cast<std::size_t>(halves * half);
+    Harmonics<Count> closed;
+    for (std::size_t k = 0; k < Count; ++k) {
+      Complex turn = turns[k];
+      Complex level;
+      Complex rising;
+      for (std::size_t i = from; i < to; ++i, turn *= steps[k]) {
+        level += wave[i] * turn;
+        rising += (static_cast<double>(i + 1) - (halves - 1) * half) * wave[i] * turn;
+      }
+      turns[k] = turn;
+      rising /= half;
+      open[k] = {open[k][1] + level - rising, open[k][2] + 2.0 * level - rising,
+                 open[k][3] + level + rising, rising};
+      closed[k] = open[k][0] / (2 * period);
+    }
+    if (halves >= 4) visit(closed);
+  }
+}
+
+/// Adds the harmonics as timed from the fundamental's crest, and returns the fundamental's size.
+/// Timed so, a wave that is its own mirror image has real harmonics.
+template <std::size_t Count>
+double add_shape(const Harmonics<Count>& cycle, Harmonics<Count>& shape) {
+  const double size = std::sqrt(std::norm(cycle[1]));
+  const Complex back = std::conj(cycle[1]) / size;
+  Complex turn = back;
+  for (std::size_t k = 1; k < Count; ++k, turn *= back) shape[k] += cycle[k] * turn;
+  return size;
+}
+
+/// Lower harmonics alone don't tell ripple from a pulse.
+using Shape = Harmonics<6>;
+
+/// Of rectified mains on a capacitor, which runs down by `decay` time constants in a cycle.
+Shape ripple_shape(double decay) {
+  constexpr int kSteps = 64;
+  const Complex step = std::polar(1.0, -kTurn / kSteps);
+  const double fall = std::exp(-decay / kSteps);
+  Shape cycle{};
+  Complex phase = 1;
+  double charge = 1;
+  for (int i = 0; i < kSteps; ++i, phase *= step, charge *= fall) {
+    Complex term = std::max(charge, std::sqrt(std::abs(1 + phase.real()) / 2));
+    for (Complex& harmonic : cycle) {
+      harmonic += term;
+      term *= phase;
+    }
+  }
+  Shape shape{};
+  add_shape(cycle, shape);
+  return shape;
+}
+
+/// With either one upside down or played backwards, as a sensor and aliasing may leave it.
+bool are_alike(const Shape& one, const Shape& other) {
+  for (const double side_up : {1, -1}) {
+    for (const double direction : {1, -1}) {
+      double distance = 0;
+      double sign = side_up;
+      for (std::size_t k = 2; k < one.size(); ++k, sign *= side_up) {
+        const Complex turned(sign * other[k].real(), sign * direction * other[k].imag());
+        distance += std::norm(one[k] / one[1].real() - turned / other[1].real());
+      }
+      if (distance < kShapeTolerance * kShapeTolerance) return true;
+    }
+  }
+  return false;
+}
+
+/// A lamp with a smoothing capacitor brightens fast and dims slowly, as a pulse does. Some hearts
+/// have its shape and some its steadiness, but very few have both. The lists are scratch space.
+bool is_ripple(Values wave, double period, double most_variance, std::vector<double>& sizes,
+               std::vector<double>& baselines) {
+  sizes.clear();
+  baselines.clear();
+  Shape shape{};
+  for_each_cycle<std::tuple_size_v<Shape>>(wave, period, [&](const Shape& cycle) {
+    sizes.push_back(add_shape(cycle, shape));
+    baselines.push_back(cycle[0].real());
+  });
+  if (variance_about_drift(sizes) + variance_about_drift(baselines) > most_variance) return false;
+  // From a ripple of 8% to a capacitor that hardly smooths.
+  for (int step = 0; step < 24; ++step) {
+    if (are_alike(shape, ripple_shape(0.1 * std::pow(1.15, step)))) return true;
+  }
+  return false;
 }
 
 /// How much the wave's steep side is a jump: under 0.18 for an upstroke. The cubes of short steps
@@ -100,10 +223,20 @@ double Liveness::score_piece(Values raw) {
   const double noise_in_one = noise * 2 / (3 * period);
   const double noise_in_mean = noise / (2 * (static_cast<double>(wave_.size()) - period));
 
-  double life = cycles.variability / (noise_in_one + kMachineFaults) / kLivingVariability;
+  // Rectified mains is its own mirror image, however a shadow or a second lamp makes it vary.
+  if (cycles.curvature > kLeastRectified &&
+      cycles.asymmetry + 4 * noise_in_mean < kShapeTolerance * kShapeTolerance)
+    return 0;
+
+  const double machine_variance = noise_in_one + kMachineFaults;
+  double life = cycles.variability / machine_variance / kLivingVariability;
+  if (std::isfinite(life) && life >= 2 * kAlive) return 2 * kAlive;
+  if (is_ripple(wave_, period, kSteady * machine_variance * cycles.power, sizes_, phases_))
+    return 0;
   // A sawtooth is lopsided too, but it jumps, and then runs straight.
-  if (life < 2 * kAlive && abruptness(wave_) < kLeastJump + cycles.curvature / 2)
-    life += cycles.asymmetry / (noise_in_mean + kMachineFaults) / kLivingAsymmetry;
+  if (abruptness(wave_) < kLeastJump + cycles.curvature / 2)
+    life += cycles.asymmetry / std::max((noise_in_mean + kMachineFaults) * kLivingAsymmetry,
+                                        kLeastLopsided * kLeastLopsided);
   return std::isfinite(life) ? std::min(life, 2 * kAlive) : 0;
 }
 
@@ -130,62 +263,26 @@ std::size_t Liveness::highest_peak(std::size_t first, std::size_t end) const {
   return best;
 }
 
-/// Measures the first three harmonics every half cycle, under a triangle of two cycles, which is
-/// blind to the other harmonics and to a sloping baseline. `period` is in samples.
 Liveness::Cycles Liveness::follow_cycles(double period) {
-  using Complex = std::complex<double>;
   sizes_.clear();
   phases_.clear();
-  const Complex step = std::polar(1.0, -kTurn / period);
-  const double half = period / 2;
-  Complex second_sum;
-  Complex third_sum;
-  const std::array steps{step, step * step, step * step * step};
-  std::array<Complex, 3> turns{1, 1, 1};
-  // For each harmonic, four triangles are open at a time, the oldest first.
-  std::array<std::array<Complex, 4>, 3> open{};
-  for (int halves = 1; halves * half < static_cast<double>(wave_.size() + 1); ++halves) {
-    const auto from = static_cast<std::size_t>((halves - 1) * half);
-    const auto to = static_cast<std::size_t>(halves * half);
-    for (std::size_t k = 0; k < open.size(); ++k) {
-      Complex turn = turns[k];
-      Complex level;
-      Complex rising;
-      for (std::size_t i = from; i < to; ++i, turn *= steps[k]) {
-        level += wave_[i] * turn;
-        rising += (static_cast<double>(i + 1) - (halves - 1) * half) * wave_[i] * turn;
-      }
-      turns[k] = turn;
-      rising /= half;
-      open[k] = {open[k][1] + level - rising, open[k][2] + 2.0 * level - rising,
-                 open[k][3] + level + rising, rising};
-    }
-    if (halves < 4) continue;
-    const Complex first = open[0][0] / (2 * period);
-    const Complex second = open[1][0] / (2 * period);
-    const Complex third = open[2][0] / (2 * period);
-    const double size = std::sqrt(std::norm(first));
-    // Timed from the fundamental's crest, a wave that is its own mirror image has real harmonics.
-    const Complex back = std::conj(first) / size;
-    second_sum += second * back * back;
-    third_sum += third * back * back * back;
+  Harmonics<4> shape{};
+  for_each_cycle<4>(wave_, period, [&](const Harmonics<4>& cycle) {
     const double last = phases_.empty() ? 0 : phases_.back();
-    phases_.push_back(last + std::remainder(std::arg(first) - last, kTurn));
-    sizes_.push_back(size);
-  }
+    phases_.push_back(last + std::remainder(std::arg(cycle[1]) - last, kTurn));
+    sizes_.push_back(add_shape(cycle, shape));
+  });
 
   const auto count = static_cast<double>(sizes_.size());
   Cycles cycles{.power = dot(sizes_, sizes_) / count};
-  detrend(sizes_, 2);
-  detrend(phases_, 2);
-  cycles.variability = (dot(sizes_, sizes_) / cycles.power + dot(phases_, phases_)) /
-                       std::max(1.0, count - 3 * kOverlap);
+  const double in_size = variance_about_drift(sizes_) / cycles.power;
+  cycles.variability = in_size + std::min(variance_about_drift(phases_), kMostTiming * in_size);
   // Hum may have a third harmonic at any phase, but then it lacks the second.
-  cycles.asymmetry = (std::pow(second_sum.imag(), 2) +
-                      std::min(std::pow(third_sum.imag(), 2), std::norm(second_sum))) /
-                     (count * count * cycles.power);
+  cycles.asymmetry =
+      (std::pow(shape[2].imag(), 2) + std::min(std::pow(shape[3].imag(), 2), std::norm(shape[2]))) /
+      (count * count * cycles.power);
   cycles.curvature =
-      std::hypot(second_sum.real(), third_sum.imag()) / (count * std::sqrt(cycles.power));
+      std::hypot(shape[2].real(), shape[3].imag()) / (count * std::sqrt(cycles.power));
   return cycles;
 }
 
