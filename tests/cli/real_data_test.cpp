@@ -24,6 +24,16 @@ TEST(RealData, AFaceMatchesItsOwnFingerAndNotAnother) {
   }
 }
 
+TEST(RealData, AClippingSensorsEvenPulseIsNoMachine) {
+  REQUIRE_SHARED("data/finger-young");
+  for (const char* name : {"y17", "y19", "y20", "y23", "y24"}) {
+    const std::string path = data("finger-young/") + name + ".cap";
+    EXPECT_GT(json_lines(samepulse({"inspect", path, "--json"})).at(0)["usable_fraction"], 0.75)
+        << name;
+    EXPECT_EQ(samepulse({"guard", path}).exit_code, 0) << name;
+  }
+}
+
 TEST(RealData, NoStateButALockLastsNoTime) {
   REQUIRE_SHARED("data/wrist-test");
   for (const char* name : {"S01", "S02", "S10", "S18"}) {

@@ -27,13 +27,16 @@ constexpr double kMachineFaults = 3e-4;
 /// Each sign is proof of life at this many times what noise gives it.
 constexpr double kLivingVariability = 5;
 constexpr double kLivingAsymmetry = 12;
+/// Waves that come from mains are rounder than this. A sharper one needs less proof of life, which
+/// a pulse behind a clipping sensor's high-pass filter, even in size and symmetric, couldn't give.
+constexpr double kMostMainsCurvature = 0.3;
 /// Mains wanders in timing alone, so timing counts for at most this many times the size's variance.
 constexpr double kMostTiming = 5;
 /// Harmonics, as shares of the fundamental. A steady beat is more lopsided than distorted hum, a
 /// lamp's shape is true to within the tolerance, and rectified mains has a second harmonic of 0.2.
 constexpr double kLeastLopsided = 0.13;
 constexpr double kShapeTolerance = 0.04;
-constexpr double kLeastRectified = 0.1;
+constexpr double kRectified = 0.2;
 /// A lamp's size and baseline together vary by less than this many times what noise gives one.
 constexpr double kSteady = 2;
 constexpr double kLeastJump = 0.12;
@@ -224,7 +227,7 @@ double Liveness::score_piece(Values raw) {
   const double noise_in_mean = noise / (2 * (static_cast<double>(wave_.size()) - period));
 
   // Rectified mains is its own mirror image, however a shadow or a second lamp makes it vary.
-  if (cycles.curvature > kLeastRectified &&
+  if (std::abs(cycles.curvature - kRectified) < kShapeTolerance &&
       cycles.asymmetry + 4 * noise_in_mean < kShapeTolerance * kShapeTolerance)
     return 0;
 
@@ -234,9 +237,11 @@ double Liveness::score_piece(Values raw) {
   if (is_ripple(wave_, period, kSteady * machine_variance * cycles.power, sizes_, phases_))
     return 0;
   // A sawtooth is lopsided too, but it jumps, and then runs straight.
-  if (abruptness(wave_) < kLeastJump + cycles.curvature / 2)
-    life += cycles.asymmetry / std::max((noise_in_mean + kMachineFaults) * kLivingAsymmetry,
-                                        kLeastLopsided * kLeastLopsided);
+  if (abruptness(wave_) < kLeastJump + cycles.curvature / 2) {
+    const double least = cycles.curvature < kMostMainsCurvature ? kLeastLopsided : 0;
+    life += cycles.asymmetry /
+            std::max((noise_in_mean + kMachineFaults) * kLivingAsymmetry, least * least);
+  }
   return std::isfinite(life) ? std::min(life, 2 * kAlive) : 0;
 }
 
@@ -275,14 +280,16 @@ Liveness::Cycles Liveness::follow_cycles(double period) {
 
   const auto count = static_cast<double>(sizes_.size());
   Cycles cycles{.power = dot(sizes_, sizes_) / count};
-  const double in_size = variance_about_drift(sizes_) / cycles.power;
-  cycles.variability = in_size + std::min(variance_about_drift(phases_), kMostTiming * in_size);
   // Hum may have a third harmonic at any phase, but then it lacks the second.
   cycles.asymmetry =
       (std::pow(shape[2].imag(), 2) + std::min(std::pow(shape[3].imag(), 2), std::norm(shape[2]))) /
       (count * count * cycles.power);
   cycles.curvature =
       std::hypot(shape[2].real(), shape[3].imag()) / (count * std::sqrt(cycles.power));
+  const double in_size = variance_about_drift(sizes_) / cycles.power;
+  const double most_in_timing =
+      cycles.curvature < kMostMainsCurvature ? kMostTiming * in_size : HUGE_VAL;
+  cycles.variability = in_size + std::min(variance_about_drift(phases_), most_in_timing);
   return cycles;
 }
 

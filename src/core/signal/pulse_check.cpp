@@ -93,7 +93,7 @@ PulseEvidence PulseCheck::judge(Values raw) {
   evidence.strength =
       std::sqrt(seconds) * std::max(fisher_z(evidence.shape_agreement) - fisher_z(kChanceAgreement),
                                     fisher_z(evidence.periodicity));
-  // A pulse too faint to be plausible can show no sign of life, and needs none.
+  // A pulse too faint to be plausible can show no liveness, and needs none.
   return evidence.plausible() && liveness(raw) < Liveness::kAlive ? PulseEvidence{} : evidence;
 }
 
