@@ -25,7 +25,9 @@ double run_once(std::vector<std::string>& command, const std::filesystem::path& 
   int status = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   rusage usage{};
-  if (status != 0 || wait4(child, &status, 0, &usage) < 0 || WEXITSTATUS(status) > 1) {
+  // A guard that locks (1) or ends in doubt (3) has done its work too.
+  if (status != 0 || wait4(child, &status, 0, &usage) < 0 ||
+      (WEXITSTATUS(status) > 1 && WEXITSTATUS(status) != 3)) {
     throw std::runtime_error("a timed program failed");
   }
   return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +

@@ -269,8 +269,9 @@ TEST_F(DefaultMatch, APulseOutOfStepIsRejectedWithAHintAtTheClocks) {
             Reason::different_pulse);
 }
 
+#ifndef SAMEPULSE_CORE_ONLY
 TEST_F(DefaultMatch, RefusesRealWristsThatAreLate) {
-  REQUIRE_SHARED("data");
+  REQUIRE_SHARED("data/cogwear");
   const auto set = eval::load_match_set({test::shared("data/cogwear/match-rest.csv")}, {}, {}, {});
   const auto cut = [](const eval::Track& track, double start_s) {
     Recording clip{track.info(), {}};
@@ -293,6 +294,7 @@ TEST_F(DefaultMatch, RefusesRealWristsThatAreLate) {
   EXPECT_GT(share_in(0), 0.9);
   EXPECT_LE((share_in(0.4) + share_in(0.7) + share_in(0.85)) / 3, 0.01);
 }
+#endif
 
 TEST_F(DefaultMatch, HigherSecurityTakesMoreEvidence) {
   const auto thresholds = models::shipped("match-default").values(match::kThresholds, 3);
