@@ -9,5 +9,5 @@ samepulse_test(service_test
   LIBRARIES service_world)
 samepulse_test(scenarios_test SOURCES scenarios.cpp scenarios_test.cpp
   LIBRARIES service_world samepulse::samepulse PROGRAMS samepulse)
-samepulse_test(serve_test SOURCES serve_test.cpp
+samepulse_test(serve_test SOURCES serve_test.cpp unread_output_test.cpp
   LIBRARIES samepulse_service samepulse_terminal workstation_rig PROGRAMS samepulse)
