@@ -41,10 +41,12 @@ samepulse_reason published(session::Reason reason) {
     case hole_while_enrolling:
       return SAMEPULSE_REASON_HOLE;
     case stranger:
+    case looped:
       return SAMEPULSE_REASON_STRANGER;
     case no_signal:
       return SAMEPULSE_REASON_NO_SIGNAL;
     case contact_lost:
+    case off_skin:
       return SAMEPULSE_REASON_CONTACT_LOST;
     case not_worn:
     case no_pulse_to_enrol:
@@ -52,8 +54,10 @@ samepulse_reason published(session::Reason reason) {
     case too_old:
       return SAMEPULSE_REASON_TOO_OLD;
     case matched:
+    case second_agrees:
       return SAMEPULSE_REASON_SAME_PULSE;
     case not_matched:
+    case second_differs:
       return SAMEPULSE_REASON_DIFFERENT_PULSE;
     default:
       return SAMEPULSE_REASON_LOGGED_OUT;

@@ -19,6 +19,8 @@ struct ReadOptions {
   Polarity polarity = Polarity::automatic;
   /// Goes before "rate" or "channel" in messages: "--", "--token-", or a manifest's "token_".
   std::string setting_prefix = "--";
+  /// Leaves out motion and contact.
+  bool pulse_only = false;
 };
 
 struct SourceInfo {
@@ -31,8 +33,13 @@ struct SourceInfo {
   Polarity polarity = Polarity::automatic;
   /// Added to a frame's time, this gives Unix time. Empty when the file has no calendar times.
   std::optional<double> calendar_offset_s;
+  OtherChannels others{};
+  /// As in `Sensor`.
+  double longest_pause_s = 0;
 
-  [[nodiscard]] Sensor sensor() const { return {channels.size(), polarity}; }
+  [[nodiscard]] Sensor sensor() const {
+    return {channels.size(), polarity, others, longest_pause_s};
+  }
 };
 
 /// Timed samples from a file, a live stream, a camera or the simulator.

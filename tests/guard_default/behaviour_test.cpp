@@ -362,7 +362,7 @@ TEST(DefaultGuard, ANewSessionKnowsNothingOfTheLast) {
   for (const Frame& frame : sim::record(Person(1), sim::earphone(), 100).frames)
     used->push(-frame.pulse[0]);
   ASSERT_GT(used->pulse_size(), 0);
-  used->interrupt();
+  used->interrupt(guard::Break::take_off);
   used->forget();
   EXPECT_EQ(used->pulse_size(), 0);
   EXPECT_EQ(findings(*used), findings(*recogniser()));

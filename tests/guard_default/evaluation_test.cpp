@@ -32,7 +32,7 @@ class Scripted final : public guard::Recogniser {
     if (seconds == 20) return Finding::enrolled;
     return seconds < stranger_s_ ? Finding::wearer : Finding::stranger;
   }
-  void interrupt() override {}
+  void interrupt(guard::Break /*cause*/) override {}
   void forget() override { samples_ = 0; }
 
  private:

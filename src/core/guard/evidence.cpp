@@ -25,6 +25,8 @@ constexpr double kSupportNeeded = 2.5;
 constexpr double kSuspectShare = 0.5;
 constexpr double kClearedShare = 0.25;
 constexpr double kSureBelow = 1;
+/// Scales the thresholds, for each level of security.
+constexpr std::array kPatience{1.6, 1.0, 0.6};
 
 double capped(double log_ratio) {
   return std::clamp(log_ratio, -kMostAgainst, kMostFor);
@@ -38,9 +40,10 @@ double read(const nn::Model& model, std::string_view name, double lowest, double
 
 }  // namespace
 
-Thresholds Thresholds::of(const nn::Model& model) {
-  return {read(model, kLockName, kLowest, kHighest),
-          read(model, kRegainName, kLowest, kHighestRegain),
+Thresholds Thresholds::of(const nn::Model& model, match::Security security) {
+  const double patience = kPatience[static_cast<std::size_t>(security)];
+  return {read(model, kLockName, kLowest, kHighest) * patience,
+          read(model, kRegainName, kLowest, kHighestRegain) / patience,
           read(model, kAllowanceName, 0, kMostFor)};
 }
 
@@ -72,6 +75,10 @@ void Evidence::hole() {
   // What spoke against the wearer stands, or holes would be a way to clear it.
   support_ = std::min(support_, 0.0);
   after_hole_ = true;
+}
+
+void Evidence::lower_to(double share_of_lock) {
+  against_ = std::min(against_, share_of_lock * thresholds_.lock);
 }
 
 bool Evidence::sure() const {

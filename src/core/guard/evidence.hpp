@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "core/guard/recogniser.hpp"
+#include "core/match/security.hpp"
 #include "core/nn/model.hpp"
 
 namespace samepulse::guard {
@@ -27,7 +28,8 @@ struct Thresholds {
   double allowance = 0;
 
   /// Throws `std::invalid_argument` for values that would switch the guard off.
-  static Thresholds of(const nn::Model& model);
+  static Thresholds of(const nn::Model& model,
+                       match::Security security = match::Security::standard);
 };
 
 /// Sums the scorer's evidence over time. The rules:
@@ -43,6 +45,7 @@ class Evidence {
   /// A window too poor to judge.
   void pass();
   void hole();
+  void lower_to(double share_of_lock);
   void reset() { *this = Evidence(thresholds_); }
 
   /// Whether next to nothing speaks against the wearer.

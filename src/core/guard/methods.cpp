@@ -7,10 +7,11 @@
 
 namespace samepulse::guard {
 
-std::unique_ptr<Recogniser> make_recogniser(const nn::Model& model, PaperSettings paper) {
+std::unique_ptr<Recogniser> make_recogniser(const nn::Model& model, PaperSettings paper,
+                                            match::Security security) {
   if (model.kind == kPaperKind) return std::make_unique<PaperRecogniser>(model, paper);
   if (model.kind == kStandardKind)
-    return std::make_unique<StandardRecogniser>(model, Thresholds::of(model));
+    return std::make_unique<StandardRecogniser>(model, Thresholds::of(model, security));
   throw std::invalid_argument("this is no model for the guard");
 }
 

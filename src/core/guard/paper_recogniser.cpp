@@ -60,7 +60,7 @@ void PaperRecogniser::keep_beats(std::size_t count) {
   checked_beats_ = count;
 }
 
-void PaperRecogniser::interrupt() {
+void PaperRecogniser::interrupt(Break /*cause*/) {
   beat_stream_.reset();
   keep_beats(0);
   recent_.clear();
@@ -68,7 +68,7 @@ void PaperRecogniser::interrupt() {
 }
 
 void PaperRecogniser::forget() {
-  interrupt();
+  interrupt(Break::take_off);
   check_.wipe();
   template_.forget();
 }

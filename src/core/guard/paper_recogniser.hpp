@@ -19,7 +19,7 @@ class PaperRecogniser final : public Recogniser {
   signal::PulseCheck& check() override { return check_; }
   [[nodiscard]] double pulse_size() const override { return template_.pulse_size(); }
   Finding push(double value) override;
-  void interrupt() override;
+  void interrupt(Break cause) override;
   void forget() override;
 
  private:

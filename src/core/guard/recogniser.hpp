@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "core/signal/pulse_check.hpp"
 
 namespace samepulse::guard {
@@ -13,6 +15,24 @@ enum class Finding {
   /// Evidence of another wearer is gathering.
   suspect,
   stranger,
+};
+
+/// Why a stretch of pulse ended, from the least to the most likely to hide a change of wearer.
+enum class Break {
+  /// The sensor paused its light as it had declared, and showed no sign of leaving the skin.
+  pause,
+  /// Samples were lost for less time than a hand-over takes.
+  dropout,
+  /// Any other hole, or a sign that the sensor was off the skin.
+  take_off,
+};
+
+/// What a recogniser made of its latest window. NaN where it has nothing to say.
+struct Reading {
+  /// From 0 for no pulse to 1.
+  double quality = NAN;
+  /// The natural logarithm of how much likelier it is the wearer's than a stranger's.
+  double score = NAN;
 };
 
 /// A method of telling whether a pulse is still the enrolled wearer's.
@@ -34,10 +54,14 @@ class Recogniser {
   [[nodiscard]] virtual bool lacks_pulse() const { return false; }
   /// The evidence of another wearer that has gathered, from 0 to 1, where it locks.
   [[nodiscard]] virtual double suspicion() const { return 0; }
+  [[nodiscard]] virtual Reading reading() const { return {}; }
 
   virtual Finding push(double value) = 0;
-  /// A hole: no evidence may span it.
-  virtual void interrupt() = 0;
+  /// No window may span it. It may be told of one break again, as a graver one.
+  virtual void interrupt(Break cause) = 0;
+  /// Another witness has shown that the latest signal is the wearer's. The suspicion falls to at
+  /// most this, and the template may learn from that signal.
+  virtual void confirm(double /*most_suspicion*/) {}
   /// Wipes the template. The next samples enrol a new wearer.
   virtual void forget() = 0;
 };

@@ -38,6 +38,7 @@ Finding StandardRecogniser::push(double value) {
   if (lacks_pulse_) liveness_ = std::min(liveness_, signal::Liveness::kAlive);
   lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive();
   if (lacks_pulse_) window->quality = 0;
+  reading_ = {window->quality};
   return is_enrolled() ? verify(*window) : enrol(*window);
 }
 
@@ -93,6 +94,7 @@ Finding StandardRecogniser::verify(const Window& window) {
 
   const Features features = template_.compare(probe);
   const float log_ratio = wearer_scorer_.evidence(features);
+  reading_.score = log_ratio;
   seen_.push({window, features[kNearFew],
               window.quality >= kLearnedQuality && log_ratio > kLeastLearnedEvidence});
   const Finding finding = evidence_.add(log_ratio, window.quality, features[kUsualQuality]);
@@ -111,7 +113,8 @@ void StandardRecogniser::learn_cleared() {
   pulse_size_ = template_.pulse_size();
 }
 
-void StandardRecogniser::interrupt() {
+void StandardRecogniser::interrupt(Break /*cause*/) {
+  reading_ = {};
   encoder_.reset();
   gate_.reset();
   evidence_.hole();
@@ -120,7 +123,13 @@ void StandardRecogniser::interrupt() {
   stretch_start_ = unlearned_ = seen_.count();
 }
 
+void StandardRecogniser::confirm(double most_suspicion) {
+  evidence_.lower_to(most_suspicion);
+  if (is_enrolled() && evidence_.sure()) learn_cleared();
+}
+
 void StandardRecogniser::forget() {
+  reading_ = {};
   encoder_.reset();
   gate_.reset();
   wearer_scorer_.wipe();

@@ -30,8 +30,10 @@ class StandardRecogniser final : public Recogniser {
   [[nodiscard]] bool refuses_noise() const override { return true; }
   [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
   [[nodiscard]] double suspicion() const override { return evidence_.share_of_lock(); }
+  [[nodiscard]] Reading reading() const override { return reading_; }
   Finding push(double value) override;
-  void interrupt() override;
+  void interrupt(Break cause) override;
+  void confirm(double most_suspicion) override;
   void forget() override;
 
  private:
@@ -65,6 +67,7 @@ class StandardRecogniser final : public Recogniser {
   /// Positions in `seen_`: the first of this stretch, and the first that may still be learned.
   std::int64_t stretch_start_ = 0;
   std::int64_t unlearned_ = 0;
+  Reading reading_;
   double pulse_size_ = 0;
   bool lacks_pulse_ = true;
 };

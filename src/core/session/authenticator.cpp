@@ -26,6 +26,7 @@ Authenticator::Authenticator(Setup setup, Sensor sensor) : Authenticator(std::mo
 }
 
 Authenticator::~Authenticator() {
+  part_from_companions();
   if (setup_.chain == nullptr) return;
   std::erase(setup_.chain->members_, this);
   standing_.state = State::locked;
@@ -52,10 +53,15 @@ void Authenticator::connect(Sensor sensor) {
 
 void Authenticator::disconnect(double now_s, Reason reason) {
   lose_sensor(now_s, reason);
+  part_from_companions();
   wear_.reset();
   for (Enrolment& enrolment : enrolments_) enrolment.guard.reset();
   wear_holds_signal_ = false;
   asked_s_ = -HUGE_VAL;
+}
+
+void Authenticator::part_from_companions() {
+  for (Companion* companion : std::exchange(companions_, {})) companion->part(*this);
 }
 
 void Authenticator::Enrolment::open(double now_s, double from_s, Session::Signal signal) {
@@ -116,6 +122,7 @@ void Authenticator::push(const Frame& frame) {
     settle();
   }
   finish_call();
+  for (Companion* companion : companions_) companion->hear(*this, frame);
 }
 
 /// A flat line would only lock again.
@@ -179,6 +186,16 @@ std::optional<double> Authenticator::suspicion() const {
   if (enrolment.session.state() == State::locked || enrolment.session.is_enrolling())
     return std::nullopt;
   return enrolment.guard->suspicion();
+}
+
+Witnesses Authenticator::witnesses() const {
+  const Enrolment& enrolment = enrolments_[current_];
+  if (!enrolment.guard || enrolment.session.state() == State::locked) return {};
+  return {.light = enrolment.session.lacks_signal() ? Wear::off_skin : Wear::unknown,
+          .shape = enrolment.guard->reading(),
+          .suspicion = suspicion().value_or(NAN),
+          .second_score = second_score_,
+          .second_s = second_s_};
 }
 
 void Authenticator::hear(const Event& event) {

@@ -8,10 +8,21 @@
 #include "core/session/attempt_limits.hpp"
 #include "core/session/guard.hpp"
 #include "core/session/wear_watch.hpp"
+#include "core/session/witnesses.hpp"
 
 namespace samepulse::session {
 
 class Authenticator;
+
+/// Follows an authenticator's sensor, to compare it with another's.
+class Companion {
+ public:
+  virtual ~Companion() = default;
+  /// Each frame, once the authenticator has dealt with it.
+  virtual void hear(Authenticator& from, const Frame& frame) = 0;
+  /// Its sensor is going away, or it is. The companion has been dropped already.
+  virtual void part(Authenticator& from) = 0;
+};
 
 /// The authenticators of one owner, which may vouch for each other. It must outlive them.
 class Chain {
@@ -129,10 +140,13 @@ class Authenticator {
   [[nodiscard]] std::optional<std::int64_t> vouched_by() const;
   /// The evidence of another wearer, from 0 to 1, where it locks. Nothing without a template.
   [[nodiscard]] std::optional<double> suspicion() const;
+  [[nodiscard]] Witnesses witnesses() const;
+  [[nodiscard]] const Sensor& sensor() const { return sensor_; }
   [[nodiscard]] const AttemptLimits& limits() const { return limits_; }
 
  private:
   friend class Chain;
+  friend class SecondPulse;
 
   struct Enrolment {
     Session session;
@@ -156,6 +170,7 @@ class Authenticator {
   /// During a match it enrols, unheard, from the beats that are being matched.
   Enrolment& candidate() { return enrolments_[1 - current_]; }
   Session make_session(std::size_t index);
+  void part_from_companions();
   void reach(double now_s);
   void open_by_password(double from_s, Session::Signal signal);
   void log_in_again_if_it_moves(const Frame& frame);
@@ -208,6 +223,11 @@ class Authenticator {
   double asked_s_ = -HUGE_VAL;
   std::optional<Match> match_;
   std::optional<match::Result> result_;
+
+  std::vector<Companion*> companions_;
+  /// As in `Witnesses`.
+  double second_score_ = NAN;
+  double second_s_ = NAN;
 };
 
 }  // namespace samepulse::session

@@ -104,7 +104,7 @@ void Guard::judge(const signal::PulseSample& sample) {
   const auto before_s = std::exchange(last_sample_s_, sample.time_s);
   if (sample.starts_stretch && before_s) {
     session_.hole(*before_s, now_s_);
-    recogniser_->interrupt();
+    recogniser_->interrupt(guard::Break::take_off);
   }
   if (session_.state() == State::locked) return;
   switch (recogniser_->push(sample.value)) {

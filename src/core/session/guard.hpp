@@ -30,6 +30,8 @@ class Guard {
 
   /// The evidence of another wearer, from 0 to 1, where it locks.
   [[nodiscard]] double suspicion() const { return recogniser_->suspicion(); }
+  [[nodiscard]] guard::Reading reading() const { return recogniser_->reading(); }
+  void confirm(double most_suspicion) { recogniser_->confirm(most_suspicion); }
   signal::PulseCheck& check() { return recogniser_->check(); }
 
  private:

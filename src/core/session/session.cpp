@@ -9,7 +9,8 @@ Session::Session(Deadlines deadlines, Listener listener)
     : deadlines_(deadlines), listener_(std::move(listener)) {}
 
 void Session::open(double now_s, Signal signal) {
-  now_s_ = opened_s_ = signal_s_ = recognised_s_ = now_s;
+  now_s_ = opened_s_ = signal_s_ = recognised_s_ = unbroken_s_ = now_s;
+  disputed_ = false;
   signal_lost_ = awaits_signal_ = signal == Signal::awaited;
   terms_ = {.ends_s = now_s + deadlines_.longest_session};
   enrolling_ = true;
@@ -70,6 +71,7 @@ void Session::hole(double from_s, double now_s) {
   if (enrolling_) change({now_s_, State::locked, Reason::hole_while_enrolling});
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::hole});
   if (!hole_s_) hole_s_ = from_s;
+  unbroken_s_ = now_s;
   nothing_due_before_s_ = -HUGE_VAL;
 }
 
@@ -85,10 +87,10 @@ void Session::enrolled(double now_s) {
   trust(now_s, Reason::enrolled);
 }
 
-void Session::recognised(double now_s, double age_s) {
+void Session::recognised(double now_s, double age_s, Reason reason) {
   advance(now_s);
-  if (lacks_signal()) return;
-  if (state_ == State::trusted || state_ == State::doubt) trust(now_s - age_s, Reason::recognised);
+  if (lacks_signal() || disputed_) return;
+  if (state_ == State::trusted || state_ == State::doubt) trust(now_s - age_s, reason);
 }
 
 void Session::matched(double now_s) {
@@ -99,6 +101,12 @@ void Session::matched(double now_s) {
 void Session::suspect(double now_s) {
   advance(now_s);
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::suspected});
+}
+
+void Session::dispute(double now_s) {
+  advance(now_s);
+  disputed_ = true;
+  if (state_ == State::trusted) change({now_s_, State::doubt, Reason::second_differs});
 }
 
 void Session::lock(double now_s, Reason reason) {

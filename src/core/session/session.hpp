@@ -88,10 +88,16 @@ class Session {
   void worn(double now_s);
   void enrolled(double now_s);
   /// From signal that is `age_s` old.
-  void recognised(double now_s, double age_s = 0);
+  void recognised(double now_s, double age_s = 0, Reason reason = Reason::recognised);
   /// A match has shown whose beats these are, so trust needn't wait for the template.
   void matched(double now_s);
   void suspect(double now_s);
+  /// A second pulse differs. That means doubt, which no recognition ends until it is settled.
+  void dispute(double now_s);
+  void settle_dispute() { disputed_ = false; }
+  [[nodiscard]] bool is_disputed() const { return disputed_ && state_ != State::locked; }
+  /// When the signal last broke off, or the session opened. What came before may be another's.
+  [[nodiscard]] double unbroken_since_s() const { return unbroken_s_; }
   void lock(double now_s, Reason reason);
 
  private:
@@ -110,6 +116,8 @@ class Session {
   bool signal_lost_ = false;
   bool awaits_signal_ = false;
   bool enrolling_ = false;
+  bool disputed_ = false;
+  double unbroken_s_ = 0;
   double recognised_s_ = 0;
   /// The start of the first hole since the wearer was last recognised.
   std::optional<double> hole_s_;

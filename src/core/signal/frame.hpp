@@ -13,6 +13,11 @@ inline constexpr std::size_t kMaxChannels = 8;
 /// Missing samples are bridged up to this long. Anything longer is a hole.
 inline constexpr double kMaxBridgedGapS = 0.5;
 
+/// The longest pause of its light that a sensor may declare.
+inline constexpr double kLongestPauseS = 30;
+/// Lossless batches of samples may come this far apart.
+inline constexpr double kLongestBatchS = 10;
+
 /// Which way a sensor's systolic peaks point.
 enum class Polarity { automatic, up, down };
 
@@ -22,6 +27,9 @@ struct OtherChannels {
   bool conductance = false;
   bool temperature = false;
   bool on_skin = false;
+
+  bool operator==(const OtherChannels&) const = default;
+  [[nodiscard]] bool any() const { return *this != OtherChannels{}; }
 };
 
 /// What the core must know of a sensor before its first sample.
@@ -30,6 +38,9 @@ struct Sensor {
   std::size_t channels = 1;
   Polarity polarity = Polarity::automatic;
   OtherChannels others{};
+  /// To save its battery it may send no pulse for this long, up to `kLongestPauseS`, while its
+  /// frames go on with motion or contact. Without those, a pause is a hole.
+  double longest_pause_s = 0;
 };
 
 /// What a sensor knows of its contact with the skin.
@@ -43,6 +54,7 @@ struct Contact {
 };
 
 /// One instant of a sensor's channels, by role. NaN marks a missing sample, or an absent channel.
+/// A channel that is slower than the pulse may repeat its last sample, or be NaN until its next.
 struct Frame {
   double time_s = 0;
   std::array<double, kMaxChannels> pulse{};
