@@ -15,6 +15,9 @@ struct Checkpoint {
   std::optional<double> score{};
   /// More signal wouldn't change it. An accept is always final.
   bool final = false;
+  /// The log odds of one pulse, without the costs that keep an accept safe, by which a steady heart
+  /// would differ from itself. Only for two clear pulses that aren't merely out of step.
+  std::optional<double> log_odds{};
 };
 
 /// A method of telling whether two simultaneous signals are one pulse. It keeps nothing between

@@ -131,20 +131,21 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   const auto comparison = features_.compare(token, wearable, cells);
   if (!comparison) return {Reason::holes};
   auto score = scorer_.score(*comparison);
+  const double log_odds = scorer_.log_odds(comparison->features);
   const bool agrees = score > threshold_;
   if (score) score = less_if_late(*score, *comparison);
-  if (score && *score > threshold_) return {Reason::same_pulse, score};
+  if (score && *score > threshold_) return {Reason::same_pulse, score, false, log_odds};
 
   if (!comparison->token.plausible()) return {Reason::no_token_pulse, score};
   if (!comparison->wearable.plausible()) return {Reason::no_wearable_pulse, score};
   if (!score || is_faint(*comparison)) return {Reason::both_faint, score};
   const bool brief = comparison->seconds < kEarliestRejectS;
-  if (*score > 0) return {Reason::inconclusive, score};
-  if (brief && *score > kHopelessScore) return {Reason::briefly_unlike, score};
+  if (*score > 0) return {Reason::inconclusive, score, false, log_odds};
+  if (brief && *score > kHopelessScore) return {Reason::briefly_unlike, score, false, log_odds};
   const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();
-  const bool out_of_step = agrees || agrees_out_of_step(*comparison);
-  return {out_of_step ? Reason::out_of_step : Reason::different_pulse, score, hopeless};
+  if (agrees || agrees_out_of_step(*comparison)) return {Reason::out_of_step, score, hopeless};
+  return {Reason::different_pulse, score, hopeless, log_odds};
 }
 
 void TimingMatcher::wipe() {

@@ -216,6 +216,10 @@ void Authenticator::tell() {
   if (event.matched_state() != standing_.matched_state()) asked_s_ = -HUGE_VAL;
   if (event.state == State::locked) token_.reset();
   standing_ = event;
+  if (event.state == State::locked) {
+    second_score_ = second_s_ = NAN;
+    for (Companion* companion : companions_) companion->hear_lock(*this);
+  }
   if (setup_.on_event) setup_.on_event(event);
   let_down_the_vouched();
 }

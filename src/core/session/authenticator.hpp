@@ -20,6 +20,8 @@ class Companion {
   virtual ~Companion() = default;
   /// Each frame, once the authenticator has dealt with it.
   virtual void hear(Authenticator& from, const Frame& frame) = 0;
+  /// Its session has ended.
+  virtual void hear_lock(Authenticator& from) = 0;
   /// Its sensor is going away, or it is. The companion has been dropped already.
   virtual void part(Authenticator& from) = 0;
 };

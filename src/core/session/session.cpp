@@ -10,7 +10,8 @@ Session::Session(Deadlines deadlines, Listener listener)
 
 void Session::open(double now_s, Signal signal) {
   now_s_ = opened_s_ = signal_s_ = recognised_s_ = unbroken_s_ = now_s;
-  disputed_ = false;
+  disputes_ = 0;
+  self_recognised_s_ = -HUGE_VAL;
   signal_lost_ = awaits_signal_ = signal == Signal::awaited;
   terms_ = {.ends_s = now_s + deadlines_.longest_session};
   enrolling_ = true;
@@ -42,6 +43,8 @@ std::optional<Event> Session::next_deadline() const {
   if (state_ == State::enrolling) return next;
   consider(
       {recognised_s_ + deadlines_.lock_unrecognised, State::locked, Reason::unrecognised_too_long});
+  if (disputes_ > 0)
+    consider({disputed_s_ + deadlines_.lock_disputed, State::locked, Reason::second_differs});
   if (hole_s_) {
     consider({*hole_s_ + deadlines_.recognise_after_hole, State::locked,
               Reason::unrecognised_after_hole});
@@ -72,6 +75,7 @@ void Session::hole(double from_s, double now_s) {
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::hole});
   if (!hole_s_) hole_s_ = from_s;
   unbroken_s_ = now_s;
+  self_recognised_s_ = -HUGE_VAL;
   nothing_due_before_s_ = -HUGE_VAL;
 }
 
@@ -84,13 +88,16 @@ void Session::enrolled(double now_s) {
   advance(now_s);
   if (!is_enrolling() || lacks_signal()) return;
   enrolling_ = false;
+  self_recognised_s_ = now_s;
   trust(now_s, Reason::enrolled);
 }
 
 void Session::recognised(double now_s, double age_s, Reason reason) {
   advance(now_s);
-  if (lacks_signal() || disputed_) return;
-  if (state_ == State::trusted || state_ == State::doubt) trust(now_s - age_s, reason);
+  if (lacks_signal() || (state_ != State::trusted && state_ != State::doubt)) return;
+  const bool lent = reason == Reason::second_agrees;
+  if (!lent) self_recognised_s_ = now_s - age_s;
+  if (disputes_ == 0) trust(lent ? std::max(now_s - age_s, recognised_s_) : now_s - age_s, reason);
 }
 
 void Session::matched(double now_s) {
@@ -100,12 +107,14 @@ void Session::matched(double now_s) {
 
 void Session::suspect(double now_s) {
   advance(now_s);
+  self_recognised_s_ = -HUGE_VAL;
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::suspected});
 }
 
 void Session::dispute(double now_s) {
   advance(now_s);
-  disputed_ = true;
+  if (disputes_++ == 0) disputed_s_ = now_s_;
+  nothing_due_before_s_ = -HUGE_VAL;
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::second_differs});
 }
 

@@ -31,6 +31,8 @@ struct Deadlines {
   double worn_within = 30;
   /// From the last sign of wear, until there is a template.
   double lock_unworn = 20;
+  /// From when a second pulse differs, unless that is settled.
+  double lock_disputed = 45;
 };
 
 /// The authenticator's states and deadlines, for one enrolment. Every call first lets the deadlines
@@ -92,10 +94,13 @@ class Session {
   /// A match has shown whose beats these are, so trust needn't wait for the template.
   void matched(double now_s);
   void suspect(double now_s);
-  /// A second pulse differs. That means doubt, which no recognition ends until it is settled.
+  /// A second pulse differs. That means doubt, which no recognition ends until it is settled,
+  /// and a lock if it isn't in time. Each dispute must be settled by itself.
   void dispute(double now_s);
-  void settle_dispute() { disputed_ = false; }
-  [[nodiscard]] bool is_disputed() const { return disputed_ && state_ != State::locked; }
+  void settle_dispute() { disputes_ = std::max(disputes_ - 1, 0); }
+  [[nodiscard]] bool is_disputed() const { return disputes_ > 0 && state_ != State::locked; }
+  /// When it last knew the wearer with no help from a second pulse. A hole or a suspicion voids it.
+  [[nodiscard]] double self_recognised_s() const { return self_recognised_s_; }
   /// When the signal last broke off, or the session opened. What came before may be another's.
   [[nodiscard]] double unbroken_since_s() const { return unbroken_s_; }
   void lock(double now_s, Reason reason);
@@ -116,7 +121,9 @@ class Session {
   bool signal_lost_ = false;
   bool awaits_signal_ = false;
   bool enrolling_ = false;
-  bool disputed_ = false;
+  int disputes_ = 0;
+  double disputed_s_ = 0;
+  double self_recognised_s_ = -HUGE_VAL;
   double unbroken_s_ = 0;
   double recognised_s_ = 0;
   /// The start of the first hole since the wearer was last recognised.
