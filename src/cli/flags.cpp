@@ -19,6 +19,16 @@ void add_read_flags(terminal::Command command, io::ReadOptions& options,
                  "The unit of the time column" + whose);
 }
 
+void add_pulse_only_flag(terminal::Command command, io::ReadOptions& options) {
+  command.flag("--pulse-only", options.pulse_only, "Ignore motion and contact");
+}
+
+void add_pauses_flag(terminal::Command command, io::ReadOptions& options) {
+  command.number("--pauses", options.longest_pause_s, {0, kLongestPauseS},
+                 "The sensor pauses its light for up to this many seconds, while its motion or "
+                 "contact goes on");
+}
+
 void add_serial_flags(terminal::Command command, platform::SerialOptions& options) {
   command.count("--baud", options.baud, {1200, 2'000'000}, "The speed of a serial port");
 }

@@ -16,6 +16,12 @@ namespace samepulse::cli {
 void add_read_flags(terminal::Command command, io::ReadOptions& options,
                     const std::string& prefix = "--");
 
+/// `--pulse-only`, which leaves out motion and contact.
+void add_pulse_only_flag(terminal::Command command, io::ReadOptions& options);
+
+/// `--pauses SECONDS`, for a sensor that switches its light off for a while.
+void add_pauses_flag(terminal::Command command, io::ReadOptions& options);
+
 /// `--baud`, for a serial port.
 void add_serial_flags(terminal::Command command, platform::SerialOptions& options);
 

@@ -39,6 +39,8 @@ class Track {
   io::SourceInfo info_;
   std::vector<double> times_s_;
   std::vector<double> values_;
+  /// Motion and contact, of which only the channels that `info_` declares.
+  std::vector<float> others_;
   std::vector<float> delays_s_;
   std::vector<std::uint8_t> clock_stepped_;
 };

@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "io/roles.hpp"
 #include "io/source.hpp"
 
 namespace samepulse::io {
@@ -17,29 +18,36 @@ class BlockSource : public Source {
 
   std::optional<Frame> next() final {
     if (block_.empty() || position_ == block_.front().size()) {
-      block_.resize(info_.channels.size());
+      block_.resize(info_.channels.size() + roles_.size());
       for (auto& samples : block_) samples.clear();
       position_ = 0;
       read_block(block_);
       if (block_.front().empty()) return std::nullopt;
     }
     Frame frame{.time_s = static_cast<double>(count_++) / info_.rate_hz};
-    for (std::size_t c = 0; c < block_.size(); ++c) {
+    const std::size_t pulses = info_.channels.size();
+    for (std::size_t c = 0; c < pulses; ++c) {
       const double value = block_[c][position_];
       frame.pulse[c] = std::isfinite(value) ? value : kMissing;
+    }
+    for (std::size_t r = 0; r < roles_.size(); ++r) {
+      // Its latest sample, never a later one.
+      const std::vector<double>& samples = block_[pulses + r];
+      roles_[r].fill(frame, samples[position_ * samples.size() / block_.front().size()]);
     }
     ++position_;
     return frame;
   }
 
  protected:
-  /// Samples by channel.
+  /// Samples by channel: the pulses, and then `roles_`.
   using Block = std::vector<std::vector<double>>;
 
-  /// Gives every channel the same number of further samples, or none at the end.
+  /// Gives every channel its samples for the same further time, or none at the end.
   virtual void read_block(Block& block) = 0;
 
   SourceInfo info_;
+  std::vector<RoleChannel> roles_;
 
  private:
   Block block_;

@@ -9,13 +9,15 @@
 
 namespace samepulse::io {
 
-/// A column, signal or variable that might hold the pulse.
+/// A column, signal or variable that might hold the pulse, motion or contact.
 struct Channel {
   std::string name;
   /// Its place in the file, counted from 0.
   std::size_t index = 0;
   /// The kind of sensor, where the file gives it apart from the name.
   std::string sensor = {};
+  /// Likewise.
+  std::string unit = {};
 };
 
 bool names_a_pulse(std::string_view name);

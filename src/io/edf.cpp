@@ -74,7 +74,7 @@ class EdfSource final : public BlockSource {
     std::vector<Channel> all;
     for (std::size_t i = 0; i < static_cast<std::size_t>(header.edfsignals); ++i) {
       const edf_param_struct& signal = header.signalparam[i];
-      all.push_back({std::string(trim(signal.label)), i, signal.transducer});
+      all.push_back({std::string(trim(signal.label)), i, signal.transducer, signal.physdimension});
     }
     channels_ = choose_channels(all, file_.request());
 
@@ -91,23 +91,34 @@ class EdfSource final : public BlockSource {
              .rate_hz = file_.request().rate_hz(most / seconds(header.datarecord_duration)),
              .channels = names_of(channels_),
              .polarity = file_.request().polarity(),
-             .calendar_offset_s = start_of(header)};
+             .calendar_offset_s = start_of(header),
+             .longest_pause_s = file_.request().options.longest_pause_s};
+    roles_ = find_roles(all, channels_, file_.request());
+    info_.others = others_of(roles_);
+    for (const RoleChannel& role : roles_) channels_.push_back(all[role.index]);
   }
 
  private:
   void read_block(Block& block) override {
     constexpr int kBlockLength = 4096;
+    const auto per_record = [&](std::size_t c) {
+      return file_.header().signalparam[channels_[c].index].smp_in_datarecord;
+    };
+    int most = 1;
+    for (std::size_t c = 0; c < channels_.size(); ++c) most = std::max(most, per_record(c));
+    const int records = kBlockLength / most + 1;
     for (std::size_t c = 0; c < channels_.size(); ++c) {
-      block[c].resize(kBlockLength);
-      const int count =
-          edfread_physical_samples(file_.header().handle, static_cast<int>(channels_[c].index),
-                                   kBlockLength, block[c].data());
+      const int length = records * per_record(c);
+      block[c].resize(static_cast<std::size_t>(length));
+      const int count = edfread_physical_samples(
+          file_.header().handle, static_cast<int>(channels_[c].index), length, block[c].data());
       if (count < 0) file_.request().refuse("its samples can't be read to their end");
       block[c].resize(static_cast<std::size_t>(count));
     }
   }
 
   EdfFile file_;
+  /// In the order of a block.
   std::vector<Channel> channels_;
 };
 

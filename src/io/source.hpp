@@ -21,6 +21,8 @@ struct ReadOptions {
   std::string setting_prefix = "--";
   /// Leaves out motion and contact.
   bool pulse_only = false;
+  /// As in `Sensor`.
+  double longest_pause_s = 0;
 };
 
 struct SourceInfo {

@@ -7,6 +7,7 @@
 #include "io/block_source.hpp"
 #include "io/channels.hpp"
 #include "io/formats.hpp"
+#include "io/input_error.hpp"
 #include "io/wfdb_header.hpp"
 #include "io/words.hpp"
 
@@ -129,7 +130,10 @@ class WfdbSource final : public BlockSource {
     std::vector<Channel> all;
     for (const WfdbSignal& signal : header.signals) {
       const std::size_t i = all.size();
-      all.push_back({signal.name.empty() ? fmt::format("signal {}", i + 1) : signal.name, i});
+      all.push_back({signal.name.empty() ? fmt::format("signal {}", i + 1) : signal.name,
+                     i,
+                     {},
+                     signal.unit});
     }
     std::vector<Channel> channels = choose_channels(all, request);
     const std::size_t per_frame = header.signals[channels.front().index].per_frame;
@@ -142,14 +146,34 @@ class WfdbSource final : public BlockSource {
              .rate_hz = request.rate_hz(rate_hz),
              .channels = names_of(channels),
              .polarity = request.polarity(),
-             .calendar_offset_s = header.start_s};
+             .calendar_offset_s = header.start_s,
+             .longest_pause_s = request.options.longest_pause_s};
     for (const Channel& channel : channels) {
       signals_.emplace_back(path.parent_path(), header, channel.index, request);
     }
     frames_ = header.frames.value_or(signals_.front().stored_frames());
+    open_roles(find_roles(all, channels, request), path.parent_path(), header, request);
   }
 
  private:
+  /// Motion and contact often have files of their own. The pulse is read without those.
+  void open_roles(std::span<const RoleChannel> roles, const fs::path& folder,
+                  const WfdbHeader& header, const Request& request) {
+    while (!roles.empty()) {
+      const auto together = roles.first(roles.front().role == Role::motion_x ? 3 : 1);
+      roles = roles.subspan(together.size());
+      try {
+        for (const RoleChannel& role : together) {
+          signals_.emplace_back(folder, header, role.index, request);
+        }
+        roles_.insert(roles_.end(), together.begin(), together.end());
+      } catch (const InputError&) {
+        while (signals_.size() > info_.channels.size() + roles_.size()) signals_.pop_back();
+      }
+    }
+    info_.others = others_of(roles_);
+  }
+
   void read_block(Block& block) override {
     constexpr std::size_t kBlockSamples = 16'384;
     const std::size_t widest =

@@ -106,7 +106,7 @@ WfdbSignal read_signal_line(const Line& line, const Request& request) {
   signal.format = fields.count(format, "signal format", 999);
 
   std::string_view gain = fields.next();
-  cut(gain, '/');
+  signal.unit = cut(gain, '/').value_or("");
   cut(gain, ')');
   const auto baseline = cut(gain, '(');
   if (!gain.empty()) signal.gain = fields.number(gain, "gain");

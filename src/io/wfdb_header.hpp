@@ -21,6 +21,7 @@ struct WfdbSignal {
   double gain = 0;
   double baseline = 0;
   std::string name;
+  std::string unit;
 };
 
 struct WfdbHeader {

@@ -1,3 +1,4 @@
 samepulse_test(readers_test
-  SOURCES binary_formats_test.cpp clock_test.cpp manifest_test.cpp real_files_test.cpp text_test.cpp
-  LIBRARIES samepulse_io PkgConfig::MATIO ${EDF_LIBRARY})
+  SOURCES binary_formats_test.cpp clock_test.cpp manifest_test.cpp real_files_test.cpp
+    roles_test.cpp text_test.cpp
+  LIBRARIES samepulse_eval PkgConfig::MATIO ${EDF_LIBRARY})

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "io/channels.hpp"
+
+namespace samepulse::io {
+
+/// What a channel beside the pulse tells, in the order of a row of samples.
+enum class Role { motion_x, motion_y, motion_z, conductance, temperature, on_skin };
+
+/// Turns a file's unit into `Frame`'s.
+struct Conversion {
+  double scale = 1;
+  double offset = 0;
+  /// A resistance: the value divides `scale`.
+  bool reciprocal = false;
+};
+
+/// A channel of motion or contact.
+struct RoleChannel {
+  /// As in `Channel`.
+  std::size_t index = 0;
+  Role role{};
+  Conversion conversion{};
+
+  /// Puts one of its values in a frame. One that can't be meant counts as missing.
+  void fill(Frame& frame, double value) const;
+};
+
+/// The channels of motion and contact, known by their names: for each role the first that isn't
+/// one of `pulses`. Motion needs all three axes. A unit that isn't stated is taken for `Frame`'s.
+std::vector<RoleChannel> find_roles(std::span<const Channel> channels,
+                                    std::span<const Channel> pulses, const Request& request);
+
+OtherChannels others_of(std::span<const RoleChannel> roles);
+
+}  // namespace samepulse::io
