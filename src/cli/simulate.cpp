@@ -18,6 +18,8 @@ namespace samepulse::cli {
 namespace {
 
 constexpr double kUsualDurationS = 300;
+/// Time enough to enrol.
+constexpr double kUsualFirstPauseS = 90;
 constexpr double kLongestS = 86'400;
 constexpr std::size_t kHighestSeed = 4'294'967'295;
 /// A file is held in memory until it is whole.
@@ -38,17 +40,29 @@ struct SimulateArguments {
   std::optional<double> lag_s;
   std::optional<double> noise;
   std::optional<double> motion;
+  OtherChannels others;
+  std::optional<double> gain_step_s;
+  std::optional<double> gain;
+  std::optional<double> pause_s;
+  std::optional<double> between_pauses_s;
+  std::optional<double> first_pause_s;
 
   std::optional<double> duration_s;
   std::optional<double> hand_over_s;
   std::optional<double> next_seed;
   bool taken_off = false;
   std::optional<double> hole_s;
+  std::optional<double> handled_s;
+  std::optional<double> room_light;
 
   std::optional<std::string> output;
   bool live = false;
   std::optional<std::string> data_set;
   sim::DataSetSpec set;
+
+  [[nodiscard]] bool needs_a_wearable() const {
+    return others.any() || gain_step_s || pause_s || handled_s;
+  }
 };
 
 void require(bool condition, const char* otherwise) {
@@ -60,6 +74,14 @@ void check_usage(const SimulateArguments& a) {
           "give only one of --output, --live and --data-set");
   require(a.hand_over_s || !(a.next_seed || a.taken_off || a.hole_s),
           "--to, --taken-off and --hole need --hand-over");
+  require(a.hand_over_s || !a.handled_s, "--handled needs --hand-over");
+  require(!a.room_light || (a.handled_s && a.taken_off),
+          "--room-light needs --handled and --taken-off");
+  require(a.gain_step_s || !a.gain, "--gain needs --gain-step");
+  require(a.pause_s || !(a.between_pauses_s || a.first_pause_s),
+          "--between-pauses and --first-pause need --pause");
+  require(a.sensor.optics == sim::Optics::photodiode || !a.needs_a_wearable(),
+          "a camera takes neither --with-... flags, --gain-step, --pause nor --handled");
   require(!(a.next_seed && a.taken_off), "give only one of --to and --taken-off");
   require(
       !a.next_seed || *a.next_seed == static_cast<double>(static_cast<std::size_t>(*a.next_seed)),
@@ -90,6 +112,13 @@ sim::SensorSpec sensor_of(const SimulateArguments& arguments) {
   sensor.lag_s = arguments.lag_s.value_or(sensor.lag_s);
   sensor.noise = arguments.noise.value_or(sensor.noise);
   sensor.motion = arguments.motion.value_or(sensor.motion);
+  sensor.others = arguments.others;
+  if (arguments.gain_step_s)
+    sensor.gain_step = {*arguments.gain_step_s, arguments.gain.value_or(2)};
+  if (const auto pause_s = arguments.pause_s) {
+    sensor.pauses = {arguments.first_pause_s.value_or(kUsualFirstPauseS), *pause_s,
+                     arguments.between_pauses_s.value_or(*pause_s)};
+  }
   return sensor;
 }
 
@@ -111,7 +140,7 @@ void write_video(const SimulateArguments& a) {
   require(a.sensor.name == sim::ring().name || a.sensor.name == sim::camera().name,
           "a .y4m file holds a video of the face: leave out --sensor");
   require(!(a.rate_hz || a.polarity || a.lag_s || a.noise || a.motion || a.hand_over_s) &&
-              a.sensor_seed == 0,
+              a.sensor_seed == 0 && !a.needs_a_wearable(),
           "a video takes no flags that change a sensor or hand it over");
   const double duration_s = a.duration_s.value_or(kUsualVideoS);
   require(duration_s <= kLongestVideoS, "a video lasts at most 120 s: lower --duration");
@@ -153,6 +182,8 @@ terminal::Exit simulate(const SimulateArguments& arguments) {
   if (arguments.hand_over_s) {
     require(*arguments.hand_over_s < duration_s, "--hand-over must come before --duration ends");
     hand_over = {.to = {}, .at_s = *arguments.hand_over_s, .hole_s = arguments.hole_s.value_or(0)};
+    hand_over->handled_s = arguments.handled_s.value_or(0);
+    hand_over->room_light = arguments.room_light.value_or(hand_over->room_light);
     const auto seed =
         arguments.next_seed ? static_cast<std::size_t>(*arguments.next_seed) : arguments.seed + 1;
     if (!arguments.taken_off) hand_over->to = person_of(arguments, seed, arguments.session);
@@ -204,6 +235,19 @@ void add_simulate(terminal::Command program) {
   command.number("--motion", a.motion, {0, 1}, "The share of the time that motion spoils");
   command.count("--sensor-seed", a.sensor_seed, {0, kHighestSeed},
                 "Gives a second sensor of one kind its own noise");
+  command.flag("--with-motion", a.others.motion, "Add an accelerometer's three axes");
+  command.flag("--with-conductance", a.others.conductance, "Add the skin's conductance");
+  command.flag("--with-temperature", a.others.temperature, "Add the skin's temperature");
+  command.flag("--with-on-skin", a.others.on_skin, "Add the device's own flag of contact");
+  command.number("--gain-step", a.gain_step_s, {0, kLongestS},
+                 "The time in seconds at which the sensor changes its gain");
+  command.number("--gain", a.gain, {0.01, 100}, "The factor of that change. Default: 2");
+  command.number("--pause", a.pause_s, {0.1, kLongestS},
+                 "Seconds for which the light goes off, again and again");
+  command.number("--between-pauses", a.between_pauses_s, {0.1, kLongestS},
+                 "Seconds for which it is on in between. Default: as long");
+  command.number("--first-pause", a.first_pause_s, {0, kLongestS},
+                 "The time in seconds of the first pause. Default: 90");
 
   command.number("--hand-over", a.hand_over_s, {0, kLongestS},
                  "The time in seconds at which the sensor leaves its wearer");
@@ -212,6 +256,10 @@ void add_simulate(terminal::Command program) {
   command.flag("--taken-off", a.taken_off, "Nobody wears it after the hand-over");
   command.number("--hole", a.hole_s, {0, kLongestS},
                  "Seconds with no samples at the hand-over. Default: none");
+  command.number("--handled", a.handled_s, {1, kLongestS},
+                 "It is really taken off, and spends this many seconds in someone's hands");
+  command.number("--room-light", a.room_light, {0, 100},
+                 "The flicker that it then sees, as a share of the pulse's height. Default: 1");
 
   command.text("--data-set", a.data_set,
                "A new folder to fill with recordings, guard.csv and match.csv");

@@ -45,13 +45,24 @@ class Draft {
 }  // namespace
 
 std::string text_head(const io::SourceInfo& info, const std::string& description) {
-  return fmt::format("# Simulated by samepulse, not a real person: {}\ntime,{}", description,
-                     fmt::join(info.channels, ","));
+  const auto [motion, conductance, temperature, on_skin] = info.others;
+  return fmt::format("# Simulated by samepulse, not a real person: {}\ntime,{}{}{}{}{}",
+                     description, fmt::join(info.channels, ","),
+                     motion ? ",acc_x [g],acc_y [g],acc_z [g]" : "", conductance ? ",eda [uS]" : "",
+                     temperature ? ",skin_temp [C]" : "", on_skin ? ",on_skin" : "");
 }
 
 std::string text_row(const io::SourceInfo& info, const Frame& frame) {
-  const std::span values = std::span(frame.pulse).first(info.channels.size());
-  return fmt::format("{:.6f},{:.6g}", frame.time_s, fmt::join(values, ","));
+  std::string row = fmt::format("{:.6f}", frame.time_s);
+  const auto add = [&row](bool declared, double value) {
+    if (declared) row += std::isnan(value) ? "," : fmt::format(",{:.6g}", value);
+  };
+  for (std::size_t i = 0; i < info.channels.size(); ++i) add(true, frame.pulse[i]);
+  for (const float axis : frame.motion) add(info.others.motion, axis);
+  add(info.others.conductance, frame.contact.conductance);
+  add(info.others.temperature, frame.contact.temperature);
+  add(info.others.on_skin, frame.contact.on_skin);
+  return row;
 }
 
 std::string to_text(io::Source& source, const std::string& description) {

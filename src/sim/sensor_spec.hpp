@@ -17,6 +17,19 @@ enum class Optics {
   camera_pulse,
 };
 
+/// The sensor changes its gain, which scales the level and the pulse alike.
+struct GainStep {
+  double at_s = 0;
+  double factor = 1;
+};
+
+/// A duty cycle: the light goes off for a while, and the frames go on with no pulse.
+struct Pauses {
+  double first_s = 0;
+  double length_s = 0;
+  double between_s = 15;
+};
+
 /// A simulated sensor. Start from a preset. Sizes are shares of the pulse's height.
 struct SensorSpec {
   std::string name = "sensor";
@@ -36,6 +49,10 @@ struct SensorSpec {
   double damping = 1;
   /// Tells two sensors of one kind apart. They get different noise and motion.
   std::uint64_t seed = 0;
+  /// These three are for a photodiode.
+  OtherChannels others{};
+  GainStep gain_step{};
+  Pauses pauses{};
 };
 
 inline SensorSpec finger() {

@@ -8,6 +8,7 @@
 
 #include "core/camera/pos.hpp"
 #include "sim/pulse_wave.hpp"
+#include "sim/wear.hpp"
 
 namespace samepulse::sim {
 namespace {
@@ -20,12 +21,15 @@ class SensorSource final : public io::Source {
         duration_s_(duration_s),
         hand_over_(hand_over),
         first_wearer_(wearer, spec.damping),
-        random_(Random(wearer.seed).branch(wearer.session).branch(spec.name).branch(spec.seed)) {
+        random_(Random(wearer.seed).branch(wearer.session).branch(spec.name).branch(spec.seed)),
+        wear_(wearer, hand_over, random_.branch("wear")) {
     if (hand_over && hand_over->to) second_wearer_.emplace(*hand_over->to, spec.damping);
     info_.format = "simulated " + spec.name;
     info_.rate_hz = spec.rate_hz;
     if (spec.optics == Optics::photodiode) {
       info_.channels = {"ppg"};
+      info_.others = spec.others;
+      info_.longest_pause_s = std::min(spec.pauses.length_s, kLongestPauseS);
       info_.polarity = spec.polarity == Polarity::down ? Polarity::down : Polarity::up;
     } else {
       info_.channels = {"R", "G", "B"};
@@ -40,7 +44,8 @@ class SensorSource final : public io::Source {
     if (now_s() >= duration_s_) return std::nullopt;
     Frame frame{.time_s = now_s()};
     if (spec_.optics == Optics::photodiode) {
-      frame.pulse[0] = photodiode();
+      frame.pulse[0] = is_paused() ? NAN : photodiode();
+      add_others(frame);
     } else {
       std::ranges::copy(skin_colour(), frame.pulse.begin());
     }
@@ -56,6 +61,22 @@ class SensorSource final : public io::Source {
            now_s() < hand_over_->at_s + hand_over_->hole_s;
   }
 
+  [[nodiscard]] bool is_paused() const {
+    const auto [first_s, length_s, between_s] = spec_.pauses;
+    return now_s() >= first_s && std::fmod(now_s() - first_s, length_s + between_s) < length_s;
+  }
+
+  [[nodiscard]] bool is_handled() const { return hand_over_ && hand_over_->handled_s > 0; }
+
+  void add_others(Frame& frame) const {
+    if (!spec_.others.any()) return;
+    if (spec_.others.motion) frame.motion = wear_.motion(now_s(), exertion());
+    const Contact contact = wear_.contact(now_s());
+    if (spec_.others.conductance) frame.contact.conductance = contact.conductance;
+    if (spec_.others.temperature) frame.contact.temperature = contact.temperature;
+    if (spec_.others.on_skin) frame.contact.on_skin = contact.on_skin;
+  }
+
   double blood() {
     constexpr double kFadeS = 0.5;
     // The pulse's travel time changes a little with blood pressure.
@@ -69,14 +90,18 @@ class SensorSource final : public io::Source {
     return std::lerp(first, second, handed);
   }
 
-  /// Drift, and jolts in the pulse's own band during some of each few seconds.
-  [[nodiscard]] double disturbance() const {
+  /// From 0 to 1: the wearer moves during some of each few seconds.
+  [[nodiscard]] double exertion() const {
     constexpr double kSlotS = 4;
     const double slot = std::floor(now_s() / kSlotS);
+    if (moves_.uniform(static_cast<std::int64_t>(slot)) >= spec_.motion) return 0;
+    return std::min(1.0, 3 * std::sin(std::numbers::pi * (now_s() / kSlotS - slot)));
+  }
+
+  /// Drift, and jolts in the pulse's own band.
+  [[nodiscard]] double disturbance() const {
     double level = spec_.drift * drift_.smooth(now_s() / 4);
-    if (moves_.uniform(static_cast<std::int64_t>(slot)) < spec_.motion) {
-      const double swell =
-          std::min(1.0, 3 * std::sin(std::numbers::pi * (now_s() / kSlotS - slot)));
+    if (const double swell = exertion(); swell != 0) {
       level += swell * (1.5 * jolts_.smooth(now_s() * 5) + 1.5 * sway_.smooth(now_s() * 1.5));
     }
     return level;
@@ -89,8 +114,18 @@ class SensorSource final : public io::Source {
   double photodiode() {
     constexpr double kLevelCounts = 50'000;
     constexpr double kPulseCounts = 800;
-    const double value = blood() + disturbance() + noise(0);
-    return spec_.polarity == Polarity::down ? kLevelCounts - kPulseCounts * value : value;
+    // With no skin to reflect the sensor's own light, only the room's is left.
+    constexpr double kRoomCounts = 15'000;
+    double value = blood() + disturbance();
+    double level = kLevelCounts;
+    if (is_handled()) {
+      const double skin = wear_.skin(now_s());
+      value = skin * value + wear_.stray_light(now_s());
+      level = std::lerp(kRoomCounts, kLevelCounts, skin);
+    }
+    value += noise(0);
+    const double gain = now_s() >= spec_.gain_step.at_s ? spec_.gain_step.factor : 1;
+    return gain * (spec_.polarity == Polarity::down ? level - kPulseCounts * value : value);
   }
 
   /// Blood darkens green the most. Light and motion scale all three alike, which POS cancels.
@@ -120,6 +155,7 @@ class SensorSource final : public io::Source {
   Random jolts_ = random_.branch("jolts");
   Random sway_ = random_.branch("sway");
   Random flicker_ = random_.branch("flicker");
+  Wear wear_;
 };
 
 /// Runs skin colours through the product's own POS.

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "io/recording.hpp"
+#include "sim/hand_over.hpp"
 #include "sim/person.hpp"
 #include "sim/sensor_spec.hpp"
 
@@ -14,15 +15,6 @@
 ///     const io::Recording face = sim::record(owner, sim::camera_pulse(), 30);
 ///     const io::Recording ring = sim::record(owner, sim::ring(), 300, {{stranger, 180}});
 namespace samepulse::sim {
-
-/// The sensor leaves its wearer.
-struct HandOver {
-  /// With nobody, it lies on a table from then on, and gives noise.
-  std::optional<Person> to;
-  double at_s = 0;
-  /// How long it gives no frames. With 0, one pulse fades into the other, and no hole shows it.
-  double hole_s = 0;
-};
 
 /// A source whose times start at 0. `duration_s` may be infinite.
 std::unique_ptr<io::Source> open_sensor(const Person& wearer, const SensorSpec& sensor,

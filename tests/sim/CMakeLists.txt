@@ -1,1 +1,1 @@
-samepulse_test(sim_test SOURCES simulator_test.cpp LIBRARIES samepulse_sim PROGRAMS samepulse)
+samepulse_test(sim_test SOURCES simulator_test.cpp wear_test.cpp LIBRARIES samepulse_sim PROGRAMS samepulse)
