@@ -1,13 +1,9 @@
 #include <fmt/core.h>
 
-#include <mutex>
-#include <set>
-
 #include "cli/commands.hpp"
-#include "cli/flags.hpp"
+#include "cli/eval_arguments.hpp"
 #include "cli/terminal/progress_bar.hpp"
 #include "eval/camera_agreement.hpp"
-#include "eval/guard_report.hpp"
 #include "eval/match_report.hpp"
 #include "eval/match_thresholds.hpp"
 #include "eval/match_windows.hpp"
@@ -20,112 +16,6 @@ namespace {
 /// Fewer impostors than this say too little to move a threshold on.
 constexpr std::size_t kLeastPeopleToCalibrate = 4;
 constexpr std::size_t kLeastScoredStrangers = 1000;
-
-/// What the three subcommands share.
-struct EvalArguments {
-  std::vector<std::string> manifests;
-  MethodChoice choice;
-  io::ReadOptions read;
-  video::CameraMethod camera = video::CameraMethod::automatic;
-  std::size_t seed = 1;
-  std::optional<std::string> report;
-  bool json = false;
-
-  /// The method or model that was named, or else every shipped method.
-  [[nodiscard]] std::vector<models::ModelSet> load_models(models::Job job) const {
-    io::check_output(report, manifests);
-    std::vector<models::ModelSet> sets;
-    sets.push_back(choice.load(job));
-    if (!choice.method && !choice.model) {
-      sets.emplace_back(job, models::Method::paper, std::nullopt);
-    }
-    return sets;
-  }
-
-  /// Its note is printed once, however many videos there are.
-  [[nodiscard]] video::VideoOptions video() const {
-    struct Said {
-      std::mutex mutex;
-      std::set<std::string> notes;
-    };
-    const auto say_once = [said = std::make_shared<Said>()](const std::string& note) {
-      const std::lock_guard lock(said->mutex);
-      if (said->notes.insert(note).second) terminal::print_message(note);
-    };
-    return {.method = camera, .note = say_once};
-  }
-
-  /// Prints the report, and writes its page.
-  void publish(const eval::Report& results) const {
-    terminal::print_result(json ? to_json(results) : to_text(results));
-    if (report) io::write_file(*report, to_html(results));
-  }
-};
-
-void add_eval_flags(terminal::Command command, EvalArguments& arguments) {
-  command.required("MANIFEST", arguments.manifests, "One data set, or several to pool");
-  add_method_flags(command, arguments.choice);
-  add_read_flags(command, arguments.read);
-  add_camera_flag(command, "--camera", arguments.camera);
-  command.count("--seed", arguments.seed, {0, 1'000'000'000}, "Seeds the trials");
-  command.text("--report", arguments.report, "Also write a self-contained HTML page");
-  command.flag("--json", arguments.json, "Print one JSON object");
-}
-
-struct EvalGuardArguments : EvalArguments {
-  eval::SessionSettings sessions;
-  std::optional<std::string> calibrate;
-  double false_locks_per_hour = 0.3;
-};
-
-terminal::Exit evaluate_guard(const EvalGuardArguments& arguments) {
-  auto methods = arguments.load_models(models::Job::guard);
-  eval::SessionSettings sessions = arguments.sessions;
-  sessions.curve = arguments.report.has_value();
-  require_paper_for(sessions.paper, methods.back().method() == models::Method::paper);
-  io::check_output(arguments.calibrate, arguments.manifests);
-  terminal::ProgressBar bar;
-  const eval::Progress progress = std::bind_front(&terminal::ProgressBar::show, &bar);
-  const auto set =
-      eval::load_guard_set(arguments.manifests, arguments.read, arguments.video(), progress);
-
-  eval::Report report = eval::empty_report("guard", set);
-  note_short_recordings(set, sessions, report);
-  if (arguments.calibrate) {
-    const auto fitted = eval::calibrate_guard({set, methods.front(), arguments.seed, progress},
-                                              sessions, arguments.false_locks_per_hour);
-    io::write_file(*arguments.calibrate, to_safetensors(fitted.model));
-    report.notes.push_back(fmt::format("Wrote {}. {}", *arguments.calibrate, fitted.summary));
-    methods.clear();
-    methods.emplace_back(models::Job::guard, std::nullopt, arguments.calibrate);
-  }
-  for (const models::ModelSet& models : methods) {
-    const eval::GuardPlan plan{set, models, arguments.seed, progress};
-    plan.note_training_overlap(report);
-    report.methods.push_back({name(models.method())});
-    measure_guard_sessions(plan, sessions, report.methods.back());
-    if (models.method() == models::Method::paper)
-      measure_guard_windows(plan, sessions.paper, report.methods.back());
-  }
-  arguments.publish(report);
-  return terminal::Exit::ok;
-}
-
-void add_eval_guard(terminal::Command eval) {
-  const auto arguments = std::make_shared<EvalGuardArguments>();
-  auto command = eval.subcommand("guard", "Measure the guard: a manifest of person,session,file");
-  add_eval_flags(command, *arguments);
-  command.number("--lead", arguments->sessions.lead_s, {30, 36'000},
-                 "Seconds of the wearer before a swap: 180, or 600 in recordings of 20 minutes");
-  command.count("--strangers", arguments->sessions.strangers, {1, 1000},
-                "Swaps and hand-overs for each recording");
-  command.text("--calibrate", arguments->calibrate,
-               "Fit the thresholds to this sensor, write them as a model, and measure that");
-  command.number("--false-locks", arguments->false_locks_per_hour, {0.001, 100},
-                 "With --calibrate: how often in an hour an owner may be taken for a stranger");
-  add_paper_flags(command, arguments->sessions.paper);
-  command.runs([arguments] { return evaluate_guard(*arguments); });
-}
 
 struct EvalMatchArguments : EvalArguments {
   std::optional<match::Security> security;
@@ -217,6 +107,7 @@ void add_eval_match(terminal::Command eval) {
   const auto arguments = std::make_shared<EvalMatchArguments>();
   auto command = eval.subcommand(
       "match", "Measure the match: a manifest of person,session,token,wearable,offset");
+  command.required("MANIFEST", arguments->manifests, kManifestHelp);
   add_eval_flags(command, *arguments);
   add_security_flag(command, arguments->security);
   command.count("--strangers", arguments->attempts.strangers, {0, 10'000'000},
@@ -245,7 +136,7 @@ void add_eval_camera(terminal::Command eval) {
   const auto arguments = std::make_shared<EvalArguments>();
   auto command = eval.subcommand(
       "camera", "Measure how well videos' pulses follow the wearables': a manifest as for match");
-  command.required("MANIFEST", arguments->manifests, "One data set, or several to pool");
+  command.required("MANIFEST", arguments->manifests, kManifestHelp);
   add_read_flags(command, arguments->read);
   add_camera_flag(command, "--camera", arguments->camera);
   command.text("--report", arguments->report, "Also write a self-contained HTML page");

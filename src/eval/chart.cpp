@@ -116,14 +116,15 @@ class Legend {
   explicit Legend(double width) : width_(width) {}
 
   const char* add(const Series& series) {
-    const char* colour = kColours[series.colour.value_or(count_++) % kColours.size()];
+    if (!series.rings_last) last_ = series.colour.value_or(count_++);
+    const char* colour = kColours[last_ % kColours.size()];
     if (series.name.empty()) return colour;
     const double room = width_of(series.name) + 20;
     if (x_ > kLeft / 4 && x_ + room > width_) {
       x_ = kLeft / 4;
       y_ += kLegendLine;
     }
-    svg_ += text_at(x_, y_, "start", series.sign + " " + series.name,
+    svg_ += text_at(x_, y_, "start", (series.rings_last ? "○" : series.sign) + " " + series.name,
                     fmt::format("font-size='11' fill='{}'", colour));
     x_ += room;
     return colour;
@@ -137,6 +138,7 @@ class Legend {
   double x_ = kLeft / 4;
   double y_ = 39;
   std::size_t count_ = 0;
+  std::size_t last_ = 0;
   std::string svg_;
 };
 
@@ -164,6 +166,24 @@ std::string series_svg(const Series& series, const Plot& plot, const char* colou
       "stroke-linecap='round' "
       "stroke-linejoin='round' style='{3}'/>\n",
       path, colour, series.as_dots ? dot_size : 1.5, series.style);
+}
+
+std::string marks_svg(const Series& series, const Plot& plot, const char* colour) {
+  std::string svg;
+  for (std::size_t i = 0; i < series.points.size(); ++i) {
+    const auto [x, y] = series.points[i];
+    if (!std::isfinite(x) || !std::isfinite(y)) continue;
+    const Point at{plot.x.pixel(x), plot.y.pixel(y)};
+    const auto circle = [&](int radius, const char* fill) {
+      return fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='{}' fill='{}' stroke='{}'/>\n", at.x,
+                         at.y, radius, fill, colour);
+    };
+    if (series.rings_last) svg += circle(8, "none");
+    if (i >= series.labels.size()) continue;
+    svg += circle(2, colour) + text_at(at.x - 7, at.y - 8, "end", series.labels[i],
+                                       fmt::format("font-size='11' fill='{}'", colour));
+  }
+  return svg;
 }
 
 /// `across` and `down` bound the plot, in pixels.
@@ -208,8 +228,10 @@ std::string chart_svg(const Chart& chart, double width, double height) {
                        plot.x.pixel(low), plot.x.pixel(high), down.low, down.high);
   }
   svg += axes_svg(chart, plot, across, down);
-  for (std::size_t i = 0; i < colours.size(); ++i)
-    svg += series_svg(chart.series[i], plot, colours[i]);
+  for (std::size_t i = 0; i < colours.size(); ++i) {
+    svg += series_svg(chart.series[i], plot, colours[i]) +
+           marks_svg(chart.series[i], plot, colours[i]);
+  }
   return svg + legend.svg();
 }
 

@@ -37,6 +37,10 @@ struct Series {
   std::string style{};
   /// Before its name in the legend.
   std::string sign = "●";
+  /// Written beside the points, each of which then gets a dot.
+  std::vector<std::string> labels{};
+  /// Its points are drawn as rings, in the colour of the series before it.
+  bool rings_last = false;
 };
 
 struct Chart {

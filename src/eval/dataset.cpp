@@ -1,10 +1,12 @@
 #include "eval/dataset.hpp"
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <cstdint>
 
 #include "eval/inputs.hpp"
-#include "io/manifest.hpp"
+#include "io/input_error.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -16,6 +18,7 @@ Track load(const io::Entry& entry, const io::ReadOptions& defaults,
   if (!options.channel) options.channel = defaults.channel;
   if (!options.time_unit) options.time_unit = defaults.time_unit;
   if (options.polarity == Polarity::automatic) options.polarity = defaults.polarity;
+  options.pulse_only = defaults.pulse_only;
   return Track(*open_input(entry.path, options, video));
 }
 
@@ -32,7 +35,8 @@ auto list_rows(Dataset<Recording>& set, const std::vector<std::string>& manifest
       const auto index =
           static_cast<std::size_t>(std::ranges::find(set.people, person) - set.people.begin());
       if (index == set.people.size()) set.people.push_back(person);
-      static_cast<Origin&>(set.recordings.emplace_back()) = {index, manifest, row.session};
+      static_cast<Origin&>(set.recordings.emplace_back()) = {index, manifest, row.session,
+                                                             row.device, row.condition};
       rows.push_back(row);
     }
   }
@@ -66,14 +70,52 @@ MatchSet load_match_set(const std::vector<std::string>& manifests, const io::Rea
                         const video::VideoOptions& video, const Progress& progress) {
   MatchSet set;
   const auto rows = list_rows(set, manifests, io::read_match_manifest);
+  io::ReadOptions token_defaults;
+  token_defaults.pulse_only = defaults.pulse_only;
   const auto read = [&](std::size_t i) {
     MatchRecording& recording = set.recordings[i];
-    recording.token = load(rows[i].token, {}, video);
+    recording.token = load(rows[i].token, token_defaults, video);
     recording.wearable = load(rows[i].wearable, defaults, video);
     recording.shift_s =
         clock_shift_s(recording.token.info(), recording.wearable.info()) + rows[i].offset_s;
     recording.token_is_video = video::is_video(rows[i].token.path);
     recording.has_offset = rows[i].offset_s != 0;
+  };
+  parallel_for(rows.size(), read, progress, "Reading");
+  return set;
+}
+
+GuardSet load_pairs(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
+                    const video::VideoOptions& video, const Progress& progress) {
+  MatchSet pairs = load_match_set(manifests, defaults, video, progress);
+  GuardSet set{pairs.manifests, pairs.people, {}};
+  for (MatchRecording& pair : pairs.recordings) {
+    const std::size_t first = set.recordings.size();
+    const Origin& origin = pair;
+    set.recordings.push_back({origin, std::move(pair.token), Partner{first + 1, pair.shift_s}});
+    set.recordings.back().session += " token";
+    set.recordings.push_back({origin, std::move(pair.wearable), Partner{first, -pair.shift_s}});
+    set.recordings.back().session += " wearable";
+  }
+  return set;
+}
+
+GuardSet load_take_offs(const std::vector<std::string>& tables, const io::ReadOptions& defaults,
+                        const Progress& progress) {
+  GuardSet set;
+  const auto rows = list_rows(set, tables, io::read_take_offs);
+  const auto read = [&](std::size_t i) {
+    const Track& track = set.recordings[i].track = load(rows[i].file, defaults, {});
+    io::TakeOff times = rows[i].times;
+    if (times.off_s >= track.duration_s()) {
+      throw io::InputError(fmt::format("{}: its 'off_s', {}, is past its end at {:.1f} s",
+                                       rows[i].file.path.string(), times.off_s,
+                                       track.duration_s()));
+    }
+    times.off_s += track.start_s();
+    if (times.at_rest_s) *times.at_rest_s += track.start_s();
+    if (times.back_on_s) *times.back_on_s += track.start_s();
+    set.recordings[i].take_off = times;
   };
   parallel_for(rows.size(), read, progress, "Reading");
   return set;

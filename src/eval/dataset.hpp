@@ -6,6 +6,7 @@
 
 #include "eval/parallel.hpp"
 #include "eval/track.hpp"
+#include "io/manifest.hpp"
 #include "io/video/open_video.hpp"
 
 namespace samepulse::eval {
@@ -25,10 +26,36 @@ struct Origin {
   /// away.
   std::size_t manifest = 0;
   std::string session;
+  /// Both are empty unless the manifest has their columns.
+  std::string device{};
+  std::string condition{};
+};
+
+/// The recordings of one device, or of one condition.
+struct Subset {
+  /// "device" or "condition".
+  std::string column;
+  std::string value;
+
+  bool operator==(const Subset&) const = default;
+  [[nodiscard]] bool holds(const Origin& origin) const {
+    return (column == "device" ? origin.device : origin.condition) == value;
+  }
+};
+
+/// A recording of the same wearer at the same time, by another device.
+struct Partner {
+  /// Into the data set's recordings.
+  std::size_t index = 0;
+  /// Added to its times, this puts them on the first one's clock.
+  double shift_s = 0;
 };
 
 struct GuardRecording : Origin {
   Track track;
+  std::optional<Partner> partner{};
+  /// On the track's clock.
+  std::optional<io::TakeOff> take_off{};
 };
 
 struct MatchRecording : Origin {
@@ -66,6 +93,17 @@ struct Dataset {
     return std::filesystem::path(people[person].folder).filename().string() + "/" +
            people[person].name;
   }
+  /// Each device and each condition that a manifest names.
+  [[nodiscard]] std::vector<Subset> subsets() const {
+    std::vector<Subset> all;
+    for (const Origin& origin : recordings) {
+      for (const Subset& subset :
+           {Subset{"device", origin.device}, Subset{"condition", origin.condition}}) {
+        if (!subset.value.empty() && std::ranges::count(all, subset) == 0) all.push_back(subset);
+      }
+    }
+    return all;
+  }
 };
 
 using GuardSet = Dataset<GuardRecording>;
@@ -77,6 +115,12 @@ GuardSet load_guard_set(const std::vector<std::string>& manifests, const io::Rea
                         const video::VideoOptions& video, const Progress& progress);
 MatchSet load_match_set(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
                         const video::VideoOptions& video, const Progress& progress);
+/// From match manifests: each token and wearable, as each other's partner.
+GuardSet load_pairs(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
+                    const video::VideoOptions& video, const Progress& progress);
+/// From tables of take-offs. A clip's session is its file's name.
+GuardSet load_take_offs(const std::vector<std::string>& tables, const io::ReadOptions& defaults,
+                        const Progress& progress);
 
 inline const Track& worn(const GuardRecording& recording) {
   return recording.track;

@@ -1,88 +1,22 @@
 #include "eval/guard_protocols.hpp"
 
-#include "sim/draws.hpp"
+#include "core/match/matcher.hpp"
 
 namespace samepulse::eval {
 namespace {
 
-constexpr double kShortLeadS = 180;
-constexpr double kLongLeadS = 600;
-constexpr double kLongRecordingS = 1200;
-/// A tail that ends before a lock counts as a miss, so short ones flatter nothing.
-constexpr double kShortestTailS = 30;
-constexpr double kOwnJumpS = 10;
-constexpr double kSlowFadeS = 300;
-constexpr double kShortestFadeLeadS = 120;
-/// Past the deadline for recognition.
-constexpr double kMovingTailS = 200;
-constexpr double kMotionSpreads = 3;
-constexpr double kLoopS = 30;
-constexpr std::size_t kLoops = 20;
-
-bool needs_stranger(Scenario scenario) {
-  return scenario != Scenario::own_swap && scenario != Scenario::own_hole &&
-         scenario != Scenario::loop;
-}
-
-/// Up to `length_s`, from a random place between two times.
-Excerpt excerpt_within(const Track& track, double from_s, double to_s, double length_s,
-                       sim::Draws& draws) {
-  length_s = std::min(length_s, to_s - from_s);
-  return {&track, draws.uniform(from_s, to_s - length_s), length_s};
-}
-
-std::optional<Splice> plan_splice(Scenario scenario, const Track& own, const Track& other,
-                                  double lead_s, sim::Draws& draws) {
-  const bool slow = scenario == Scenario::slow_fade;
-  if (slow) lead_s = std::min(lead_s, std::max(kShortestFadeLeadS, own.duration_s() - kSlowFadeS));
-  if (own.duration_s() < lead_s + (slow ? kSlowFadeS : 0)) return std::nullopt;
-  const double room_s = slow ? kSlowFadeS : kOwnJumpS + kSwapTailS;
-  const double last_s = std::max(own.start_s() + lead_s, own.end_s() - room_s);
-  Splice splice{excerpt_within(own, own.start_s(), last_s, lead_s, draws), {}};
-  const double join_s = splice.lead.from_s + lead_s;
-  const auto of_other = [&](double length_s) {
-    return excerpt_within(other, other.start_s(), other.end_s(), length_s, draws);
-  };
-  switch (scenario) {
-    case Scenario::hand_over:
-      splice.hole_s = kHandOverHoleS;
-      [[fallthrough]];
-    case Scenario::swap:
-      splice.tail = of_other(kSwapTailS);
-      break;
-    case Scenario::own_swap:
-      splice.tail = excerpt_within(own, join_s + kOwnJumpS, own.end_s(), kSwapTailS, draws);
-      break;
-    case Scenario::own_hole:
-      splice.hole_s = kHandOverHoleS;
-      splice.tail = {&own, join_s + kHandOverHoleS,
-                     std::min(2 * kShortestTailS, own.end_s() - join_s - kHandOverHoleS)};
-      break;
-    case Scenario::slow_fade:
-      splice.fade_s = kSlowFadeS;
-      splice.tail = of_other(kSlowFadeS + kSwapTailS);
-      break;
-    case Scenario::moving_stranger:
-      splice.motion = kMotionSpreads;
-      splice.tail = of_other(kMovingTailS);
-      break;
-    case Scenario::loop:
-      splice.repeats = kLoops;
-      splice.tail = {&own, join_s - kLoopS, kLoopS};
-      break;
-  }
-  if (splice.tail.length_s < std::max(kShortestTailS, splice.fade_s)) return std::nullopt;
-  return splice;
-}
+using session::State;
 
 /// In random order, each stranger once before any comes again.
 std::vector<std::size_t> shuffled_strangers(const GuardPlan& plan, const GuardRecording& owner,
                                             sim::Draws& draws) {
   auto strangers = plan.strangers_of(owner);
-  std::erase_if(strangers, [&](std::size_t other) {
-    const Track& track = plan.set.recordings[other].track;
-    return track.sensor().channels != owner.track.sensor().channels ||
-           track.duration_s() < kShortestTailS;
+  std::erase_if(strangers, [&](std::size_t index) {
+    const GuardRecording& other = plan.set.recordings[index];
+    return other.device != owner.device ||
+           other.track.sensor().channels != owner.track.sensor().channels ||
+           other.track.sensor().others != owner.track.sensor().others ||
+           other.track.duration_s() < kShortestTailS;
   });
   draws.shuffle(strangers);
   std::vector<std::size_t> heard(plan.people());
@@ -93,47 +27,115 @@ std::vector<std::size_t> shuffled_strangers(const GuardPlan& plan, const GuardRe
   return strangers;
 }
 
+/// All of a recording, or what its partner covers too.
+Interval usable_part(const GuardSet& set, const GuardRecording& recording) {
+  Interval times{recording.track.start_s(), recording.track.end_s()};
+  if (!recording.partner) return times;
+  const auto [index, shift_s] = *recording.partner;
+  const Track& other = set.recordings[index].track;
+  times.low = std::max(times.low, other.start_s() + shift_s);
+  times.high = std::max(times.low, std::min(times.high, other.end_s() + shift_s));
+  return times;
+}
+
+Makers makers_for(const GuardRun& run, const GuardRecording& owner) {
+  return {[&run, &owner] { return run.make(run.plan.model_for(owner)); }, run.make_matcher};
+}
+
+Trials plan_for(const GuardRun& run, std::size_t index, Scenario scenario, std::size_t count) {
+  const auto& recordings = run.plan.set.recordings;
+  const GuardRecording& owner = recordings[index];
+  sim::Draws draws(run.plan.seed, static_cast<std::size_t>(scenario) * recordings.size() + index);
+  const auto others =
+      needs_stranger(scenario) ? shuffled_strangers(run.plan, owner, draws) : std::vector{index};
+  const auto enrolment_s = [&](const Excerpt& wearer) {
+    const Staging alone{script_of(wearer), Staging::Until::trust};
+    return sum_up(play(alone, makers_for(run, owner)).guarded, alone.script).enrolled_after_s;
+  };
+  Trials trials;
+  for (std::size_t turn = 0; turn < count && !others.empty(); ++turn) {
+    const std::size_t other = others[turn % others.size()];
+    Trial& trial = trials.emplace_back(Trial{index, owner.person});
+    if (other != index) {
+      trial.other_recording = other;
+      trial.stranger = recordings[other].person;
+    }
+    trial.scene = make_scene(scenario,
+                             {owner, recordings[other].track, turn,
+                              usable_part(run.plan.set, owner), run.lead_s, run.clips, enrolment_s},
+                             draws);
+  }
+  return trials;
+}
+
+/// Fills in what its stories come to.
+void judge(Scenario scenario, const GuardRun& run, Trial& trial) {
+  if (!trial.scene) return;
+  const Scene& scene = *trial.scene;
+  const auto& [story, second] = trial.stories;
+  Outcome& outcome = trial.outcome = outcome_of(story, scene.join_s, scene.away_s);
+  if (plays_whole(scenario)) {
+    trial.followed = sum_up(story, scene.script);
+    outcome.counts = true;
+  } else if (scenario == Scenario::intruder || scenario == Scenario::own_intruder) {
+    // A lock before the enrolment is over has kept the intruder out too.
+    outcome.counts = true;
+    outcome.lock = story.next(State::locked, -HUGE_VAL);
+    if (outcome.lock) outcome.lock->time_s -= scene.join_s;
+  } else if (outcome.counts && scene.away_s == 0 && !run.duty &&
+             tells_of_a_hole(story, scene.join_s)) {
+    outcome.is_built = outcome.counts = false;
+  } else if (run.plan.set.recordings[trial.recording].partner) {
+    outcome.counts = outcome.counts && outcome_of(second, scene.join_s).counts;
+  }
+}
+
 }  // namespace
 
-double usual_lead_s(const Track& track) {
-  return track.duration_s() >= kLongRecordingS ? kLongLeadS : kShortLeadS;
+Trials GuardRun::plan_trials(Scenario scenario, std::size_t count) const {
+  std::vector<Trials> of_each(plan.set.recordings.size());
+  parallel_for(of_each.size(),
+               [&](std::size_t i) { of_each[i] = plan_for(*this, i, scenario, count); });
+  Trials all;
+  for (Trials& some : of_each) std::ranges::move(some, std::back_inserter(all));
+  return all;
+}
+
+void GuardRun::play_trial(Scenario scenario, Trial& trial, const Tap& tap) const {
+  if (!trial.scene) return;
+  const GuardRecording& owner = plan.set.recordings[trial.recording];
+  Staging staging{trial.scene->script,
+                  plays_whole(scenario) ? Staging::Until::end : Staging::Until::lock, duty};
+  if (owner.partner)
+    staging.second = {&plan.set.recordings[owner.partner->index].track, owner.partner->shift_s};
+  trial.stories = play(staging, makers_for(*this, owner), tap);
+  judge(scenario, *this, trial);
+}
+
+Trials GuardRun::trials(Scenario scenario, std::size_t count, const std::string& step) const {
+  Trials all = plan_trials(scenario, count);
+  const auto run = [&](std::size_t i) {
+    const auto& partner = plan.set.recordings[all[i].recording].partner;
+    const bool in_pairs = partner && scenario == Scenario::owner && count == 1;
+    if (in_pairs && partner->index < i) return;
+    play_trial(scenario, all[i]);
+    if (!in_pairs) return;
+    // One run of a pair tells the story of both.
+    Trial& other = all[partner->index];
+    other.stories = {all[i].stories.second, all[i].stories.guarded};
+    for (Story* story : {&other.stories.guarded, &other.stories.second}) {
+      for (session::Event& event : story->events) event.time_s -= partner->shift_s;
+    }
+    judge(scenario, *this, other);
+  };
+  parallel_for(all.size(), run, plan.progress, plan.step(step));
+  return all;
 }
 
 std::vector<Followed> GuardRun::follow_all(const std::string& step) const {
-  const auto& recordings = plan.set.recordings;
-  std::vector<Followed> followed(recordings.size());
-  const auto run = [&](std::size_t i) {
-    followed[i] = follow(recordings[i].track, [&] { return make(plan.model_for(recordings[i])); });
-  };
-  parallel_for(recordings.size(), run, plan.progress, plan.step(step));
+  std::vector<Followed> followed;
+  for (const Trial& trial : trials(Scenario::owner, 1, step)) followed.push_back(trial.followed);
   return followed;
-}
-
-std::vector<Trial> GuardRun::trials(Scenario scenario, std::size_t count,
-                                    const std::string& step) const {
-  const auto& recordings = plan.set.recordings;
-  std::vector<Trial> trials;
-  std::vector<std::pair<std::optional<Splice>, const nn::Model*>> splices;
-  for (std::size_t i = 0; i < recordings.size(); ++i) {
-    const GuardRecording& owner = recordings[i];
-    sim::Draws draws(plan.seed, static_cast<std::size_t>(scenario) * recordings.size() + i);
-    const auto others =
-        needs_stranger(scenario) ? shuffled_strangers(plan, owner, draws) : std::vector{i};
-    const double own_lead_s = lead_s.value_or(usual_lead_s(owner.track));
-    for (std::size_t k = 0; k < count && !others.empty(); ++k) {
-      const GuardRecording& other = recordings[others[k % others.size()]];
-      const auto splice = plan_splice(scenario, owner.track, other.track, own_lead_s, draws);
-      splices.emplace_back(splice, &plan.model_for(owner));
-      trials.push_back({owner.person, std::nullopt, {.is_built = false}});
-      if (needs_stranger(scenario)) trials.back().stranger = other.person;
-    }
-  }
-  const auto run = [&](std::size_t i) {
-    if (!splices[i].first) return;
-    trials[i].outcome = play(*splices[i].first, [&] { return make(*splices[i].second); });
-  };
-  parallel_for(trials.size(), run, plan.progress, plan.step(step));
-  return trials;
 }
 
 }  // namespace samepulse::eval

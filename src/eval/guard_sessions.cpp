@@ -1,290 +1,297 @@
 #include <cmath>
 
-#include "core/guard/methods.hpp"
-#include "core/guard/standard_recogniser.hpp"
 #include "eval/guard_report.hpp"
+#include "eval/guard_sheet.hpp"
 
 namespace samepulse::eval {
 namespace {
 
-using session::Reason;
+using session::State;
 
-constexpr std::size_t kControls = 3;
-constexpr std::size_t kAttacks = 2;
-constexpr std::size_t kCurveSwaps = 4;
+constexpr double kOwnerBackWithinS = 60;
 
-struct Cause {
-  const char* key;
-  const char* label;
-  std::vector<Reason> reasons;
-
-  [[nodiscard]] bool covers(Reason reason) const { return std::ranges::count(reasons, reason) > 0; }
-};
-
-std::vector<Cause> causes() {
-  return {{"stranger", "  as another wearer", {Reason::stranger}},
-          {"timeout", "  not recognised for too long", {Reason::unrecognised_too_long}},
-          {"signal",
-           "  a hole, or no signal",
-           {Reason::no_signal, Reason::contact_lost, Reason::unrecognised_after_hole}},
-          {"enrolment",
-           "  while enrolling",
-           {Reason::not_worn, Reason::no_pulse_to_enrol, Reason::hole_while_enrolling}},
-          {"age", "  session too old", {Reason::too_old}}};
-}
-
-template <typename Count>
-Observations hourly(const GuardPlan& plan, const std::vector<Followed>& followed, Count count) {
-  Observations observations;
-  for (std::size_t i = 0; i < followed.size(); ++i) {
-    observations.push_back({plan.set.recordings[i].person, static_cast<double>(count(followed[i])),
-                            followed[i].seconds / 3600});
-  }
-  return observations;
-}
-
-Observations false_locks(const GuardPlan& plan, const std::vector<Followed>& followed) {
-  return hourly(plan, followed, [](const Followed& one) { return one.locks.size(); });
-}
-
-/// A value for each trial that counts.
-template <typename Value>
-Observations observe(const std::vector<Trial>& trials, Value value) {
-  Observations observations;
-  for (const Trial& trial : trials) {
-    if (trial.outcome.counts) {
-      observations.push_back(
-          {trial.person, static_cast<double>(value(trial.outcome)), 1, trial.stranger});
-    }
-  }
-  return observations;
-}
-
-Observations locked_within(const std::vector<Trial>& trials, double seconds) {
-  return observe(trials, [seconds](const SpliceOutcome& outcome) {
-    return outcome.lock && outcome.lock->time_s <= seconds;
+/// Those of `locked_within(kTailS)` that had one cause.
+Measure caught_by(const Cause& cause) {
+  return whether([&cause](const Trial& trial) {
+    const auto& lock = trial.outcome.lock;
+    return lock && lock->time_s <= kTailS && &cause_of(lock->reason) == &cause;
   });
 }
 
-Observations regained(const std::vector<Trial>& trials) {
-  return observe(trials,
-                 [](const SpliceOutcome& outcome) { return outcome.regained_s.has_value(); });
+std::optional<Tally> time_trusted(const Trial& trial) {
+  if (!trial.followed.enrolled_after_s) return std::nullopt;
+  return Tally{trial.followed.trusted_s, trial.followed.enrolled_s};
 }
 
-/// A trial that never locked is later than any other, so there is no median unless half locked.
-Estimate median_delay(std::size_t people, const std::vector<Trial>& trials) {
-  Estimate estimate = median(people, observe(trials, [](const SpliceOutcome& outcome) {
-                               return outcome.lock ? outcome.lock->time_s : HUGE_VAL;
-                             }));
-  if (estimate.value && std::isinf(*estimate.value)) return {};
-  if (estimate.interval && !std::isfinite(estimate.interval->high)) estimate.interval.reset();
-  return estimate;
+std::optional<Tally> time_to_enrol(const Trial& trial) {
+  if (!trial.followed.enrolled_after_s) return std::nullopt;
+  return Tally{*trial.followed.enrolled_after_s};
 }
 
-std::size_t counted(const std::vector<Trial>& trials) {
-  return locked_within(trials, 0).size();
+bool ends_trusted(const Trial& trial) {
+  return trial.stories.guarded.at(HUGE_VAL).state == State::trusted;
+}
+
+bool second_locks_too(const Trial& trial) {
+  return trial.scene &&
+         trial.stories.second.at(trial.scene->join_s + kTailS).state == State::locked;
+}
+
+Chart time_to_lock(const Trials& swaps) {
+  Series series;
+  for (int seconds = 0; seconds <= kTailS; seconds += 2) {
+    const auto locked = observe(swaps, locked_within(seconds));
+    const auto caught = static_cast<double>(std::ranges::count(locked, 1.0, &Observation::value));
+    series.points.push_back(
+        {static_cast<double>(seconds), 100 * caught / static_cast<double>(locked.size())});
+  }
+  return {"Time to lock after a swap",
+          {"Seconds after the swap"},
+          {"Swaps caught, %", Interval{0, 100}},
+          {series}};
 }
 
 class SessionReport {
  public:
-  SessionReport(const GuardRun& run, MethodReport& report)
-      : run_(run), people_(run.plan.people()), report_(report) {
-    for (std::size_t i = 0; i < people_; ++i) report.people.push_back({run.plan.set.label(i), {}});
-  }
+  SessionReport(GuardSuite& suite, MethodReport& report) : suite_(suite), report_(report) {}
 
-  void add_owners() {
-    const auto followed = run_.follow_all("Owners");
-    begin("Owners, followed from the start");
-    add_with_rows("false_locks_per_hour", "False locks an hour", Unit::number,
-                  false_locks(run_.plan, followed));
-    for (const Cause& cause : causes()) {
-      const auto locks = hourly(run_.plan, followed, [&](const Followed& one) {
-        return std::ranges::count_if(one.locks,
-                                     [&](Reason reason) { return cause.covers(reason); });
-      });
-      add(fmt::format("false_locks_per_hour_{}", cause.key), cause.label, Unit::number,
-          {ratio(people_, locks).value});
+  void add(Topic topic) {
+    switch (topic) {
+      case Topic::owner:
+        return add_owners(Variant::plain);
+      case Topic::swap:
+        add_swaps(Variant::plain);
+        return add_swap_controls();
+      case Topic::hole:
+        return add_holes();
+      case Topic::hand_over:
+        return add_hand_overs();
+      case Topic::take_off:
+        return report_take_offs(suite_, Variant::plain, report_);
+      case Topic::dropouts:
+        return add_dropouts();
+      case Topic::duty_15_15:
+        return add_duty(Variant::duty_15_15);
+      case Topic::duty_10_20:
+        return add_duty(Variant::duty_10_20);
+      case Topic::loop:
+        return add_loops();
+      case Topic::intruder:
+        return add_intruders();
+      case Topic::slow_fade:
+        return add_attack(Scenario::slow_fade, "slow_fade", "A stranger faded in over 300 s");
+      case Topic::moving_stranger:
+        return add_attack(Scenario::moving_stranger, "moving_stranger",
+                          "A stranger under simulated motion");
+      case Topic::second:
+        add_owners(Variant::beside_second);
+        return add_swaps(Variant::beside_second);
     }
-    add_with_rows("doubts_per_hour", "Doubts an hour", Unit::number,
-                  hourly(run_.plan, followed, [](const Followed& one) { return one.doubts; }));
-    Observations trusted;
-    Observations enrolment;
-    std::size_t locks = 0;
-    for (std::size_t i = 0; i < followed.size(); ++i) {
-      const std::size_t person = run_.plan.set.recordings[i].person;
-      locks += followed[i].locks.size();
-      if (!followed[i].enrolled_after_s) continue;
-      trusted.push_back({person, followed[i].trusted_s, followed[i].enrolled_s});
-      enrolment.push_back({person, *followed[i].enrolled_after_s});
-    }
-    add_with_rows("trusted_share", "Time trusted, once enrolled", Unit::share, trusted);
-    add("median_enrolment_s", "Median time to enrol", Unit::seconds, median(people_, enrolment));
-    add_count("false_locks", "False locks in all", locks);
-    add_count("never_enrolled", "Recordings that never enrolled", followed.size() - trusted.size());
-  }
-
-  void add_swaps(std::size_t strangers) {
-    const auto swaps = run_.trials(Scenario::swap, strangers, "Swaps");
-    begin("Swaps to a stranger, with no hole");
-    for (const int seconds : {30, 60, 180}) {
-      add_with_rows(fmt::format("swaps_caught_{}s", seconds),
-                    fmt::format("Swaps caught within {} s", seconds), Unit::share,
-                    locked_within(swaps, seconds));
-    }
-    for (const Cause& cause : causes()) {
-      if (cause.covers(Reason::no_pulse_to_enrol) || cause.covers(Reason::too_old)) continue;
-      const auto caught = observe(swaps, [&](const SpliceOutcome& outcome) {
-        return outcome.lock && outcome.lock->time_s <= kSwapTailS &&
-               cause.covers(outcome.lock->reason);
-      });
-      add(fmt::format("swaps_caught_{}", cause.key), cause.label, Unit::share,
-          {ratio(people_, caught).value});
-    }
-    add("median_delay_s", "Median delay", Unit::seconds, median_delay(people_, swaps));
-    Observations counts;
-    for (const Trial& trial : swaps) {
-      if (trial.outcome.is_built) counts.push_back({trial.person, trial.outcome.counts ? 1.0 : 0});
-    }
-    add("swaps_counted_share", "Trials that count", Unit::share, ratio(people_, counts));
-    add_count("swap_trials", "Trials that count, in all", counted(swaps));
-    add_count("swaps_left_out", "Left out: locked or not enrolled at the join",
-              counts.size() - counted(swaps));
-    add_count("swaps_not_built", "Left out: too short, or not without a hole",
-              swaps.size() - counts.size());
-    add_time_to_lock(swaps);
-
-    const auto controls = run_.trials(Scenario::own_swap, kControls, "Controls");
-    begin("Control: the same join, to the wearer's own recording");
-    for (const int seconds : {60, 180}) {
-      add(fmt::format("control_locked_{}s", seconds),
-          fmt::format("Owners locked within {} s", seconds), Unit::share,
-          error_rate(people_, locked_within(controls, seconds)));
-    }
-    add_count("control_trials", "Control trials", counted(controls));
-  }
-
-  void add_hand_overs(std::size_t strangers) {
-    const auto handed = run_.trials(Scenario::hand_over, strangers, "Hand-overs");
-    const auto kept = run_.trials(Scenario::own_hole, kControls, "Holes");
-    begin(fmt::format("After a hole of {:.0f} s", kHandOverHoleS));
-    add_with_rows("hand_over_stranger_trusted", "Strangers who regain trust", Unit::share,
-                  regained(handed));
-    add("hand_over_owner_trusted", "Owners who regain trust", Unit::share,
-        ratio(people_, regained(kept)));
-    add_count("hand_over_trials", "Trials of strangers", counted(handed));
-    add_count("hole_trials", "Trials of owners", counted(kept));
-  }
-
-  void add_attacks() {
-    begin("Harder cases");
-    add_attack("slow_fade", "Stranger faded in over 300 s",
-               run_.trials(Scenario::slow_fade, kAttacks, "Slow fades"));
-    add_attack("moving_stranger", "Stranger under simulated motion",
-               run_.trials(Scenario::moving_stranger, kAttacks, "Moving strangers"));
-    add_attack("loop", "30 s of the owner in a loop", run_.trials(Scenario::loop, 1, "Loops"));
   }
 
  private:
-  void begin(std::string name) { report_.groups.push_back({std::move(name), {}}); }
-
-  void add(std::string key, std::string label, Unit unit, const Estimate& estimate) {
-    report_.groups.back().figures.push_back({std::move(key), std::move(label), unit, estimate});
+  Sheet begin(const std::string& heading, Variant variant = Variant::plain) {
+    return {suite_.run_of({Scenario::owner, variant}).plan.set, variant, heading, report_};
   }
 
-  void add_count(const std::string& key, const std::string& label, std::size_t count) {
-    report_.groups.back().figures.push_back(count_figure(key, label, count));
-  }
-
-  void add_with_rows(const std::string& key, const std::string& label, Unit unit,
-                     const Observations& observations) {
-    add(key, label, unit, error_rate(people_, observations));
-    for (std::size_t person = 0; person < people_; ++person)
-      report_.people[person].figures.push_back({key, label, unit, ratio_of(person, observations)});
-  }
-
-  void add_attack(const std::string& key, const std::string& label,
-                  const std::vector<Trial>& trials) {
-    add(key + "_locked", label + ": locked", Unit::share,
-        error_rate(people_, locked_within(trials, HUGE_VAL)));
-    add(key + "_median_delay_s", label + ": median delay", Unit::seconds,
-        median_delay(people_, trials));
-    add_count(key + "_trials", label + ": trials", counted(trials));
-  }
-
-  void add_time_to_lock(const std::vector<Trial>& swaps) {
-    if (counted(swaps) == 0) return;
-    Series series;
-    for (int seconds = 0; seconds <= kSwapTailS; seconds += 2) {
-      const auto locked = locked_within(swaps, seconds);
-      const auto caught = static_cast<double>(std::ranges::count(locked, 1.0, &Observation::value));
-      series.points.push_back(
-          {static_cast<double>(seconds), 100 * caught / static_cast<double>(locked.size())});
+  void add_owners(Variant variant) {
+    const Trials& owners = suite_.trials({Scenario::owner, variant});
+    Sheet sheet = begin("Owners, followed from the start", variant);
+    sheet.add_broken_down("false_locks_per_hour", "False locks an hour", Unit::number, owners,
+                          false_locks());
+    sheet.add_by_cause("false_locks_per_hour", Unit::number, owners, [](const Cause& cause) {
+      return hourly([&cause](const Followed& followed) {
+        return static_cast<std::size_t>(std::ranges::count_if(
+            followed.locks, [&](session::Reason reason) { return &cause_of(reason) == &cause; }));
+      });
+    });
+    sheet.add_broken_down("doubts_per_hour", "Doubts an hour", Unit::number, owners,
+                          hourly([](const Followed& followed) { return followed.doubts; }));
+    sheet.add_broken_down("trusted_share", "Time trusted, once enrolled", Unit::share, owners,
+                          time_trusted);
+    const Observations enrolments = observe(owners, time_to_enrol);
+    sheet.add("median_enrolment_s", "Median time to enrol", Unit::seconds,
+              median(sheet.people(), enrolments));
+    std::size_t locks = 0;
+    double hours = 0;
+    for (const Trial& trial : owners) {
+      locks += trial.followed.locks.size();
+      hours += trial.followed.seconds / 3600;
     }
-    report_.charts.push_back({"Time to lock after a swap",
-                              {"Seconds after the swap"},
-                              {"Swaps caught, %", Interval{0, 100}},
-                              {series}});
+    sheet.add_count("false_locks", "False locks in all", locks);
+    sheet.add("owner_hours", "Hours in all", Unit::number, {hours});
+    sheet.add_count("never_enrolled", "Recordings that never enrolled",
+                    owners.size() - enrolments.size());
   }
 
-  const GuardRun& run_;
-  std::size_t people_;
+  void add_swaps(Variant variant) {
+    const Trials& swaps = suite_.trials({Scenario::swap, variant});
+    Sheet sheet = begin("Swaps to a stranger, with no hole", variant);
+    for (const int seconds : {30, 60, 180}) {
+      sheet.add_broken_down(fmt::format("swaps_caught_{}s", seconds),
+                            fmt::format("Swaps caught within {} s", seconds), Unit::share, swaps,
+                            locked_within(seconds));
+    }
+    sheet.add_by_cause("swaps_caught", Unit::share, swaps, caught_by);
+    if (variant == Variant::beside_second) {
+      sheet.add_rate("other_locked_180s", "The other device locked too, within 180 s", Unit::share,
+                     swaps, whether(second_locks_too));
+    }
+    sheet.add("median_delay_s", "Median delay", Unit::seconds, median_delay(sheet.people(), swaps));
+    Observations built;
+    for (const Trial& trial : swaps) {
+      if (trial.outcome.is_built) built.push_back({trial.person, trial.outcome.counts ? 1.0 : 0});
+    }
+    sheet.add("swaps_counted_share", "Trials that count", Unit::share,
+              ratio(sheet.people(), built));
+    sheet.add_count("swap_trials", "Trials that count, in all", counted(swaps));
+    sheet.add_count("swaps_left_out", "Left out: locked or not enrolled at the join",
+                    built.size() - counted(swaps));
+    sheet.add_count("swaps_not_built", "Left out: too short, or not without a hole",
+                    swaps.size() - built.size());
+    if (counted(swaps) == 0) return;
+    report_.charts.push_back(time_to_lock(swaps));
+    report_.charts.back().series.front().name =
+        std::array{"", "15 s on, 15 off", "10 s on, 20 off",
+                   "with a second pulse"}[static_cast<std::size_t>(variant)];
+  }
+
+  void add_swap_controls() {
+    const Trials& controls = suite_.trials({Scenario::own_swap});
+    Sheet sheet = begin("Control: the same join, to the wearer's own recording");
+    for (const int seconds : {60, 180}) {
+      sheet.add_rate(fmt::format("control_locked_{}s", seconds),
+                     fmt::format("Owners locked within {} s", seconds), Unit::share, controls,
+                     locked_within(seconds));
+    }
+    sheet.add_count("control_trials", "Control trials", counted(controls));
+  }
+
+  void add_holes() {
+    const Trials& strangers = suite_.trials({Scenario::hole});
+    const Trials& owners = suite_.trials({Scenario::own_hole});
+    Sheet sheet = begin(fmt::format("After a hole of {:.0f} s", kHoleS));
+    sheet.add_broken_down("hand_over_stranger_trusted", "Strangers who regain trust", Unit::share,
+                          strangers, trusted_within(kTailS));
+    sheet.add_rate("hole_stranger_locked_60s", "Strangers locked within 60 s", Unit::share,
+                   strangers, locked_within(60));
+    sheet.add_rate("hand_over_owner_trusted", "Owners who regain trust", Unit::share, owners,
+                   trusted_within(kTailS));
+    sheet.add_count("hand_over_trials", "Trials of strangers", counted(strangers));
+    sheet.add_count("hole_trials", "Trials of owners", counted(owners));
+  }
+
+  void add_hand_overs() {
+    const Trials& strangers = suite_.trials({Scenario::hand_over});
+    const Trials& owners = suite_.trials({Scenario::own_hand_over});
+    Sheet sheet = begin("Real hand-overs: 8-15 s off the skin");
+    sheet.add_broken_down("real_hand_over_stranger_trusted", "Strangers ever trusted", Unit::share,
+                          strangers, trusted_within(kTailS));
+    sheet.add_rate("real_hand_over_still_trusted", "  still trusted as they put it on", Unit::share,
+                   strangers, trusted_within(0));
+    sheet.add_rate("real_hand_over_stranger_locked", "Strangers locked in the end", Unit::share,
+                   strangers, locked_within(HUGE_VAL));
+    sheet.add_broken_down("real_hand_over_owner_trusted_60s", "Owners trusted again within 60 s",
+                          Unit::share, owners, trusted_within(kOwnerBackWithinS));
+    sheet.add_rate("real_hand_over_owner_trusted", "Owners trusted again within 180 s", Unit::share,
+                   owners, trusted_within(kTailS));
+    sheet.add_count("real_hand_over_trials", "Trials of strangers", counted(strangers));
+    sheet.add_count("real_hand_over_owner_trials", "Trials of owners", counted(owners));
+    sheet.add_count("real_hand_overs_left_out", "Left out: too short, locked or not enrolled",
+                    strangers.size() + owners.size() - counted(strangers) - counted(owners));
+  }
+
+  void add_dropouts() {
+    const Trials& owners = suite_.trials({Scenario::owner});
+    const Trials& broken = suite_.trials({Scenario::dropouts});
+    Sheet sheet = begin("Owners, with four dropouts of 1-3 s an hour");
+    sheet.add_rate("dropouts_false_locks_per_hour", "False locks an hour", Unit::number, broken,
+                   false_locks());
+    const auto added = observe(broken, [&](const Trial& trial) {
+      const Followed& plain = owners[trial.recording].followed;
+      return Tally{static_cast<double>(std::ssize(trial.followed.locks) - std::ssize(plain.locks)),
+                   plain.seconds / 3600};
+    });
+    sheet.add("dropouts_false_locks_added", "  that the dropouts add", Unit::number,
+              ratio(sheet.people(), added));
+    std::size_t count = 0;
+    for (const Trial& trial : broken)
+      count += trial.scene ? trial.scene->script.dropouts.size() : 0;
+    sheet.add_count("dropouts", "Dropouts in all", count);
+  }
+
+  void add_duty(Variant variant) {
+    if (!suite_.data().wearers.recordings.empty()) {
+      add_owners(variant);
+      add_swaps(variant);
+    }
+    if (!suite_.data().take_offs.recordings.empty()) report_take_offs(suite_, variant, report_);
+  }
+
+  void add_loops() {
+    const Trials& loops = suite_.trials({Scenario::loop});
+    Sheet sheet = begin("Loops of 8-60 s of the owner, with fresh noise");
+    sheet.add_broken_down("noisy_loop_locked_180s", "Loops locked within 180 s", Unit::share, loops,
+                          locked_within(kTailS));
+    sheet.add_by_cause("noisy_loop_locked", Unit::share, loops, caught_by);
+    sheet.add("noisy_loop_median_delay_s", "Median delay", Unit::seconds,
+              median_delay(sheet.people(), loops));
+    sheet.add_count("noisy_loop_trials", "Trials", counted(loops));
+    add_attack(Scenario::exact_loop, "loop", "30 s of the owner in an exact loop, for 600 s");
+  }
+
+  void add_intruders() {
+    const Trials& intruders = suite_.trials({Scenario::intruder});
+    const Trials& controls = suite_.trials({Scenario::own_intruder});
+    Sheet sheet = begin("An intruder in 30% of the enrolment, who goes on alone");
+    sheet.add_broken_down("intruder_passes", "Intruders trusted after 180 s", Unit::share,
+                          intruders, whether(ends_trusted));
+    const std::size_t each = suite_.count_of({Scenario::intruder});
+    std::size_t turn = 0;
+    for (const char* place : {"first", "middle", "last"}) {
+      const auto of_place = [&, turn = turn++](const Trial& trial) {
+        const auto index = static_cast<std::size_t>(&trial - intruders.data());
+        return index % each == turn ? whether(ends_trusted)(trial) : std::nullopt;
+      };
+      sheet.add_rate(fmt::format("intruder_passes_{}", place),
+                     fmt::format("  of those in its {} part", place), Unit::share, intruders,
+                     of_place);
+    }
+    sheet.add_rate("intruder_locked", "Intruders locked", Unit::share, intruders,
+                   locked_within(HUGE_VAL));
+    sheet.add_rate("intruder_control_passes", "Control: owners trusted after the same joins",
+                   Unit::share, controls, whether(ends_trusted));
+    sheet.add_count("intruder_trials", "Trials of intruders", counted(intruders));
+    sheet.add_count("intruder_control_trials", "Control trials", counted(controls));
+  }
+
+  void add_attack(Scenario scenario, const std::string& key, const std::string& heading) {
+    const Trials& trials = suite_.trials({scenario});
+    Sheet sheet = begin(heading);
+    sheet.add_rate(key + "_locked", "Locked", Unit::share, trials, locked_within(HUGE_VAL));
+    sheet.add(key + "_median_delay_s", "Median delay", Unit::seconds,
+              median_delay(sheet.people(), trials));
+    sheet.add_count(key + "_trials", "Trials", counted(trials));
+  }
+
+  GuardSuite& suite_;
   MethodReport& report_;
 };
 
-/// A method from quick to patient.
-std::vector<MakeRecogniser> sweep(models::Method method, guard::PaperSettings paper) {
-  std::vector<MakeRecogniser> makers;
-  if (method == models::Method::paper) {
-    for (const double threshold : {0.7, 0.5, 0.3, 0.1}) {
-      paper.vote_threshold = threshold;
-      makers.emplace_back(
-          [paper](const nn::Model& model) { return make_recogniser(model, paper); });
-    }
-    return makers;
-  }
-  for (const double scale : {0.125, 0.25, 0.5, 1.0, 2.0}) {
-    makers.emplace_back([scale](const nn::Model& model) {
-      auto thresholds = guard::Thresholds::of(model);
-      thresholds.lock *= scale;
-      return std::make_unique<guard::StandardRecogniser>(model, thresholds);
-    });
-  }
-  return makers;
-}
-
-Chart delay_curve(const GuardPlan& plan, const SessionSettings& settings) {
-  Series series;
-  for (const MakeRecogniser& make : sweep(plan.models.method(), settings.paper)) {
-    const GuardRun run{plan, make, settings.lead_s};
-    const std::string step = fmt::format("Curve, point {}", series.points.size() + 1);
-    const auto delay = median_delay(plan.people(), run.trials(Scenario::swap, kCurveSwaps, step));
-    const auto locks = ratio(plan.people(), false_locks(plan, run.follow_all(step + ", owners")));
-    series.points.push_back({delay.value.value_or(NAN), locks.value.value_or(NAN)});
-  }
-  return {"False locks against delay, as the threshold moves",
-          {"Median delay after a swap, s"},
-          {"False locks an hour"},
-          {series}};
-}
-
 }  // namespace
 
-void measure_guard_sessions(const GuardPlan& plan, const SessionSettings& settings,
-                            MethodReport& report) {
-  const GuardRun run{
-      plan, [&](const nn::Model& model) { return guard::make_recogniser(model, settings.paper); },
-      settings.lead_s};
-  SessionReport sessions(run, report);
-  sessions.add_owners();
-  sessions.add_swaps(settings.strangers);
-  sessions.add_hand_overs(settings.strangers);
-  sessions.add_attacks();
-  if (settings.curve) report.charts.push_back(delay_curve(plan, settings));
+void measure_guard_sessions(GuardSuite& suite, MethodReport& report) {
+  const SessionSettings& settings = suite.settings();
+  SessionReport sessions(suite, report);
+  for (const Topic topic : settings.topics) sessions.add(topic);
+  if (settings.curve && settings.topics.contains(Topic::owner) &&
+      settings.topics.contains(Topic::swap))
+    add_threshold_curves(suite, report);
 }
 
 void note_short_recordings(const GuardSet& set, const SessionSettings& settings, Report& report) {
   const auto count = std::ranges::count_if(set.recordings, [&](const GuardRecording& recording) {
-    return recording.track.duration_s() < settings.lead_s.value_or(usual_lead_s(recording.track));
+    return recording.track.duration_s() < settings.lead_s.value_or(least_lead_s(recording.track));
   });
   if (count == 0) return;
   report.notes.push_back(fmt::format(

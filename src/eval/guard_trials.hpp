@@ -6,12 +6,73 @@
 
 #include "core/guard/recogniser.hpp"
 #include "core/session/event.hpp"
-#include "eval/track.hpp"
+#include "eval/guard_script.hpp"
 
-/// Single runs of the authenticator on recordings, whole or spliced.
+namespace samepulse::match {
+class Matcher;
+}  // namespace samepulse::match
+
+/// Single runs of the authenticator on a script, and what they come to.
 namespace samepulse::eval {
 
-using MakeGuard = std::function<std::unique_ptr<guard::Recogniser>()>;
+/// A sensor that, once its wearer is enrolled, switches its light off and on, and says that it
+/// does.
+struct Duty {
+  double on_s = 0;
+  double off_s = 0;
+};
+
+/// Another device of the wearer's, which is played as recorded.
+struct SecondDevice {
+  const Track* track = nullptr;
+  /// Added to its times, this puts them on the script's clock.
+  double shift_s = 0;
+};
+
+struct Staging {
+  enum class Until {
+    /// With a new login after each lock.
+    end,
+    /// Of both devices, if there are two.
+    lock,
+    /// Or a lock.
+    trust,
+  };
+
+  Script script;
+  Until until = Until::lock;
+  std::optional<Duty> duty{};
+  std::optional<SecondDevice> second{};
+
+  [[nodiscard]] Sensor sensor() const;
+};
+
+struct Makers {
+  std::function<std::unique_ptr<guard::Recogniser>()> recogniser;
+  /// Only for a second device.
+  std::function<std::unique_ptr<match::Matcher>()> matcher{};
+};
+
+/// What one authenticator said, on the script's clock.
+struct Story {
+  std::vector<session::Event> events;
+
+  /// The last event up to a time.
+  [[nodiscard]] session::Event at(double time_s) const;
+  /// The first change to a state after a time.
+  [[nodiscard]] std::optional<session::Event> next(session::State state, double after_s) const;
+};
+
+struct Stories {
+  Story guarded;
+  Story second{};
+};
+
+/// Hears each frame that a device is given.
+using Tap = std::function<void(const Frame& frame, bool of_second)>;
+
+/// Logs in at the script's start, and plays it. With a tap it plays to the end, whatever happens.
+Stories play(const Staging& staging, const Makers& make, const Tap& tap = {});
 
 struct Followed {
   /// From the first frame to the last, less holes in which the guard was locked.
@@ -25,43 +86,24 @@ struct Followed {
   std::optional<double> enrolled_after_s;
 };
 
-/// Follows a recording from its start, and enrols again after each lock.
-Followed follow(const Track& track, const MakeGuard& make);
+Followed sum_up(const Story& story, const Script& script);
 
-/// Part of a track, which must outlive it.
-struct Excerpt {
-  const Track* track = nullptr;
-  double from_s = 0;
-  double length_s = 0;
-};
-
-/// A wearer, and then what takes their place, scaled to the wearer's mean and spread.
-struct Splice {
-  Excerpt lead;
-  Excerpt tail;
-  /// The lead's track plays on while the tail fades in.
-  double fade_s = 0.5;
-  /// No frames come for this long between the two. It takes the place of the fade.
-  double hole_s = 0;
-  /// Simulated motion on the tail, in spreads of the wearer's signal.
-  double motion = 0;
-  /// The tail is played this many times.
-  std::size_t repeats = 1;
-};
-
-/// Times count from the end of the lead.
-struct SpliceOutcome {
+/// What came of a change of wearer. Times count from the join.
+struct Outcome {
   /// False when the recordings are too short for it, or when a join that should have no hole brings
   /// one, as a gap or as a pulse that the scaling has made too small.
   bool is_built = true;
-  /// False then too, and when the guard was locked, or not yet enrolled, at the end of the lead.
+  /// False then too, and when the guard was locked, or not yet enrolled, at the join.
   bool counts = false;
   std::optional<session::Event> lock{};
-  /// When it first came back to `trusted`.
+  /// The first moment in `trusted` once the sensor is on someone again, be it only still.
   std::optional<double> regained_s{};
 };
 
-/// Both tracks have the same number of channels.
-SpliceOutcome play(const Splice& splice, const MakeGuard& make);
+/// The sensor is on nobody for `away_s` from the join.
+Outcome outcome_of(const Story& story, double join_s, double away_s = 0);
+
+/// Whether the guard met a hole after this time.
+bool tells_of_a_hole(const Story& story, double after_s);
 
 }  // namespace samepulse::eval

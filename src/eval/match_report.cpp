@@ -76,6 +76,18 @@ class Summary {
                           scores(Role::delayed).size())}};
   }
 
+  /// The main figures, for some of the trials.
+  [[nodiscard]] std::vector<Figure> outline() const {
+    const auto owners = decided(Role::owner, Decision::accept);
+    return {count_figure("owner_attempts", "Attempts", owners.size()),
+            {"owners_in", "Let in", Unit::share, ratio(plan_.people(), owners)},
+            {"owners_retry", "Retries", Unit::share,
+             ratio(plan_.people(), decided(Role::owner, Decision::retry))},
+            {"median_time_s", "Median time", Unit::seconds, median(plan_.people(), accept_times())},
+            {"strangers_in", "Strangers in", Unit::share, let_in(Role::stranger)},
+            {"replays_in", "Replays in", Unit::share, let_in(Role::replay)}};
+  }
+
   [[nodiscard]] Group row(std::size_t person) const {
     const auto own = [&](Role role, Decision decision) {
       return ratio_of(person, decided(role, decision));
@@ -195,6 +207,13 @@ void report_attempts(const MatchPlan& plan, const std::vector<MatchTrial>& trial
                                              summary.replays(), summary.delays()});
   for (std::size_t person = 0; person < plan.people(); ++person)
     report.people.push_back(summary.row(person));
+  for (const Subset& subset : plan.set.subsets()) {
+    std::vector<MatchTrial> within;
+    std::ranges::copy_if(trials, std::back_inserter(within), [&](const MatchTrial& trial) {
+      return subset.holds(plan.set.recordings[trial.token]);
+    });
+    report.row_of(subset.column, subset.value).figures = Summary(plan, within).outline();
+  }
   report.charts.insert(report.charts.end(),
                        {summary.trade_off(Role::stranger, "strangers"),
                         summary.trade_off(Role::replay, "replays"), summary.time_to_decide()});

@@ -39,27 +39,67 @@ std::string describe_data(const Report& report) {
   return text;
 }
 
+bool is_nothing_for_all(const Report& report, const std::string& key) {
+  for (const MethodReport& method : report.methods) {
+    for (const Group& group : method.groups) {
+      const auto figure = std::ranges::find(group.figures, key, &Figure::key);
+      if (figure != group.figures.end() && figure->estimate.value.value_or(0) != 0) return false;
+    }
+  }
+  return true;
+}
+
 /// The methods side by side.
 Table figure_table(const Report& report) {
   Table table{{""}};
   for (const MethodReport& method : report.methods) table.front().push_back(method.method);
   for (std::size_t column = 0; column < report.methods.size(); ++column) {
     for (const Group& group : report.methods[column].groups) {
-      for (const Figure& figure : group.figures)
+      for (const Figure& figure : group.figures) {
+        if (figure.is_part && is_nothing_for_all(report, figure.key)) continue;
         row_under(table, group.name, figure.label)[column + 1] = format_figure(figure);
+      }
     }
   }
   return table;
 }
 
-Table people_table(const std::vector<Group>& people) {
-  Table table{{"Person"}};
-  for (const Figure& figure : people.front().figures) table.front().push_back(figure.label);
-  for (const Group& person : people) {
-    table.push_back({person.name});
-    for (const Figure& figure : person.figures) table.back().push_back(format_figure(figure));
+Table table_of(const std::string& corner, const std::vector<Group>& rows) {
+  Table table{{corner}};
+  for (const Figure& figure : rows.front().figures) table.front().push_back(figure.label);
+  for (const Group& row : rows) {
+    table.push_back({row.name});
+    for (const Figure& figure : row.figures) table.back().push_back(format_figure(figure));
   }
   return table;
+}
+
+/// With the rows across if there are fewer of them than figures, which keeps it narrow.
+Table listing_table(const Listing& listing) {
+  Table table = table_of("", listing.rows);
+  if (table.size() >= table.front().size()) return table;
+  Table turned(table.front().size());
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i) turned[i].push_back(row[i]);
+  }
+  return turned;
+}
+
+/// Each row starts a line.
+std::string aligned(const Table& table) {
+  std::vector<std::size_t> widths(table.front().size());
+  for (const auto& row : table) {
+    for (std::size_t i = 0; row.size() > 1 && i < row.size(); ++i)
+      widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : table) {
+    std::string line = row.size() == 1 ? "\n" + row.front() : "";
+    for (std::size_t i = 0; row.size() > 1 && i < row.size(); ++i)
+      line += fmt::format("  {:<{}}", row[i], widths[i]);
+    text += "\n" + line.substr(0, line.find_last_not_of(' ') + 1);
+  }
+  return text;
 }
 
 std::vector<Chart> merged_charts(const Report& report) {
@@ -83,9 +123,26 @@ void add_figures(Json& object, const std::vector<Figure>& figures) {
   for (const Figure& figure : figures) add_figure(object, figure);
 }
 
+void add_rows(Json& object, const Listing& listing) {
+  for (const Group& group : listing.rows) {
+    Json row{{listing.column, group.name}};
+    add_figures(row, group.figures);
+    object[listing.key].push_back(row);
+  }
+}
+
 }  // namespace
 
+Group& MethodReport::row_of(const std::string& column, const std::string& name) {
+  auto listing = std::ranges::find(listings, column, &Listing::column);
+  if (listing == listings.end())
+    listing = listings.insert(listing, {column + "s", "Each " + column, column});
+  const auto row = std::ranges::find(listing->rows, name, &Group::name);
+  return row != listing->rows.end() ? *row : listing->rows.emplace_back(Group{name, {}});
+}
+
 std::string format_figure(const Figure& figure) {
+  if (!figure.word.empty()) return figure.word;
   const auto& [value, interval] = figure.estimate;
   if (!value) return "-";
   std::string text = format_number(*value, figure.unit);
@@ -93,24 +150,18 @@ std::string format_figure(const Figure& figure) {
   if (figure.unit == Unit::seconds && std::isfinite(*value)) text += " s";
   if (!interval) return text;
   const double high = figure.unit == Unit::share ? std::min(interval->high, 1.0) : interval->high;
-  return fmt::format("{} ({}-{})", text, format_number(interval->low, figure.unit),
-                     format_number(high, figure.unit));
+  return fmt::format("{} ({}{}{})", text, format_number(interval->low, figure.unit),
+                     interval->low < 0 ? " to " : "-", format_number(high, figure.unit));
 }
 
 std::string to_text(const Report& report) {
-  const Table table = figure_table(report);
-  std::vector<std::size_t> widths(table.front().size());
-  for (const auto& row : table) {
-    for (std::size_t i = 0; row.size() > 1 && i < row.size(); ++i)
-      widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string text = fmt::format("{}: {}. In brackets: 95% intervals over people.\n", report.job,
-                                 describe_data(report));
-  for (const auto& row : table) {
-    std::string line = row.size() == 1 ? "\n" + row.front() : "";
-    for (std::size_t i = 0; row.size() > 1 && i < row.size(); ++i)
-      line += fmt::format("  {:<{}}", row[i], widths[i]);
-    text += "\n" + line.substr(0, line.find_last_not_of(' ') + 1);
+  std::string text = fmt::format("{}: {}. In brackets: 95% intervals over people.\n{}", report.job,
+                                 describe_data(report), aligned(figure_table(report)));
+  for (const MethodReport& method : report.methods) {
+    for (const Listing& listing : method.listings) {
+      text += fmt::format("\n\n{}: {}{}", listing.title, method.method,
+                          aligned(listing_table(listing)));
+    }
   }
   for (const std::string& note : report.notes) text += "\n\n" + note;
   return text;
@@ -125,8 +176,11 @@ std::string to_html(const Report& report) {
   const auto charts = merged_charts(report);
   if (!charts.empty()) page.sections.push_back({"Curves", {}, {}, charts});
   for (const MethodReport& method : report.methods) {
-    if (!method.people.empty())
-      page.sections.push_back({"Each person: " + method.method, {}, people_table(method.people)});
+    for (const Listing& listing : method.listings)
+      page.sections.push_back({listing.title + ": " + method.method, {}, listing_table(listing)});
+    if (method.people.empty()) continue;
+    page.sections.push_back(
+        {"Each person: " + method.method, {}, table_of("Person", method.people)});
   }
   return to_html(page);
 }
@@ -135,6 +189,7 @@ void add_figure(Json& object, const Figure& figure) {
   const auto& [value, interval] = figure.estimate;
   object[figure.key] = value ? Json(*value) : Json();
   if (value && figure.unit == Unit::count) object[figure.key] = static_cast<std::size_t>(*value);
+  if (!figure.word.empty()) object[figure.key] = figure.word;
   if (interval) object[figure.key + "_interval"] = {interval->low, interval->high};
 }
 
@@ -144,11 +199,8 @@ std::string to_json(const Report& report) {
   for (const MethodReport& method : report.methods) {
     Json& figures = root["methods"][method.method];
     for (const Group& group : method.groups) add_figures(figures, group.figures);
-    for (const Group& person : method.people) {
-      Json row{{"person", person.name}};
-      add_figures(row, person.figures);
-      figures["people"].push_back(row);
-    }
+    add_rows(figures, {"people", "", "person", method.people});
+    for (const Listing& listing : method.listings) add_rows(figures, listing);
   }
   root["notes"] = report.notes;
   return root.dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -17,7 +17,15 @@ struct Figure {
   std::string label;
   Unit unit = Unit::number;
   Estimate estimate;
+  /// A part of the figure before it, which tables leave out where it is nothing.
+  bool is_part = false;
+  /// In place of a number.
+  std::string word{};
 };
+
+inline Figure word_figure(std::string key, std::string label, std::string_view word) {
+  return {std::move(key), std::move(label), Unit::number, {}, false, std::string(word)};
+}
 
 inline Figure count_figure(std::string key, std::string label, std::size_t count) {
   return {std::move(key), std::move(label), Unit::count, {static_cast<double>(count)}};
@@ -29,12 +37,26 @@ struct Group {
   std::vector<Figure> figures;
 };
 
+/// A table with a row for each of some things, such as clips or devices.
+struct Listing {
+  /// Of its array in JSON.
+  std::string key;
+  std::string title;
+  /// The key of a row's name.
+  std::string column;
+  std::vector<Group> rows{};
+};
+
 struct MethodReport {
   std::string method;
   std::vector<Group> groups{};
   std::vector<Group> people{};
   /// Charts of the same title are drawn as one, across methods.
   std::vector<Chart> charts{};
+  std::vector<Listing> listings{};
+
+  /// In the listing by a manifest's column. Both are added if they are missing.
+  Group& row_of(const std::string& column, const std::string& name);
 };
 
 struct Report {

@@ -121,6 +121,14 @@ class Manifest {
     return value;
   }
 
+  [[nodiscard]] std::optional<double> time_from(double earliest_s, const std::string& key,
+                                                const std::string& cell) const {
+    const auto time_s = number(key, cell);
+    if (time_s && *time_s < earliest_s)
+      refuse(fmt::format("its '{}', {}, is before {} s", key, *time_s, earliest_s));
+    return time_s;
+  }
+
   /// The file in column `key`, with the settings in the columns that start with `prefix`.
   [[nodiscard]] Entry entry(const std::string& key, const std::string& prefix) const {
     Entry entry{.path = file(key), .options = {}};
@@ -250,6 +258,21 @@ class Manifest {
 };
 
 }  // namespace
+
+std::vector<TakeOffRow> read_take_offs(const fs::path& path) {
+  Manifest manifest(path, "take-off", {"person", "file", "off_s"});
+  std::vector<TakeOffRow> rows;
+  while (manifest.next()) {
+    TakeOffRow& row = rows.emplace_back();
+    row.person = manifest.person();
+    row.session = manifest.required("file");
+    row.file = manifest.entry("file", "");
+    const double off_s = manifest.time_from(0, "off_s", manifest.required("off_s")).value_or(0);
+    row.times = {off_s, manifest.time_from(off_s, "at_rest_s", manifest.setting("at_rest_s")),
+                 manifest.time_from(off_s, "back_on_s", manifest.setting("back_on_s"))};
+  }
+  return rows;
+}
 
 std::vector<GuardRow> read_guard_manifest(const fs::path& path) {
   Manifest manifest(path, "guard", {"person", "session", "file"});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,20 @@ struct MatchRow {
   std::string condition = {};
 };
 
+/// Seconds from a clip's first sample.
+struct TakeOff {
+  /// When the sensor left the skin.
+  double off_s = 0;
+  std::optional<double> at_rest_s{};
+  std::optional<double> back_on_s{};
+};
+
+/// Its session is its file's name.
+struct TakeOffRow : GuardRow {
+  TakeOff times;
+};
+
+std::vector<TakeOffRow> read_take_offs(const std::filesystem::path& path);
 std::vector<GuardRow> read_guard_manifest(const std::filesystem::path& path);
 std::vector<MatchRow> read_match_manifest(const std::filesystem::path& path);
 

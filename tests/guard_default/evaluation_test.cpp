@@ -42,8 +42,21 @@ class Scripted final : public guard::Recogniser {
   signal::PulseCheck check_{32, 8};
 };
 
-eval::MakeGuard scripted(double stranger_s, std::vector<double>& heard) {
-  return [stranger_s, &heard] { return std::make_unique<Scripted>(stranger_s, heard); };
+eval::Makers scripted(double stranger_s, std::vector<double>& heard) {
+  return {[stranger_s, &heard] { return std::make_unique<Scripted>(stranger_s, heard); }};
+}
+
+struct Spliced {
+  eval::Outcome outcome;
+  bool met_a_hole = false;
+};
+
+Spliced splice(const eval::Excerpt& lead, const eval::Excerpt& tail, const eval::Makers& make,
+               double hole_s = 0) {
+  eval::Script script = eval::script_of(lead);
+  script.parts.push_back({.excerpt = tail, .scaled_by = tail, .hole_s = hole_s});
+  const eval::Story story = eval::play({script}, make).guarded;
+  return {eval::outcome_of(story, lead.to_s(), hole_s), eval::tells_of_a_hole(story, lead.to_s())};
 }
 
 eval::Track track_of(std::uint64_t person, double gain = 1) {
@@ -58,7 +71,9 @@ eval::Track track_of(std::uint64_t person, double gain = 1) {
 
 TEST(GuardTrials, FollowingEnrolsAgainAfterEachLock) {
   std::vector<double> heard;
-  const auto followed = eval::follow(track_of(1), scripted(100, heard));
+  const eval::Track track = track_of(1);
+  const eval::Staging whole{eval::script_of({&track, 0, 250}), eval::Staging::Until::end};
+  const auto followed = eval::sum_up(eval::play(whole, scripted(100, heard)).guarded, whole.script);
   EXPECT_THAT(followed.locks,
               testing::ElementsAre(session::Reason::stranger, session::Reason::stranger));
   EXPECT_NEAR(followed.seconds, 250, 0.1);
@@ -71,7 +86,7 @@ TEST(GuardTrials, AStrangerIsScaledToTheWearerAndTheDelayCountsFromTheJoin) {
   const eval::Track wearer = track_of(1);
   const eval::Track stranger = track_of(2, 1000);
   std::vector<double> heard;
-  const auto outcome = eval::play({{&wearer, 50, 60}, {&stranger, 10, 60}}, scripted(115, heard));
+  const auto outcome = splice({&wearer, 50, 60}, {&stranger, 10, 60}, scripted(115, heard)).outcome;
   ASSERT_TRUE(outcome.counts && outcome.lock);
   EXPECT_NEAR(outcome.lock->time_s, 55, 3);
   const auto before = signal::moments(std::span(heard).first(1600));
@@ -84,11 +99,12 @@ TEST(GuardTrials, ATrialThatWasLockedOrEnrollingAtTheJoinIsLeftOut) {
   const eval::Track track = track_of(1);
   std::vector<double> heard;
   for (const double lead_s : {15, 60}) {
-    EXPECT_FALSE(eval::play({{&track, 0, lead_s}, {&track, 100, 60}}, scripted(40, heard)).counts);
+    EXPECT_FALSE(
+        splice({&track, 0, lead_s}, {&track, 100, 60}, scripted(40, heard)).outcome.counts);
   }
 }
 
-TEST(GuardTrials, ASwapBringsNoHoleOfItsOwnAndOneThatHoldsAHoleIsLeftOut) {
+TEST(GuardTrials, ASwapBringsNoHoleOfItsOwnAndOneThatHoldsAHoleIsKnown) {
   const eval::Track wearer = track_of(1);
   const eval::Track plain = track_of(2);
   eval::Track stranger(plain.info());
@@ -100,18 +116,17 @@ TEST(GuardTrials, ASwapBringsNoHoleOfItsOwnAndOneThatHoldsAHoleIsLeftOut) {
   }
   std::vector<double> heard;
   const auto from = [&](double from_s) {
-    return eval::play({{&wearer, 0, 60}, {&stranger, from_s, 40}}, scripted(1000, heard));
+    return splice({&wearer, 0, 60}, {&stranger, from_s, 40}, scripted(1000, heard));
   };
-  EXPECT_TRUE(from(5).counts);
-  EXPECT_FALSE(from(5).lock);
-  for (const double from_s : {80, 101}) EXPECT_FALSE(from(from_s).is_built || from(from_s).counts);
+  EXPECT_TRUE(from(5).outcome.counts);
+  EXPECT_FALSE(from(5).outcome.lock || from(5).met_a_hole);
+  for (const double from_s : {80, 101}) EXPECT_TRUE(from(from_s).met_a_hole);
 }
 
 TEST(GuardTrials, AHoleIsLeftBetweenTheTwo) {
   const eval::Track track = track_of(1);
   std::vector<double> heard;
-  const auto outcome = eval::play({.lead = {&track, 0, 60}, .tail = {&track, 100, 60}, .hole_s = 3},
-                                  scripted(1000, heard));
+  const auto outcome = splice({&track, 0, 60}, {&track, 100, 60}, scripted(1000, heard), 3).outcome;
   EXPECT_FALSE(outcome.lock);
   EXPECT_NEAR(outcome.regained_s.value_or(0), 3, 0.2);
 }

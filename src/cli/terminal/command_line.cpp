@@ -87,6 +87,12 @@ void Command::required(const std::string& name, std::string& target, const std::
 
 void Command::required(const std::string& name, std::vector<std::string>& target,
                        const std::string& help) {
+  optional(name, target, help);
+  app_->get_option(name)->required();
+}
+
+void Command::optional(const std::string& name, std::vector<std::string>& target,
+                       const std::string& help) {
   // A callback, since CLI11 would split a file name such as "[1,2]" into a list.
   app_->add_option(
           name,
@@ -97,8 +103,7 @@ void Command::required(const std::string& name, std::vector<std::string>& target
           help)
       ->expected(1, -1)
       ->allow_extra_args()
-      ->type_name("TEXT")
-      ->required();
+      ->type_name("TEXT");
 }
 
 void Command::text(const std::string& name, std::optional<std::string>& target,

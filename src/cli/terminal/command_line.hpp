@@ -36,6 +36,8 @@ class Command {
   void flag(const std::string& name, bool& target, const std::string& help);
   void required(const std::string& name, std::string& target, const std::string& help);
   void required(const std::string& name, std::vector<std::string>& target, const std::string& help);
+  /// Any number of positional words, even none.
+  void optional(const std::string& name, std::vector<std::string>& target, const std::string& help);
   void text(const std::string& name, std::optional<std::string>& target, const std::string& help);
   /// An option whose value may be left out, which gives an empty text.
   void text_or_flag(const std::string& name, std::optional<std::string>& target,
