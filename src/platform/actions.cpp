@@ -7,6 +7,7 @@
 #include "platform/command.hpp"
 #include "platform/desktop_tie.hpp"
 #include "platform/logind.hpp"
+#include "platform/output_relay.hpp"
 #include "platform/watcher.hpp"
 
 namespace samepulse::platform {
@@ -27,9 +28,11 @@ Actions::Actions(Settings settings, Listener listener)
     logind = std::make_unique<Logind>(*settings.session);
     settings.session = session_ = logind->session();
   }
-  watcher_ = std::make_unique<Watcher>(settings);
-  if (!settings.command.empty())
-    commands_ = std::make_unique<CommandRunner>(settings.command, listener_.trouble);
+  if (!settings.command.empty()) relay_ = std::make_unique<OutputRelay>();
+  const int output = relay_ ? relay_->descriptor() : STDERR_FILENO;
+  watcher_ = std::make_unique<Watcher>(settings, output);
+  if (relay_)
+    commands_ = std::make_unique<CommandRunner>(settings.command, output, listener_.trouble);
   if (!logind) return;
   tie_ = std::make_unique<DesktopTie>(
       std::move(logind), DesktopTie::Events{[this] { desktop_unlocked(); },

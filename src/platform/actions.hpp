@@ -15,13 +15,14 @@ namespace samepulse::platform {
 
 class CommandRunner;
 class DesktopTie;
+class OutputRelay;
 class Watcher;
 
 /// Carries out locks. Its calls are thread-safe and don't wait. With no action set, they do
 /// nothing.
 class Actions {
  public:
-  /// Throws `ActionError` if the program or the session isn't there. It forks a watcher, so make it
+  /// Throws `ActionError` if the program or the session isn't there. It forks, so make it
   /// before other threads start and before secrets are loaded.
   Actions(Settings settings, Listener listener);
   Actions(const Actions&) = delete;
@@ -49,6 +50,7 @@ class Actions {
   /// Something was granted since the last lock.
   std::atomic<bool> open_ = true;
   std::atomic<bool> watcher_lost_ = false;
+  std::unique_ptr<OutputRelay> relay_;
   std::unique_ptr<Watcher> watcher_;
   std::unique_ptr<CommandRunner> commands_;
   std::unique_ptr<DesktopTie> tie_;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,6 +23,12 @@ constexpr int kReapsAtExit = 40;
 bool can_run(const std::filesystem::path& file) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(file, ignored) && ::access(file.c_str(), X_OK) == 0;
+}
+
+/// Without one, the command's first line would kill it.
+bool has_reader(int output) {
+  pollfd state{output, 0, 0};
+  return ::poll(&state, 1, 0) <= 0;
 }
 
 std::vector<std::string> environment_with(const Lock& details) {
@@ -60,12 +67,18 @@ std::filesystem::path find_program(const std::string& name) {
       name.find(' ') == std::string::npos ? "" : "; no shell splits it, so give arguments apart"));
 }
 
-Child::Child(std::vector<std::string> command, const Lock& details) : program_(command.front()) {
+Child::Child(std::vector<std::string> command, const Lock& details, int output)
+    : program_(command.front()) {
   std::vector<std::string> environment = environment_with(details);
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (has_reader(output)) {
+    posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
+  } else {
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  }
   posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
 
@@ -105,8 +118,9 @@ std::optional<std::string> Child::failure() const {
              : fmt::format("the lock command '{}' died of signal {}", program_, WTERMSIG(status));
 }
 
-CommandRunner::CommandRunner(std::vector<std::string> command, Report trouble)
+CommandRunner::CommandRunner(std::vector<std::string> command, int output, Report trouble)
     : command_(std::move(command)),
+      output_(output),
       trouble_(std::move(trouble)),
       thread_(quiet_thread([this] { work(); })) {}
 
@@ -146,7 +160,7 @@ void CommandRunner::work() {
 void CommandRunner::start(const std::vector<Lock>& due) {
   for (const Lock& details : due) {
     try {
-      running_.emplace_back(command_, details);
+      running_.emplace_back(command_, details, output_);
     } catch (const ActionError& error) {
       trouble_(error.what());
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
+#include <unistd.h>
 
 #include <condition_variable>
 #include <filesystem>
@@ -15,11 +15,11 @@ namespace samepulse::platform {
 std::filesystem::path find_program(const std::string& name);
 
 /// One run of the command. It has a process session of its own and is never killed, since it may
-/// be a screen locker. What it prints goes to standard error.
+/// be a screen locker. What it prints goes to the descriptor `output`.
 class Child {
  public:
   /// Throws `ActionError`.
-  Child(std::vector<std::string> command, const Lock& details);
+  Child(std::vector<std::string> command, const Lock& details, int output = STDERR_FILENO);
 
   /// Doesn't wait.
   bool has_ended();
@@ -35,7 +35,7 @@ class Child {
 /// Starts the command and reaps it, on a thread of its own. No run waits for another.
 class CommandRunner {
  public:
-  CommandRunner(std::vector<std::string> command, Report trouble);
+  CommandRunner(std::vector<std::string> command, int output, Report trouble);
   CommandRunner(const CommandRunner&) = delete;
   CommandRunner& operator=(const CommandRunner&) = delete;
   /// Starts what is still due, and gives it 2 s to end.
@@ -49,6 +49,7 @@ class CommandRunner {
   void reap();
 
   std::vector<std::string> command_;
+  int output_;
   Report trouble_;
   std::vector<Child> running_;
   std::mutex mutex_;

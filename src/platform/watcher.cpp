@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +12,7 @@
 #include <cstring>
 
 #include "platform/command.hpp"
+#include "platform/helper_process.hpp"
 #include "platform/logind.hpp"
 
 namespace samepulse::platform {
@@ -33,21 +33,10 @@ void lock(const Settings& settings, const std::string& reason) {
     }
   };
   if (!settings.command.empty())
-    attempt([&] { Child(settings.command, {settings.device, reason}).has_ended(); });
+    attempt([&] { Child(settings.command, {settings.device, reason}, STDOUT_FILENO).has_ended(); });
   if (settings.session) attempt([&] { Logind(*settings.session).lock_and_confirm(); });
   pollfd errors{STDERR_FILENO, POLLOUT, 0};
   if (::poll(&errors, 1, 0) > 0) ::dprintf(STDERR_FILENO, "%s", failures.c_str());
-}
-
-/// Leaves the terminal, the signals and the files of the parent. The socket becomes standard input.
-void stand_apart(int socket) {
-  ::setsid();
-  ::prctl(PR_SET_NAME, "lock-watcher");
-  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGCHLD})
-    std::signal(number, SIG_IGN);
-  ::dup2(socket, STDIN_FILENO);
-  ::dup2(STDERR_FILENO, STDOUT_FILENO);
-  ::closefrom(STDERR_FILENO + 1);
 }
 
 void watch(const Settings& settings) {
@@ -76,14 +65,14 @@ bool tell(int socket, char word) {
 
 }  // namespace
 
-Watcher::Watcher(const Settings& settings) {
+Watcher::Watcher(const Settings& settings, int command_output) {
   std::array<int, 2> ends{};
   const bool paired = ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
   id_ = paired ? ::fork() : -1;
   if (id_ < 0)
     throw ActionError(fmt::format("can't start the watcher process: {}", std::strerror(errno)));
   if (id_ == 0) {
-    stand_apart(ends[1]);
+    stand_apart("lock-watcher", ends[1], command_output);
     watch(settings);
     ::_exit(0);
   }

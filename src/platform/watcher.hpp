@@ -10,7 +10,7 @@ namespace samepulse::platform {
 class Watcher {
  public:
   /// Throws `ActionError`.
-  explicit Watcher(const Settings& settings);
+  Watcher(const Settings& settings, int command_output);
   Watcher(const Watcher&) = delete;
   Watcher& operator=(const Watcher&) = delete;
   /// Unless it was dismissed, it locks first.
