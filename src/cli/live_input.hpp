@@ -7,12 +7,12 @@
 
 namespace samepulse::cli {
 
-/// What a live stream drives. Times are on the stream's clock. All but `begin` return whether to go
-/// on.
+/// What a live stream drives. Times are those of a `platform::StreamClock`. All but `begin` return
+/// whether to go on.
 struct LiveHandlers {
   std::function<void(const io::SourceInfo&)> begin;
   std::function<bool(const Frame&)> push;
-  /// Called several times a second while the stream is silent or behind the wall clock.
+  /// Called several times a second from the first frame on.
   std::function<bool(double now_s)> advance;
   /// Called several times a second from the start, whatever the stream does.
   std::function<bool()> tick;

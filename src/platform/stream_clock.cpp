@@ -1,0 +1,73 @@
+#include "platform/stream_clock.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace samepulse::platform {
+namespace {
+
+/// Announced rates are off by a tenth at times. A stream slower than this is being held back.
+constexpr double kSlowestPace = 0.75;
+/// A lag this small is the link's, and is left alone.
+constexpr double kJitterS = 0.2;
+/// A batch or a backlog is still coming while the lag falls by this much, within this time.
+constexpr double kCatchUpByS = 0.3;
+constexpr double kCatchUpS = 1;
+/// The lag that the time told allows for, so that a slow sensor's next batch is no silence.
+constexpr double kForgivenLagS = 1;
+/// A stream that falls this far behind at once has lost samples, which times that are only counted
+/// don't show.
+constexpr double kLostS = 2;
+/// By then silence has locked, and the next login needs frames that are on time.
+constexpr double kHopelessLagS = kLongestBatchS + 3;
+constexpr double kFastestLivePace = 2;
+constexpr double kPaceOverS = 1;
+
+}  // namespace
+
+/// It makes up for a lag in the time of one batch. Any quicker, and batches would overshoot.
+double StreamClock::stretch() const {
+  return std::clamp(1 + (settled_.lag_s - kJitterS) / kLongestBatchS, 1.0, 1 / kSlowestPace);
+}
+
+Frame StreamClock::place(Frame frame, double host_s) {
+  settle_if_due(host_s);
+  const double stream_s = frame.time_s;
+  if (last_) gained_s_ += (stretch() - 1) * (stream_s - last_->stream_s);
+  frame.time_s += gained_s_;
+
+  const double ahead_s = frame.time_s + frame.delay_s - host_s;
+  if (!last_) {
+    lead_s_ = ahead_s;
+    older_ = newer_ = {host_s, lead_s_};
+    settled_ = {stream_s, host_s, 0};
+  }
+  lead_s_ = std::max(lead_s_, ahead_s);
+  last_ = {stream_s, host_s, lead_s_ - ahead_s};
+  if (!quickest_ || last_->lag_s < catching_up_.lag_s - kCatchUpByS) catching_up_ = *last_;
+  if (!quickest_ || last_->lag_s <= quickest_->lag_s) quickest_ = last_;
+  settled_.lag_s = std::min(settled_.lag_s, last_->lag_s);
+  return frame;
+}
+
+void StreamClock::settle_if_due(double host_s) {
+  if (!quickest_ || host_s - catching_up_.host_s < kCatchUpS) return;
+  const double slowness_s =
+      (1 / kSlowestPace - stretch()) * (quickest_->stream_s - settled_.stream_s);
+  const double lost_s = quickest_->lag_s - settled_.lag_s - slowness_s;
+  settled_ = *std::exchange(quickest_, std::nullopt);
+  // The next frame follows a hole.
+  if (lost_s > kLostS || settled_.lag_s > kHopelessLagS)
+    gained_s_ += std::exchange(settled_.lag_s, 0);
+}
+
+double StreamClock::tick(double host_s) {
+  if (host_s - newer_.host_s >= kPaceOverS) older_ = std::exchange(newer_, {host_s, lead_s_});
+  return host_s + lead_s_ - std::min(last_->lag_s, kForgivenLagS);
+}
+
+bool StreamClock::is_racing(double host_s) const {
+  return lead_s_ - older_.lead_s >= (kFastestLivePace - 1) * (host_s - older_.host_s);
+}
+
+}  // namespace samepulse::platform

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "core/signal/frame.hpp"
+
+namespace samepulse::platform {
+
+/// Keeps a live stream's time from passing more slowly than the host's, or a stream that is held
+/// back would stretch every deadline. Times stay on the stream's origin, and those of a stream that
+/// keeps up, in batches or not, stay as they are. Those of a slower one are stretched, down to
+/// three quarters of real time. Below that its frames fall behind, which ends as silence does.
+class StreamClock {
+ public:
+  /// The frame that came at `host_s`, with its time put right.
+  Frame place(Frame frame, double host_s);
+  [[nodiscard]] bool started() const { return last_.has_value(); }
+
+  /// The time to tell, several times a second once it has started. It loses at most 1 s to the
+  /// host's, however long it runs.
+  double tick(double host_s);
+  /// Whether it was coming far faster than real time to the last, as a recording does. Only the
+  /// last seconds count, since a live stream may begin with a backlog.
+  [[nodiscard]] bool is_racing(double host_s) const;
+
+ private:
+  struct Arrival {
+    double stream_s = 0;
+    double host_s = 0;
+    /// By how much longer it took than the quickest frame so far.
+    double lag_s = 0;
+  };
+  struct Mark {
+    double host_s = 0;
+    double lead_s = 0;
+  };
+
+  [[nodiscard]] double stretch() const;
+  void settle_if_due(double host_s);
+
+  /// Added to the stream's times.
+  double gained_s_ = 0;
+  /// The furthest that a frame has been ahead of the host's clock.
+  double lead_s_ = 0;
+  std::optional<Arrival> last_;
+  /// The quickest of the latest frames, such as the last of a batch, and the last of them that was
+  /// still catching up.
+  std::optional<Arrival> quickest_;
+  Arrival catching_up_;
+  /// The quickest, once the stream had caught up. Its lag is the stream's own, and no batch's.
+  Arrival settled_;
+  Mark older_;
+  Mark newer_;
+};
+
+}  // namespace samepulse::platform
