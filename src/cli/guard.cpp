@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,19 +13,39 @@
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/open_recording.hpp"
+#include "io/request.hpp"
 
 namespace samepulse::cli {
 namespace {
 
 using session::Reason;
 
-constexpr double kFirstFrameWithinS = 9.5;
-/// A port has 10 s to show its layout.
-constexpr double kPortFrameWithinS = 12;
+constexpr double kFirstFrameWithinS = kLongestBatchS + 2;
+/// A port that doesn't show its layout says why before then.
+constexpr double kPortFrameWithinS = 25;
 /// A tied guard opens a silent port anew, after the silence has locked.
-constexpr double kReopenAfterSilenceS = 12;
+constexpr double kReopenAfterSilenceS = kLongestBatchS + 4;
 constexpr auto kReopenEvery = std::chrono::milliseconds(500);
 constexpr const char* kNoSamples = "no samples came";
+
+/// Each setting of the first recording holds for the second, unless it has its own.
+struct SecondArguments {
+  std::optional<std::string> file;
+  std::optional<double> offset_s;
+  std::optional<double> rate_hz;
+  std::optional<std::string> channel;
+  std::optional<Polarity> polarity;
+  std::optional<io::TimeUnit> time_unit;
+
+  [[nodiscard]] io::ReadOptions read(io::ReadOptions options) const {
+    options.setting_prefix = "--second-";
+    if (rate_hz) options.rate_hz = rate_hz;
+    if (channel) options.channel = channel;
+    if (polarity) options.polarity = *polarity;
+    if (time_unit) options.time_unit = time_unit;
+    return options;
+  }
+};
 
 struct GuardArguments {
   std::string file;
@@ -33,6 +54,9 @@ struct GuardArguments {
   video::VideoOptions video{.note = terminal::print_message};
   MethodChoice choice;
   guard::PaperSettings paper;
+  std::optional<match::Security> security;
+  SecondArguments second;
+  GuardTrace::Paths outputs;
   ActionFlags actions;
   bool keep_going = false;
   bool json = false;
@@ -45,7 +69,36 @@ struct GuardArguments {
     return platform::is_serial_port(file) ||
            (tied() && file.starts_with("/dev/") && !std::filesystem::exists(file, ignored));
   }
+  [[nodiscard]] std::vector<std::string> inputs() const {
+    return {name(), file == "-" ? "/dev/stdin" : file, second.file.value_or(file),
+            choice.model.value_or(file)};
+  }
 };
+
+/// A live stream's clock is known only to within its link's delay, and the pulses must be compared
+/// to within 0.1 s.
+void check_second(const GuardArguments& arguments) {
+  const SecondArguments& second = arguments.second;
+  if (!second.file) {
+    if (second.offset_s || second.rate_hz || second.channel || second.polarity || second.time_unit)
+      throw io::InputError("--offset, --second-polarity and the like need --second");
+    return;
+  }
+  std::error_code ignored;
+  for (const std::string& file : {arguments.file, *second.file}) {
+    const bool port = platform::is_serial_port(file);
+    if (!port && file != "-" && !std::filesystem::is_fifo(file, ignored)) continue;
+    throw io::InputError(fmt::format(
+        "--second takes two recordings, and {} is {}: for live wearables, use samepulse serve",
+        file == "-" ? "standard input" : file, port ? "a serial port" : "a live stream"));
+  }
+  if (std::filesystem::equivalent(arguments.file, *second.file, ignored) &&
+      second.read(arguments.read).channel == arguments.read.channel) {
+    throw io::InputError(
+        "--second names the first recording again: for two devices in one file, give --channel and "
+        "--second-channel");
+  }
+}
 
 /// Why there were no frames, where that is known.
 using Trouble = std::optional<std::string>;
@@ -95,11 +148,18 @@ Trouble follow_port(const GuardArguments& arguments, GuardDriver& driver) {
   return std::nullopt;
 }
 
-Trouble follow_file(io::Source& source, bool has_actions, GuardDriver& driver) {
+void open_second(const GuardArguments& arguments, GuardDriver& driver) {
+  const SecondArguments& second = arguments.second;
+  const auto first = eval::open_input(arguments.file, arguments.read, {arguments.video.method});
+  auto source = eval::open_input(*second.file, second.read(arguments.read), arguments.video);
+  const double shift_s =
+      eval::clock_shift_s(first->info(), source->info()) + second.offset_s.value_or(0);
+  driver.add_second({*second.file, std::move(source), shift_s}, *first);
+}
+
+Trouble follow_file(io::Source& source, GuardDriver& driver) {
   driver.connect(source.info());
-  const auto goes_on = [&](const Frame& frame) {
-    return (!has_actions || driver.tick()) && driver.push(frame);
-  };
+  const auto goes_on = [&](const Frame& frame) { return driver.tick() && driver.push(frame); };
   auto run = source.next_run();
   while (!run.empty() && std::ranges::all_of(run, goes_on)) run = source.next_run();
   return source.trouble(-HUGE_VAL, HUGE_VAL);
@@ -114,26 +174,26 @@ Trouble follow_input(const GuardArguments& arguments, const GuardActions& action
   const bool port = !pipe && arguments.names_a_port();
   const auto stored =
       pipe || port ? nullptr : eval::open_input(arguments.file, arguments.read, arguments.video);
+  if (arguments.second.file) open_second(arguments, driver);
   terminal::print_message(describe_actions(actions.settings(), actions.session()));
-  if (stored) return follow_file(*stored, actions.settings().any(), driver);
+  if (stored) return follow_file(*stored, driver);
   return port ? follow_port(arguments, driver) : follow_pipe(arguments, driver);
 }
 
-terminal::Exit run_guard(const GuardArguments& arguments) {
-  platform::Settings settings = arguments.actions.settings();
-  settings.device = arguments.name();
-  if (arguments.keep_going && settings.any()) {
-    throw io::InputError(
-        "--keep-going can't go with --lock-session or --on-lock: it would enrol whoever caused the "
-        "lock");
-  }
-  // From here on every way out locks, errors too.
-  GuardActions actions(settings);
+/// Every way out locks, errors too. `trace` outlasts that, so that it can't hold a lock up.
+terminal::Exit guard_until_end(const GuardArguments& arguments, const platform::Settings& settings,
+                               std::optional<GuardTrace>& trace) {
+  GuardActions actions(settings, arguments.outputs.any());
   const auto models = arguments.choice.load(models::Job::guard);
   require_paper_for(arguments.paper, models.method() == models::Method::paper);
-  const nn::Model& model = models.only();
-  GuardDriver driver({[&] { return guard::make_recogniser(model, arguments.paper); },
-                      arguments.keep_going, arguments.json},
+  const match::Security security = security_for(arguments.security, models.method());
+  const auto make_recogniser = [&] {
+    return guard::make_recogniser(models.only(), arguments.paper, security);
+  };
+  if (arguments.outputs.any()) trace.emplace(arguments.outputs, arguments.inputs());
+  GuardDriver driver({{make_recogniser, security, arguments.keep_going},
+                      arguments.json,
+                      trace ? &*trace : nullptr},
                      actions);
   Trouble trouble;
   try {
@@ -147,6 +207,41 @@ terminal::Exit run_guard(const GuardArguments& arguments) {
   return driver.finish(arguments.name(), trouble);
 }
 
+terminal::Exit run_guard(const GuardArguments& arguments) {
+  platform::Settings settings = arguments.actions.settings();
+  settings.device = arguments.name();
+  if (arguments.keep_going && settings.any()) {
+    throw io::InputError(
+        "--keep-going can't go with --lock-session or --on-lock: it would enrol whoever caused the "
+        "lock");
+  }
+  check_second(arguments);
+  std::optional<GuardTrace> trace;
+  terminal::Exit exit = terminal::Exit::bad_input;
+  try {
+    exit = guard_until_end(arguments, settings, trace);
+  } catch (const std::exception&) {
+    if (trace) trace->finish();
+    throw;
+  }
+  const bool written = !trace || trace->finish();
+  if (!settings.any()) GuardActions::obey_signal();
+  return written || exit == terminal::Exit::refused ? exit : terminal::Exit::bad_input;
+}
+
+void add_second_flags(terminal::Command command, SecondArguments& second) {
+  command.text("--second", second.file, "A recording of another device of the same wearer");
+  command.number("--offset", second.offset_s, {-1e11, 1e11},
+                 "Seconds to add to the second's times");
+  command.number("--second-rate", second.rate_hz, {io::kMinRateHz, io::kMaxRateHz},
+                 "In place of --rate, for the second");
+  command.text("--second-channel", second.channel, "In place of --channel, for the second");
+  command.choice("--second-polarity", second.polarity, io::polarity_words(),
+                 "In place of --polarity, for the second");
+  command.choice("--second-time-unit", second.time_unit, io::time_unit_words(),
+                 "In place of --time-unit, for the second");
+}
+
 }  // namespace
 
 void add_guard(terminal::Command program) {
@@ -158,10 +253,19 @@ void add_guard(terminal::Command program) {
   command.flag("--keep-going", arguments->keep_going, "Enrol again after each lock");
   add_action_flags(command, arguments->actions);
   add_method_flags(command, arguments->choice);
+  command.choice("--security", arguments->security, security_words(),
+                 "How readily it locks, for strangers and the wearer alike. Default: standard");
   add_read_flags(command, arguments->read);
+  add_pulse_only_flag(command, arguments->read);
+  add_pauses_flag(command, arguments->read);
+  add_second_flags(command, arguments->second);
   add_serial_flags(command, arguments->serial);
   add_camera_flag(command, "--camera", arguments->video.method);
   add_paper_flags(command, arguments->paper);
+  command.text("--trace", arguments->outputs.trace,
+               "Write what each witness says, second by second, to this CSV file");
+  command.text("--plot", arguments->outputs.plot,
+               "Plot the state and the witnesses in this SVG file");
   command.flag("--json", arguments->json, "Print a JSON object for each change of state");
   command.runs([arguments] { return run_guard(*arguments); });
 }

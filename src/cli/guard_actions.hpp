@@ -16,9 +16,12 @@ class GuardActions {
     session::Reason reason = session::Reason::stopped;
   };
 
-  /// With an action set, SIGINT, SIGTERM and SIGHUP become news. With a session, it returns once
-  /// there is news of whether that is locked.
-  explicit GuardActions(const platform::Settings& settings);
+  /// With an action set, or with `must_finish`, SIGINT, SIGTERM and SIGHUP become news. With a
+  /// session, it returns once there is news of whether that is locked.
+  GuardActions(const platform::Settings& settings, bool must_finish);
+
+  /// Ends the program by the signal that was held back, if one was.
+  static void obey_signal();
 
   [[nodiscard]] const platform::Settings& settings() const { return settings_; }
   [[nodiscard]] const std::string& session() const { return actions_.session(); }

@@ -14,15 +14,19 @@ using session::State;
 GuardDriver::GuardDriver(const Options& options, GuardActions& actions)
     : actions_(actions),
       tied_(actions.settings().session.has_value()),
-      ends_at_lock_(!tied_ && !options.keep_going),
-      json_(options.json),
-      authenticator_({.make_recogniser = options.make_recogniser,
+      ends_at_lock_(!tied_ && !options.guarding.keep_going),
+      options_(options),
+      authenticator_({.make_recogniser = options.guarding.make_recogniser,
                       .on_event = [this](const session::Event& event) { hear(event); },
-                      .logs_in_again = options.keep_going}),
+                      .logs_in_again = options.guarding.keep_going}),
       host_s_(platform::boot_time_s()) {}
 
 void GuardDriver::connect(const io::SourceInfo& info) {
   authenticator_.connect(info.sensor());
+}
+
+void GuardDriver::add_second(SecondDevice::Recording second, io::Source& first) {
+  second_.emplace(std::move(second), first, options_.guarding);
 }
 
 void GuardDriver::disconnect(session::Reason reason) {
@@ -36,17 +40,21 @@ bool GuardDriver::push(const Frame& frame) {
   if (!first_frame_s_) {
     first_frame_s_ = frame.time_s + *shift_s_;
     if (!tied_) authenticator_.log_in(now_s_ = frame.time_s);
+    if (second_) second_->link(authenticator_, *first_frame_s_);
   }
   now_s_ = std::max(now_s_, known_s + *shift_s_);
+  if (second_) second_->follow(now_s_);
   Frame shifted = frame;
   shifted.time_s += *shift_s_;
   authenticator_.push(shifted);
+  trace_if_due();
   return goes_on();
 }
 
 bool GuardDriver::advance(double now_s) {
   now_s_ = std::max(now_s_, now_s + *shift_s_);
   authenticator_.advance(now_s_);
+  trace_if_due();
   return goes_on();
 }
 
@@ -55,6 +63,7 @@ bool GuardDriver::tick() {
     const double host_s = platform::boot_time_s();
     now_s_ += host_s - std::exchange(host_s_, host_s);
     authenticator_.advance(now_s_);
+    trace_if_due();
   }
   using enum GuardActions::News::Kind;
   for (const auto& [kind, reason] : actions_.take_news()) {
@@ -72,6 +81,7 @@ bool GuardDriver::tick() {
 
 terminal::Exit GuardDriver::finish(const std::string& input,
                                    const std::optional<std::string>& trouble) const {
+  if (second_) second_->finish();
   if (was_trusted_ && lock_) return terminal::Exit::refused;
   if (authenticator_.state() == State::trusted) return terminal::Exit::ok;
   if (was_trusted_) {
@@ -91,19 +101,40 @@ void GuardDriver::hear(const session::Event& event) {
   if (event.state == State::locked) lock_ = event.reason;
   was_trusted_ = was_trusted_ || event.state == State::trusted;
   has_printed_ = true;
+  trace(event);
   print(event);
 }
 
 void GuardDriver::print(const session::Event& event) const {
-  const double since_s = rounded(event.time_s - first_frame_s_.value_or(event.time_s));
+  const double since_s = rounded(since_first_frame_s(event.time_s));
   const std::string state(name(event.state));
   const std::string reason(describe(event.reason));
-  terminal::print_result(json_ ? json_line({{"time_s", since_s},
-                                            {"state", state},
-                                            {"reason", reason},
-                                            {"code", std::string(code(event.reason))},
-                                            {"opened_by", std::string(name(event.opened_by))}})
-                               : fmt::format("{:8.1f} s  {:<9}  {}", since_s, state, reason));
+  terminal::print_result(options_.json
+                             ? json_line({{"time_s", since_s},
+                                          {"state", state},
+                                          {"reason", reason},
+                                          {"code", std::string(code(event.reason))},
+                                          {"opened_by", std::string(name(event.opened_by))}})
+                             : fmt::format("{:8.1f} s  {:<9}  {}", since_s, state, reason));
+}
+
+double GuardDriver::since_first_frame_s(double time_s) const {
+  return time_s - first_frame_s_.value_or(time_s);
+}
+
+void GuardDriver::trace(const session::Event& event) const {
+  if (options_.trace == nullptr) return;
+  Moment moment{since_first_frame_s(event.time_s), event.state, event.reason,
+                authenticator_.witnesses()};
+  moment.witnesses.second_s = since_first_frame_s(moment.witnesses.second_s);
+  if (second_) moment.second_state = second_->state();
+  options_.trace->add(moment);
+}
+
+void GuardDriver::trace_if_due() const {
+  if (options_.trace != nullptr && has_printed_ && goes_on() &&
+      options_.trace->is_due(since_first_frame_s(now_s_)))
+    trace({now_s_, authenticator_.state(), authenticator_.standing().reason});
 }
 
 }  // namespace samepulse::cli

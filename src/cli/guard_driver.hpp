@@ -1,6 +1,8 @@
 #pragma once
 
 #include "cli/guard_actions.hpp"
+#include "cli/guard_second.hpp"
+#include "cli/guard_trace.hpp"
 #include "cli/terminal/command_line.hpp"
 #include "core/session/authenticator.hpp"
 #include "io/source.hpp"
@@ -12,15 +14,18 @@ namespace samepulse::cli {
 class GuardDriver {
  public:
   struct Options {
-    std::function<std::unique_ptr<guard::Recogniser>()> make_recogniser;
-    bool keep_going = false;
+    Guarding guarding;
     bool json = false;
+    /// Null without one.
+    GuardTrace* trace = nullptr;
   };
 
   GuardDriver(const Options& options, GuardActions& actions);
 
   /// Before the frames of each source.
   void connect(const io::SourceInfo& info);
+  /// Before the first frame. Throws as `SecondDevice` does.
+  void add_second(SecondDevice::Recording second, io::Source& first);
   void disconnect(session::Reason reason);
   void lock(session::Reason reason) { authenticator_.lock(now_s_, reason); }
 
@@ -37,15 +42,18 @@ class GuardDriver {
   [[nodiscard]] bool goes_on() const { return !stopped_ && (!ends_at_lock_ || !lock_); }
   void hear(const session::Event& event);
   void print(const session::Event& event) const;
+  [[nodiscard]] double since_first_frame_s(double time_s) const;
+  void trace(const session::Event& event) const;
+  void trace_if_due() const;
 
   GuardActions& actions_;
   bool tied_;
   bool ends_at_lock_;
-  bool json_;
+  Options options_;
   session::Authenticator authenticator_;
+  std::optional<SecondDevice> second_;
 
-  /// The authenticator's time. It goes by the source's clock, and while there is none by the
-  /// host's.
+  /// The authenticator's time. It goes by the source's, and while there is none by the host's.
   double now_s_ = 0;
   double host_s_;
   /// Added to the times of the source, from its first frame on.

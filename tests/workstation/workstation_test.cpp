@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cmath>
 #include <csignal>
+#include <fstream>
 #include <sstream>
 
 #include "platform/actions.hpp"
@@ -148,6 +149,39 @@ TEST_F(Workstation, ASlowCommandHoldsNothingUpAndAFailedOneIsReportedAndReaped) 
   EXPECT_EQ(::waitpid(-1, nullptr, WNOHANG), -1);
 }
 
+TEST_F(Workstation, TheCommandRunsToItsEndWhoeverReadsWhatItPrints) {
+  ASSERT_EQ(::mkfifo(port_.c_str(), 0600), 0);
+  const std::string path = recording("owner.csv");
+  const std::string go = folder_ / "go";
+  // It prints more than any pipe holds, both before and after the guard has ended.
+  const std::string command = R"(seq 100000 && seq 100000 >&2 && echo printed >"$0" &&
+      for i in $(seq 600); do [ -e "$1" ] && break; sleep 0.1; done &&
+      seq 100000 && echo "the last line" && echo ended >"$0")";
+  for (const std::string reader : {"2<>\"$0\"", "2>&1 | true", ""}) {
+    Words words = samepulse({"guard", path, "--on-lock", "sh", "--on-lock-arg=-c", "--on-lock-arg",
+                             command, "--on-lock-arg", notes_, "--on-lock-arg", go});
+    words.insert(words.begin(), {"sh", "-c", "env \"$@\" " + reader, port_});
+    Background guard(words);
+    EXPECT_TRUE(notes_say("printed")) << reader;
+    EXPECT_TRUE(guard.exit_code().has_value());
+    folder_.write("go", "");
+    EXPECT_TRUE(notes_say("ended")) << reader;
+    EXPECT_EQ(has(guard.err(), "\n1000\n"), reader.empty());
+    std::filesystem::remove(go);
+  }
+}
+
+TEST_F(Workstation, ATraceAndAPlotThatAreStuckHoldNoLockUp) {
+  const std::string plot = folder_ / "plot";
+  for (const std::string& pipe : {port_, plot}) ASSERT_EQ(::mkfifo(pipe.c_str(), 0600), 0);
+  const std::string path = folder_ / "long.csv";
+  test::samepulse(
+      {"simulate", "--duration", "3200", "--hand-over", "3000", "--rate", "25", "-o", path});
+  const std::fstream never_read(port_);
+  const Background guard(noting({"guard", path, "--trace", port_, "--plot", plot}));
+  EXPECT_TRUE(notes_say("another wearer"));
+}
+
 TEST_F(Workstation, DoctorChecksTheSensorTheModelsAndTheCommand) {
   const Sketch sketch(port_, owner());
   const test::Outcome outcome = test::run(noting({"doctor", port_}));
@@ -278,6 +312,16 @@ TEST_F(Tied, TheEndOfAFileAndAnErrorLock) {
     EXPECT_EQ(guard.exit_code(), code);
     while (desktop_.locks_asked() > desktop_.locks_answered()) desktop_.answer_lock();
   }
+}
+
+TEST_F(Tied, ASignalLocksAndLeavesTheTraceAndThePlot) {
+  waiting_guard({"--trace", folder_ / "trace.csv", "--plot", folder_ / "plot.svg"});
+  ASSERT_TRUE(reaches(*guard_, "enrolling"));
+  guard_->signal(SIGHUP);
+  EXPECT_TRUE(desktop_.answer_lock());
+  EXPECT_EQ(guard_->exit_code(), 3);
+  EXPECT_SAYS(read_file(folder_ / "trace.csv"), "locked,stopped");
+  EXPECT_SAYS(read_file(folder_ / "plot.svg"), "samepulse stopped");
 }
 
 TEST_F(Tied, TheWatcherLocksAfterAKill) {
