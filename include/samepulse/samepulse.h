@@ -3,11 +3,12 @@
  * Make an engine for each wearable, push its samples, tell it the time, and poll its events.
  *  - Times are seconds on one clock of yours, from -1e11 to 1e11. Telling a time more than 2 s
  *    before the latest, a sample's included, locks and starts any wait again.
- *  - Only the two `create` functions allocate. No function blocks, throws or reads a clock.
- *  - Engines share nothing. One engine must not be called from two threads at once.
+ *  - Only the `create` functions allocate. No function blocks, throws or reads a clock.
+ *  - One engine must not be called from two threads at once. Engines share nothing until they are
+ *    linked. From then on they and their links count as one, through any chain of links.
  *  - A null engine is a locked one, which refuses every request.
- *  - The options and the event grow at their ends, and enums gain values. The calls that take the
- *    two structs tell the library their size, so a program needs no rebuild for a later library. */
+ *  - The options, the event and the witnesses grow at their ends, and enums gain values. The calls
+ *    that take them tell the library their size, so a program needs no rebuild for a later one. */
 #ifndef SAMEPULSE_SAMEPULSE_H
 #define SAMEPULSE_SAMEPULSE_H
 
@@ -23,6 +24,7 @@ extern "C" {
 #endif
 
 typedef struct samepulse_engine samepulse_engine;
+typedef struct samepulse_link samepulse_link;
 
 /* A call that doesn't return SAMEPULSE_OK has changed nothing, but for the time that it told. */
 typedef enum samepulse_status {
@@ -101,6 +103,31 @@ typedef struct samepulse_event {
   const char* code;
 } samepulse_event;
 
+/* What one kind of channel says of the sensor's place. */
+typedef enum samepulse_wear {
+  SAMEPULSE_WEAR_UNKNOWN,
+  SAMEPULSE_WEAR_ON_SKIN,
+  SAMEPULSE_WEAR_OFF_SKIN
+} samepulse_wear;
+
+/* What each witness says now. It explains the state, and is nothing to act on. A number is NaN
+ * where its witness has nothing to say, as all are in a locked engine. */
+typedef struct samepulse_witnesses {
+  /* Has it stayed on living skin? */
+  samepulse_wear light;
+  samepulse_wear motion;
+  samepulse_wear contact;
+  /* Is this pulse like the wearer's? The latest window's quality, from 0 for no pulse to 1, and the
+   * natural logarithm of how much likelier it is the wearer's than a stranger's. */
+  double quality;
+  double score;
+  /* The evidence of another wearer, from 0 to 1, where it locks. */
+  double suspicion;
+  /* Does it beat with a linked wearable? The log odds of the last comparison, and its time. */
+  double second_score;
+  double second_time_s;
+} samepulse_witnesses;
+
 /* Which way the systolic peaks point. Raw counts of light point down. */
 typedef enum samepulse_polarity {
   SAMEPULSE_POLARITY_AUTO,
@@ -132,10 +159,11 @@ typedef struct samepulse_sensor {
   samepulse_polarity polarity;
 } samepulse_sensor;
 
-/* Start from samepulse_default_options(). Durations are finite, and above 0. */
+/* Start from samepulse_default_options(). Durations are finite, and above 0 but for the pause. */
 typedef struct samepulse_options {
   samepulse_sensor wearable;
   samepulse_sensor token;
+  /* Of a match. */
   samepulse_security security;
   /* What samepulse_failures gave before a restart, so that a restart earns no free tries. */
   unsigned failures;
@@ -145,6 +173,13 @@ typedef struct samepulse_options {
   double longest_session_s;
   /* Any of SAMEPULSE_CHANNEL_*, joined with |. */
   uint64_t other_channels;
+  /* Of the guard. */
+  samepulse_security guard_security;
+  /* It must be 0. */
+  unsigned reserved;
+  /* The wearable may switch its light off for this long, 30 s at most. Meanwhile it goes on sending
+   * its other channels, with NaN for the pulse, so it must have some. With 0, a pause is a hole. */
+  double longest_pause_s;
 } samepulse_options;
 
 /* Such as "0.2.0". */
@@ -154,7 +189,7 @@ const char* samepulse_state_name(samepulse_state state) SAMEPULSE_NOEXCEPT;
 
 /* What the inline functions below call, and what a binding from another language calls itself.
  * `size` is that of the caller's struct. Options that it lacks take their defaults, and any that
- * the library doesn't know must be zero. What the library doesn't know of an event is zeroed. */
+ * the library doesn't know must be zero. What it doesn't know of the other structs is zeroed. */
 void samepulse_default_options_sized(samepulse_options* options, size_t size) SAMEPULSE_NOEXCEPT;
 samepulse_status samepulse_create_guard_sized(const samepulse_options* options, size_t size,
                                               samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
@@ -162,6 +197,8 @@ samepulse_status samepulse_create_wearer_sized(const samepulse_options* options,
                                                samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
 bool samepulse_poll_sized(samepulse_engine* engine, samepulse_event* event,
                           size_t size) SAMEPULSE_NOEXCEPT;
+void samepulse_get_witnesses_sized(const samepulse_engine* engine, samepulse_witnesses* witnesses,
+                                   size_t size) SAMEPULSE_NOEXCEPT;
 
 static inline samepulse_options samepulse_default_options(void) SAMEPULSE_NOEXCEPT {
   samepulse_options options;
@@ -182,6 +219,16 @@ static inline samepulse_status samepulse_create_wearer(
 /* Wipes the engine, and frees it. */
 void samepulse_destroy(samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 
+/* Makes each of two wearables of one wearer the other's second pulse, or sets `*link` to null.
+ * While both are enrolled, one pulse in both is recognition, and two clear pulses that differ lock
+ * one or both. It opens no session. Their samples must be on one clock, to within 0.1 s. A call on
+ * either engine may bring events to both. A guard can be linked too, and to more than one. */
+samepulse_status samepulse_create_link(samepulse_engine* first, samepulse_engine* second,
+                                       samepulse_link** link) SAMEPULSE_NOEXCEPT;
+/* Wipes the link, and frees it, before or after its engines. It is idle once either is gone.
+ * A doubt that it has raised stands, and ends in a lock. */
+void samepulse_destroy_link(samepulse_link* link) SAMEPULSE_NOEXCEPT;
+
 /* The wearer has proved who they are by other means. It enrols the samples from now on, and locks
  * unless they are those of a worn sensor within 30 s. */
 samepulse_status samepulse_log_in(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
@@ -196,7 +243,8 @@ size_t samepulse_sample_size(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
  * turn, with NaN for one that is missing. A sample no later than the last is passed over. */
 samepulse_status samepulse_push(samepulse_engine* engine, const double* times_s,
                                 const double* values, size_t count) SAMEPULSE_NOEXCEPT;
-/* Tells the time. Call it about once a second, or nothing locks when the samples stop. */
+/* Tells the time. Call it about once a second, or nothing locks when the samples stop. They may
+ * come in batches up to 10 s apart. */
 samepulse_status samepulse_advance(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
 
 /* Compares the two pulses from now on, in place of any match under way. The result is an event,
@@ -224,6 +272,10 @@ static inline bool samepulse_poll(samepulse_engine* engine,
 samepulse_state samepulse_get_state(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 /* Of the session that is open, or else of the last one. */
 samepulse_opening samepulse_opened_by(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
+static inline void samepulse_get_witnesses(const samepulse_engine* engine,
+                                           samepulse_witnesses* witnesses) SAMEPULSE_NOEXCEPT {
+  samepulse_get_witnesses_sized(engine, witnesses, sizeof *witnesses);
+}
 
 #ifdef __cplusplus
 }

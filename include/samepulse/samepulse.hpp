@@ -14,6 +14,7 @@ inline namespace v1 {
 using Status = samepulse_status;
 using State = samepulse_state;
 using Event = samepulse_event;
+using Witnesses = samepulse_witnesses;
 
 struct Options : samepulse_options {
   Options() noexcept : samepulse_options(samepulse_default_options()) {}
@@ -49,6 +50,11 @@ class Guard {
   }
   [[nodiscard]] State state() const noexcept { return samepulse_get_state(get()); }
   [[nodiscard]] samepulse_opening opened_by() const noexcept { return samepulse_opened_by(get()); }
+  [[nodiscard]] Witnesses witnesses() const noexcept {
+    Witnesses witnesses{};
+    samepulse_get_witnesses(get(), &witnesses);
+    return witnesses;
+  }
 
  protected:
   Guard(decltype(&samepulse_create_guard_sized) create, const Options& options) noexcept {
@@ -60,6 +66,8 @@ class Guard {
   [[nodiscard]] samepulse_engine* get() const noexcept { return engine_.get(); }
 
  private:
+  friend class Link;
+
   struct Destroy {
     void operator()(samepulse_engine* engine) const noexcept { samepulse_destroy(engine); }
   };
@@ -90,6 +98,29 @@ class Wearer : public Guard {
 
  private:
   std::size_t token_channels_;
+};
+
+/// Makes each of two wearables the other's second pulse, for as long as all three last. Any of them
+/// may be moved. They count as one engine, for one thread at a time.
+class Link {
+ public:
+  Link(Guard& first, Guard& second) noexcept {
+    samepulse_link* link = nullptr;
+    status_ = samepulse_create_link(first.get(), second.get(), &link);
+    link_.reset(link);
+  }
+
+  /// Why it couldn't be made, or `SAMEPULSE_OK`.
+  [[nodiscard]] Status status() const noexcept { return status_; }
+  explicit operator bool() const noexcept { return link_ != nullptr; }
+
+ private:
+  struct Destroy {
+    void operator()(samepulse_link* link) const noexcept { samepulse_destroy_link(link); }
+  };
+
+  std::unique_ptr<samepulse_link, Destroy> link_;
+  Status status_;
 };
 
 }  // namespace v1

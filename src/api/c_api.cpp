@@ -17,7 +17,9 @@ constexpr std::uint64_t kKnownChannels = 2 * SAMEPULSE_CHANNEL_ON_SKIN - 1;
 
 /// With padding at the end, a new field would lie within an older caller's size.
 static_assert(sizeof(samepulse_options) ==
-              offsetof(samepulse_options, other_channels) + sizeof(std::uint64_t));
+              offsetof(samepulse_options, longest_pause_s) + sizeof(double));
+static_assert(sizeof(samepulse_witnesses) ==
+              offsetof(samepulse_witnesses, second_time_s) + sizeof(double));
 static_assert(sizeof(samepulse_event) == offsetof(samepulse_event, code) + sizeof(char*));
 
 bool is_time(double time_s) {
@@ -29,12 +31,18 @@ bool is_valid(const samepulse_sensor& sensor) {
          static_cast<unsigned>(sensor.polarity) <= SAMEPULSE_POLARITY_DOWN;
 }
 
+bool is_valid(samepulse_security security) {
+  return static_cast<unsigned>(security) <= SAMEPULSE_SECURITY_STRICT;
+}
+
 bool is_valid(const samepulse_options& options) {
+  const double most_pause_s = options.other_channels != 0 ? samepulse::kLongestPauseS : 0;
   const auto durations = {options.enrol_within_s, options.doubt_unrecognised_s,
                           options.lock_unrecognised_s, options.longest_session_s};
-  return is_valid(options.wearable) && is_valid(options.token) &&
-         static_cast<unsigned>(options.security) <= SAMEPULSE_SECURITY_STRICT &&
-         options.other_channels <= kKnownChannels &&
+  return is_valid(options.wearable) && is_valid(options.token) && is_valid(options.security) &&
+         is_valid(options.guard_security) && options.other_channels <= kKnownChannels &&
+         options.reserved == 0 && options.longest_pause_s >= 0 &&
+         options.longest_pause_s <= most_pause_s &&
          std::ranges::all_of(durations, [](double value) { return value > 0 && is_time(value); });
 }
 
@@ -43,6 +51,18 @@ template <typename Struct>
 void give(const Struct& ours, Struct* theirs, std::size_t size) {
   std::memset(static_cast<void*>(theirs), 0, size);
   std::memcpy(theirs, &ours, std::min(size, sizeof ours));
+}
+
+template <typename Made>
+samepulse_status make(Made** made, auto&... arguments) {
+  try {
+    *made = new Made(arguments...);
+    return SAMEPULSE_OK;
+  } catch (const std::bad_alloc&) {
+    return SAMEPULSE_OUT_OF_MEMORY;
+  } catch (...) {
+    return SAMEPULSE_BAD_MODEL;
+  }
 }
 
 samepulse_status create(const samepulse_options* given, std::size_t size, bool matches,
@@ -58,14 +78,7 @@ samepulse_status create(const samepulse_options* given, std::size_t size, bool m
     if (std::ranges::count(unknown, 0) != std::ssize(unknown)) return SAMEPULSE_INVALID_ARGUMENT;
   }
   if (!is_valid(options)) return SAMEPULSE_INVALID_ARGUMENT;
-  try {
-    *engine = new samepulse_engine(options, matches);
-    return SAMEPULSE_OK;
-  } catch (const std::bad_alloc&) {
-    return SAMEPULSE_OUT_OF_MEMORY;
-  } catch (...) {
-    return SAMEPULSE_BAD_MODEL;
-  }
+  return make(engine, options, matches);
 }
 
 /// Gives every sample to `take`, or none.
@@ -132,7 +145,10 @@ void samepulse_default_options_sized(samepulse_options* options, size_t size) no
         .doubt_unrecognised_s = kDeadlines.doubt_unrecognised,
         .lock_unrecognised_s = kDeadlines.lock_unrecognised,
         .longest_session_s = kDeadlines.longest_session,
-        .other_channels = 0},
+        .other_channels = 0,
+        .guard_security = SAMEPULSE_SECURITY_STANDARD,
+        .reserved = 0,
+        .longest_pause_s = 0},
        options, size);
 }
 
@@ -148,6 +164,18 @@ samepulse_status samepulse_create_wearer_sized(const samepulse_options* options,
 
 void samepulse_destroy(samepulse_engine* engine) noexcept {
   delete engine;
+}
+
+samepulse_status samepulse_create_link(samepulse_engine* first, samepulse_engine* second,
+                                       samepulse_link** link) noexcept {
+  if (link == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
+  *link = nullptr;
+  if (first == nullptr || second == nullptr || first == second) return SAMEPULSE_INVALID_ARGUMENT;
+  return make(link, *first, *second);
+}
+
+void samepulse_destroy_link(samepulse_link* link) noexcept {
+  delete link;
 }
 
 samepulse_status samepulse_log_in(samepulse_engine* engine, double now_s) noexcept {
@@ -228,4 +256,13 @@ samepulse_state samepulse_get_state(const samepulse_engine* engine) noexcept {
 
 samepulse_opening samepulse_opened_by(const samepulse_engine* engine) noexcept {
   return engine != nullptr ? engine->events.opened_by() : SAMEPULSE_OPENED_BY_PASSWORD;
+}
+
+void samepulse_get_witnesses_sized(const samepulse_engine* engine, samepulse_witnesses* witnesses,
+                                   size_t size) noexcept {
+  if (witnesses == nullptr) return;
+  using samepulse::session::Witnesses;
+  give(samepulse::api::published(engine != nullptr ? engine->authenticator.witnesses()
+                                                   : Witnesses{}),
+       witnesses, size);
 }

@@ -9,12 +9,14 @@
 namespace samepulse::api {
 namespace {
 
-Sensor sensor_of(const samepulse_sensor& sensor, std::uint64_t others = 0) {
+Sensor sensor_of(const samepulse_sensor& sensor, std::uint64_t others = 0,
+                 double longest_pause_s = 0) {
   const auto has = [others](std::uint64_t channel) { return (others & channel) != 0; };
   return {sensor.channels,
           std::array{Polarity::automatic, Polarity::up, Polarity::down}[sensor.polarity],
           {has(SAMEPULSE_CHANNEL_MOTION), has(SAMEPULSE_CHANNEL_CONDUCTANCE),
-           has(SAMEPULSE_CHANNEL_TEMPERATURE), has(SAMEPULSE_CHANNEL_ON_SKIN)}};
+           has(SAMEPULSE_CHANNEL_TEMPERATURE), has(SAMEPULSE_CHANNEL_ON_SKIN)},
+          longest_pause_s};
 }
 
 match::Security security_of(samepulse_security security) {
@@ -26,7 +28,10 @@ session::Authenticator::Setup setup_of(const samepulse_options& options, bool ma
                                        Events& events) {
   const unsigned failures =
       std::min(matches ? options.failures : 0, unsigned{session::AttemptLimits::kMostFailures});
-  return {.make_recogniser = [] { return guard::make_recogniser(kGuardModel); },
+  return {.make_recogniser =
+              [security = security_of(options.guard_security)] {
+                return guard::make_recogniser(kGuardModel, {}, security);
+              },
           .on_event = [&events](const session::Event& event) { events.add(event); },
           .matches = matches,
           .on_result = [&events](const match::Result& result,
@@ -44,9 +49,15 @@ session::Authenticator::Setup setup_of(const samepulse_options& options, bool ma
 using namespace samepulse;
 
 samepulse_engine::samepulse_engine(const samepulse_options& options, bool matches)
-    : wearable(api::sensor_of(options.wearable, options.other_channels)),
+    : wearable(api::sensor_of(options.wearable, options.other_channels, options.longest_pause_s)),
       token(api::sensor_of(options.token)),
+      guard_security(api::security_of(options.guard_security)),
       matcher(matches ? match::make_matcher(api::kMatchModel, api::security_of(options.security))
                       : nullptr),
       attempt(matches ? std::make_unique<match::Attempt>(*matcher, token, wearable) : nullptr),
       authenticator(api::setup_of(options, matches, events), wearable) {}
+
+samepulse_link::samepulse_link(samepulse_engine& first, samepulse_engine& second)
+    : matcher(match::make_matcher(api::kMatchModel,
+                                  std::max(first.guard_security, second.guard_security))),
+      second_pulse(*matcher, first.authenticator, second.authenticator) {}

@@ -17,6 +17,11 @@ samepulse_opening published(session::Opening opening) {
                                             : SAMEPULSE_OPENED_BY_VOUCHING;
 }
 
+samepulse_wear published(session::Wear wear) {
+  if (wear == session::Wear::unknown) return SAMEPULSE_WEAR_UNKNOWN;
+  return wear == session::Wear::on_skin ? SAMEPULSE_WEAR_ON_SKIN : SAMEPULSE_WEAR_OFF_SKIN;
+}
+
 samepulse_decision published(match::Decision decision) {
   if (decision == match::Decision::accept) return SAMEPULSE_ACCEPT;
   return decision == match::Decision::reject ? SAMEPULSE_REJECT : SAMEPULSE_RETRY;
@@ -88,6 +93,12 @@ samepulse_reason published(match::Reason reason) {
 }
 
 }  // namespace
+
+samepulse_witnesses published(const session::Witnesses& witnesses) {
+  return {published(witnesses.light), published(witnesses.motion), published(witnesses.contact),
+          witnesses.shape.quality,    witnesses.shape.score,       witnesses.suspicion,
+          witnesses.second_score,     witnesses.second_s};
+}
 
 void Events::add(const session::Event& event) {
   state_ = published(event.state);

@@ -7,8 +7,11 @@
 
 #include "core/match/result.hpp"
 #include "core/session/event.hpp"
+#include "core/session/witnesses.hpp"
 
 namespace samepulse::api {
+
+samepulse_witnesses published(const session::Witnesses& witnesses);
 
 /// The core's events in the public form, until they are polled. When it is full, the oldest go, so
 /// that the latest state is never lost.

@@ -237,7 +237,15 @@ TEST(Library, RefusesBadArgumentsAndStaysLocked) {
       [](Options& options) { options.wearable.channels = 0; },
       [](Options& options) { options.token.channels = 9; },
       [](Options& options) { options.security = static_cast<samepulse_security>(3); },
+      [](Options& options) { options.guard_security = static_cast<samepulse_security>(3); },
+      [](Options& options) { options.reserved = 1; },
       [](Options& options) { options.other_channels = 16; },
+      [](Options& options) { options.longest_pause_s = 15; },
+      [](Options& options) {
+        options.other_channels = SAMEPULSE_CHANNEL_MOTION;
+        options.longest_pause_s = 31;
+      },
+      [](Options& options) { options.longest_pause_s = NAN; },
       [](Options& options) { options.longest_session_s = NAN; },
       [](Options& options) { options.enrol_within_s = 0; }};
   for (const auto& fault : faults) {
