@@ -38,7 +38,7 @@ void Guard::begin(double from_s) {
 
   if (frame.clock_stepped || (session_.lacks_signal() && !session_.awaits_signal())) {
     stream_.cut();
-    for (ContactWatch& channel : watches_) channel.cut();
+    for (SignalWatch& channel : watches_) channel.cut();
   }
   if (stream_.choice()) {
     follow_chosen(frame, stream_.choice()->channel);
@@ -49,7 +49,7 @@ void Guard::begin(double from_s) {
 }
 
 void Guard::follow_chosen(const Frame& frame, std::size_t index) {
-  ContactWatch& channel = watches_[index];
+  SignalWatch& channel = watches_[index];
   const bool had_signal = channel.has_signal();
   const bool has_signal = watch(channel, frame.time_s, frame.pulse[index]);
   if (had_signal && !channel.has_signal()) session_.signal_lost(channel.lost_s(), now_s_);
@@ -63,7 +63,7 @@ void Guard::follow_chosen(const Frame& frame, std::size_t index) {
   bool broken = false;
   bool unbroken_signal = false;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    ContactWatch& channel = watches_[i];
+    SignalWatch& channel = watches_[i];
     has_signal = watch(channel, frame.time_s, frame.pulse[i]) || has_signal;
     broken = broken || channel.broken();
     unbroken_signal = unbroken_signal || (channel.has_signal() && !channel.broken());
@@ -76,7 +76,7 @@ void Guard::follow_chosen(const Frame& frame, std::size_t index) {
 }
 
 /// Returns whether the value is signal.
-bool Guard::watch(ContactWatch& channel, double time_s, double value) {
+bool Guard::watch(SignalWatch& channel, double time_s, double value) {
   if (!signal::is_sample(value)) return false;
   channel.push(time_s, value, recogniser_->pulse_size());
   return channel.has_signal();

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "core/guard/recogniser.hpp"
-#include "core/session/contact_watch.hpp"
 #include "core/session/session.hpp"
+#include "core/session/signal_watch.hpp"
 #include "core/signal/pulse_stream.hpp"
 
 namespace samepulse::session {
@@ -37,7 +37,7 @@ class Guard {
  private:
   void follow_chosen(const Frame& frame, std::size_t index);
   void follow_all(const Frame& frame);
-  bool watch(ContactWatch& channel, double time_s, double value);
+  bool watch(SignalWatch& channel, double time_s, double value);
   void report(bool has_signal, bool broken);
   void lock_if_off_the_skin();
   void stop_waiting_if_due();
@@ -51,7 +51,7 @@ class Guard {
   double from_s_ = 0;
   double now_s_ = 0;
   std::optional<double> last_sample_s_;
-  std::array<ContactWatch, kMaxChannels> watches_;
+  std::array<SignalWatch, kMaxChannels> watches_;
   bool remembers_wearer_ = false;
 };
 

@@ -1,4 +1,4 @@
-#include "core/session/contact_watch.hpp"
+#include "core/session/signal_watch.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -94,7 +94,7 @@ double floor_on_spread(const std::array<double, Size>& values) {
 
 }  // namespace
 
-void ContactWatch::push(double time_s, double value, double pulse_size) {
+void SignalWatch::push(double time_s, double value, double pulse_size) {
   if (!origin_s_) {
     origin_s_ = last_s_ = time_s;
     level_ = last_value_ = value;
@@ -119,11 +119,11 @@ void ContactWatch::push(double time_s, double value, double pulse_size) {
   ++count_;
 }
 
-bool ContactWatch::worn() const {
+bool SignalWatch::worn() const {
   return signal_blocks_ > kStartUpBlocks;
 }
 
-[[gnu::noinline]] void ContactWatch::close_block(double pulse_size) {
+[[gnu::noinline]] void SignalWatch::close_block(double pulse_size) {
   std::shift_left(means_.begin(), means_.end(), 1);
   means_.back() = sum_ / count_;
   next_error_ = (next_error_ + 1) % kBlocks;
@@ -159,7 +159,7 @@ bool ContactWatch::worn() const {
 }
 
 /// The drift is the median slope over half the window, which blips don't move.
-std::array<double, ContactWatch::kBlocks> ContactWatch::without_drift() const {
+std::array<double, SignalWatch::kBlocks> SignalWatch::without_drift() const {
   std::array<double, kBlocks / 2> steps{};
   for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = means_[i + steps.size()] - means_[i];
   const double drift = median(steps) / static_cast<double>(steps.size());
@@ -169,7 +169,7 @@ std::array<double, ContactWatch::kBlocks> ContactWatch::without_drift() const {
   return level;
 }
 
-double ContactWatch::least_spread(double pulse_size) const {
+double SignalWatch::least_spread(double pulse_size) const {
   const auto least = [this](double usual, double share) {
     return std::clamp(kHissErrors * median(errors_), share * usual, kMostHissShare * usual);
   };
@@ -178,7 +178,7 @@ double ContactWatch::least_spread(double pulse_size) const {
   return least(std::exp(usual_log_spread_), pulse_found_ ? kShareOfFound : kShareOfUnknown);
 }
 
-void ContactWatch::note_spread(double spread) {
+void SignalWatch::note_spread(double spread) {
   const double step = (std::log(spread) - usual_log_spread_) /
                       static_cast<double>(std::min(signal_blocks_, kUsualBlocks));
   // Motion after a pulse was found must not make that pulse look small.

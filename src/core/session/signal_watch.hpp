@@ -8,7 +8,7 @@ namespace samepulse::session {
 
 /// Decides whether one channel holds signal, by its spread over the last 1.8 s. The spread leaves
 /// out drift, hiss and blips, which a sensor off the skin still gives. It starts without signal.
-class ContactWatch {
+class SignalWatch {
  public:
   /// `pulse_size` is the enrolled pulse's RMS. While it is 0, the channel's own past stands in.
   void push(double time_s, double value, double pulse_size);
