@@ -6,7 +6,7 @@
 #include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
 #include "io/models/shipped.hpp"
-#include "sim/draws.hpp"
+#include "sim/random.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 
@@ -157,13 +157,13 @@ TEST(Authenticator, ADesktopsDeadlineOutlastsAMatchAndEndsWithItsLock) {
 }
 
 io::Recording poor_from(double from_s, double to_s, io::Recording ring) {
-  sim::Draws random(1, 0);
+  const sim::Random sway(1);
   const double level = ring.frames.front().pulse[0];
   const auto [low, high] =
       std::ranges::minmax(ring.frames, {}, [](const Frame& frame) { return frame.pulse[0]; });
-  double walk = 0;
   for (Frame& frame : ring.frames) {
-    walk = 0.95 * walk + 0.2 * random.normal();
+    // Smooth, as motion is. Rough noise would be a sensor off the skin.
+    const double walk = 0.5 * sway.smooth(3 * frame.time_s);
     if (frame.time_s > from_s && frame.time_s < to_s)
       frame.pulse[0] = level + walk * (high.pulse[0] - low.pulse[0]);
   }
@@ -207,12 +207,12 @@ TEST(Authenticator, ARejectLocksAndLostContactEndsAMatch) {
   EXPECT_THAT(owner.states, testing::IsEmpty());
 }
 
-TEST(Session, AHoleLocksTrustThatHasNoTemplateYet) {
+TEST(Session, ATakeOffLocksTrustThatHasNoTemplateYet) {
   session::Session session({}, [](const session::Event&) {});
   session.open(0);
   session.matched(1);
   ASSERT_EQ(session.state(), State::trusted);
-  session.hole(1, 1.5);
+  session.broke(guard::Break::take_off, 1.5);
   EXPECT_EQ(session.state(), State::locked);
   session.matched(1.6);
   EXPECT_EQ(session.state(), State::locked);

@@ -272,12 +272,15 @@ RC_GTEST_PROP(Property, NoFindingsLeadOutOfLocked, ()) {
   });
   sim::Draws draws(pick(1'000'000), 0);
   double now_s = 0;
-  const std::array<std::function<void()>, 10> calls{
+  const std::array<std::function<void()>, 13> calls{
       [&] { opened = true, session.open(now_s); },
       [&] { session.advance(now_s += 40 * draws.uniform()); },
-      [&] { session.signal_seen(now_s); },
-      [&] { session.signal_lost(now_s - 1, now_s); },
-      [&] { session.hole(now_s - 1, now_s); },
+      [&] { session.heard(now_s), session.signal_seen(now_s); },
+      [&] { session.signal_lost(now_s - 1); },
+      [&] { session.broke(guard::Break::dropout, now_s); },
+      [&] { session.left_skin(now_s); },
+      [&] { session.back_on_skin(now_s); },
+      [&] { session.on_skin(now_s); },
       [&] { session.enrolled(now_s); },
       [&] { session.recognised(now_s, 4); },
       [&] { session.matched(now_s); },

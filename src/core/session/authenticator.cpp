@@ -42,13 +42,15 @@ Session Authenticator::make_session(std::size_t index) {
 void Authenticator::connect(Sensor sensor) {
   disconnect(now_s_, Reason::disconnected);
   sensor_ = sensor;
+  body_ = {};
   const auto equip = [&](Enrolment& enrolment) {
-    enrolment.guard = std::make_unique<Guard>(sensor, setup_.make_recogniser(), enrolment.session);
+    enrolment.guard =
+        std::make_unique<Guard>(sensor, setup_.make_recogniser(), enrolment.session, body_);
   };
   if (setup_.matches) equip(candidate());
   equip(current());
   wear_ = std::make_unique<WearWatch>(sensor, current().guard->check());
-  if (current().session.awaits_signal()) current().guard->begin(now_s_);
+  if (current().session.awaits_signal()) current().guard->begin(now_s_, Opening::password);
 }
 
 void Authenticator::disconnect(double now_s, Reason reason) {
@@ -64,8 +66,9 @@ void Authenticator::part_from_companions() {
   for (Companion* companion : std::exchange(companions_, {})) companion->part(*this);
 }
 
-void Authenticator::Enrolment::open(double now_s, double from_s, Session::Signal signal) {
-  if (guard) guard->begin(from_s);
+void Authenticator::Enrolment::open(double now_s, double from_s, Session::Signal signal,
+                                    Opening opening) {
+  if (guard) guard->begin(from_s, opening);
   session.open(now_s, signal);
 }
 
@@ -96,7 +99,7 @@ void Authenticator::lock_desktop(double now_s, Reason reason) {
 void Authenticator::open_by_password(double from_s, Session::Signal signal) {
   opened_by_ = Opening::password;
   token_.reset();
-  current().open(now_s_, from_s, signal);
+  current().open(now_s_, from_s, signal, Opening::password);
   current().session.impose({.worn_by_s = now_s_ + setup_.deadlines.worn_within});
   hear({now_s_, State::enrolling, Reason::opened});
 }
@@ -107,6 +110,7 @@ void Authenticator::push(const Frame& frame) {
   last_frame_s_ = frame.time_s;
   clock_s_ = std::max(clock_s_, frame.time_s);
   now_s_ = std::max(now_s_, known_s);
+  if (sensor_.others.any()) body_.push(frame);
   if (frame.contact.on_skin == 0) return lose_sensor(now_s_, Reason::contact_lost);
   if (setup_.logs_in_again) log_in_again_if_it_moves(frame);
 
@@ -151,6 +155,7 @@ void Authenticator::advance(double now_s) {
   if (now_s < clock_s_ - kMostDisorderS) {
     lock(now_s_, Reason::hole);
     now_s_ = clock_s_ = last_frame_s_ = asked_s_ = -HUGE_VAL;
+    body_ = {};
     limits_ = AttemptLimits(limits_.failures());
   }
   told_s_ = now_s;
@@ -191,7 +196,9 @@ std::optional<double> Authenticator::suspicion() const {
 Witnesses Authenticator::witnesses() const {
   const Enrolment& enrolment = enrolments_[current_];
   if (!enrolment.guard || enrolment.session.state() == State::locked) return {};
-  return {.light = enrolment.session.lacks_signal() ? Wear::off_skin : Wear::unknown,
+  return {.light = enrolment.guard->light_says(),
+          .motion = body_.motion.says(),
+          .contact = body_.contact.says(),
           .shape = enrolment.guard->reading(),
           .suspicion = suspicion().value_or(NAN),
           .second_score = second_score_,

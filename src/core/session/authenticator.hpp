@@ -155,7 +155,7 @@ class Authenticator {
     /// Null without a sensor.
     std::unique_ptr<Guard> guard{};
 
-    void open(double now_s, double from_s, Session::Signal signal);
+    void open(double now_s, double from_s, Session::Signal signal, Opening opening);
   };
 
   struct Match {
@@ -196,6 +196,7 @@ class Authenticator {
 
   Setup setup_;
   Sensor sensor_;
+  BodyWatch body_;
   std::array<Enrolment, 2> enrolments_;
   std::size_t current_ = 0;
   std::unique_ptr<WearWatch> wear_;

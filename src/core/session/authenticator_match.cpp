@@ -49,7 +49,7 @@ bool Authenticator::begin_match(match::Attempt& attempt, double start_s, const T
   drop_match();
   result_.reset();
   attempt.begin(start_s);
-  candidate().open(start_s, start_s, Session::Signal::awaited);
+  candidate().open(start_s, start_s, Session::Signal::awaited, Opening::match);
   match_ = {&attempt, token, start_s};
   if (setup_.store_limits) {
     rested_s_ = std::max(rested_s_, told_s_) + kTryEveryS;
@@ -113,11 +113,13 @@ bool Authenticator::waits_for_wearable() const {
 void Authenticator::restart_candidate_if_broken() {
   Session& session = candidate().session;
   session.advance(now_s_);
-  if (session.state() == State::enrolling || session.state() == State::trusted) return;
+  if (!session.has_broken() &&
+      (session.state() == State::enrolling || session.state() == State::trusted))
+    return;
   session.lock(now_s_, Reason::hole);
   if (match_->attempt->result()) return;
   match_->attempt->forget_wearable();
-  candidate().open(now_s_, last_frame_s_, Session::Signal::awaited);
+  candidate().open(now_s_, last_frame_s_, Session::Signal::awaited, Opening::match);
 }
 
 void Authenticator::settle() {
@@ -142,7 +144,8 @@ std::optional<match::Reason> Authenticator::objection_to_accept() {
     if (!voucher->may_vouch_for(*this)) return match::Reason::voucher_lost;
   }
   const Session& session = candidate().session;
-  if (session.state() == State::locked || session.lacks_signal()) return match::Reason::holes;
+  if (session.state() == State::locked || session.has_broken() || session.lacks_signal())
+    return match::Reason::holes;
   return std::nullopt;
 }
 

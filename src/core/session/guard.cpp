@@ -1,3 +1,4 @@
+// A sensor's frames to one pulse, and what the recogniser finds in it.
 #include "core/session/guard.hpp"
 
 #include <cmath>
@@ -8,8 +9,6 @@
 namespace samepulse::session {
 namespace {
 
-/// Signal that is faint for this long, and holds no pulse, is a sensor off the skin.
-constexpr double kFaintIsLostS = 9;
 /// How long to wait for an unmistakable pulse, which a restless wrist may never give. It is worth
 /// longer when it would also tell the polarity.
 constexpr double kWaitForPulseS = 20;
@@ -17,80 +16,60 @@ constexpr double kWaitForPolarityS = 60;
 
 }  // namespace
 
-Guard::Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Session& session)
+Guard::Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Session& session,
+             const BodyWatch& body)
     : sensor_(sensor),
       recogniser_(std::move(recogniser)),
       session_(session),
+      body_(body),
       stream_(sensor, recogniser_->check(),
-              [this](const signal::PulseSample& sample) { judge(sample); }) {}
+              [this](const signal::PulseSample& sample) { judge(sample); }),
+      light_(recogniser_->check()),
+      loop_(recogniser_->check().input_rate_hz()) {}
 
-void Guard::begin(double from_s) {
+void Guard::begin(double from_s, Opening opening) {
   forget();
-  last_sample_s_.reset();
-  from_s_ = from_s;
+  opening_ = opening;
+  from_s_ = frame_s_ = from_s;
   remembers_wearer_ = true;
 }
 
 [[gnu::flatten]] void Guard::push(const Frame& frame) {
   now_s_ = frame.time_s + frame.delay_s;
-  session_.advance(now_s_);
-  if (session_.state() == State::locked || frame.time_s < from_s_) return;
+  if (frame.time_s < from_s_) return session_.advance(now_s_);
+  session_.heard(now_s_);
+  if (session_.state() == State::locked) return;
 
-  if (frame.clock_stepped || (session_.lacks_signal() && !session_.awaits_signal())) {
-    stream_.cut();
-    for (SignalWatch& channel : watches_) channel.cut();
-  }
-  if (stream_.choice()) {
-    follow_chosen(frame, stream_.choice()->channel);
-  } else {
-    follow_all(frame);
-  }
-  lock_if_off_the_skin();
-}
+  if (is_absent() || recogniser_->lacks_pulse()) session_.lacked_pulse(frame.time_s - frame_s_);
+  if (sensor_.others.any()) follow_contact();
+  const Signal signal = watch_channels(frame);
+  follow_signal(frame, signal);
+  if (session_.state() == State::locked) return;
 
-void Guard::follow_chosen(const Frame& frame, std::size_t index) {
-  SignalWatch& channel = watches_[index];
-  const bool had_signal = channel.has_signal();
-  const bool has_signal = watch(channel, frame.time_s, frame.pulse[index]);
-  if (had_signal && !channel.has_signal()) session_.signal_lost(channel.lost_s(), now_s_);
-  report(has_signal, channel.broken());
-  if (has_signal) stream_.push(frame);
-}
-
-/// Until a channel is chosen, any may give signal.
-[[gnu::noinline]] void Guard::follow_all(const Frame& frame) {
-  bool has_signal = false;
-  bool broken = false;
-  bool unbroken_signal = false;
-  for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    SignalWatch& channel = watches_[i];
-    has_signal = watch(channel, frame.time_s, frame.pulse[i]) || has_signal;
-    broken = broken || channel.broken();
-    unbroken_signal = unbroken_signal || (channel.has_signal() && !channel.broken());
-  }
-  report(has_signal, broken && !unbroken_signal);
-  if (has_signal) stop_waiting_if_due();
+  if (signal.is_there && !stream_.choice()) stop_waiting_if_due();
   const bool voting = !stream_.choice();
-  stream_.push(frame);
+  if (stream_.push(frame)) change_channel_if_due();
   if (voting && stream_.choice()) watches_[stream_.choice()->channel].pulse_found();
 }
 
-/// Returns whether the value is signal.
-bool Guard::watch(SignalWatch& channel, double time_s, double value) {
-  if (!signal::is_sample(value)) return false;
-  channel.push(time_s, value, recogniser_->pulse_size());
-  return channel.has_signal();
-}
-
-void Guard::report(bool has_signal, bool broken) {
-  if (has_signal) session_.signal_seen(now_s_);
-  if (broken && session_.is_enrolling()) session_.hole(now_s_, now_s_);
-}
-
-void Guard::lock_if_off_the_skin() {
-  if (stream_.choice() && watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS &&
-      recogniser_->lacks_pulse())
-    session_.lock(now_s_, Reason::no_signal);
+/// Until a channel is chosen, any may give the signal.
+Guard::Signal Guard::watch_channels(const Frame& frame) {
+  Signal signal;
+  for (std::size_t i = 0; i < sensor_.channels; ++i) {
+    if (!signal::is_sample(frame.pulse[i])) continue;
+    const bool counts = !stream_.choice() || stream_.choice()->channel == i;
+    SignalWatch& channel = watches_[i];
+    channel.push(frame.time_s, frame.pulse[i], counts ? recogniser_->pulse_size() / gain_ : 0);
+    if (!counts) {
+      signal.on_another_channel = signal.on_another_channel || channel.has_signal();
+    } else if (channel.has_signal()) {
+      signal.is_there = true;
+      if (!signal_s_ && channel.has_started()) signal_s_ = frame.time_s;
+    } else {
+      signal.flat_from_s = std::max(signal.flat_from_s.value_or(from_s_), channel.lost_s());
+    }
+  }
+  return signal;
 }
 
 void Guard::stop_waiting_if_due() {
@@ -100,14 +79,24 @@ void Guard::stop_waiting_if_due() {
     stream_.choose({0, sensor_.polarity == Polarity::down});
 }
 
+/// Another channel must show a pulse since the loss, or a sensor off the skin would move on to
+/// whichever stays loud.
+[[gnu::noinline]] void Guard::change_channel_if_due() {
+  const auto rival =
+      is_absent() ? stream_.find_survivor(frame_s_ - absence_->from_s) : stream_.find_clearer();
+  if (!rival) return;
+  stream_.choose(rival->choice);
+  watches_[rival->choice.channel].pulse_found();
+  if (recogniser_->pulse_size() > 0) gain_ = recogniser_->pulse_size() / rival->size;
+  interrupt(guard::Break::pause);
+}
+
 void Guard::judge(const signal::PulseSample& sample) {
-  const auto before_s = std::exchange(last_sample_s_, sample.time_s);
-  if (sample.starts_stretch && before_s) {
-    session_.hole(*before_s, now_s_);
-    recogniser_->interrupt(guard::Break::take_off);
-  }
-  if (session_.state() == State::locked) return;
-  switch (recogniser_->push(sample.value)) {
+  if (is_absent() || session_.state() == State::locked) return;
+  const double value = sample.value * gain_;
+  if (light_.push(value)) weigh_light();
+  if (loop_.push(sample.time_s, value)) session_.lock(now_s_, Reason::looped);
+  switch (recogniser_->push(value)) {
     case guard::Finding::nothing:
       break;
     case guard::Finding::enrolled:
@@ -131,6 +120,12 @@ void Guard::judge(const signal::PulseSample& sample) {
   recogniser_->forget();
   stream_.reset();
   watches_.fill({});
+  light_.reset();
+  loop_.reset();
+  gain_ = 1;
+  signal_s_.reset();
+  absence_.reset();
+  light_off_s_ = -HUGE_VAL;
   remembers_wearer_ = false;
   signal::keep_writes(this);
 }

@@ -4,23 +4,28 @@
 #include <memory>
 
 #include "core/guard/recogniser.hpp"
+#include "core/session/body_watch.hpp"
+#include "core/session/light_watch.hpp"
+#include "core/session/loop_watch.hpp"
 #include "core/session/session.hpp"
 #include "core/session/signal_watch.hpp"
 #include "core/signal/pulse_stream.hpp"
 
 namespace samepulse::session {
 
-/// Turns one sensor's frames into what a session is told: signal, holes, and whose pulse it is.
+/// Turns one sensor's frames into what a session is told: signal, breaks, wear, and whose pulse it
+/// is.
 class Guard {
  public:
-  /// The session must outlive it.
-  Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Session& session);
+  /// The session and the watch must outlive it. The watch gets each frame first.
+  Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Session& session,
+        const BodyWatch& body);
   Guard(const Guard&) = delete;
   Guard& operator=(const Guard&) = delete;
   ~Guard() { forget(); }
 
   /// Forgets the last wearer, and enrols afresh. Frames before `from_s` may be another wearer's.
-  void begin(double from_s);
+  void begin(double from_s, Opening opening);
   /// Times must rise.
   void push(const Frame& frame);
   /// No template outlives its session.
@@ -31,27 +36,73 @@ class Guard {
   /// The evidence of another wearer, from 0 to 1, where it locks.
   [[nodiscard]] double suspicion() const { return recogniser_->suspicion(); }
   [[nodiscard]] guard::Reading reading() const { return recogniser_->reading(); }
+  [[nodiscard]] Wear light_says() const;
   void confirm(double most_suspicion) { recogniser_->confirm(most_suspicion); }
   signal::PulseCheck& check() { return recogniser_->check(); }
 
  private:
-  void follow_chosen(const Frame& frame, std::size_t index);
-  void follow_all(const Frame& frame);
-  bool watch(SignalWatch& channel, double time_s, double value);
-  void report(bool has_signal, bool broken);
-  void lock_if_off_the_skin();
+  /// A time without signal. Scraps of signal within it don't end it.
+  struct Absence {
+    double from_s = 0;
+    /// When the signal came back, if it has.
+    std::optional<double> until_s{};
+    /// Whether samples came that were no signal, as against none.
+    bool is_flat = false;
+    /// The longest time with no frame at all.
+    double silence_s = 0;
+    std::optional<guard::Break> cause{};
+  };
+
+  struct Signal {
+    bool is_there = false;
+    /// Since when samples have come that are no signal, if they have.
+    std::optional<double> flat_from_s{};
+    bool on_another_channel = false;
+  };
+
+  // guard.cpp: the pulse.
+  Signal watch_channels(const Frame& frame);
   void stop_waiting_if_due();
+  void change_channel_if_due();
   void judge(const signal::PulseSample& sample);
   void forget();
+
+  // guard_wear.cpp: breaks and wear.
+  void follow_contact();
+  void follow_signal(const Frame& frame, const Signal& signal);
+  [[nodiscard]] bool is_pause() const;
+  [[nodiscard]] guard::Break cause_of_absence(const Signal& signal) const;
+  void weigh_light();
+  void interrupt(guard::Break cause, Reason reason = Reason::hole);
+  [[nodiscard]] bool is_absent() const { return absence_ && !absence_->until_s; }
+  [[nodiscard]] bool passes_pulse() const {
+    return recogniser_->refuses_noise() && !recogniser_->lacks_pulse();
+  }
 
   Sensor sensor_;
   std::unique_ptr<guard::Recogniser> recogniser_;
   Session& session_;
+  const BodyWatch& body_;
   signal::PulseStream stream_;
-  double from_s_ = 0;
-  double now_s_ = 0;
-  std::optional<double> last_sample_s_;
   std::array<SignalWatch, kMaxChannels> watches_;
+  LightWatch light_;
+  LoopWatch loop_;
+  /// Brings the chosen channel to the size of the one that was enrolled.
+  double gain_ = 1;
+
+  double from_s_ = 0;
+  /// A password enrols whoever wears the sensor, and a match only those who wore it then.
+  Opening opening_ = Opening::password;
+  /// The latest frame's own time, and when it was known.
+  double frame_s_ = 0;
+  double now_s_ = 0;
+  /// The time of the last frame with signal, once there has been more than a start-up gives.
+  std::optional<double> signal_s_;
+  std::optional<Absence> absence_;
+  double left_skin_s_ = -HUGE_VAL;
+  double light_off_s_ = -HUGE_VAL;
+  /// When it last moved or felt a pulse.
+  double stirred_s_ = 0;
   bool remembers_wearer_ = false;
 };
 

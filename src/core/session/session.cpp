@@ -4,18 +4,28 @@
 #include <utility>
 
 namespace samepulse::session {
+namespace {
+
+/// Skin conductance seldom keeps one value for longer, and a hand-over takes about as long.
+constexpr double kContactStandsS = 12;
+constexpr double kBatchesStandS = 3 * kLongestBatchS;
+
+}  // namespace
 
 Session::Session(Deadlines deadlines, Listener listener)
     : deadlines_(deadlines), listener_(std::move(listener)) {}
 
 void Session::open(double now_s, Signal signal) {
-  now_s_ = opened_s_ = signal_s_ = recognised_s_ = unbroken_s_ = now_s;
+  now_s_ = opened_s_ = signal_s_ = heard_s_ = recognised_s_ = unbroken_s_ = contact_from_s_ = now_s;
+  on_skin_s_ = -HUGE_VAL;
+  pause_s_ = batch_s_ = 0;
+  has_broken_ = false;
   disputes_ = 0;
   self_recognised_s_ = -HUGE_VAL;
   signal_lost_ = awaits_signal_ = signal == Signal::awaited;
   terms_ = {.ends_s = now_s + deadlines_.longest_session};
   enrolling_ = true;
-  hole_s_.reset();
+  break_.reset();
   change({now_s, State::enrolling, Reason::opened});
 }
 
@@ -27,31 +37,40 @@ void Session::impose(const Terms& terms) {
   nothing_due_before_s_ = -HUGE_VAL;
 }
 
+double Session::unless_in_contact(double from_s, double limit_s) const {
+  return std::clamp(on_skin_s_ + kContactStandsS, from_s + limit_s,
+                    from_s + limit_s * std::max(deadlines_.patience_in_contact, 1.0));
+}
+
 std::optional<Event> Session::next_deadline() const {
   if (state_ == State::locked) return std::nullopt;
   Event next{terms_.ends_s, State::locked, Reason::too_old};
-  const auto consider = [&next](const Event& event) {
-    if (event.time_s < next.time_s) next = event;
+  const auto consider = [&next](double time_s, Reason reason, State state = State::locked) {
+    if (time_s < next.time_s) next = {time_s, state, reason};
   };
-  consider({terms_.trusted_by_s, State::locked, Reason::not_enrolled});
-  if (!awaits_signal_)
-    consider({signal_s_ + deadlines_.lock_without_signal, State::locked, Reason::no_signal});
+  consider(terms_.trusted_by_s, Reason::not_enrolled);
+  if (!awaits_signal_) consider(signal_s_ + deadlines_.lock_in_silence, Reason::no_signal);
   if (enrolling_) {
-    consider({terms_.worn_by_s, State::locked, Reason::not_worn});
-    consider({opened_s_ + deadlines_.enrol_within, State::locked, Reason::no_pulse_to_enrol});
+    consider(terms_.worn_by_s + batch_s_, Reason::not_worn);
+    consider(unless_in_contact(opened_s_, deadlines_.enrol_within), Reason::no_pulse_to_enrol);
   }
   if (state_ == State::enrolling) return next;
-  consider(
-      {recognised_s_ + deadlines_.lock_unrecognised, State::locked, Reason::unrecognised_too_long});
-  if (disputes_ > 0)
-    consider({disputed_s_ + deadlines_.lock_disputed, State::locked, Reason::second_differs});
-  if (hole_s_) {
-    consider({*hole_s_ + deadlines_.recognise_after_hole, State::locked,
-              Reason::unrecognised_after_hole});
+  consider(unless_in_contact(recognised_s_, deadlines_.lock_unrecognised),
+           Reason::unrecognised_too_long);
+  if (disputes_ > 0) consider(disputed_s_ + deadlines_.lock_disputed, Reason::second_differs);
+  if (break_) {
+    const double limit_s = break_->gravest == guard::Break::take_off
+                               ? deadlines_.lock_after_take_off
+                               : deadlines_.lock_after_dropout;
+    consider(std::min(break_->judged_by_s + batch_s_, unless_in_contact(break_->latest_s, limit_s)),
+             Reason::unrecognised_after_hole);
+    if (break_->off_skin_s)
+      consider(*break_->off_skin_s + deadlines_.lock_off_skin, Reason::off_skin);
   }
   if (state_ == State::trusted) {
-    consider({recognised_s_ + deadlines_.doubt_unrecognised, State::doubt, Reason::unrecognised});
-    consider({signal_s_ + deadlines_.doubt_without_signal, State::doubt, Reason::hole});
+    consider(recognised_s_ + pause_s_ + batch_s_ + deadlines_.doubt_unrecognised,
+             Reason::unrecognised, State::doubt);
+    consider(overdue_s(), Reason::hole, State::doubt);
   }
   return next;
 }
@@ -62,21 +81,53 @@ void Session::pass_deadlines(double now_s) {
   nothing_due_before_s_ = due ? due->time_s : HUGE_VAL;
 }
 
-void Session::signal_lost(double from_s, double now_s) {
-  hole(from_s, now_s);
+/// Frames that are late and whole are a batch, and the next will be as late.
+void Session::note_lateness(double late_s) {
+  const bool is_batch = late_s > deadlines_.doubt_in_silence / 2;
+  batch_s_ = is_batch ? std::min(late_s, kLongestBatchS) : 0;
+  batch_expires_s_ = is_batch ? now_s_ + kBatchesStandS : HUGE_VAL;
+  if (!is_batch) nothing_due_before_s_ = -HUGE_VAL;
+}
+
+void Session::signal_lost(double from_s) {
   signal_s_ = std::min(signal_s_, from_s);
   signal_lost_ = true;
   nothing_due_before_s_ = -HUGE_VAL;
 }
 
-void Session::hole(double from_s, double now_s) {
+void Session::broke(guard::Break cause, double now_s, Reason reason) {
   advance(now_s);
-  if (enrolling_) change({now_s_, State::locked, Reason::hole_while_enrolling});
-  if (state_ == State::trusted) change({now_s_, State::doubt, Reason::hole});
-  if (!hole_s_) hole_s_ = from_s;
+  if (cause == guard::Break::take_off) {
+    on_skin_s_ = contact_from_s_ = -HUGE_VAL;
+    if (enrolling_)
+      change(
+          {now_s_, State::locked, reason == Reason::hole ? Reason::hole_while_enrolling : reason});
+  }
+  if (state_ == State::trusted) change({now_s_, State::doubt, reason});
+  if (!break_) break_ = {cause, now_s, now_s + deadlines_.recognise_after_break};
+  break_->gravest = std::max(break_->gravest, cause);
+  break_->latest_s = now_s;
+  has_broken_ = true;
   unbroken_s_ = now_s;
   self_recognised_s_ = -HUGE_VAL;
   nothing_due_before_s_ = -HUGE_VAL;
+}
+
+void Session::on_skin(double as_of_s) {
+  if (as_of_s <= on_skin_s_) return;
+  worn(as_of_s);
+  if (as_of_s - contact_from_s_ <= kContactStandsS) on_skin_s_ = contact_from_s_ = as_of_s;
+}
+
+void Session::left_skin(double now_s) {
+  broke(guard::Break::take_off, now_s, Reason::off_skin);
+  if (!break_->off_skin_s) break_->off_skin_s = now_s;
+}
+
+void Session::back_on_skin(double now_s) {
+  broke(guard::Break::take_off, now_s, Reason::off_skin);
+  break_->off_skin_s.reset();
+  break_->judged_by_s = now_s + deadlines_.recognise_after_break;
 }
 
 void Session::worn(double now_s) {
@@ -125,7 +176,9 @@ void Session::lock(double now_s, Reason reason) {
 
 void Session::trust(double as_of_s, Reason reason) {
   recognised_s_ = as_of_s;
-  hole_s_.reset();
+  contact_from_s_ = std::max(contact_from_s_, as_of_s);
+  pause_s_ = 0;
+  break_.reset();
   waive_trust();
   change({now_s_, State::trusted, reason});
   // A short deadline may have passed while the signal behind it was being judged.

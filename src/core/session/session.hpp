@@ -5,15 +5,17 @@
 #include <functional>
 #include <optional>
 
+#include "core/guard/recogniser.hpp"
 #include "core/session/event.hpp"
 
 // The rules:
 //  - Only `open`, which stands for a login or a match, leads out of `locked`.
 //  - Only enrolment, recognition and a match lead to `trusted`, and only they reset the clock of
 //    recognition.
-//  - A hole may hide a hand-over. It means doubt, and while enrolling, when there is no template to
-//    check the wearer against, a lock.
-//  - Any time without signal is a hole, and nobody is trusted during it.
+//  - A break in the signal or in the wear may hide a hand-over. It means doubt until the wearer is
+//    recognised afresh. While enrolling there is no template for that, so a take-off locks.
+//  - Nobody is trusted while there is no signal, but for a pause that the sensor has declared.
+//  - While a contact channel shows unbroken wear, the limits on bad signal are longer.
 //  - Deadlines pass whether or not data comes, and an event bears its deadline's time.
 namespace samepulse::session {
 
@@ -22,10 +24,21 @@ struct Deadlines {
   double enrol_within = 180;
   double doubt_unrecognised = 30;
   double lock_unrecognised = 180;
-  double doubt_without_signal = 2;
+  /// While a contact channel shows unbroken wear, the limits on bad signal are so many times
+  /// longer.
+  double patience_in_contact = 10.0 / 3;
+  double doubt_in_silence = 2;
   /// Under 10 s, with room for a source's look-ahead.
   double lock_without_signal = 9;
-  double recognise_after_hole = 30;
+  /// When no frames come at all, a batch may be on its way.
+  double lock_in_silence = kLongestBatchS + 1;
+  /// From when a contact channel shows that it is off, which takes 3 s to be sure of.
+  double lock_off_skin = 24;
+  /// After a break the wearer has so much time with a pulse to be recognised in, and the next two
+  /// in all.
+  double recognise_after_break = 30;
+  double lock_after_take_off = 60;
+  double lock_after_dropout = 120;
   double longest_session = 12 * 3600;
   /// Whoever wears the sensor by then is enrolled, so it is short.
   double worn_within = 30;
@@ -48,10 +61,10 @@ class Session {
   Session(Deadlines deadlines, Listener listener);
 
   [[nodiscard]] State state() const { return state_; }
-  /// Whether the signal was lost, or is overdue. Either is a hole.
-  [[nodiscard]] bool lacks_signal() const {
-    return signal_lost_ || now_s_ >= signal_s_ + deadlines_.doubt_without_signal;
-  }
+  /// Whether the signal was lost, or frames are overdue.
+  [[nodiscard]] bool lacks_signal() const { return signal_lost_ || now_s_ >= overdue_s(); }
+  /// Whether anything but a pause has broken it since it opened.
+  [[nodiscard]] bool has_broken() const { return has_broken_; }
   [[nodiscard]] bool awaits_signal() const { return awaits_signal_ && state_ != State::locked; }
   /// Whether there is no template yet. After `matched`, that can be so in any state.
   [[nodiscard]] bool is_enrolling() const { return enrolling_ && state_ != State::locked; }
@@ -74,18 +87,38 @@ class Session {
     if (now_s >= nothing_due_before_s_) pass_deadlines(now_s);
     now_s_ = std::max(now_s_, now_s);
   }
-  void signal_seen(double now_s) {
+  /// A frame has come, with signal or without.
+  void heard(double now_s) {
     advance(now_s);
-    if (state_ != State::enrolling && lacks_signal()) hole(signal_s_, now_s);
+    if (now_s_ - now_s > batch_s_ || now_s_ > batch_expires_s_) note_lateness(now_s_ - now_s);
+    heard_s_ = now_s;
+    if (!awaits_signal_ && now_s - signal_s_ >= deadlines_.lock_without_signal)
+      change({now_s_, State::locked, Reason::no_signal});
+  }
+  void signal_seen(double now_s) {
     signal_s_ = std::max(signal_s_, now_s);
     signal_lost_ = false;
     if (awaits_signal_) nothing_due_before_s_ = -HUGE_VAL;
     awaits_signal_ = false;
   }
   /// What came since `from_s` proved to be no signal.
-  void signal_lost(double from_s, double now_s);
-  /// Signal was missing since `from_s`.
-  void hole(double from_s, double now_s);
+  void signal_lost(double from_s);
+  /// Up to then, another channel has shown that the sensor is in place.
+  void signal_excused(double until_s) { signal_s_ = std::max(signal_s_, until_s); }
+  /// The sensor has paused its light for so long, in which nobody could be recognised.
+  void paused(double for_s) { pause_s_ = std::max(pause_s_, for_s); }
+  /// Anything but a pause. The reason is that of the doubt.
+  void broke(guard::Break cause, double now_s, Reason reason = Reason::hole);
+  /// So much more time has passed with no pulse to judge.
+  void lacked_pulse(double for_s) {
+    if (break_) break_->judged_by_s += for_s;
+  }
+  /// A contact channel showed skin at that time.
+  void on_skin(double as_of_s);
+  /// A contact channel has left the skin. It locks unless it is back, or the wearer recognised.
+  void left_skin(double now_s);
+  void back_on_skin(double now_s);
+  [[nodiscard]] bool is_off_skin() const { return break_ && break_->off_skin_s; }
   /// The signal is that of a sensor on a body.
   void worn(double now_s);
   void enrolled(double now_s);
@@ -106,6 +139,19 @@ class Session {
   void lock(double now_s, Reason reason);
 
  private:
+  /// All the breaks since the wearer was last recognised.
+  struct Breaks {
+    guard::Break gravest;
+    double latest_s;
+    double judged_by_s;
+    std::optional<double> off_skin_s{};
+  };
+
+  [[nodiscard]] double overdue_s() const {
+    return heard_s_ + batch_s_ + deadlines_.doubt_in_silence;
+  }
+  void note_lateness(double late_s);
+  [[nodiscard]] double unless_in_contact(double from_s, double limit_s) const;
   [[nodiscard]] std::optional<Event> next_deadline() const;
   void pass_deadlines(double now_s);
   void trust(double as_of_s, Reason reason);
@@ -126,8 +172,16 @@ class Session {
   double self_recognised_s_ = -HUGE_VAL;
   double unbroken_s_ = 0;
   double recognised_s_ = 0;
-  /// The start of the first hole since the wearer was last recognised.
-  std::optional<double> hole_s_;
+  double pause_s_ = 0;
+  std::optional<Breaks> break_;
+  bool has_broken_ = false;
+  double heard_s_ = 0;
+  /// How far apart batches have come of late, and until when that is expected. 0 for a stream.
+  double batch_s_ = 0;
+  double batch_expires_s_ = HUGE_VAL;
+  /// The last sign of skin in an unbroken run, and the time from which that run may go on.
+  double on_skin_s_ = -HUGE_VAL;
+  double contact_from_s_ = -HUGE_VAL;
   /// Spares most frames the search for a deadline. Whatever may bring one nearer resets it.
   double nothing_due_before_s_ = -HUGE_VAL;
 };

@@ -103,7 +103,7 @@ void SignalWatch::push(double time_s, double value, double pulse_size) {
   const bool after_gap = time_s - last_s_ > kMaxBridgedGapS + 1e-6;
   last_s_ = time_s;
   if (after_gap) {
-    cut();
+    if (faint_s_) faint_s_ = time_s;
     origin_s_ = time_s;
     block_ = 0;
   }
@@ -119,7 +119,7 @@ void SignalWatch::push(double time_s, double value, double pulse_size) {
   ++count_;
 }
 
-bool SignalWatch::worn() const {
+bool SignalWatch::has_started() const {
   return signal_blocks_ > kStartUpBlocks;
 }
 
@@ -153,8 +153,7 @@ bool SignalWatch::worn() const {
     if (!(pulse_size > 0)) note_spread(size);
   } else if (had_signal) {
     lost_s_ = quiet_from_s;
-    cut();
-    if (!broken_) signal_blocks_ = 0;
+    if (!has_started()) signal_blocks_ = 0;
   }
 }
 

@@ -14,12 +14,10 @@ class SignalWatch {
   void push(double time_s, double value, double pulse_size);
   /// The last few seconds held an unmistakable pulse, so their size is no burst of motion.
   void pulse_found() { pulse_found_ = true; }
-  /// The next sample follows a hole that the samples don't show.
-  void cut() { broken_ = broken_ || worn(); }
 
   [[nodiscard]] bool has_signal() const { return has_signal_; }
-  /// Whether a hole has followed more signal than a sensor's start-up gives.
-  [[nodiscard]] bool broken() const { return broken_; }
+  /// Whether it has had more signal than a sensor's start-up gives.
+  [[nodiscard]] bool has_started() const;
   /// The start of the quiet in which the signal was last lost.
   [[nodiscard]] double lost_s() const { return lost_s_; }
   /// For how long it has been far smaller than the enrolled pulse.
@@ -28,7 +26,6 @@ class SignalWatch {
  private:
   static constexpr std::size_t kBlocks = 18;
 
-  [[nodiscard]] bool worn() const;
   void close_block(double pulse_size);
   [[nodiscard]] std::array<double, kBlocks> without_drift() const;
   [[nodiscard]] double least_spread(double pulse_size) const;
@@ -56,7 +53,6 @@ class SignalWatch {
   double usual_log_spread_ = 0;
   bool has_signal_ = false;
   bool pulse_found_ = false;
-  bool broken_ = false;
 };
 
 }  // namespace samepulse::session

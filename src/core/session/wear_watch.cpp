@@ -5,9 +5,7 @@
 namespace samepulse::session {
 namespace {
 
-/// Of the slope, in one second.
-constexpr std::size_t kSteps = 32;
-/// The slope of a wrist's signal has about 0.8, and that of a wristband on a table at most 0.55.
+constexpr std::size_t kSteps = signal::Texture::kSteps;
 constexpr double kLeastSmoothness = 0.6;
 /// The range of the logarithm of its size, plus the mean evidence of a pulse. Steady noise has
 /// about 0.4 and 0.55.
@@ -33,29 +31,13 @@ bool WearWatch::push(const Frame& frame) {
     if (window.size() < (2 * kSteps + 1) * stride_) continue;
     const signal::PulseEvidence evidence = check_.judge(window);
     if (evidence.plausible()) pulse_s_ = frame.time_s;
-    for (const std::size_t age : {2, 1})
-      seconds_[i].push(describe(window.last((age * kSteps + 1) * stride_), evidence.strength));
+    for (const std::size_t later : {kSteps * stride_, std::size_t{0}}) {
+      seconds_[i].push({signal::texture_of(window.first(window.size() - later), stride_),
+                        static_cast<float>(evidence.strength)});
+    }
     worn = worn || evidence.heartlike() || is_restless_body(seconds_[i]);
   }
   return worn;
-}
-
-WearWatch::Second WearWatch::describe(signal::Values second, double strength) const {
-  std::array<double, kSteps> slope{};
-  std::array<double, kSteps> ramp{};
-  for (std::size_t i = 0; i < kSteps; ++i) {
-    slope[i] = signal::mean(second.subspan((i + 1) * stride_, stride_)) -
-               signal::mean(second.subspan(i * stride_, stride_));
-    ramp[i] = static_cast<double>(i) - (kSteps - 1) / 2.0;
-  }
-  // Without its own trend, or slow drift would pass for smooth.
-  const double level = signal::mean(slope);
-  const double trend = signal::dot(slope, ramp) / signal::dot(ramp, ramp);
-  for (std::size_t i = 0; i < kSteps; ++i) slope[i] -= level + trend * ramp[i];
-  const double energy = signal::dot(slope, slope) + 1e-300;
-  return {static_cast<float>(std::log(energy) / 2),
-          static_cast<float>(signal::dot(slope, std::span(slope).subspan(1)) / energy),
-          static_cast<float>(strength)};
 }
 
 bool WearWatch::is_restless_body(const signal::History<Second>& seconds) {

@@ -5,6 +5,7 @@
 
 #include "core/signal/pulse_check.hpp"
 #include "core/signal/pulse_probe.hpp"
+#include "core/signal/texture.hpp"
 
 namespace samepulse::session {
 
@@ -30,16 +31,11 @@ class WearWatch {
  private:
   static constexpr std::size_t kSeconds = 24;
 
-  /// Of one second's slope.
-  struct Second {
-    float log_size = 0;
-    /// The correlation of neighbouring samples.
-    float smoothness = 0;
+  struct Second : signal::Texture {
     /// The evidence of a pulse in the 8 s up to it.
     float strength = 0;
   };
 
-  [[nodiscard]] Second describe(signal::Values second, double strength) const;
   static bool is_restless_body(const signal::History<Second>& seconds);
 
   signal::PulseCheck& check_;

@@ -43,26 +43,6 @@ constexpr double kLeastJump = 0.12;
 /// Each term of a parabola takes this many degrees of freedom, since the cycles overlap.
 constexpr double kOverlap = 3;
 
-/// Takes out the best line, or the best parabola too.
-void detrend(std::span<double> values, int degree) {
-  const auto count = static_cast<double>(values.size());
-  const auto remove = [&](auto term) {
-    double product = 0;
-    double energy = 0;
-    for (double u = (1 - count) / 2; const double value : values) {
-      product += value * term(u);
-      energy += term(u) * term(u);
-      ++u;
-    }
-    const double weight = energy > 0 ? product / energy : 0;
-    for (double u = (1 - count) / 2; double& value : values) value -= weight * term(u++);
-  };
-  // These polynomials are orthogonal on an even grid.
-  remove([](double) { return 1.0; });
-  remove([](double u) { return u; });
-  if (degree > 1) remove([=](double u) { return u * u - (count * count - 1) / 12; });
-}
-
 /// Of a value that is measured every half cycle, about its slow drift, which this takes out.
 double variance_about_drift(std::span<double> values) {
   detrend(values, 2);

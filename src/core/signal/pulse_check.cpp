@@ -74,14 +74,15 @@ PulseEvidence PulseCheck::judge(Values raw) {
   const double level = std::abs(wave_.front());
   filter_.filter_both_ways(wave_, samples_in(kPaddingS, rate_hz_), scratch_);
   // What is left of a flat line is rounding error, which can be perfectly periodic.
-  if (moments(wave_).deviation <= 1e-11 * level) return {};
+  const Moments wave = moments(wave_);
+  if (wave.deviation <= 1e-11 * level) return {};
 
   slope_.assign(wave_.size(), 0);
   for (std::size_t i = 1; i + 1 < wave_.size(); ++i) slope_[i] = wave_[i + 1] - wave_[i - 1];
 
-  PulseEvidence evidence;
+  PulseEvidence evidence{.size = wave.deviation};
   const double slope_skewness = moments(slope_).skewness;
-  const double value_skewness = moments(wave_).skewness;
+  const double value_skewness = wave.skewness;
   evidence.uprightness = uprightness(slope_skewness, value_skewness);
   evidence.asymmetry = std::hypot(slope_skewness, value_skewness);
   for (int side_up = 0; side_up < 2; ++side_up) {

@@ -24,6 +24,8 @@ struct PulseEvidence {
   double asymmetry = 0;
   /// Whether its beats keep a rhythm that a heart could, an irregular one included.
   bool rhythmic = false;
+  /// The RMS of the band-passed wave, in the sensor's units.
+  double size = 0;
 
   /// White, pink and brown noise get this far about one time in a hundred.
   [[nodiscard]] bool plausible() const { return strength >= 1.1; }

@@ -17,7 +17,7 @@ PulseProbe::PulseProbe(Sensor sensor, double rate_hz)
   channels_.assign(sensor.channels, {Resampler(rate_hz), History<float>(window_.size()), 0, {}});
 }
 
-bool PulseProbe::push(const Frame& frame) {
+bool PulseProbe::push(const Frame& frame, const Listener& listener) {
   if (frame.clock_stepped) cut();
   if (!origin_s_) origin_s_ = frame.time_s;
   // Rounding that depends on the clock's origin must not move a check, and with it every window.
@@ -30,6 +30,7 @@ bool PulseProbe::push(const Frame& frame) {
         channel.level = value;
       }
       channel.recent.push(static_cast<float>(value - channel.level));
+      if (listener) listener(i, cell, value);
     });
   }
   if (elapsed_s < due_s_) return false;

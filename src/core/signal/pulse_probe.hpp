@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -26,8 +27,11 @@ class PulseProbe {
 
   PulseProbe(Sensor sensor, double rate_hz);
 
+  /// Hears each new cell of a channel: its number, counted from the first frame, and its value.
+  using Listener = std::function<void(std::size_t channel, std::int64_t cell, double value)>;
+
   /// Returns whether a check is due.
-  bool push(const Frame& frame);
+  bool push(const Frame& frame, const Listener& listener = {});
   /// The next frame follows a hole.
   void cut();
   /// Starts over, and wipes the signal.
@@ -37,6 +41,8 @@ class PulseProbe {
   Values window(std::size_t channel);
   [[nodiscard]] bool is_whole(Values window) const { return window.size() == window_.size(); }
 
+  /// From the first frame to the last that made a check due.
+  [[nodiscard]] double elapsed_s() const { return due_s_ - kEveryS; }
   /// Their cells count from the first frame.
   [[nodiscard]] std::span<Channel> channels() { return channels_; }
 

@@ -3,6 +3,15 @@
 #include <utility>
 
 namespace samepulse::signal {
+namespace {
+
+/// Checks of whole windows needn't overlap.
+constexpr auto kLooksToCheck = static_cast<std::size_t>(PulseProbe::kWindowS / PulseProbe::kEveryS);
+constexpr double kMemory = 0.7;
+/// The template is of the chosen channel, so it takes much to leave that.
+constexpr double kFarClearer = 2;
+
+}  // namespace
 
 PulseStream::PulseStream(Sensor sensor, PulseCheck& check, Sink sink)
     : sensor_(sensor),
@@ -16,20 +25,71 @@ void PulseStream::reset() {
   probe_.reset();
   vote_ = ChannelVote(sensor_);
   choice_.reset();
+  usual_ = {};
+  looks_ = 0;
   origin_s_.reset();
   last_emitted_.reset();
 }
 
-void PulseStream::push(const Frame& frame) {
+bool PulseStream::push(const Frame& frame) {
   if (!origin_s_) origin_s_ = frame.time_s;
   if (!choice_) {
     if (probe_.push(frame)) vote();
-    return;
+    return false;
+  }
+  if (sensor_.channels > 1) {
+    return probe_.push(frame, [this](std::size_t channel, std::int64_t cell, double value) {
+      if (channel == choice_->channel) emit(cell, value);
+    });
   }
   if (frame.clock_stepped) cut();
-  probe_.channels()[choice_->channel].resampler.push(
-      frame.time_s - *origin_s_, frame.pulse[choice_->channel],
+  probe_.channels().front().resampler.push(
+      frame.time_s - *origin_s_, frame.pulse.front(),
       [this](std::int64_t cell, double value) { emit(cell, value); });
+  return false;
+}
+
+std::optional<PulseStream::Rival> PulseStream::find_clearer() {
+  if (looks_++ % kLooksToCheck != 0) return std::nullopt;
+  std::optional<Rival> clearest;
+  double most = 0;
+  for (std::size_t i = 0; i < sensor_.channels; ++i) {
+    const PulseEvidence evidence = check_.judge(probe_.window(i));
+    PulseEvidence& usual = usual_[i];
+    usual.strength = std::lerp(evidence.strength, usual.strength, kMemory);
+    if (!evidence.unmistakable()) continue;
+    usual.uprightness = std::lerp(evidence.uprightness, usual.uprightness, kMemory);
+    if (usual.unmistakable() && usual.strength > most) {
+      most = usual.strength;
+      clearest = rival(i, evidence);
+    }
+  }
+  return most > kFarClearer * usual_[choice_->channel].strength ? clearest : std::nullopt;
+}
+
+std::optional<PulseStream::Rival> PulseStream::find_survivor(double seconds) {
+  std::optional<Rival> clearest;
+  double most = 0;
+  for (std::size_t i = 0; i < sensor_.channels; ++i) {
+    // A channel that has stopped would show its last window for ever.
+    const auto last_cell = static_cast<double>(probe_.channels()[i].last_cell.value_or(0));
+    if (i == choice_->channel || last_cell < (probe_.elapsed_s() - kMaxBridgedGapS) * rate_hz_)
+      continue;
+    const Values window = probe_.window(i);
+    const PulseEvidence evidence =
+        check_.judge(window.last(std::min(window.size(), samples_in(seconds, rate_hz_))));
+    const bool sure = evidence.unmistakable() || (evidence.plausible() && usual_[i].plausible());
+    if (sure && evidence.strength > most) {
+      most = evidence.strength;
+      clearest = rival(i, evidence);
+    }
+  }
+  return clearest;
+}
+
+PulseStream::Rival PulseStream::rival(std::size_t channel, const PulseEvidence& evidence) const {
+  const PulseEvidence& surer = usual_[channel].uprightness != 0 ? usual_[channel] : evidence;
+  return {{channel, surer.is_inverted(sensor_.polarity)}, evidence.size};
 }
 
 [[gnu::noinline]] void PulseStream::vote() {

@@ -17,7 +17,7 @@ struct PulseSample {
 
 /// A sensor's frames to one upright pulse at an even rate. It gives nothing until it has seen an
 /// unmistakable pulse. That fixes the channel and the polarity, and the 8 s that showed it are
-/// given at once.
+/// given at once. It keeps checking the other channels, for one that would serve better.
 class PulseStream {
  public:
   using Sink = std::function<void(const PulseSample&)>;
@@ -25,7 +25,18 @@ class PulseStream {
   /// It gives the rate of the check, which takes 8 s and must outlive it.
   PulseStream(Sensor sensor, PulseCheck& check, Sink sink);
 
-  void push(const Frame& frame);
+  /// A channel with a pulse, and that pulse's RMS.
+  struct Rival {
+    ChannelChoice choice;
+    double size = 0;
+  };
+
+  /// Returns whether it is time to look for a rival.
+  bool push(const Frame& frame);
+  /// One whose pulse has been far clearer than the chosen channel's.
+  std::optional<Rival> find_clearer();
+  /// The clearest of those that had a pulse, and still had one in the last seconds.
+  std::optional<Rival> find_survivor(double seconds);
   /// The next frame follows a hole.
   void cut() { probe_.cut(); }
   /// Starts over, for a new wearer.
@@ -37,6 +48,7 @@ class PulseStream {
 
  private:
   void vote();
+  [[nodiscard]] Rival rival(std::size_t channel, const PulseEvidence& evidence) const;
   void emit(std::int64_t cell, double value);
 
   Sensor sensor_;
@@ -46,6 +58,9 @@ class PulseStream {
   PulseProbe probe_;
   ChannelVote vote_;
   std::optional<ChannelChoice> choice_;
+  /// For each channel, running means of its checks.
+  std::array<PulseEvidence, kMaxChannels> usual_{};
+  std::size_t looks_ = 0;
   std::optional<double> origin_s_;
   std::optional<std::int64_t> last_emitted_;
 };

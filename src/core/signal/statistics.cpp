@@ -83,6 +83,25 @@ void standardise(std::span<double> values) {
   for (double& value : values) value *= scale;
 }
 
+void detrend(std::span<double> values, int degree) {
+  const auto count = static_cast<double>(values.size());
+  const auto remove = [&](auto term) {
+    double product = 0;
+    double energy = 0;
+    for (double u = (1 - count) / 2; const double value : values) {
+      product += value * term(u);
+      energy += term(u) * term(u);
+      ++u;
+    }
+    const double weight = energy > 0 ? product / energy : 0;
+    for (double u = (1 - count) / 2; double& value : values) value -= weight * term(u++);
+  };
+  // These polynomials are orthogonal on an even grid.
+  remove([](double) { return 1.0; });
+  remove([](double u) { return u; });
+  if (degree > 1) remove([=](double u) { return u * u - (count * count - 1) / 12; });
+}
+
 double interpolate(Values values, double position) {
   if (position <= 0) return values.front();
   const auto index = static_cast<std::size_t>(position);

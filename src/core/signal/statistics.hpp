@@ -26,6 +26,8 @@ double cosine_similarity(Values first, Values second);
 double pearson(Values first, Values second);
 /// To mean 0 and deviation 1; a flat line becomes zeros.
 void standardise(std::span<double> values);
+/// Takes out the best line, or with degree 2 the best parabola.
+void detrend(std::span<double> values, int degree);
 /// The line through the values at a fractional position, held level past the ends.
 double interpolate(Values values, double position);
 /// Where the parabola through three neighbours peaks, from −0.5 to 0.5 around the middle one.

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/session/witnesses.hpp"
+#include "core/signal/frame.hpp"
+
+namespace samepulse::session {
+
+/// What a sensor's skin conductance, temperature and own flag say of its place. A channel shows
+/// wear only while it is plausible and keeps changing, so one that stops or sticks is absent.
+class ContactWatch {
+ public:
+  /// Times must rise.
+  void push(double time_s, const Contact& contact);
+
+  /// The last time at which it showed skin, unless it has left the skin since.
+  [[nodiscard]] double on_skin_s() const { return is_off() ? -HUGE_VAL : on_skin_s_; }
+  /// The last time at which the temperature was that of skin, and changed. A sensor stays warm for
+  /// minutes off the skin, so this shows only that the channel works.
+  [[nodiscard]] double warm_s() const { return warm_s_; }
+  /// Whether it has left the skin, and not come back.
+  [[nodiscard]] bool is_off() const { return is_dry_ || chilled_from_c_.has_value(); }
+  /// When it last gave a new sign of leaving the skin.
+  [[nodiscard]] double left_s() const { return left_s_; }
+  [[nodiscard]] Wear says() const;
+
+ private:
+  void weigh_conductance(double step_s);
+  void weigh_temperature();
+
+  /// A channel's latest plausible sample.
+  struct Latest {
+    float value = NAN;
+    double time_s = -HUGE_VAL;
+
+    [[nodiscard]] float at(double now_s) const;
+  };
+
+  double now_s_ = -HUGE_VAL;
+  double weighed_s_ = -HUGE_VAL;
+  double on_skin_s_ = -HUGE_VAL;
+  double warm_s_ = -HUGE_VAL;
+  double left_s_ = -HUGE_VAL;
+
+  Latest conductance_;
+  float last_conductance_ = NAN;
+  /// Running means on the skin: the level, and the share of it by which each step moves it.
+  float usual_conductance_ = 0;
+  float unrest_ = 0;
+  /// Grows without conductance, and shrinks with it.
+  double dry_s_ = 0;
+  /// In all.
+  double wet_s_ = 0;
+  bool is_dry_ = false;
+
+  Latest temperature_;
+  /// Of the last steps, the latest last.
+  std::array<float, 16> temperatures_c_{};
+  std::optional<float> chilled_from_c_;
+
+  bool flag_works_ = false;
+};
+
+}  // namespace samepulse::session

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/signal/history.hpp"
+#include "core/signal/pulse_check.hpp"
+#include "core/signal/texture.hpp"
+
+namespace samepulse::session {
+
+/// What a pulse channel that isn't flat says of its sensor's place, second by second. Off the skin
+/// it is often as loud as on it.
+class LightWatch {
+ public:
+  /// It takes the rate of the check, which takes 8 s and must outlive it.
+  explicit LightWatch(signal::PulseCheck& check);
+
+  /// Returns whether this sample completes a second. The rest are then up to date.
+  bool push(double value);
+  /// The last second was of the wearer's pulse.
+  void note_pulse();
+  /// Starts a new stretch, and wipes the old one.
+  void cut();
+  /// Starts over, for a new wearer.
+  void reset();
+
+  /// Whether the last 8 s are of one size, and rougher than the wearer's pulse, as the sensor's own
+  /// noise and room light are.
+  [[nodiscard]] bool is_hiss() const;
+  /// Whether there are 8 s, with no pulse in them.
+  bool lacks_pulse();
+  /// Whether the level of raw counts stepped a few seconds ago, and not by a change of gain, after
+  /// which it is steady again and the pulse goes on.
+  bool has_stepped_off();
+
+ private:
+  struct Second : signal::Texture {
+    float level = 0;
+    float deviation = 0;
+  };
+
+  [[nodiscard]] Second second(std::size_t age) const;
+  [[nodiscard]] bool is_level(std::size_t youngest, std::size_t count) const;
+  signal::Values latest(std::size_t count);
+
+  signal::PulseCheck& check_;
+  std::size_t samples_in_second_;
+  std::size_t stride_;
+  /// Less the stretch's first sample, so that floats hold raw counts well.
+  signal::History<float> recent_;
+  double origin_ = 0;
+  signal::History<Second> seconds_;
+  std::vector<double> window_;
+  /// The running mean over the wearer's pulse, once there has been some.
+  std::optional<float> usual_smoothness_;
+};
+
+}  // namespace samepulse::session

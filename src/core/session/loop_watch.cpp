@@ -1,0 +1,106 @@
+#include "core/session/loop_watch.hpp"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "core/signal/statistics.hpp"
+
+namespace samepulse::session {
+namespace {
+
+constexpr double kRateHz = 32;
+/// In samples. The longest is over a minute at any rate up to 33.4 Hz, and twice the shortest.
+constexpr std::size_t kLongestLag = 2016;
+constexpr std::size_t kShortestLag = 1000;
+constexpr std::int64_t kBlock = 768;
+/// Lags need every sample, but a few moments a second are enough to compare.
+constexpr std::int64_t kCompareEvery = 4;
+constexpr double kPowerMemory = 64;
+/// The wave's RMS, in its integers.
+constexpr double kUnit = 2048;
+
+/// The shortest loop, of 8 s, fits four lags in the range, and so may a ventilator's breaths. The
+/// best is held against the one of this rank.
+constexpr std::size_t kRivalRank = 7;
+/// Loops of real pulses with 10% of noise mostly score under 0.1, and no real heart of the
+/// training sets under 0.7.
+constexpr float kMostMisfitShare = 0.25F;
+/// Of the energy. Below it, the grid's own error would decide.
+constexpr float kLeastMisfit = 0.004F;
+constexpr int kBlocksAlike = 3;
+
+}  // namespace
+
+LoopWatch::LoopWatch(double rate_hz)
+    : stride_(signal::samples_in(1 / kRateHz, rate_hz)),
+      rate_hz_(rate_hz / static_cast<double>(stride_)),
+      filter_({0.5, 4}, 2, rate_hz_),
+      wave_(kLongestLag + 1),
+      misfits_(kLongestLag - kShortestLag) {}
+
+bool LoopWatch::push(double time_s, double value) {
+  sum_ += value;
+  if (++summed_ < stride_) return false;
+  value = std::exchange(sum_, 0) / static_cast<double>(std::exchange(summed_, 0));
+  if (!origin_s_) origin_s_ = time_s;
+  const auto position = std::lround((time_s - *origin_s_) * rate_hz_);
+  if (position == 0 || position > wave_.count() + 1) filter_.reset(value);
+  while (wave_.count() < position) add(0);
+  const double wave = filter_.step(value);
+  power_ += (wave * wave - power_) / kPowerMemory;
+  add(power_ > 0 ? wave / std::sqrt(power_) : 0);
+  return blocks_alike_ >= kBlocksAlike;
+}
+
+/// The value is at most the root of `kPowerMemory`.
+void LoopWatch::add(double value) {
+  const std::int64_t now = wave_.count();
+  wave_.push(static_cast<std::int16_t>(value * kUnit));
+  if (now % kCompareEvery != 0 || std::cmp_less(now, kLongestLag)) return;
+  const float latest = wave_[now];
+  energy_ += latest * latest;
+  for (std::int64_t then = now - std::int64_t{kShortestLag}; float& misfit : misfits_) {
+    const float difference = latest - static_cast<float>(wave_[then--]);
+    misfit += difference * difference;
+  }
+  if ((now + kCompareEvery - std::int64_t{kLongestLag}) % kBlock == 0) close_block();
+}
+
+void LoopWatch::close_block() {
+  std::array<Dip, kRivalRank> best{};
+  Dip at_last_lag;
+  for (std::size_t lag = 1; lag + 1 < misfits_.size(); ++lag) {
+    const auto [before, at, after] =
+        std::array{misfits_[lag - 1], misfits_[lag], misfits_[lag + 1]};
+    if (at >= before || at > after) continue;
+    // The bottom of the parabola, since a loop's length is no whole number of samples.
+    const float bottom = at - (before - after) * (before - after) / (8 * (before + after - 2 * at));
+    Dip dip{lag, std::max(bottom, 0.0F) + kLeastMisfit * energy_};
+    if (lag + 1 >= lag_ && lag <= lag_ + 1) at_last_lag = dip;
+    for (Dip& kept : best) {
+      if (dip.misfit < kept.misfit) std::swap(dip, kept);
+    }
+  }
+  const float limit = std::isinf(best.back().misfit) ? 0 : kMostMisfitShare * best.back().misfit;
+  if (at_last_lag.misfit < limit) {
+    ++blocks_alike_;
+  } else {
+    blocks_alike_ = best.front().misfit < limit ? 1 : 0;
+    lag_ = best.front().lag;
+  }
+  std::ranges::fill(misfits_, 0.0F);
+  energy_ = 0;
+}
+
+void LoopWatch::reset() {
+  filter_.reset();
+  wave_.clear();
+  std::ranges::fill(misfits_, 0.0F);
+  origin_s_.reset();
+  sum_ = power_ = energy_ = 0;
+  summed_ = lag_ = 0;
+  blocks_alike_ = 0;
+}
+
+}  // namespace samepulse::session

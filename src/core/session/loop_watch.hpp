@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/signal/butterworth.hpp"
+#include "core/signal/history.hpp"
+
+namespace samepulse::session {
+
+/// Finds a recording of up to a minute that is played over and over. Such a loop repeats after some
+/// lag of 30 to 61 s. A steady heart is like itself after any whole number of beats, so the sign
+/// is one lag that keeps fitting far better than the rest.
+class LoopWatch {
+ public:
+  /// Of its input, which is 32 Hz or more.
+  explicit LoopWatch(double rate_hz);
+
+  /// Returns whether the signal is a loop. Holes are passed over.
+  bool push(double time_s, double value);
+  /// Starts over, and wipes the signal.
+  void reset();
+
+ private:
+  struct Dip {
+    std::size_t lag = 0;
+    float misfit = INFINITY;
+  };
+
+  void add(double value);
+  void close_block();
+
+  /// Input samples to each of its own.
+  std::size_t stride_;
+  double rate_hz_;
+  signal::BandPass filter_;
+  std::optional<double> origin_s_;
+  double sum_ = 0;
+  std::size_t summed_ = 0;
+  double power_ = 0;
+  /// At an even size, so that bursts of motion don't outweigh the beats. 0 in a hole.
+  signal::History<std::int16_t> wave_;
+  /// For each lag, the open block's sum of squared differences.
+  std::vector<float> misfits_;
+  float energy_ = 0;
+  std::size_t lag_ = 0;
+  int blocks_alike_ = 0;
+};
+
+}  // namespace samepulse::session
