@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "core/guard/standard_recogniser.hpp"
+#include "core/guard/cusum_detector.hpp"
 #include "pulseoblivion/templates.hpp"
 
 namespace samepulse::pulseoblivion {
@@ -25,10 +25,10 @@ class StandardTemplate final : public Template {
   void enrol(const Window& buffer) override {
     const auto embeddings = embeddings_of(buffer);
     const bool choosy = std::ranges::any_of(embeddings, [](const guard::Window& embedding) {
-      return embedding.quality >= guard::kLearnedQuality;
+      return embedding.quality >= guard::kGoodQuality;
     });
     for (const guard::Window& embedding : embeddings) {
-      if (choosy ? embedding.quality >= guard::kLearnedQuality : embedding.quality > 0)
+      if (choosy ? embedding.quality >= guard::kGoodQuality : embedding.quality > 0)
         template_.learn(embedding, seen_);
       ++seen_;
     }
@@ -51,10 +51,10 @@ class StandardTemplate final : public Template {
     seen_ += std::ssize(embeddings_of(window));
     // As in a session, the wait keeps the template from holding signal that the next embedding
     // shares.
-    for (; !waiting_.empty() && waiting_.front().probe.index < seen_ - guard::kQuarantineWindows;
+    for (; !waiting_.empty() && waiting_.front().probe.index < seen_ - 3;
          waiting_.pop_front()) {
       const auto& [probe, features] = waiting_.front();
-      if (probe.window.quality < guard::kLearnedQuality) continue;
+      if (probe.window.quality < guard::kGoodQuality) continue;
       template_.learn(probe.window, probe.index);
       template_.note_closeness(features[guard::kNearFew]);
     }

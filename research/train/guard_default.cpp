@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "core/guard/standard_recogniser.hpp"
+#include "core/guard/timeline.hpp"
 #include "io/input_error.hpp"
 #include "train/guard_features.hpp"
 #include "train/guard_noise.hpp"
@@ -13,13 +14,16 @@ namespace {
 
 using guard::Thresholds;
 
-constexpr std::size_t kEpochs = 120;
+constexpr std::size_t kEpochs = 110;
 constexpr std::size_t kStepsInEpoch = 100;
 constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;
 constexpr std::size_t kScorerSteps = 4000;
+constexpr std::size_t kChangeScorerSteps = 12'000;
+/// Locks are decided among the wearer's rarest stretches, so those weigh most.
+constexpr double kChangeLogOdds = 3;
 /// Fixed on people whom the encoder and the scorer had not seen.
-constexpr Thresholds kThresholds{.lock = 38, .regain = 3, .allowance = 1.5};
+constexpr Thresholds kThresholds{.lock = 150, .regain = 4, .allowance = 2.5};
 
 [[noreturn]] void refuse() {
   throw io::InputError(
@@ -47,6 +51,23 @@ models::Arrays fit_encoder(const WavePicker& picker, std::size_t steps, const st
   return network.export_arrays();
 }
 
+/// An encoder and its gate.
+struct Front {
+  models::Arrays arrays;
+  FittedScorer pulse_scorer;
+};
+
+Front fit_front(const WavePicker& picker, std::size_t steps, const std::string& label,
+                const TrainSettings& settings) {
+  models::Arrays arrays = fit_encoder(picker, steps, label, settings);
+  const models::ModelFile encoder(std::string(guard::kStandardKind), arrays);
+  FittedScorer scorer =
+      fit_scorer(guard::kPulseScorer, pulse_and_noise_pairs(picker, encoder.view(), settings),
+                 guard::Encoder(encoder.view()).summary().size(), kScorerSteps, settings.seed);
+  arrays.merge(scorer.arrays);
+  return {std::move(arrays), std::move(scorer)};
+}
+
 Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& waves,
               const People& allowed, const TrainSettings& settings) {
   std::vector<const Wave*> all;
@@ -65,20 +86,16 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   // An encoder tells the people whom it learned from apart too well. A scorer that saw those
   // embeddings would be too sure of itself, so it learns from a trial encoder's embeddings of other
   // people.
-  const models::ModelFile trial(
-      kind, fit_encoder(WavePicker(halves[1]), steps / 2, "Training a trial encoder", settings));
-  const auto rows = feature_pairs(WavePicker(halves[0]), trial.view(), settings);
+  Front trial = fit_front(WavePicker(halves[1]), steps / 2, "Training a trial encoder", settings);
+  const models::ModelFile trial_model(kind, std::move(trial.arrays));
+  const auto rows =
+      change_pairs(encode(WavePicker(halves[0]), trial_model.view(), settings), settings);
   if (rows.empty()) refuse();
-  FittedScorer scorer =
-      fit_scorer(guard::kWearerScorer, rows, guard::kFeatureCount, kScorerSteps, settings.seed);
+  FittedScorer scorer = fit_scorer(guard::kChangeScorer, rows, guard::kChangeFeatureCount,
+                                   kChangeScorerSteps, settings.seed, kChangeLogOdds);
 
-  models::Arrays arrays = fit_encoder(WavePicker(all), steps, "Training the encoder", settings);
-  const models::ModelFile encoder(kind, arrays);
-  FittedScorer pulse_scorer = fit_scorer(
-      guard::kPulseScorer, pulse_and_noise_pairs(WavePicker(all), encoder.view(), settings),
-      guard::Encoder(encoder.view()).summary().size(), kScorerSteps, settings.seed);
+  auto [arrays, pulse_scorer] = fit_front(WavePicker(all), steps, "Training the encoder", settings);
   arrays.merge(scorer.arrays);
-  arrays.merge(pulse_scorer.arrays);
   for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),
                                     std::pair(Thresholds::kRegainName, kThresholds.regain),
                                     std::pair(Thresholds::kAllowanceName, kThresholds.allowance)})
@@ -90,25 +107,25 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
       fmt::format(
           "The encoder has five 1-D convolutions, a weighted mean and two dense layers. It turns "
           "5.7 s of pulse at 32 Hz into an embedding of 32 values and a quality. It learned to "
-          "pick a "
-          "window's partner, from up to ten minutes away in the same recording, from among other "
-          "people's windows, and to give noise no quality: {} steps of {} pairs, AdamW at {} with "
-          "a cosine decay. Pairs were changed in speed, sensor response and polarity, and windows "
-          "got simulated noise and motion.\n\nTwo scorers of one hidden layer give log-likelihood "
-          "ratios. One weighs the wearer against a stranger, from {} features. It learned from {} "
-          "pairs of windows of half of the people, through a trial encoder that was trained on "
-          "the other half. The other weighs a pulse against noise. It learned from {} pairs of a "
-          "real pulse and of simulated noise or real signal with no pulse.",
-          steps, BatchMaker::kPairs, kLearningRate, std::size_t{guard::kFeatureCount},
+          "pick a window's partner, from up to 40 minutes away in the same recording, from among "
+          "other people's windows, and to give noise no quality: {} steps of {} pairs, AdamW at {} "
+          "with a cosine decay. Pairs were changed in speed, sensor response and polarity, and "
+          "windows got simulated noise and motion.\n\nTwo scorers of one hidden layer give "
+          "log-likelihood ratios. One weighs a stranger against the wearer, from {} features of a "
+          "change point. It learned from {} pairs of sessions of half of the people, joined at "
+          "random times, through a trial encoder that was trained on the other half. The other "
+          "weighs a pulse against noise. It learned from {} pairs of a real pulse and of simulated "
+          "noise or real signal with no pulse.",
+          steps, BatchMaker::kPairs, kLearningRate, std::size_t{guard::kChangeFeatureCount},
           scorer.evidence.size() / 2, pulse_scorer.evidence.size() / 2),
       fmt::format(
-          "It locks at summed evidence of {} against the wearer, who gets an allowance of up to {} "
-          "a window. After a hole it takes evidence of {} to regain trust. These are the "
-          "recipe's, fixed on people held out of the project's training sets. `samepulse "
+          "It locks at odds of {} to 1 for a stranger, and recognises the wearer with an allowance "
+          "of {}. After a take-off it takes odds of {} to 1 for the wearer to regain trust. These "
+          "are the recipe's, fixed on people held out of the project's training sets. `samepulse "
           "eval guard --calibrate` fits them to a sensor.",
           kThresholds.lock, kThresholds.allowance, kThresholds.regain),
       fmt::format("On their training pairs, the scorers' cross-entropies are {:.2f} bits for the "
-                  "wearer and {:.2f} for the pulse, where a guess scores 1.",
+                  "change and {:.2f} for the pulse, where a guess scores 1.",
                   scorer.loss_bits, pulse_scorer.loss_bits)};
 }
 

@@ -1,126 +1,198 @@
 #include "train/guard_features.hpp"
 
 #include <cmath>
+#include <numeric>
 
-#include "core/guard/standard_recogniser.hpp"
+#include "core/guard/encoder.hpp"
+#include "core/guard/pulse_gate.hpp"
+#include "core/guard/timeline.hpp"
 
 namespace samepulse::lab {
 namespace {
 
 using guard::Window;
-using Windows = std::vector<Window>;
+using Windows = std::span<const Window>;
 
-constexpr double kPairs = 200'000;
-constexpr double kMostPairsOfWindow = 8;
-/// The youngest window that the template may not have learned, and the oldest that is tried.
-constexpr auto kLeastAge = static_cast<std::size_t>(guard::kQuarantineWindows + 1);
-constexpr double kMostAge = 90;
-/// Some of the wearer's windows come from anywhere later, which stands for a change of posture.
-constexpr double kJumpShare = 0.1;
-/// Sessions start afresh this often, so that young templates are met too.
-constexpr double kRestartChance = 1.0 / 400;
-constexpr double kAfterHoleShare = 0.1;
-/// A little under what the gate lets through.
-constexpr float kLeastQuality = 0.12F;
-constexpr std::size_t kStrangerTries = 20;
+constexpr double kSessions = 50'000;
+constexpr double kMostSessionsOfWindow = 1;
+/// In windows. Each session is sampled at probes that grow by this factor, on average.
+constexpr double kLongestPast = 1200;
+constexpr std::size_t kLongestProbe = 300;
+constexpr double kProbeGrowth = 1.7;
+/// Sessions that began lately, and not with the recording.
+constexpr double kYoungShare = 0.25;
+/// Sessions with a break at the join, and its most windows.
+constexpr double kBreakShare = 0.15;
+constexpr double kLongestBreak = 40;
+/// Pairs whose reference ends long before the join, as in the test for a slow drift.
+constexpr double kDriftShare = 0.1;
+/// Wearers who go on from anywhere later, so that a sudden change alone doesn't show a stranger.
+constexpr double kJumpShare = 0.03;
+/// Strangers who are the likest of several. Patients differ more than healthy people do.
+constexpr double kLookalikeShare = 0.5;
+constexpr std::size_t kLookalikeTries = 8;
+/// Strangers who also gave up to a third of the first windows, and must not pass for that.
+constexpr double kIntruderShare = 0.15;
+constexpr std::size_t kIntrudedWindows = 24;
 
-Windows encode(const Wave& wave, const nn::Model& model) {
-  guard::Encoder encoder(model);
-  Windows windows;
-  for (const double value : wave.raw) {
-    if (const auto window = encoder.push(value)) windows.push_back(*window);
+guard::Embedding direction_of(Windows windows) {
+  guard::Embedding sum{};
+  for (const Window& window : windows) {
+    for (std::size_t i = 0; i < sum.size(); ++i)
+      sum[i] += window.quality * window.quality * window.embedding[i];
   }
-  return windows;
+  const float length = std::sqrt(std::inner_product(sum.begin(), sum.end(), sum.begin(), 1e-9F));
+  for (float& value : sum) value /= length;
+  return sum;
 }
 
-guard::Probe probe_at(const Windows& windows, std::size_t at, std::size_t blended,
-                      std::size_t index) {
-  guard::Probe probe{windows[at], {}, static_cast<std::int64_t>(index)};
-  for (std::size_t back = 0; back < blended && back <= at; ++back)
-    blend(windows[at - back], probe.smooth);
-  return probe;
-}
+struct Stranger {
+  Windows windows;
+  guard::Embedding direction;
+};
 
-/// Follows one wearer with a template that learns all of their clear windows.
+/// One way in which a session goes on after the join.
+struct Future {
+  guard::Timeline timeline;
+  Windows windows;
+  std::int64_t index = 0;
+
+  /// Returns whether there was another window with a pulse.
+  bool step() {
+    while (!windows.empty()) {
+      const Window& window = windows.front();
+      windows = windows.subspan(1);
+      timeline.add(window, index++);
+      if (window.quality > 0) return true;
+    }
+    return false;
+  }
+};
+
+/// Plays sessions of one wearer.
 class Rehearsal {
  public:
-  Rehearsal(const Windows& own, std::vector<const Windows*> strangers, sim::Draws draws)
-      : own_(own), strangers_(std::move(strangers)), draws_(draws) {}
+  Rehearsal(Windows own, std::vector<Stranger> strangers, sim::Draws draws)
+      : own_(own), direction_(direction_of(own)), strangers_(std::move(strangers)), draws_(draws) {}
 
-  std::vector<float> run(double pairs_of_window) {
-    std::vector<std::optional<float>> closeness(own_.size());
-    double owed = 0;
-    for (std::size_t now = 0; now + kLeastAge < own_.size(); ++now) {
-      if (draws_.chance(kRestartChance)) template_.wipe();
-      if (own_[now].quality >= guard::kLearnedQuality) {
-        template_.learn(own_[now], static_cast<std::int64_t>(now));
-        if (closeness[now]) template_.note_closeness(*closeness[now]);
-      }
-      if (template_.size() < guard::kEnrolledWindows) continue;
-      const std::size_t next = now + kLeastAge;
-      closeness[next] = template_.compare(probe_at(own_, next, 1, next))[guard::kNearFew];
-      for (owed += pairs_of_window; owed >= 1; owed -= 1) add_pair(now);
-    }
+  std::vector<float> run(double sessions) {
+    for (double owed = sessions + draws_.uniform(); owed >= 1; owed -= 1) play();
     return std::move(rows_);
   }
 
  private:
-  void add_pair(std::size_t now) {
-    const auto age =
-        static_cast<std::size_t>(kLeastAge * std::pow(kMostAge / kLeastAge, draws_.uniform()));
-    const std::size_t first = now + kLeastAge;
-    const std::size_t at =
-        draws_.chance(kJumpShare) ? first + draws_.below(own_.size() - first) : now + age;
-    if (at >= own_.size() || own_[at].quality < kLeastQuality) return;
-    const std::size_t blended = draws_.chance(kAfterHoleShare)
-                                    ? 1 + draws_.below(guard::kSmoothWindows)
-                                    : guard::kSmoothWindows;
-    const Windows& stranger = *strangers_[draws_.below(strangers_.size())];
-    for (std::size_t tries = 0; tries < kStrangerTries; ++tries) {
-      const std::size_t place = draws_.below(stranger.size());
-      const float quality = stranger[place].quality;
-      const double leeway = 0.05 + 0.04 * static_cast<double>(tries);
-      if (quality < kLeastQuality || std::abs(quality - own_[at].quality) > leeway) continue;
-      add_row(probe_at(own_, at, blended, now + age));
-      add_row(probe_at(stranger, place, blended, now + age));
-      return;
+  /// From 1 up to `most`, and as likely to be tens as hundreds.
+  std::size_t any_length(double most) {
+    return static_cast<std::size_t>(std::pow(most, draws_.uniform()));
+  }
+
+  Windows pick_stranger() {
+    Windows best;
+    float highest = -2;
+    for (std::size_t left = draws_.chance(kLookalikeShare) ? kLookalikeTries : 1; left-- > 0;) {
+      const auto& [windows, direction] = strangers_[draws_.below(strangers_.size())];
+      const float cosine =
+          std::inner_product(direction.begin(), direction.end(), direction_.begin(), 0.0F);
+      if (cosine > highest) best = windows;
+      highest = std::max(highest, cosine);
+    }
+    return best;
+  }
+
+  guard::Timeline remember(Windows past, Windows stranger) {
+    const std::size_t enrolment = std::min(past.size(), kIntrudedWindows);
+    const std::size_t planted = draws_.chance(kIntruderShare) ? draws_.below(enrolment / 3 + 1) : 0;
+    const std::size_t first = draws_.below(enrolment - planted + 1);
+    const std::size_t source = draws_.below(stranger.size());
+    guard::Timeline timeline;
+    for (std::size_t i = 0; i < past.size(); ++i) {
+      const bool intruded = i >= first && i < first + planted;
+      const Window& window = intruded ? stranger[(source + i) % stranger.size()] : past[i];
+      timeline.add(window, static_cast<std::int64_t>(i));
+    }
+    return timeline;
+  }
+
+  void play() {
+    const std::size_t join = 1 + draws_.below(own_.size() - 1);
+    const double most = std::min(static_cast<double>(join), kLongestPast);
+    const std::size_t past = draws_.chance(kYoungShare) ? any_length(most) : static_cast<std::size_t>(most);
+    const Windows stranger = pick_stranger();
+    guard::Timeline timeline = remember(own_.subspan(join - past, past), stranger);
+    const std::size_t lost = draws_.chance(kBreakShare) ? 2 + any_length(kLongestBreak) : 0;
+    if (timeline.blocks() == 0 || join + lost >= own_.size()) return;
+    if (lost > 0) timeline.cut();
+
+    Windows later = own_.subspan(join + lost);
+    if (draws_.chance(kJumpShare)) later = later.subspan(draws_.below(later.size()));
+    const auto index = static_cast<std::int64_t>(past + lost);
+    std::array futures{Future{timeline, stranger.subspan(draws_.below(stranger.size())), index},
+                       Future{timeline, later, index}};
+    double due = draws_.uniform(1, kProbeGrowth + 1);
+    for (std::size_t length = 1; length <= kLongestProbe; ++length) {
+      if (!futures[0].step() || !futures[1].step()) return;
+      if (static_cast<double>(length + 1) <= due) continue;
+      due = 1 + due * draws_.uniform(1, 2 * kProbeGrowth - 1);
+      guard::ChangePoint point = guard::ChangePoint::at(index);
+      if (draws_.chance(kDriftShare))
+        point.before = static_cast<std::int64_t>(1 + draws_.below(past));
+      add_pair(futures, point);
     }
   }
 
-  void add_row(const guard::Probe& probe) {
-    const guard::Features features = template_.compare(probe);
-    rows_.insert(rows_.end(), features.begin(), features.end());
+  void add_pair(const std::array<Future, 2>& futures, guard::ChangePoint point) {
+    std::array<guard::ChangeFeatures, 2> pair{};
+    if (!futures[0].timeline.compare(point, pair[0]) ||
+        !futures[1].timeline.compare(point, pair[1]))
+      return;
+    for (const auto& features : pair) rows_.insert(rows_.end(), features.begin(), features.end());
   }
 
-  const Windows& own_;
-  std::vector<const Windows*> strangers_;
+  Windows own_;
+  guard::Embedding direction_;
+  std::vector<Stranger> strangers_;
   sim::Draws draws_;
-  guard::Template template_;
   std::vector<float> rows_;
 };
 
 }  // namespace
 
-std::vector<float> feature_pairs(const WavePicker& picker, const nn::Model& encoder,
-                                 const TrainSettings& settings) {
-  const auto& waves = picker.waves();
-  std::vector<Windows> windows(waves.size());
-  eval::parallel_for(
-      waves.size(), [&](std::size_t i) { windows[i] = encode(*waves[i], encoder); },
-      settings.progress, "Encoding");
+std::vector<Encoded> encode(const WavePicker& picker, const nn::Model& model,
+                            const TrainSettings& settings) {
+  std::vector<Encoded> encoded(picker.waves().size());
+  const auto encode_one = [&](std::size_t i) {
+    const Wave& wave = *picker.waves()[i];
+    encoded[i] = {wave.origin, picker.share(i), {}};
+    guard::Encoder encoder(model);
+    guard::PulseGate gate(model, encoder.summary().size());
+    for (const double value : wave.raw) {
+      auto window = encoder.push(value);
+      if (!window) continue;
+      if (!gate.passes(encoder.summary(), window->quality)) window->quality = 0;
+      encoded[i].windows.push_back(*window);
+    }
+  };
+  eval::parallel_for(encoded.size(), encode_one, settings.progress, "Encoding");
+  return encoded;
+}
+
+std::vector<float> change_pairs(const std::vector<Encoded>& waves, const TrainSettings& settings) {
+  std::vector<Stranger> everyone;
+  everyone.reserve(waves.size());
+  for (const Encoded& wave : waves) everyone.push_back({wave.windows, direction_of(wave.windows)});
 
   std::vector<std::vector<float>> rows(waves.size());
   const auto rehearse = [&](std::size_t i) {
-    std::vector<const Windows*> strangers;
+    std::vector<Stranger> strangers;
     for (std::size_t other = 0; other < waves.size(); ++other) {
-      if (waves[other]->origin.manifest == waves[i]->origin.manifest &&
-          waves[other]->origin.person != waves[i]->origin.person)
-        strangers.push_back(&windows[other]);
+      if (waves[other].origin.manifest == waves[i].origin.manifest &&
+          waves[other].origin.person != waves[i].origin.person)
+        strangers.push_back(everyone[other]);
     }
     if (strangers.empty()) return;
-    const double pairs = kPairs * picker.share(i) / static_cast<double>(windows[i].size());
-    rows[i] = Rehearsal(windows[i], std::move(strangers), {settings.seed, i + 1})
-                  .run(std::min(pairs, kMostPairsOfWindow));
+    const double most = kMostSessionsOfWindow * static_cast<double>(waves[i].windows.size());
+    rows[i] = Rehearsal(waves[i].windows, std::move(strangers), {settings.seed, i + 1})
+                  .run(std::min(kSessions * waves[i].share, most));
   };
   eval::parallel_for(waves.size(), rehearse, settings.progress, "Rehearsing sessions");
   std::vector<float> all;

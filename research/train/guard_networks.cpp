@@ -187,7 +187,7 @@ models::Arrays EncoderNetwork::export_arrays() const {
 }
 
 FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, std::size_t width,
-                        std::size_t steps, std::uint64_t seed) {
+                        std::size_t steps, std::uint64_t seed, double log_odds) {
   start(seed);
   const auto features = static_cast<std::int64_t>(width);
   const Tensor raw = to_rows(rows, width);
@@ -198,8 +198,9 @@ FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, st
   torch::nn::Linear output(kScorerUnits, 1);
   const auto evidence = [&](const Tensor& some) { return output(hidden(some).relu()).squeeze(2); };
   const Tensor against = torch::tensor({-1.0F, 1.0F});
+  const Tensor weights = torch::tensor({1.0F, static_cast<float>(std::exp(log_odds))});
   const auto loss = [&](const Tensor& some) {
-    return torch::softplus(evidence(some) * against).mean();
+    return (torch::softplus((evidence(some) - log_odds) * against) * weights).mean();
   };
 
   torch::optim::AdamW optimiser(
@@ -215,8 +216,10 @@ FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, st
   }
 
   const torch::NoGradGuard no_gradients;
-  FittedScorer fitted{
-      {}, loss(pairs).item<double>() / std::numbers::ln2, to_array(evidence(pairs)).values};
+  const Tensor ratios = evidence(pairs);
+  FittedScorer fitted{{},
+                      torch::softplus(ratios * against).mean().item<double>() / std::numbers::ln2,
+                      to_array(ratios).values};
   const Tensor weight = hidden->weight / spread;
   store(fitted.arrays, name + ".hidden", weight, hidden->bias - weight.mv(mean));
   store(fitted.arrays, name + ".output", output->weight, output->bias);

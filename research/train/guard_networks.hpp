@@ -48,8 +48,9 @@ struct FittedScorer {
 };
 
 /// Fits the network that `guard::Scorer` runs under this name. Rows of `width` values come in
-/// pairs: one for each explanation.
+/// pairs: one for each explanation. The second is taken to be likelier beforehand by `log_odds`,
+/// which makes the fit best where the ratio is about that.
 FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, std::size_t width,
-                        std::size_t steps, std::uint64_t seed);
+                        std::size_t steps, std::uint64_t seed, double log_odds = 0);
 
 }  // namespace samepulse::lab

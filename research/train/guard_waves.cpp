@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "core/guard/encoder.hpp"
 #include "core/signal/pulse_stream.hpp"
@@ -16,7 +17,10 @@ using guard::GainControl;
 
 constexpr double kRateHz = Encoder::kRateHz;
 constexpr double kShortestWaveS = 40;
-constexpr double kFarthestPairS = 600;
+/// The farthest that a pair lies apart. The far ones span more changes of posture.
+constexpr double kNearPairS = 600;
+constexpr double kFarPairS = 2400;
+constexpr double kFarShare = 0.3;
 constexpr std::size_t kClipSamples = kWindowSamples + GainControl::kSpan;
 /// Natural logarithms of the speed: the most for a person, and the deviation for a window.
 constexpr double kSpeedRange = 0.2;
@@ -102,12 +106,18 @@ std::vector<Wave> read_waves(const eval::GuardRecording& recording) {
 
 WavePicker::WavePicker(std::vector<const Wave*> waves) : waves_(std::move(waves)) {
   std::map<std::size_t, double> samples;
-  for (const Wave* wave : waves_)
+  std::map<std::size_t, std::set<std::size_t>> people;
+  for (const Wave* wave : waves_) {
     samples[wave->origin.manifest] += static_cast<double>(wave->raw.size());
+    people[wave->origin.manifest].insert(wave->origin.person);
+  }
   cumulative_.push_back(0);
   for (const Wave* wave : waves_) {
-    cumulative_.push_back(cumulative_.back() + static_cast<double>(wave->raw.size()) /
-                                                   std::sqrt(samples[wave->origin.manifest]));
+    const double all = samples[wave->origin.manifest];
+    const double weight =
+        std::cbrt(all * static_cast<double>(people[wave->origin.manifest].size()));
+    cumulative_.push_back(cumulative_.back() +
+                          weight * static_cast<double>(wave->raw.size()) / all);
   }
 }
 
@@ -146,7 +156,7 @@ EncoderBatch BatchMaker::next() {
                             static_cast<float>(pole)};
     const double last = static_cast<double>(wave.filtered.size()) - kClipReach;
     const double first = draws_.uniform(1, last);
-    const double reach = kFarthestPairS * kRateHz;
+    const double reach = (draws_.chance(kFarShare) ? kFarPairS : kNearPairS) * kRateHz;
     const double second =
         draws_.uniform(std::max(1.0, first - reach), std::min(last, first + reach));
     append_gain_controlled(window_of(wave, first, disguise), batch.windows);

@@ -17,8 +17,8 @@ struct Wave {
 /// A recording's stretches of 40 s or more.
 std::vector<Wave> read_waves(const eval::GuardRecording& recording);
 
-/// Draws waves so that a small data set still counts: each manifest by the root of its hours, and
-/// each of its waves by its length.
+/// Draws waves so that a small data set still counts: each manifest by the cube root of its hours
+/// times its people, and each of its waves by its length.
 class WavePicker {
  public:
   explicit WavePicker(std::vector<const Wave*> waves);
@@ -33,7 +33,7 @@ class WavePicker {
   std::vector<double> cumulative_;
 };
 
-/// Pairs of windows from one wave, up to ten minutes apart. Both get the same change of speed,
+/// Pairs of windows from one wave, up to 40 minutes apart. Both get the same change of speed,
 /// sensor response and polarity, which makes a new person. Each gets noise and motion of its own.
 class BatchMaker {
  public:

@@ -1,8 +1,6 @@
 #include "core/guard/evidence.hpp"
 
 #include <algorithm>
-#include <stdexcept>
-#include <string>
 
 namespace samepulse::guard {
 namespace {
@@ -21,31 +19,15 @@ constexpr double kQualityPenalty = 8;
 constexpr double kPenaltyAfterHole = 2;
 constexpr double kSupportMemory = 0.8;
 constexpr double kSupportNeeded = 2.5;
-/// Shares of the lock's threshold: doubt above one, and no recognition above the other.
-constexpr double kSuspectShare = 0.5;
+/// The share of the lock's threshold above which there is no recognition.
 constexpr double kClearedShare = 0.25;
 constexpr double kSureBelow = 1;
-/// Scales the thresholds, for each level of security.
-constexpr std::array kPatience{1.6, 1.0, 0.6};
 
 double capped(double log_ratio) {
   return std::clamp(log_ratio, -kMostAgainst, kMostFor);
 }
 
-double read(const nn::Model& model, std::string_view name, double lowest, double highest) {
-  const double value = model.scalar(name);
-  if (value >= lowest && value <= highest) return value;
-  throw std::invalid_argument("the model's '" + std::string(name) + "' is out of range");
-}
-
 }  // namespace
-
-Thresholds Thresholds::of(const nn::Model& model, match::Security security) {
-  const double patience = kPatience[static_cast<std::size_t>(security)];
-  return {read(model, kLockName, kLowest, kHighest) * patience,
-          read(model, kRegainName, kLowest, kHighestRegain) / patience,
-          read(model, kAllowanceName, 0, kMostFor)};
-}
 
 Finding Evidence::add(double log_ratio, double quality, double usual_quality) {
   const double allowance = thresholds_.allowance * std::min(quality / kClearQuality, 1.0) *
@@ -58,7 +40,7 @@ Finding Evidence::add(double log_ratio, double quality, double usual_quality) {
                          : kSupportMemory * support_ + step;
 
   if (against_ > thresholds_.lock) return Finding::stranger;
-  if (against_ > kSuspectShare * thresholds_.lock) return Finding::suspect;
+  if (against_ > kDoubtSuspicion * thresholds_.lock) return Finding::suspect;
   const double needed = after_hole_ ? thresholds_.regain : kSupportNeeded;
   const bool recognised =
       step > 0 && support_ >= needed && against_ <= kClearedShare * thresholds_.lock;
@@ -77,8 +59,9 @@ void Evidence::hole() {
   after_hole_ = true;
 }
 
-void Evidence::lower_to(double share_of_lock) {
-  against_ = std::min(against_, share_of_lock * thresholds_.lock);
+void Evidence::confirm(double most_share_of_lock) {
+  against_ = std::min(against_, most_share_of_lock * thresholds_.lock);
+  after_hole_ = false;
 }
 
 bool Evidence::sure() const {

@@ -17,6 +17,9 @@ enum class Finding {
   stranger,
 };
 
+/// The `Recogniser::suspicion` above which it finds `Finding::suspect`.
+inline constexpr double kDoubtSuspicion = 0.5;
+
 /// Why a stretch of pulse ended, from the least to the most likely to hide a change of wearer.
 enum class Break {
   /// The sensor paused its light as it had declared, and showed no sign of leaving the skin.
@@ -50,6 +53,8 @@ class Recogniser {
   [[nodiscard]] virtual double finding_age_s() const { return 0; }
   /// Whether it refuses noise by itself, and so may be given signal that nobody has checked.
   [[nodiscard]] virtual bool refuses_noise() const { return false; }
+  /// Whether it notices a change of wearer while enrolling, and so may enrol across a dropout.
+  [[nodiscard]] virtual bool checks_its_enrolment() const { return false; }
   /// Whether it has found no pulse in its latest signal.
   [[nodiscard]] virtual bool lacks_pulse() const { return false; }
   /// The evidence of another wearer that has gathered, from 0 to 1, where it locks.

@@ -4,9 +4,11 @@
 
 namespace samepulse::guard {
 
-/// The model's two scorers: a pulse or noise, from the encoder's summary; and the wearer or a
-/// stranger, from the template's features.
+/// A model's scorers. The first weighs a pulse against noise, from the encoder's summary. A model
+/// has one of the others: a stranger against the wearer, from a change point's features, or the
+/// wearer against a stranger, from one window's.
 inline constexpr auto kPulseScorer = "pulse";
+inline constexpr auto kChangeScorer = "change";
 inline constexpr auto kWearerScorer = "wearer";
 
 /// A network of one hidden layer that weighs two explanations of its input. The model must outlive

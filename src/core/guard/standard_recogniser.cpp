@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "core/guard/change_detector.hpp"
+#include "core/guard/cusum_detector.hpp"
+
 namespace samepulse::guard {
 namespace {
 
-/// Once a doubt has cleared, the template learns from this far back in it.
-constexpr std::int64_t kKeptWindows = 32;
 /// So many of the enrolled windows must pass the pulse check too.
 constexpr std::size_t kCheckedWindows = 3;
 constexpr auto kCheckedSamples = static_cast<std::size_t>(6.5 * Encoder::kRateHz);
@@ -14,18 +15,24 @@ constexpr std::size_t kRecentSamples = signal::Liveness::kPiece;
 /// What is left of the mean liveness after each window.
 constexpr double kLivenessMemory = 0.6;
 constexpr double kLively = 1.9;
-constexpr float kLeastLearnedEvidence = -2.5F;
 /// Enrolment waits this many windows for good ones, and then takes any that hold a pulse.
-constexpr std::int64_t kChoosyWindows = 30;
+constexpr std::size_t kChoosyWindows = 30;
+/// The size follows a weakening pulse quickly, or that would be taken for a flat line.
+constexpr double kShrinkStep = 0.25;
+constexpr double kGrowthStep = 0.02;
+
+std::unique_ptr<Detector> make_detector(const nn::Model& model, Thresholds thresholds) {
+  if (model.find(std::string(kWearerScorer) + ".hidden.weight") != nullptr)
+    return std::make_unique<CusumDetector>(model, thresholds);
+  return std::make_unique<ChangeDetector>(model, thresholds);
+}
 
 }  // namespace
 
 StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresholds)
     : encoder_(model),
       gate_(model, encoder_.summary().size()),
-      wearer_scorer_(model, kWearerScorer, kFeatureCount),
-      evidence_(thresholds),
-      seen_(kKeptWindows),
+      detector_(make_detector(model, thresholds)),
       check_(Encoder::kRateHz, kRecentSamples / Encoder::kRateHz),
       recent_(kRecentSamples),
       checked_samples_(kRecentSamples) {}
@@ -38,12 +45,12 @@ Finding StandardRecogniser::push(double value) {
   if (lacks_pulse_) liveness_ = std::min(liveness_, signal::Liveness::kAlive);
   lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive();
   if (lacks_pulse_) window->quality = 0;
-  reading_ = {window->quality};
-  return is_enrolled() ? verify(*window) : enrol(*window);
-}
-
-bool StandardRecogniser::is_enrolled() const {
-  return template_.size() >= kEnrolledWindows && checked_ >= kCheckedWindows;
+  const Finding finding = enrolled_ ? detector_->verify(*window) : enrol(*window);
+  if (finding == Finding::wearer && window->quality >= kGoodQuality) follow_size(*window);
+  if (finding == Finding::wearer || finding == Finding::enrolled) pulse_size_ = std::exp(log_size_);
+  reading_ = {window->quality, detector_->score()};
+  ++windows_;
+  return finding;
 }
 
 /// Fewer, early in a stretch.
@@ -61,89 +68,55 @@ bool StandardRecogniser::looks_like_pulse() {
 /// The mean rides out the odd window in which noise hides a heart, or passes for one.
 bool StandardRecogniser::is_alive() {
   // Neighbours share three quarters of their signal, so a lively pulse is asked every other time.
-  if (liveness_ > kLively && seen_.count() % 2 == 0) return true;
+  if (liveness_ > kLively && windows_ % 2 == 0) return true;
   liveness_ = std::lerp(check_.liveness(latest(kRecentSamples)), liveness_, kLivenessMemory);
   if (liveness_ >= signal::Liveness::kAlive) return true;
-  // The windows in quarantine may hold the machine's first seconds.
-  unlearned_ = seen_.count();
+  detector_->distrust_latest();
   return false;
 }
 
-Finding StandardRecogniser::enrol(const Window& window) {
-  const bool choosy = seen_.count() < kChoosyWindows;
-  if (choosy ? window.quality >= kLearnedQuality : window.quality > 0) {
-    template_.learn(window, seen_.count());
+Finding StandardRecogniser::enrol(Window window) {
+  if (windows_ < kChoosyWindows && window.quality < kGoodQuality) window.quality = 0;
+  if (window.quality > 0) {
+    follow_size(window);
     if (looks_like_pulse()) ++checked_;
   }
-  seen_.push({window});
-  if (!is_enrolled()) return Finding::nothing;
-  pulse_size_ = template_.pulse_size();
-  return Finding::enrolled;
+  const Finding finding = detector_->enrol(window);
+  if (finding == Finding::stranger) return finding;
+  enrolled_ =
+      finding == Finding::wearer && learned_ >= kEnrolledWindows && checked_ >= kCheckedWindows;
+  return enrolled_ ? Finding::enrolled : Finding::nothing;
 }
 
-Finding StandardRecogniser::verify(const Window& window) {
-  if (window.quality == 0) {
-    seen_.push({window});
-    evidence_.pass();
-    return Finding::nothing;
-  }
-  Probe probe{window, {}, seen_.count()};
-  blend(window, probe.smooth);
-  const auto first = std::max(stretch_start_, probe.index + 1 - std::int64_t{kSmoothWindows});
-  for (std::int64_t i = first; i < probe.index; ++i) blend(seen_[i].window, probe.smooth);
-
-  const Features features = template_.compare(probe);
-  const float log_ratio = wearer_scorer_.evidence(features);
-  reading_.score = log_ratio;
-  seen_.push({window, features[kNearFew],
-              window.quality >= kLearnedQuality && log_ratio > kLeastLearnedEvidence});
-  const Finding finding = evidence_.add(log_ratio, window.quality, features[kUsualQuality]);
-  if (finding == Finding::wearer && evidence_.sure()) learn_cleared();
-  return finding;
+void StandardRecogniser::follow_size(const Window& window) {
+  const double growth = std::log(window.size) - log_size_;
+  const double step = growth < 0 ? kShrinkStep : kGrowthStep;
+  log_size_ += std::max(step, 1 / static_cast<double>(++learned_)) * growth;
 }
 
-void StandardRecogniser::learn_cleared() {
-  unlearned_ = std::max(unlearned_, seen_.count() - kKeptWindows);
-  for (; unlearned_ < seen_.count() - kQuarantineWindows; ++unlearned_) {
-    const Seen seen = seen_[unlearned_];
-    if (!seen.worth_learning) continue;
-    template_.learn(seen.window, unlearned_);
-    template_.note_closeness(seen.closeness);
-  }
-  pulse_size_ = template_.pulse_size();
-}
-
-void StandardRecogniser::interrupt(Break /*cause*/) {
+void StandardRecogniser::interrupt(Break cause) {
   reading_ = {};
   encoder_.reset();
-  gate_.reset();
-  evidence_.hole();
+  // A faint pulse takes longer to pass the gate than a burst lasts.
+  if (cause == Break::take_off) gate_.reset();
+  detector_->interrupt(cause);
   recent_.clear();
   lacks_pulse_ = true;
-  stretch_start_ = unlearned_ = seen_.count();
 }
 
 void StandardRecogniser::confirm(double most_suspicion) {
-  evidence_.lower_to(most_suspicion);
-  if (is_enrolled() && evidence_.sure()) learn_cleared();
+  if (enrolled_) detector_->confirm(most_suspicion);
 }
 
 void StandardRecogniser::forget() {
-  reading_ = {};
-  encoder_.reset();
-  gate_.reset();
-  wearer_scorer_.wipe();
+  interrupt(Break::take_off);
+  detector_->forget();
   check_.wipe();
-  checked_ = 0;
-  liveness_ = signal::Liveness::kAlive;
-  recent_.clear();
   std::ranges::fill(checked_samples_, 0);
-  template_.wipe();
-  evidence_.reset();
-  seen_.clear();
-  stretch_start_ = unlearned_ = 0;
-  pulse_size_ = 0;
-  lacks_pulse_ = true;
+  windows_ = learned_ = checked_ = 0;
+  enrolled_ = false;
+  liveness_ = signal::Liveness::kAlive;
+  log_size_ = pulse_size_ = 0;
 }
 
 }  // namespace samepulse::guard

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
+
+#include "core/guard/detector.hpp"
 #include "core/guard/encoder.hpp"
-#include "core/guard/evidence.hpp"
 #include "core/guard/pulse_gate.hpp"
-#include "core/guard/template.hpp"
+#include "core/guard/thresholds.hpp"
 #include "core/signal/history.hpp"
 #include "core/signal/pulse_check.hpp"
 
@@ -11,15 +13,8 @@ namespace samepulse::guard {
 
 inline constexpr std::string_view kStandardKind = "guard-default";
 
-/// The least quality of a window that the template learns.
-inline constexpr float kLearnedQuality = 0.22F;
-
-inline constexpr std::size_t kEnrolledWindows = 10;
-/// The template learns a window only if the wearer is surely still there this many windows later.
-inline constexpr std::int64_t kQuarantineWindows = 3;
-
-/// The default method. It compares each window with a template of the wearer's own, and sums the
-/// evidence. The model must outlive it.
+/// The default method. It turns the pulse into windows, and gives those that hold a living pulse to
+/// the detector that the model was made for. The model must outlive it.
 class StandardRecogniser final : public Recogniser {
  public:
   StandardRecogniser(const nn::Model& model, Thresholds thresholds);
@@ -29,7 +24,8 @@ class StandardRecogniser final : public Recogniser {
   [[nodiscard]] double finding_age_s() const override { return encoder_.window_age_s(); }
   [[nodiscard]] bool refuses_noise() const override { return true; }
   [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
-  [[nodiscard]] double suspicion() const override { return evidence_.share_of_lock(); }
+  [[nodiscard]] double suspicion() const override { return detector_->suspicion(); }
+  [[nodiscard]] bool checks_its_enrolment() const override { return detector_->checks_its_enrolment(); }
   [[nodiscard]] Reading reading() const override { return reading_; }
   Finding push(double value) override;
   void interrupt(Break cause) override;
@@ -37,37 +33,29 @@ class StandardRecogniser final : public Recogniser {
   void forget() override;
 
  private:
-  struct Seen {
-    Window window;
-    float closeness = 0;
-    bool worth_learning = false;
-  };
-
-  [[nodiscard]] bool is_enrolled() const;
   bool looks_like_pulse();
   bool is_alive();
   signal::Values latest(std::size_t count);
-  Finding enrol(const Window& window);
-  Finding verify(const Window& window);
-  void learn_cleared();
+  Finding enrol(Window window);
+  void follow_size(const Window& window);
 
   Encoder encoder_;
   PulseGate gate_;
-  Scorer wearer_scorer_;
-  Template template_;
-  Evidence evidence_;
-  signal::History<Seen> seen_;
+  std::unique_ptr<Detector> detector_;
   /// The last few seconds, for checks that owe nothing to training.
   signal::PulseCheck check_;
   signal::History<double> recent_;
   std::vector<double> checked_samples_;
+  /// Counts of the session's windows: all, the wearer's good ones, and those that passed the check.
+  std::size_t windows_ = 0;
+  std::size_t learned_ = 0;
   std::size_t checked_ = 0;
+  bool enrolled_ = false;
   /// The running mean of the liveness score.
   double liveness_ = signal::Liveness::kAlive;
-  /// Positions in `seen_`: the first of this stretch, and the first that may still be learned.
-  std::int64_t stretch_start_ = 0;
-  std::int64_t unlearned_ = 0;
   Reading reading_;
+  /// The logarithm of the low end of the pulse's RMS.
+  double log_size_ = 0;
   double pulse_size_ = 0;
   bool lacks_pulse_ = true;
 };

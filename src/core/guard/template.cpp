@@ -13,17 +13,11 @@ constexpr std::size_t kFew = 6;
 /// What is left of a mean after each window: memories of about 16 s and 100 s.
 constexpr float kLatestMemory = 0.88F;
 constexpr float kUsualMemory = 0.98F;
-/// The size follows a weakening pulse quickly, or that would be taken for a flat line.
-constexpr float kShrinkStep = 0.25F;
 /// Steps through the places that aren't anchors in a scattered order, and reaches them all.
 constexpr std::size_t kScatter = 151;
 
 Eigen::Map<const Vector> vector(const Embedding& embedding) {
   return Eigen::Map<const Vector>(embedding.data());
-}
-
-float closeness(float cosine) {
-  return -std::log(std::max(1 - cosine, 0.0F) + 0.02F);
 }
 
 /// The highest cosine, and the mean of the highest few.
@@ -50,10 +44,6 @@ void blend(const Window& window, Embedding& smooth) {
 
 Template::Template() {
   embeddings_.reserve(kCapacity);
-}
-
-double Template::pulse_size() const {
-  return embeddings_.empty() ? 0 : std::exp(habits_.log_size);
 }
 
 Features Template::compare(const Probe& probe) const {
@@ -93,8 +83,6 @@ void Template::learn(const Window& window, std::int64_t index) {
       window.quality * window.quality * vector(window.embedding);
   const float step = std::max(1 / static_cast<float>(learned), 1 - kUsualMemory);
   habits_.quality += step * (window.quality - habits_.quality);
-  const float growth = std::log(window.size) - habits_.log_size;
-  habits_.log_size += (growth < 0 ? std::max(step, kShrinkStep) : step) * growth;
   habits_.learned_index = index;
 }
 

@@ -7,7 +7,7 @@
 
 namespace samepulse::guard {
 
-/// What the scorer is told of a window. A closeness is −log of the distance between two embeddings.
+/// What the scorer is told of a window.
 enum Feature : std::uint8_t {
   kQuality,
   /// The window's closeness to the nearest embedding of the template, to the nearest few, and to
@@ -55,8 +55,6 @@ class Template {
   Template();
 
   [[nodiscard]] std::size_t size() const { return embeddings_.size(); }
-  /// The low end of the pulse's RMS, in the sensor's units.
-  [[nodiscard]] double pulse_size() const;
 
   /// The template must not be empty.
   [[nodiscard]] Features compare(const Probe& probe) const;
@@ -70,7 +68,6 @@ class Template {
   struct Habits {
     Embedding latest{};
     float quality = 0;
-    float log_size = 0;
     /// Sums, which start as three windows of a typical wearer.
     float closeness = 6;
     float closeness_squared = 12.6F;

@@ -1,12 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 
 namespace samepulse::guard {
 
 inline constexpr std::size_t kEmbeddingSize = 32;
 using Embedding = std::array<float, kEmbeddingSize>;
+
+/// −log of the distance between two embeddings.
+inline float closeness(float cosine) {
+  return -std::log(std::max(1 - cosine, 0.0F) + 0.02F);
+}
 
 /// What the encoder makes of about 6 s of signal.
 struct Window {
