@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "core/guard/cusum_detector.hpp"
 #include "core/guard/methods.hpp"
 #include "core/guard/standard_recogniser.hpp"
 #include "core/signal/butterworth.hpp"

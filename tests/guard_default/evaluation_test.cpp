@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/guard/evidence.hpp"
+#include "core/guard/thresholds.hpp"
 #include "core/signal/statistics.hpp"
 #include "eval/guard_trials.hpp"
 #include "io/models/model_file.hpp"
