@@ -20,6 +20,9 @@ constexpr std::size_t kChoosyWindows = 30;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
 constexpr double kShrinkStep = 0.25;
 constexpr double kGrowthStep = 0.02;
+/// A size counts if the wearer is recognised this many windows later, so that the last moments of
+/// a pulse don't shrink it.
+constexpr std::int64_t kSizeDelay = 3;
 
 std::unique_ptr<Detector> make_detector(const nn::Model& model, Thresholds thresholds) {
   if (model.find(std::string(kWearerScorer) + ".hidden.weight") != nullptr)
@@ -35,7 +38,8 @@ StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresh
       detector_(make_detector(model, thresholds)),
       check_(Encoder::kRateHz, kRecentSamples / Encoder::kRateHz),
       recent_(kRecentSamples),
-      checked_samples_(kRecentSamples) {}
+      checked_samples_(kRecentSamples),
+      sizes_(kSizeDelay + 1) {}
 
 Finding StandardRecogniser::push(double value) {
   recent_.push(value);
@@ -46,7 +50,9 @@ Finding StandardRecogniser::push(double value) {
   lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive();
   if (lacks_pulse_) window->quality = 0;
   const Finding finding = enrolled_ ? detector_->verify(*window) : enrol(*window);
-  if (finding == Finding::wearer && window->quality >= kGoodQuality) follow_size(*window);
+  sizes_.push(window->quality >= kGoodQuality ? window->size : 0);
+  const float size = sizes_[sizes_.count() - 1 - kSizeDelay];
+  if (finding == Finding::wearer && size > 0) follow_size(size);
   if (finding == Finding::wearer || finding == Finding::enrolled) pulse_size_ = std::exp(log_size_);
   reading_ = {window->quality, detector_->score()};
   ++windows_;
@@ -78,7 +84,7 @@ bool StandardRecogniser::is_alive() {
 Finding StandardRecogniser::enrol(Window window) {
   if (windows_ < kChoosyWindows && window.quality < kGoodQuality) window.quality = 0;
   if (window.quality > 0) {
-    follow_size(window);
+    follow_size(window.size);
     if (looks_like_pulse()) ++checked_;
   }
   const Finding finding = detector_->enrol(window);
@@ -88,8 +94,8 @@ Finding StandardRecogniser::enrol(Window window) {
   return enrolled_ ? Finding::enrolled : Finding::nothing;
 }
 
-void StandardRecogniser::follow_size(const Window& window) {
-  const double growth = std::log(window.size) - log_size_;
+void StandardRecogniser::follow_size(double size) {
+  const double growth = std::log(size) - log_size_;
   const double step = growth < 0 ? kShrinkStep : kGrowthStep;
   log_size_ += std::max(step, 1 / static_cast<double>(++learned_)) * growth;
 }
@@ -115,6 +121,7 @@ void StandardRecogniser::forget() {
   std::ranges::fill(checked_samples_, 0);
   windows_ = learned_ = checked_ = 0;
   enrolled_ = false;
+  sizes_.clear();
   liveness_ = signal::Liveness::kAlive;
   log_size_ = pulse_size_ = 0;
 }

@@ -37,7 +37,7 @@ class StandardRecogniser final : public Recogniser {
   bool is_alive();
   signal::Values latest(std::size_t count);
   Finding enrol(Window window);
-  void follow_size(const Window& window);
+  void follow_size(double size);
 
   Encoder encoder_;
   PulseGate gate_;
@@ -54,6 +54,8 @@ class StandardRecogniser final : public Recogniser {
   /// The running mean of the liveness score.
   double liveness_ = signal::Liveness::kAlive;
   Reading reading_;
+  /// The latest windows' sizes, or 0 for poor ones.
+  signal::History<float> sizes_;
   /// The logarithm of the low end of the pulse's RMS.
   double log_size_ = 0;
   double pulse_size_ = 0;
