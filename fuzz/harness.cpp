@@ -57,6 +57,7 @@ io::ReadOptions options_from(std::string_view letters) {
   if (letters.find('r') != std::string_view::npos) options.rate_hz = 25;
   if (letters.find('c') != std::string_view::npos) options.channel = "2";
   if (letters.find('u') != std::string_view::npos) options.time_unit = io::TimeUnit::milliseconds;
+  if (letters.find('p') != std::string_view::npos) options.longest_pause_s = 15;
   return options;
 }
 
@@ -66,17 +67,24 @@ void FrameCheck::info(const io::SourceInfo& info) {
   expect(std::isfinite(info.calendar_offset_s.value_or(0)));
 }
 
-void FrameCheck::frame(const Frame& frame) {
+void FrameCheck::frame(const Frame& frame, OtherChannels others) {
   expect(std::isfinite(frame.time_s) && std::isfinite(frame.delay_s));
   expect(frame.time_s > last_s_);
   expect(std::ranges::none_of(frame.pulse, [](double value) { return std::isinf(value); }));
+  const auto is_sound = [](bool declared, float value) {
+    return declared ? !std::isinf(value) : std::isnan(value);
+  };
+  for (const float axis : frame.motion) expect(is_sound(others.motion, axis));
+  const auto [conductance, temperature, on_skin] = frame.contact;
+  expect(is_sound(others.conductance, conductance) && is_sound(others.temperature, temperature));
+  expect(std::isnan(on_skin) || (others.on_skin && (on_skin == 0 || on_skin == 1)));
   last_s_ = frame.time_s;
 }
 
 void drain(io::Source& source) {
   FrameCheck check;
   FrameCheck::info(source.info());
-  while (const auto frame = source.next()) check.frame(*frame);
+  while (const auto frame = source.next()) check.frame(*frame, source.info().others);
 }
 
 }  // namespace samepulse::fuzz

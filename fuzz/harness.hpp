@@ -25,14 +25,14 @@ std::string_view take_until(std::string_view& input, std::string_view mark);
 /// Writes a file into a folder that goes when the program ends.
 std::filesystem::path scratch_file(std::string_view name, std::string_view content);
 
-/// The user's settings, a letter for each: r(ate), c(hannel), u(nit of time).
+/// The user's settings, a letter for each: r(ate), c(hannel), u(nit of time), p(auses).
 io::ReadOptions options_from(std::string_view letters);
 
 /// Checks what `io::Source` promises.
 class FrameCheck {
  public:
   static void info(const io::SourceInfo& info);
-  void frame(const Frame& frame);
+  void frame(const Frame& frame, OtherChannels others);
 
  private:
   std::optional<double> last_s_;

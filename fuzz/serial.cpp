@@ -23,7 +23,7 @@ void samepulse::fuzz::try_input(std::string_view input) {
       decoder.feed(take_until(input, "\n"), now_s);
       decoder.feed("\n", now_s);
       if (decoder.info()) FrameCheck::info(*decoder.info());
-      while (const auto frame = decoder.pop()) check.frame(*frame);
+      while (const auto frame = decoder.pop()) check.frame(*frame, decoder.info()->others);
     }
   } catch (const io::InputError& refusal) {
     expect(!decoder.info() && std::string_view(refusal.what()).starts_with("port: "));

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>
@@ -7,6 +7,7 @@
 #include "cli/flags.hpp"
 #include "cli/json_line.hpp"
 #include "core/guard/methods.hpp"
+#include "core/signal/statistics.hpp"
 #include "eval/inputs.hpp"
 #include "eval/survey.hpp"
 #include "io/input_error.hpp"
@@ -23,7 +24,7 @@ namespace {
 constexpr double kGoodRateHz = 24;
 /// A match needs the clocks within about this.
 constexpr double kGoodDelayS = 0.1;
-constexpr double kLongestSilenceS = 5;
+constexpr double kLongestSilenceS = kLongestBatchS + 2;
 constexpr double kGoodUsableShare = 0.5;
 
 /// One line of `doctor`'s report.
@@ -78,20 +79,40 @@ bool steps_like_a_heart_rate(const eval::Track& track) {
   return changes > 0 && changes < 3 * track.duration_s();
 }
 
-Finding check_rate(const eval::Track& track, const eval::Survey& survey) {
+double signal_s(const eval::Track& track, const eval::Survey& survey) {
   double span_s = track.duration_s();
   for (const auto& hole : survey.holes) span_s -= hole.to_s - hole.from_s;
-  const double rate_hz = span_s > 0 ? static_cast<double>(track.size() - 1) / span_s : 0;
+  return span_s;
+}
+
+/// One value of each frame, less those that are missing.
+std::vector<double> samples_of(const eval::Track& track,
+                               const std::function<double(const Frame&)>& value_of) {
+  std::vector<double> samples;
+  for (std::size_t i = 0; i < track.size(); ++i) {
+    if (const double value = value_of(track.frame(i)); !std::isnan(value)) samples.push_back(value);
+  }
+  return samples;
+}
+
+Finding check_rate(const eval::Track& track, const eval::Survey& survey) {
+  const auto pulse = [&](const Frame& frame) { return frame.pulse[survey.choice.channel]; };
+  const auto steps = static_cast<double>(samples_of(track, pulse).size()) - 1;
+  const double span_s = signal_s(track, survey);
+  const double rate_hz = span_s > 0 && steps > 0 ? steps / span_s : 0;
   const bool good = rate_hz >= kGoodRateHz;
   return {"rate", good ? Result::ok : Result::warning,
           fmt::format("{:.1f} Hz{}", rate_hz, good ? "" : ", which is coarse: 25 Hz is better")};
 }
 
 Finding check_timing(const eval::Track& track, const eval::Survey& survey, bool live) {
-  if (!survey.holes.empty()) {
+  const double pause_s = track.info().others.any() ? track.info().longest_pause_s : 0;
+  const auto holes = std::ranges::count_if(survey.holes, [pause_s](const eval::TimeSpan& hole) {
+    return pause_s == 0 || hole.to_s - hole.from_s > pause_s + kMaxBridgedGapS;
+  });
+  if (holes > 0) {
     return {"timing", Result::failed,
-            fmt::format("holes of over {} s: {}. One while enrolling locks", kMaxBridgedGapS,
-                        survey.holes.size())};
+            fmt::format("holes of over {} s: {}", std::max(pause_s, kMaxBridgedGapS), holes)};
   }
   if (!live) return {"timing", Result::ok, "no holes"};
   std::vector<double> delays_s(track.size());
@@ -112,10 +133,38 @@ Finding check_pulse(const eval::Track& track, const eval::Survey& survey) {
                 ? "this looks like a heart rate, which carries no waveform: send the raw values"
                 : "none found: wear the sensor snugly, keep still, and shade it from light"};
   }
-  const double share = std::min(1.0, survey.usable_s() / track.duration_s());
+  const double share = std::min(1.0, survey.usable_s() / signal_s(track, survey));
   return {"pulse", share >= kGoodUsableShare ? Result::ok : Result::warning,
           fmt::format("{:.0f} bpm in {}, clear for {:.0f}% of the time", *rate_bpm,
                       track.info().channels.at(survey.choice.channel), 100 * share)};
+}
+
+/// Gives each channel's median, by which a wrong unit shows.
+Finding check_wear(const eval::Track& track) {
+  Result result = Result::ok;
+  std::vector<std::string> parts;
+  const auto add = [&](bool declared, std::string_view name, std::string_view unit, double lowest,
+                       double highest, const std::function<double(const Frame&)>& value_of) {
+    if (!declared) return;
+    std::vector<double> samples = samples_of(track, value_of);
+    const double median = samples.empty() ? NAN : signal::median(samples);
+    const bool worn = median >= lowest && median <= highest;
+    if (!worn) result = Result::warning;
+    parts.push_back(samples.empty() ? fmt::format("{} has no samples", name)
+                                    : fmt::format("{} {:.3g}{}{}", name, median, unit,
+                                                  worn ? "" : " (not worn, or in another unit)"));
+  };
+  const OtherChannels& others = track.info().others;
+  add(others.motion, "motion", " g", 0.7, 1.4, [](const Frame& f) {
+    return std::sqrt(f.motion[0] * f.motion[0] + f.motion[1] * f.motion[1] +
+                     f.motion[2] * f.motion[2]);
+  });
+  add(others.conductance, "conductance", " µS", 0.03, 100,
+      [](const Frame& f) { return f.contact.conductance; });
+  add(others.temperature, "temperature", " °C", 20, 42,
+      [](const Frame& f) { return f.contact.temperature; });
+  add(others.on_skin, "on_skin", "", 1, 1, [](const Frame& f) { return f.contact.on_skin; });
+  return {"wear", result, fmt::format("{}", fmt::join(parts, ", "))};
 }
 
 /// Its rate, its timing, and whether it shows a pulse. Throws if it can't be read.
@@ -145,11 +194,13 @@ Findings check_sensor(const SensorCheck& check) {
   }
   const eval::Survey survey = eval::survey(track);
   const auto trouble = source->trouble(-HUGE_VAL, HUGE_VAL);
-  return {{"sensor", trouble ? Result::warning : Result::ok,
-           track.info().format + (trouble ? "; " + *trouble : "")},
-          check_rate(track, survey),
-          check_timing(track, survey, live),
-          check_pulse(track, survey)};
+  Findings findings{{"sensor", trouble ? Result::warning : Result::ok,
+                     track.info().format + (trouble ? "; " + *trouble : "")},
+                    check_rate(track, survey),
+                    check_timing(track, survey, live),
+                    check_pulse(track, survey)};
+  if (track.info().others.any()) findings.push_back(check_wear(track));
+  return findings;
 }
 
 Findings check_models(const MethodChoice& choice) {
@@ -245,6 +296,7 @@ void add_doctor(terminal::Command program) {
   add_action_flags(command, arguments->actions);
   add_method_flags(command, arguments->choice);
   add_read_flags(command, arguments->sensor.read);
+  add_pauses_flag(command, arguments->sensor.read);
   add_serial_flags(command, arguments->sensor.serial);
   command.flag("--json", arguments->json, "Print a JSON object for each check");
   command.runs([arguments] { return run_doctor(*arguments); });

@@ -6,6 +6,7 @@
 #include "eval/inputs.hpp"
 #include "eval/survey.hpp"
 #include "io/output_file.hpp"
+#include "io/roles.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -48,6 +49,7 @@ std::string as_json(const Inspection& seen) {
        {"usable_fraction", rounded(seen.usable_fraction)},
        {"format", seen.track.info().format},
        {"channels", seen.track.info().channels},
+       {"other_channels", io::names_of(seen.track.info().others)},
        {"holes_s", holes_s},
        {"beats_s", beats_s}});
 }
@@ -58,7 +60,7 @@ std::string as_text(const Inspection& seen) {
   return fmt::format(
       "format      {}\nrate        {:.5g} Hz\nduration    {:.1f} s\nchannel     {}{}\npeaks point "
       "{}\n"
-      "heart rate  {}\nbeats       {}\nusable      {:.0f}%\nholes       {}",
+      "heart rate  {}\nbeats       {}\nusable      {:.0f}%\nholes       {}{}",
       info.format, info.rate_hz, seen.duration_s, seen.channel,
       info.channels.size() > 1 ? fmt::format(" (the best of {})", fmt::join(info.channels, ", "))
                                : "",
@@ -66,7 +68,10 @@ std::string as_text(const Inspection& seen) {
       : seen.survey.choice.inverted ? "down"
                                     : "up",
       seen.heart_rate_bpm ? fmt::format("{:.1f} bpm", *seen.heart_rate_bpm) : "no clear pulse",
-      seen.survey.beats.size(), 100 * seen.usable_fraction, seen.survey.holes.size());
+      seen.survey.beats.size(), 100 * seen.usable_fraction, seen.survey.holes.size(),
+      info.others.any()
+          ? fmt::format("\nalso        {}", fmt::join(io::names_of(info.others), ", "))
+          : "");
 }
 
 terminal::Exit inspect(const InspectArguments& arguments) {

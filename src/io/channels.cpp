@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "io/roles.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io {
@@ -117,6 +118,7 @@ std::vector<Channel> choose_channels(std::span<const Channel> channels, const Re
   found = those(channels, [](const Channel& c) {
     return !names_something_else(c.name) && !names_something_else(c.sensor);
   });
+  if (found.size() > 1) std::erase_if(found, names_a_role);
   // A column called "hr" may hold a waveform, but only where nothing else can.
   if (found.size() > 1)
     std::erase_if(found, [](const Channel& c) { return lower(c.name) == "hr"; });

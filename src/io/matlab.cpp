@@ -25,7 +25,8 @@ std::span<const double> head_of(const std::vector<double>& values) {
 
 bool is_clock(const MatlabSeries& series) {
   const std::string_view name = last_part(series.name);
-  return (!names_a_pulse(name) || names_a_time(name)) && runs_like_a_clock(head_of(series.values));
+  const bool measured = names_a_pulse(name) || names_a_role({std::string(name)});
+  return (!measured || names_a_time(name)) && runs_like_a_clock(head_of(series.values));
 }
 
 /// The pulse channels. They are looked for among the longest series, since labels and summaries
@@ -72,18 +73,36 @@ std::optional<double> stated_rate(const std::vector<MatlabSeries>& all, const Ch
   return best.front()->values.front();
 }
 
+/// Only series as long as the pulse's can be timed.
+std::vector<RoleChannel> roles_beside(std::span<const Channel> pulses,
+                                      const std::vector<MatlabSeries>& all,
+                                      const Request& request) {
+  std::vector<Channel> channels;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i].values.size() != all[pulses.front().index].values.size()) continue;
+    channels.push_back({std::string(last_part(all[i].name)), i, all[i].name});
+  }
+  return find_roles(channels, pulses, request);
+}
+
 class MatlabRows final : public Rows {
  public:
-  MatlabRows(std::vector<std::vector<double>> channels, std::vector<double> times_s)
-      : channels_(std::move(channels)), times_s_(std::move(times_s)) {}
+  /// `series` holds the pulse channels, and then one for each role.
+  MatlabRows(std::vector<std::vector<double>> series, std::vector<RoleChannel> roles,
+             std::vector<double> times_s)
+      : series_(std::move(series)), roles_(std::move(roles)), times_s_(std::move(times_s)) {}
 
   std::size_t read(std::span<Frame> rows) override {
-    rows = rows.first(std::min(rows.size(), channels_.front().size() - position_));
+    rows = rows.first(std::min(rows.size(), series_.front().size() - position_));
+    const std::size_t pulses = series_.size() - roles_.size();
     for (Frame& row : rows) {
       row.time_s = times_s_.empty() ? static_cast<double>(position_) : times_s_[position_];
-      for (std::size_t c = 0; c < channels_.size(); ++c) {
-        const double value = channels_[c][position_];
+      for (std::size_t c = 0; c < pulses; ++c) {
+        const double value = series_[c][position_];
         row.pulse[c] = std::isfinite(value) ? value : kMissing;
+      }
+      for (std::size_t r = 0; r < roles_.size(); ++r) {
+        roles_[r].fill(row, series_[pulses + r][position_]);
       }
       ++position_;
     }
@@ -91,7 +110,8 @@ class MatlabRows final : public Rows {
   }
 
  private:
-  std::vector<std::vector<double>> channels_;
+  std::vector<std::vector<double>> series_;
+  std::vector<RoleChannel> roles_;
   std::vector<double> times_s_;
   std::size_t position_ = 0;
 };
@@ -103,10 +123,12 @@ std::unique_ptr<Source> open_matlab(const std::filesystem::path& path, const Req
   std::vector<MatlabSeries> all = read(path, request);
   const std::vector<Channel> channels = pulse_channels(all, request);
   const std::size_t length = all[channels.front().index].values.size();
+  const std::vector<RoleChannel> roles = roles_beside(channels, all, request);
   SourceInfo info{.format = "MATLAB",
                   .channels = names_of(channels),
                   .polarity = request.polarity(),
-                  .calendar_offset_s = {}};
+                  .calendar_offset_s = {},
+                  .others = others_of(roles)};
   const std::optional<double> rate_hz = stated_rate(all, channels.front(), request);
 
   std::vector<double> times;
@@ -129,9 +151,10 @@ std::unique_ptr<Source> open_matlab(const std::filesystem::path& path, const Req
   }
 
   std::vector<std::vector<double>> samples;
-  samples.reserve(channels.size());
+  samples.reserve(channels.size() + roles.size());
   for (const Channel& channel : channels) samples.push_back(std::move(all[channel.index].values));
-  return timed_source(std::make_unique<MatlabRows>(std::move(samples), std::move(times)),
+  for (const RoleChannel& role : roles) samples.push_back(all[role.index].values);
+  return timed_source(std::make_unique<MatlabRows>(std::move(samples), roles, std::move(times)),
                       std::move(info), stamping, Arrival::stored, request);
 }
 

@@ -15,6 +15,7 @@ struct Unit {
   Conversion conversion{};
 };
 
+constexpr std::string_view kAxes = "xyz";
 constexpr double kStandardGravity = 9.80665;
 constexpr auto kAccelerations = std::to_array<Unit>(
     {{"g"}, {"mg millig", {1e-3}}, {"ms2 mss msec2 mps2 s2", {1 / kStandardGravity}}});
@@ -152,7 +153,7 @@ class Candidates {
 
 std::vector<RoleChannel> find_motion(const Candidates& candidates) {
   std::vector<RoleChannel> axes;
-  for (const char axis : {'x', 'y', 'z'}) {
+  for (const char axis : kAxes) {
     const auto found = candidates.fit_for({}, kAccelerations,
                                           [axis](const Channel& c) { return is_axis(c, axis); });
     if (!found.empty() && std::ranges::count(axes, found.front().index, &RoleChannel::index) == 0) {
@@ -189,6 +190,18 @@ void RoleChannel::fill(Frame& frame, double value) const {
   }
 }
 
+bool names_a_role(const Channel& channel) {
+  return is_acceleration(channel) || is_conductance(channel) || is_skin_temperature(channel) ||
+         is_skin_flag(channel) ||
+         std::ranges::any_of(kAxes, [&](char axis) { return is_axis(channel, axis); });
+}
+
+bool is_unit_of_a_role(std::string_view text) {
+  const std::string unit = squashed(text);
+  return look_up(unit, kAccelerations) || look_up(unit, kConductances) ||
+         look_up(unit, kTemperatures) || look_up(unit, kFlags);
+}
+
 std::vector<RoleChannel> find_roles(std::span<const Channel> channels,
                                     std::span<const Channel> pulses, const Request& request) {
   if (request.options.pulse_only) return {};
@@ -209,6 +222,15 @@ OtherChannels others_of(std::span<const RoleChannel> roles) {
     return std::ranges::count(roles, role, &RoleChannel::role) > 0;
   };
   return {has(Role::motion_x), has(Role::conductance), has(Role::temperature), has(Role::on_skin)};
+}
+
+std::vector<std::string> names_of(OtherChannels others) {
+  std::vector<std::string> names;
+  if (others.motion) names.emplace_back("motion");
+  if (others.conductance) names.emplace_back("conductance");
+  if (others.temperature) names.emplace_back("temperature");
+  if (others.on_skin) names.emplace_back("on_skin");
+  return names;
 }
 
 }  // namespace samepulse::io

@@ -29,11 +29,17 @@ struct RoleChannel {
   void fill(Frame& frame, double value) const;
 };
 
+/// Whether its name says that it tells of motion or contact.
+bool names_a_role(const Channel& channel);
+bool is_unit_of_a_role(std::string_view text);
+
 /// The channels of motion and contact, known by their names: for each role the first that isn't
 /// one of `pulses`. Motion needs all three axes. A unit that isn't stated is taken for `Frame`'s.
 std::vector<RoleChannel> find_roles(std::span<const Channel> channels,
                                     std::span<const Channel> pulses, const Request& request);
 
 OtherChannels others_of(std::span<const RoleChannel> roles);
+/// As the protocol calls them.
+std::vector<std::string> names_of(OtherChannels others);
 
 }  // namespace samepulse::io

@@ -186,6 +186,19 @@ TEST(Matlab, TakesTimesFromAVectorOrAColumn) {
   }
 }
 
+TEST(Matlab, ReadsMotionAndContactThatAreAsLongAsThePulse) {
+  const test::TempDir folder;
+  std::vector<double> axes(16, 0);
+  axes.resize(24, 1);
+  const Recording recording = read(write_matlab(
+      folder / "a.mat", MAT_FT_MAT5,
+      {matrix("fs", {50}), matrix("ppg", kWave), matrix("acc", axes, 3), matrix("eda", {1, 2}),
+       structure("skin", {matrix("temp", {30, 31, 32, 33, 34, 35, 36, 37})})}));
+  EXPECT_EQ(recording.info.others, (OtherChannels{.motion = true, .temperature = true}));
+  EXPECT_EQ(recording.frames[2].motion, (std::array{0.F, 0.F, 1.F}));
+  EXPECT_EQ(recording.frames[2].contact.temperature, 32);
+}
+
 TEST(Matlab, NamesWhatIsWrong) {
   const test::TempDir folder;
   const auto path =

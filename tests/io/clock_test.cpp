@@ -177,6 +177,22 @@ TEST(Clock, KeepsAHoleBetweenPacketsAndRecoversFromALostOne) {
   EXPECT_LT(worst_error_s(lossy, on_arrival, 1520), 0.025);
 }
 
+TEST(Clock, SpreadsBatchesTenSecondsApartAndKeepsALostOne) {
+  for (const int rate_hz : {25, 64, 100}) {
+    SCOPED_TRACE(rate_hz);
+    const int batch = 10 * rate_hz;
+    const Clock truth = [=](int i) { return 100.3 + static_cast<double>(i) / rate_hz; };
+    const Clock batched = [&](int i) {
+      return truth((i / batch + 1) * batch - 1) + 0.1 * chance(i / batch);
+    };
+    const Recording recording =
+        stamped(without(numbers(0, 12 * batch), 8 * batch, 9 * batch), batched);
+    EXPECT_EQ(recording.frames.size(), 11 * batch);
+    EXPECT_EQ(steps_in(recording), 0);
+    EXPECT_LT(worst_error_s(recording, truth), 0.2);
+  }
+}
+
 TEST(Clock, SpreadsTimesThatWereRoundedDown) {
   for (const double rate_hz : {25.0, 62.5, 1000.0}) {
     for (const double quantum_s : {1.0, 0.1}) {
@@ -259,6 +275,32 @@ TEST_F(LiveText, WaitsBrieflyForLateRowsAndLongerOnceItHasSeenThem) {
   EXPECT_NEAR(recording.frames[100].delay_s, 0.36, 1e-6);
   EXPECT_NEAR(recording.frames[299].delay_s, 1, 1e-6);
   EXPECT_EQ(recording.frames[400].delay_s, 0);
+}
+
+TEST_F(LiveText, GivesAWholeBatchWithoutWaitingForTheNext) {
+  send("time,ppg\n" + rows(numbers(0, 250), at_25_hz));
+  const auto source = open();
+  for (int i = 0; i < 750; ++i) {
+    if (i == 250) send(rows(numbers(250, 500), at_25_hz));
+    if (i == 500) send(rows(numbers(750, 1000), at_25_hz));
+    const Frame frame = source->next().value();
+    ASSERT_NEAR(frame.time_s, at_25_hz(i < 500 ? i : i + 250), 1e-6);
+    ASSERT_FALSE(frame.clock_stepped);
+  }
+}
+
+TEST_F(LiveText, MayStartInAPauseWithItsSlowChannelsYetToCome) {
+  std::string text = "time,ir,eda,temp\n";
+  for (int i = 0; i < 20; ++i) text += fmt::format("{},,{},\n", at_25_hz(i), 1 + i / 4);
+  send(text);
+  const auto source = open();
+  send("0.8,512,2,33\n");
+  hang_up();
+  const Recording recording = read_all(*source);
+  EXPECT_EQ(recording.info.channels, Names{"ir"});
+  EXPECT_TRUE(std::isnan(recording.frames.front().pulse[0]));
+  EXPECT_EQ(recording.frames.back().pulse[0], 512);
+  EXPECT_EQ(recording.frames.back().contact.temperature, 33);
 }
 
 TEST_F(LiveText, FitsPackets) {

@@ -70,7 +70,7 @@ struct Link {
 std::string refusal(const Print& print, double period_s) {
   try {
     Link link;
-    link.play(print, 0, static_cast<int>(12 / period_s), period_s);
+    link.play(print, 0, static_cast<int>(16 / period_s), period_s);
   } catch (const io::InputError& error) {
     return error.what();
   }

@@ -23,6 +23,7 @@ void declare_stream(terminal::Command program,
   command.number("--at", arguments->at_unix_s, {0, 1e11},
                  "Start at this Unix time, to play recordings in step");
   add_read_flags(command, arguments->read);
+  add_pauses_flag(command, arguments->read);
   add_serial_flags(command, arguments->serial);
   command.flag("--json", arguments->json, "Print a JSON object for each state and decision");
   command.runs([arguments, run] { return run(*arguments); });

@@ -11,8 +11,6 @@ namespace {
 constexpr double kFitWindowS = 20;
 /// More anchors than one in this time add work and no accuracy.
 constexpr double kAnchorSpacingS = 0.05;
-/// A longer burst is a clock that stands still.
-constexpr double kLongestBurstS = 10;
 
 }  // namespace
 
@@ -79,7 +77,8 @@ inline void BurstSpreader::add(const Frame& row, FrameQueue& out) {
   const double period_s = stamping_.period_s;
   if (!burst_.empty()) {
     const bool apart = row.time_s - burst_.back().time_s >= kBurstStep * period_s;
-    const bool endless = static_cast<double>(burst_.size()) * period_s > kLongestBurstS;
+    // A longer burst is a clock that stands still.
+    const bool endless = static_cast<double>(burst_.size()) * period_s > kLongestPacketS;
     if (endless) burst_.front().clock_stepped = true;
     if (apart || endless || row.clock_stepped) close_burst(&row, out);
   }

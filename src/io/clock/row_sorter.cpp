@@ -20,6 +20,10 @@ double patience_for(double lateness_s) {
   return std::min(lateness_s + kLivePatienceS, kMaxLatenessS);
 }
 
+bool is_same_sample(double a, double b) {
+  return a == b || (std::isnan(a) && std::isnan(b));
+}
+
 }  // namespace
 
 RowSorter::RowSorter(const Stamping& stamping, Arrival arrival)
@@ -109,8 +113,8 @@ void RowSorter::place_late(Frame row) {
   if (stamping_.kind == Stamping::Kind::each_row && late_s <= kMaxLatenessS) {
     const Frame* const after = std::ranges::upper_bound(rows_, row.time_s, {}, &Frame::time_s);
     const Frame* const before = after == rows_.begin() ? nullptr : after - 1;
-    const bool sent_twice =
-        before != nullptr && before->time_s == row.time_s && before->pulse == row.pulse;
+    const bool sent_twice = before != nullptr && before->time_s == row.time_s &&
+                            std::ranges::equal(before->pulse, row.pulse, is_same_sample);
     if (sent_twice) return;
     if (before == nullptr || after->time_s - before->time_s > kVacancy * stamping_.period_s) {
       patience_s_ = std::max(patience_s_, patience_for(late_s));

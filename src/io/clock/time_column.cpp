@@ -192,7 +192,6 @@ std::optional<Stamping> stamping_of(std::span<const double> times_s) {
   Stamping stamping{.period_s = *step, .packet_s = *step};
   if (const double share = burst_share(times); share > 0.1) {
     // Spreadsheets cut times down to the minute, which tells too little.
-    constexpr double kLongestPacketS = 5;
     if (*step / (1 - share) > kLongestPacketS) return std::nullopt;
     measure_packets(times, stamping);
     // Times that start at 0 can't be those of a packet's end.

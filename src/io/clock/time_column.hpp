@@ -66,6 +66,9 @@ std::optional<Stamping> stamping_of(std::span<const double> times_s);
 /// Rows closer than this share of the period came in one burst.
 inline constexpr double kBurstStep = 0.25;
 
+/// Rows may share a stamp for this long: a batch, and some jitter.
+inline constexpr double kLongestPacketS = 1.2 * kLongestBatchS;
+
 /// Rows may come this far out of order. A longer way back is a step of the clock.
 inline constexpr double kMaxLatenessS = 2.5;
 

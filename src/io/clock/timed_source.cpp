@@ -133,6 +133,7 @@ class StampedSource final : public Source {
 std::unique_ptr<Source> timed_source(std::unique_ptr<Rows> rows, SourceInfo info,
                                      const std::optional<Stamping>& stamping, Arrival arrival,
                                      const Request& request) {
+  info.longest_pause_s = request.options.longest_pause_s;
   if (!stamping) return std::make_unique<CountedSource>(std::move(rows), std::move(info));
   return std::make_unique<StampedSource>(std::move(rows), std::move(info), *stamping, arrival,
                                          request);

@@ -21,7 +21,6 @@ constexpr double kSlowHeadS = 3;
 /// What came before such a pause was a banner.
 constexpr double kBannerPauseS = 2.5;
 constexpr double kTryEveryS = 0.25;
-constexpr double kSettleWithinS = 10;
 /// Older frames of the head are dropped, so that a live reader doesn't start behind.
 constexpr double kOldestFirstFrameS = 0.25;
 
@@ -32,6 +31,10 @@ bool is_remark(std::string_view text, const std::string& first_label) {
     return word.size() > 1 &&
            std::ranges::all_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
   });
+}
+
+bool is_beside_the_pulse(const std::string& label) {
+  return names_a_role({label}) || names_a_time(label) || names_a_counter(label);
 }
 
 }  // namespace
@@ -48,7 +51,7 @@ void Decoder::feed(std::string_view bytes, double now_s) {
     }
   }
   if (!info_ && now_s >= *began_s_ + next_try_s_) try_to_settle(now_s);
-  if (!info_ && now_s > *began_s_ + kSettleWithinS) give_up();
+  if (!info_ && now_s > *began_s_ + settle_within_s()) give_up();
   if (clock_) clock_->release(now_s, frames_);
 }
 
@@ -86,8 +89,8 @@ void Decoder::keep_for_head(double now_s) {
 
 std::optional<HeardLine> Decoder::read(std::string_view text, double arrived_s,
                                        const std::vector<std::string>& labels) {
-  Fields fields = parse_fields(text);
-  if (fields.labels == labels) return HeardLine{std::move(fields), arrived_s, ++place_};
+  if (auto fields = fitted_to(labels, parse_fields(with_blanks_filled(text, header_.size()))))
+    return HeardLine{std::move(*fields), arrived_s, ++place_};
   ++unread_lines_;
   if (!is_remark(text, labels.front())) ++place_;
   return std::nullopt;
@@ -97,13 +100,22 @@ void Decoder::pass_on(const HeardLine& line) {
   if (const auto sample = sieve_->push(line)) clock_->push(*sample);
 }
 
-std::vector<std::string> Decoder::commonest_labels() const {
+/// The commonest, or more where lines of those have left some out.
+std::vector<std::string> Decoder::usual_labels() const {
   std::map<std::vector<std::string>, std::size_t> counts;
-  for (const EarlyLine& line : head_) ++counts[parse_fields(line.text).labels];
+  for (const EarlyLine& line : head_)
+    ++counts[parse_fields(with_blanks_filled(line.text, header_.size())).labels];
   counts.erase(std::vector<std::string>{});
   if (counts.empty()) return {};
-  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })
-      ->first;
+  std::vector<std::string> usual =
+      std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+  for (const auto& [labels, count] : counts) {
+    // Two lines that ran together repeat their labels.
+    if (std::ranges::count(labels, labels.front()) == 1 &&
+        fitted_to(labels, {usual, std::vector<double>(usual.size())}))
+      usual = labels;
+  }
+  return usual;
 }
 
 void Decoder::try_to_settle(double now_s) {
@@ -112,8 +124,10 @@ void Decoder::try_to_settle(double now_s) {
   std::ranges::transform(head_, arrivals_s.begin(), &EarlyLine::arrived_s);
   head_.erase(head_.begin(),
               head_.begin() + static_cast<std::ptrdiff_t>(opening_backlog(arrivals_s)));
-  const auto labels = commonest_labels();
+  const auto labels = usual_labels();
   if (labels.empty()) return;
+  if (request_.options.longest_pause_s > 0 && std::ranges::all_of(labels, is_beside_the_pulse))
+    return head_.clear();
   std::vector<HeardLine> lines;
   for (const EarlyLine& early : head_) {
     if (auto line = read(early.text, early.arrived_s, labels)) lines.push_back(std::move(*line));
@@ -127,9 +141,12 @@ void Decoder::try_to_settle(double now_s) {
   if (!enough && slow) request_.refuse(kNoWaveform);
   if (!enough) return;
 
-  const Layout& layout = sieve_.emplace(find_layout(lines, header_, request_)).layout();
-  clock_.emplace(layout.tick_s, layout.tick_is_measured);
-  info_ = layout.info;
+  const std::optional<Layout> layout = find_layout(lines, header_, now_s, request_);
+  heard_untimed_batch_ = !layout;
+  if (!layout) return;
+  sieve_.emplace(*layout);
+  clock_.emplace(*layout);
+  info_ = layout->info;
   for (const HeardLine& line : lines) pass_on(line);
   clock_->release(now_s, frames_);
   std::erase_if(frames_, [&](const Frame& frame) { return frame.delay_s > kOldestFirstFrameS; });
@@ -137,7 +154,16 @@ void Decoder::try_to_settle(double now_s) {
   unread_lines_ = 0;
 }
 
+double Decoder::settle_within_s() const {
+  return kLongestBatchS + 2 * kHeadS + request_.options.longest_pause_s;
+}
+
 void Decoder::give_up() const {
+  if (heard_untimed_batch_) {
+    request_.refuse(fmt::format(
+        "sends batches of lines with no times: print the time of each sample, or give {}",
+        request_.setting("rate")));
+  }
   if (heard_of_heart_rate_) request_.refuse(kNoWaveform);
   if (long_lines_ > 0) {
     request_.refuse(fmt::format(
@@ -146,11 +172,11 @@ void Decoder::give_up() const {
   }
   const std::string& seen = last_text_.empty() ? line_ : last_text_;
   if (seen.empty())
-    request_.refuse(fmt::format("sent nothing in {} s: is its sketch running?", kSettleWithinS));
+    request_.refuse(fmt::format("sent nothing in {} s: is its sketch running?", settle_within_s()));
   request_.refuse(
       fmt::format("sent no run of samples in {} s, only such as '{}': print one sample a line, and "
                   "check --baud",
-                  kSettleWithinS, printable(seen)));
+                  settle_within_s(), printable(seen)));
 }
 
 std::optional<std::string> Decoder::trouble() const {

@@ -35,8 +35,9 @@ class Decoder {
   std::optional<HeardLine> read(std::string_view text, double arrived_s,
                                 const std::vector<std::string>& labels);
   void pass_on(const HeardLine& line);
-  [[nodiscard]] std::vector<std::string> commonest_labels() const;
+  [[nodiscard]] std::vector<std::string> usual_labels() const;
   void try_to_settle(double now_s);
+  [[nodiscard]] double settle_within_s() const;
   [[noreturn]] void give_up() const;
 
   Request request_;
@@ -52,6 +53,7 @@ class Decoder {
   std::vector<std::string> header_;
   std::string last_text_;
   bool heard_of_heart_rate_ = false;
+  bool heard_untimed_batch_ = false;
 
   std::optional<SourceInfo> info_;
   std::optional<Sieve> sieve_;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "io/channels.hpp"
+#include "io/roles.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/numbers.hpp"
 #include "io/words.hpp"
@@ -71,6 +71,40 @@ Fields parse_fields(std::string_view line) {
   return fields;
 }
 
+std::string with_blanks_filled(std::string_view line, std::size_t cells) {
+  const char mark = line.find(';') == kNone ? ',' : ';';
+  if (static_cast<std::size_t>(std::ranges::count(line, mark)) + 1 != cells)
+    return std::string(line);
+  std::string filled;
+  for (std::size_t i = 0; i < cells; ++i) {
+    if (i > 0) {
+      filled += mark;
+      line.remove_prefix(1);
+    }
+    const std::string_view cell = take_word(line, {&mark, 1});
+    filled += trim(cell).empty() ? "nan" : cell;
+  }
+  return filled;
+}
+
+std::optional<Fields> fitted_to(const std::vector<std::string>& labels, Fields fields) {
+  if (fields.labels == labels) return fields;
+  Fields fitted{labels, {}};
+  std::size_t next = 0;
+  bool has_a_role = false;
+  bool lacks_only_roles = true;
+  for (const std::string& label : labels) {
+    const bool present = next < fields.labels.size() && fields.labels[next] == label;
+    const bool role = names_a_role({label});
+    fitted.values.push_back(present ? fields.values[next++] : std::nan(""));
+    has_a_role = has_a_role || (present && role);
+    lacks_only_roles = lacks_only_roles && (present || role);
+  }
+  if (next == 0 || next < fields.labels.size() || !(has_a_role || lacks_only_roles))
+    return std::nullopt;
+  return fitted;
+}
+
 std::vector<std::string> parse_header(std::string_view line) {
   skip(line, "# ");
   const std::size_t mark = line.find_first_of(",;\t|");
@@ -79,7 +113,8 @@ std::vector<std::string> parse_header(std::string_view line) {
   const Cells cells = splitter.split(line);
   // A banner such as "Pulse sensor ready, place your finger" has longer parts.
   const auto is_name = [](std::string_view cell) {
-    return !cell.empty() && is_letter(cell.front()) && words_of(cell).size() <= 3;
+    return !cell.empty() && is_letter(cell.front()) &&
+           words_of(cell.substr(0, cell.find_first_of("[("))).size() <= 3;
   };
   const auto is_known = [](std::string_view cell) {
     return names_a_time(cell) || among(lower(cell), "ppg* pulse pleth ir red green bpm hr");

@@ -23,12 +23,26 @@ std::vector<double> column_of(std::span<const HeardLine> head, std::size_t colum
   return values;
 }
 
-/// The seconds from line to line, going by the last line of each burst.
-std::optional<double> arrival_period_s(std::span<const HeardLine> head) {
-  std::vector<const HeardLine*> ends;
+/// The last line of each burst. Where the link is mostly silent, a burst is a whole batch: the
+/// arrivals within one show only the speed of the wire.
+std::vector<const HeardLine*> burst_ends(std::span<const HeardLine> head, double now_s) {
+  std::vector<const HeardLine*> of_reads;
+  std::vector<const HeardLine*> of_batches;
+  double silent_s = 0;
   for (std::size_t i = 0; i < head.size(); ++i) {
-    if (i + 1 == head.size() || head[i + 1].arrived_s > head[i].arrived_s) ends.push_back(&head[i]);
+    const bool last = i + 1 == head.size();
+    const double gap_s = (last ? now_s : head[i + 1].arrived_s) - head[i].arrived_s;
+    if (last || gap_s > 0) of_reads.push_back(&head[i]);
+    if (gap_s <= kMaxBridgedGapS) continue;
+    of_batches.push_back(&head[i]);
+    silent_s += gap_s;
   }
+  return 2 * silent_s > now_s - head.front().arrived_s ? of_batches : of_reads;
+}
+
+/// The seconds from line to line.
+std::optional<double> arrival_period_s(std::span<const HeardLine> head, double now_s) {
+  const std::vector<const HeardLine*> ends = burst_ends(head, now_s);
   const std::size_t lag = std::max<std::size_t>(1, ends.size() / 2);
   std::vector<double> periods_s;
   for (std::size_t i = lag; i < ends.size(); ++i) {
@@ -82,9 +96,10 @@ void count_lines(Layout& layout, std::optional<double> period_s, const Request& 
 
 }  // namespace
 
-Layout find_layout(std::span<const HeardLine> head, const std::vector<std::string>& header,
-                   const Request& request) {
-  const auto period_s = arrival_period_s(head);
+std::optional<Layout> find_layout(std::span<const HeardLine> head,
+                                  const std::vector<std::string>& header, double now_s,
+                                  const Request& request) {
+  const auto period_s = arrival_period_s(head, now_s);
   if (period_s && *period_s * kMinRateHz > 1.05) request.refuse(kNoWaveform);
 
   Layout layout;
@@ -95,7 +110,8 @@ Layout find_layout(std::span<const HeardLine> head, const std::vector<std::strin
     const bool headed = layout.labels[i].empty() && header.size() == layout.labels.size();
     const std::string& name = headed ? header[i] : layout.labels[i];
     const auto values = column_of(head, i);
-    const bool rises = layout.labels.size() > 1 && !names_a_pulse(name) && rises_evenly(values);
+    const bool rises = layout.labels.size() > 1 && !names_a_pulse(name) && !names_a_role({name}) &&
+                       rises_evenly(values);
     if (names_a_counter(name) || (rises && counts_rows(values))) continue;
     if (!names_a_time(name) && (!rises || clock_seen)) {
       channels.push_back({name, i});
@@ -109,11 +125,15 @@ Layout find_layout(std::span<const HeardLine> head, const std::vector<std::strin
     layout.tick_s = time_scale(name, values, std::nullopt, request).unit_s;
     layout.info.rate_hz = request.rate_hz(1 / (*typical_step(values) * layout.tick_s));
   }
-  channels = pulse_channels(std::move(channels), head, request);
+  const std::vector<Channel> pulses = pulse_channels(channels, head, request);
+  if (!layout.time_column && !period_s && !request.options.rate_hz) return std::nullopt;
   if (!layout.time_column) count_lines(layout, period_s, request);
 
-  for (const Channel& channel : channels) layout.channels.push_back(channel.index);
-  layout.info.channels = names_of(channels);
+  for (const Channel& channel : pulses) layout.channels.push_back(channel.index);
+  layout.roles = find_roles(channels, pulses, request);
+  layout.info.channels = names_of(pulses);
+  layout.info.others = others_of(layout.roles);
+  layout.info.longest_pause_s = request.options.longest_pause_s;
   layout.info.polarity = request.polarity();
   layout.info.format = layout.time_column ? "serial lines, timed by the device's clock"
                                           : "serial lines, timed by their arrival";

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "io/request.hpp"
+#include "io/roles.hpp"
 #include "io/serial/fields.hpp"
 
 namespace samepulse::io::serial {
@@ -21,9 +21,10 @@ struct HeardLine {
 
 /// What the columns of a sketch's lines mean.
 struct Layout {
-  /// A line with other labels, or another number of them, is no sample.
+  /// A line that can't be `fitted_to` these is no sample.
   std::vector<std::string> labels;
   std::vector<std::size_t> channels;
+  std::vector<RoleChannel> roles;
   /// Without one, lines are counted.
   std::optional<std::size_t> time_column;
   /// The seconds in a step of the time column, or else from line to line.
@@ -34,8 +35,10 @@ struct Layout {
 };
 
 /// From the first lines, which all have the same labels, and the names in a header if there was
-/// one. Refuses lines that hold no pulse wave.
-Layout find_layout(std::span<const HeardLine> head, const std::vector<std::string>& header,
-                   const Request& request);
+/// one. Refuses lines that hold no pulse wave. Empty if they came in one batch, and nothing
+/// else tells their rate.
+std::optional<Layout> find_layout(std::span<const HeardLine> head,
+                                  const std::vector<std::string>& header, double now_s,
+                                  const Request& request);
 
 }  // namespace samepulse::io::serial

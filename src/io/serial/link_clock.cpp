@@ -1,6 +1,9 @@
 #include "io/serial/link_clock.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "io/clock/time_column.hpp"
 
 namespace samepulse::io::serial {
 namespace {
@@ -9,6 +12,10 @@ namespace {
 constexpr double kMostSlew = 0.02;
 /// How long late samples get to be followed by the rest of a backlog.
 constexpr double kCatchUpS = 0.25;
+/// A backlog comes at least this much faster than it was sampled.
+constexpr double kLeastCatchUpPace = 1.5;
+/// Batches end less punctually than single lines, by up to this share of the time between them.
+constexpr double kBatchJitter = 0.2;
 constexpr double kMarkEveryS = 1;
 constexpr std::size_t kLeastMarks = 4;
 constexpr std::size_t kMostMarks = 30;
@@ -17,9 +24,16 @@ constexpr double kLeastStepS = 1e-3;
 
 }  // namespace
 
+void LinkClock::push(const Sample& sample) {
+  // Where lines are only counted, a lag is all that shows a loss.
+  const double silence_s = sample.arrived_s - std::exchange(arrived_s_, sample.arrived_s);
+  if (stamped_)
+    most_lag_s_ = std::max(most_lag_s_, kBatchJitter * std::min(silence_s, kLongestBatchS));
+  waiting_.push_back(sample);
+}
+
 void LinkClock::release(double now_s, std::deque<Frame>& frames) {
   const auto give = [&](Frame frame) {
-    frame.pulse = waiting_.front().values;
     frame.delay_s = std::max(0.0, now_s - frame.time_s);
     time_s_ = frame.time_s;
     waiting_.pop_front();
@@ -27,7 +41,7 @@ void LinkClock::release(double now_s, std::deque<Frame>& frames) {
   };
   while (true) {
     for (std::size_t count = on_time(); count > 0; --count) give(follow_on());
-    if (waiting_.empty() || (time_s_ && now_s - waiting_.front().arrived_s < kCatchUpS)) return;
+    if (waiting_.empty() || (time_s_ && may_catch_up(now_s))) return;
     give(start_anew());
   }
 }
@@ -41,11 +55,29 @@ std::size_t LinkClock::on_time() const {
   if (!time_s_) return 0;
   std::size_t count = 0;
   double due_s = *time_s_;
-  for (std::size_t i = 0; i < waiting_.size() && !steps(waiting_[i]); ++i) {
+  for (std::size_t i = 0; i < waiting_.size() && waiting_[i].ticks > 0; ++i) {
     due_s += waiting_[i].ticks * tick_s_;
-    if (waiting_[i].arrived_s - due_s <= kMaxBridgedGapS) count = i + 1;
+    const double lag_s = waiting_[i].arrived_s - due_s;
+    // A gap in the device's times is lost lines, if that much time has really passed.
+    if (steps(waiting_[i]) && lag_s < -kMaxBridgedGapS) break;
+    if (lag_s <= most_lag_s_) count = i + 1;
   }
   return count;
+}
+
+/// Whether the waiting samples were gaining on the host's clock until a moment ago.
+bool LinkClock::may_catch_up(double now_s) const {
+  const double first_s = waiting_.front().arrived_s;
+  double gained_until_s = first_s;
+  double most_gain_s = 0;
+  double device_s = 0;
+  for (std::size_t i = 1; i < waiting_.size() && waiting_[i].ticks > 0; ++i) {
+    device_s += waiting_[i].ticks * tick_s_;
+    const double gain_s = device_s - kLeastCatchUpPace * (waiting_[i].arrived_s - first_s);
+    if (gain_s > most_gain_s) gained_until_s = waiting_[i].arrived_s;
+    most_gain_s = std::max(most_gain_s, gain_s);
+  }
+  return now_s - gained_until_s < kCatchUpS && now_s - first_s < kLongestBatchS;
 }
 
 Frame LinkClock::start_anew() {
@@ -58,11 +90,17 @@ Frame LinkClock::start_anew() {
     device_s += waiting_[i].ticks * tick_s_;
     start_s = std::min(start_s, waiting_[i].arrived_s - device_s);
   }
-  // The first samples can't be a backlog, since the port was emptied.
-  const double earliest_s =
-      time_s_ ? *time_s_ + kLeastStepS : waiting_.front().arrived_s - kMaxBridgedGapS;
   fit_.arrived(0, start_s);
-  return {.time_s = std::max(start_s, earliest_s), .clock_stepped = time_s_.has_value()};
+  Frame frame = waiting_.front().frame;
+  if (!time_s_) {
+    // The port was emptied, so more than a batch is no backlog but a recording being copied in.
+    frame.time_s =
+        device_s <= kLongestPacketS ? start_s : waiting_.front().arrived_s - kMaxBridgedGapS;
+    return frame;
+  }
+  frame.time_s = std::max(start_s, *time_s_ + kLeastStepS);
+  frame.clock_stepped = steps(waiting_.front()) || frame.time_s - *time_s_ <= kMaxBridgedGapS;
+  return frame;
 }
 
 Frame LinkClock::follow_on() {
@@ -78,7 +116,9 @@ Frame LinkClock::follow_on() {
   const double due_s = *time_s_ + step_s;
   const double error_s = fit_.line()->to_host(device_s_) - due_s;
   const double time_s = due_s + std::clamp(error_s, -kMostSlew * step_s, kMostSlew * step_s);
-  return {.time_s = std::max(time_s, std::nextafter(*time_s_, HUGE_VAL))};
+  Frame frame = sample.frame;
+  frame.time_s = std::max(time_s, std::nextafter(*time_s_, HUGE_VAL));
+  return frame;
 }
 
 /// A rate from the first 2 s is too rough for `ClockFit`, which follows only a clock's drift.

@@ -5,25 +5,29 @@
 
 #include "core/signal/clock_fit.hpp"
 #include "core/signal/frame.hpp"
+#include "io/serial/layout.hpp"
 
 namespace samepulse::io::serial {
 
 struct Sample {
-  std::array<double, kMaxChannels> values{};
+  /// Not yet timed.
+  Frame frame{};
   /// Since the sample before, on the device's clock or in lines.
   double ticks = 0;
   double arrived_s = 0;
 };
 
 /// Puts the samples of a one-way link on the host's clock. Their spacing is the device's, steered
-/// gently towards the earliest arrivals. Samples that fall half a second behind and don't catch
-/// up, or whose clock steps, follow a hole.
+/// gently towards the earliest arrivals. Samples that fall behind and don't catch up, as a batch
+/// does, follow a hole. So do those whose clock steps.
 class LinkClock {
  public:
-  /// With `refine_tick`, the length of a tick keeps being measured.
-  LinkClock(double tick_s, bool refine_tick) : tick_s_(tick_s), refine_tick_(refine_tick) {}
+  explicit LinkClock(const Layout& layout)
+      : tick_s_(layout.tick_s),
+        refine_tick_(layout.tick_is_measured),
+        stamped_(layout.time_column.has_value()) {}
 
-  void push(const Sample& sample) { waiting_.push_back(sample); }
+  void push(const Sample& sample);
   /// Appends the frames whose times can be told by now.
   void release(double now_s, std::deque<Frame>& frames);
 
@@ -37,12 +41,18 @@ class LinkClock {
 
   [[nodiscard]] bool steps(const Sample& sample) const;
   [[nodiscard]] std::size_t on_time() const;
+  [[nodiscard]] bool may_catch_up(double now_s) const;
+  /// Both time the first waiting sample.
   Frame start_anew();
   Frame follow_on();
   void measure_tick(double arrived_s);
 
   double tick_s_;
   bool refine_tick_;
+  bool stamped_;
+  double arrived_s_ = HUGE_VAL;
+  /// How far behind a sample may come, and still follow on.
+  double most_lag_s_ = kMaxBridgedGapS;
   std::deque<Sample> waiting_;
   signal::ClockFit fit_;
   std::deque<Mark> marks_;

@@ -17,7 +17,9 @@ std::optional<Sample> Sieve::push(const HeardLine& line) {
   Row next{.sample = {.arrived_s = line.arrived_s},
            .stamp = layout_.time_column ? line.fields.values[*layout_.time_column] : line.place};
   for (std::size_t i = 0; i < layout_.channels.size(); ++i)
-    next.sample.values[i] = line.fields.values[layout_.channels[i]];
+    next.sample.frame.pulse[i] = line.fields.values[layout_.channels[i]];
+  for (const RoleChannel& role : layout_.roles)
+    role.fill(next.sample.frame, line.fields.values[role.index]);
   if (std::isnan(next.stamp)) {
     ++dropped_;
     return std::nullopt;
@@ -52,9 +54,10 @@ bool Sieve::is_wild(const Row& row, const Row& next) const {
   if (across <= 0 || across * layout_.tick_s > kMaxBridgedGapS) return false;
   if (row.sample.ticks < 0 || row.sample.ticks > across) return true;
   for (std::size_t i = 0; i < layout_.channels.size(); ++i) {
-    const double before = passed_->sample.values[i];
-    const double usual = std::max(steps_[i], std::abs(next.sample.values[i] - before));
-    if (usual > 0 && std::abs(row.sample.values[i] - before) > kSpikeSteps * usual) return true;
+    const double before = passed_->sample.frame.pulse[i];
+    const double usual = std::max(steps_[i], std::abs(next.sample.frame.pulse[i] - before));
+    if (usual > 0 && std::abs(row.sample.frame.pulse[i] - before) > kSpikeSteps * usual)
+      return true;
   }
   return false;
 }
@@ -62,8 +65,8 @@ bool Sieve::is_wild(const Row& row, const Row& next) const {
 void Sieve::note_steps(const Row& row) {
   const double kept = 1 - 1 / (kStepMemoryS * layout_.info.rate_hz);
   for (std::size_t i = 0; i < layout_.channels.size(); ++i) {
-    steps_[i] =
-        std::fmax(kept * steps_[i], std::abs(row.sample.values[i] - passed_->sample.values[i]));
+    steps_[i] = std::fmax(kept * steps_[i],
+                          std::abs(row.sample.frame.pulse[i] - passed_->sample.frame.pulse[i]));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <new>
 
+#include "io/roles.hpp"
 #include "io/text/dates.hpp"
 #include "io/text/numbers.hpp"
 #include "io/words.hpp"
@@ -101,7 +102,7 @@ bool is_comment(std::string_view line) {
 }
 
 bool is_unit(std::string_view cell) {
-  return cell.starts_with('[') || cell.starts_with('(') ||
+  return cell.starts_with('[') || cell.starts_with('(') || is_unit_of_a_role(cell) ||
          std::ranges::all_of(words_of(lower(cell)), [](const std::string& word) {
            return among(word,
                         "s sec* ms msec* milli* us µs μs micro* ns nano* min v mv uv µv volt* a u "

@@ -43,6 +43,7 @@ std::vector<std::size_t> time_columns(const Table& table) {
     if (column.kind == Kind::date || (column.kind == Kind::number && named_as_time(column))) {
       named.push_back(i);
     } else if (!names_a_pulse(column.name) && !names_a_counter(column.name) &&
+               !names_a_role({column.name, i, {}, column.unit}) &&
                runs_like_a_clock(column.values)) {
       running.push_back(i);
     }
@@ -149,21 +150,32 @@ bool is_polar_channel(const Table& table, std::string_view name) {
   return lower(name).starts_with("channel") && has_column(table, "ambient");
 }
 
-/// The columns of numbers that neither tell the time nor count the rows.
+/// The columns that neither tell the time nor count the rows.
 std::vector<Channel> data_columns(const Table& table, const std::vector<std::size_t>& clocks,
                                   const Preamble& preamble) {
   std::vector<Channel> all;
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
-    if (column.kind != Kind::number || std::ranges::count(clocks, i) > 0) continue;
-    const bool blank = std::ranges::all_of(column.values, [](double v) { return std::isnan(v); });
-    const bool unused = is_counter(column) || (blank && !names_a_pulse(column.name));
-    if (unused && table.columns.size() > 1) continue;
+    if (std::ranges::count(clocks, i) > 0) continue;
+    if (is_counter(column) && table.columns.size() > 1) continue;
     std::string sensor = i < preamble.sensors.size() ? preamble.sensors[i] : "";
     if (is_polar_channel(table, column.name)) sensor = "PPG";
-    all.push_back({name_of(table, i), i, sensor});
+    all.push_back({name_of(table, i), i, sensor, column.unit});
   }
   return all;
+}
+
+/// Those of numbers. One that is blank so far needs a pulse's name, unless the light is paused.
+std::vector<Channel> pulse_candidates(const Table& table, std::vector<Channel> all) {
+  std::erase_if(all, [&](const Channel& c) { return table.columns[c.index].kind != Kind::number; });
+  std::vector<Channel> filled = all;
+  std::erase_if(filled, [&](const Channel& c) {
+    return !names_a_pulse(c.name) && std::ranges::all_of(table.columns[c.index].values,
+                                                         [](double v) { return std::isnan(v); });
+  });
+  const bool paused =
+      filled.empty() ? table.columns.size() == 1 : std::ranges::all_of(filled, names_a_role);
+  return paused ? all : filled;
 }
 
 /// Some loggers call the waveform "hr". It is a heart rate where its values could be one.
@@ -260,11 +272,13 @@ Layout find_layout(Table& table, const Request& request) {
   // The formats that have a preamble of their own have no times.
   std::vector<std::size_t> clocks;
   if (preamble.format == Preamble{}.format) clocks = time_columns(table);
-  const std::vector<Channel> channels =
-      choose_channels(data_columns(table, clocks, preamble), request);
+  const std::vector<Channel> all = data_columns(table, clocks, preamble);
+  const std::vector<Channel> channels = choose_channels(pulse_candidates(table, all), request);
   if (!request.options.channel) refuse_a_heart_rate(table.columns[channels.front().index], request);
   for (const Channel& channel : channels) layout.channels.push_back(channel.index);
   layout.info.channels = names_of(channels);
+  layout.roles = find_roles(all, channels, request);
+  layout.info.others = others_of(layout.roles);
   recognise_device(table, channels, layout);
   layout.info.polarity = request.polarity(layout.info.polarity);
   settle_clock(table, clocks, preamble, request, layout);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/clock/time_column.hpp"
+#include "io/roles.hpp"
 #include "io/text/dates.hpp"
 #include "io/text/table.hpp"
 
@@ -27,6 +28,7 @@ struct Layout {
   SourceInfo info;
 
   std::vector<std::size_t> channels;
+  std::vector<RoleChannel> roles;
   /// Empty when rows are counted off at `info.rate_hz`.
   std::optional<std::size_t> time_column;
   double time_unit_s = 1;

@@ -157,6 +157,8 @@ void name_columns(std::vector<Column>& columns, const std::vector<std::string>& 
       name = units[i];
     } else if (names_a_time(name) || has_word(units[i], "bpm")) {
       name += " " + units[i];
+    } else {
+      columns[i].unit = units[i];
     }
   }
 }
@@ -305,7 +307,8 @@ std::optional<Table> read_table(std::span<const HeadLine> head, const Lines& sam
   read_header(table, kinds.size());
   // A named column that is empty in the first rows may have numbers later.
   for (std::size_t i = kinds.size(); i < table.columns.size(); ++i) {
-    if (names_a_pulse(table.columns[i].name)) table.columns[i].kind = Kind::number;
+    if (!names_a_time(table.columns[i].name)) table.columns[i].kind = Kind::number;
+    table.columns[i].decimal = table.columns[kinds.size() - 1].decimal;
   }
   return table;
 }

@@ -21,6 +21,8 @@ struct Column {
 
   /// Empty where the file has none.
   std::string name;
+  /// From a row of units.
+  std::string unit;
   Kind kind = Kind::text;
   char decimal = '.';
   /// Its cells in the first rows, and their numbers or seconds of the day. NaN where they have

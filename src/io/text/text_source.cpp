@@ -122,6 +122,7 @@ class TextRows final : public Rows {
     for (std::size_t c = 0; c < layout_.channels.size(); ++c) {
       frame.pulse[c] = sample(numbers[layout_.channels[c]]);
     }
+    for (const RoleChannel& role : layout_.roles) role.fill(frame, numbers[role.index]);
     frame.clock_stepped = false;
     return true;
   }
@@ -174,6 +175,14 @@ class TextRows final : public Rows {
     return says_missing(cell) ? kMissing : parse_any_number(cell);
   }
 
+  /// A bad cell of motion or contact is a missing sample: the pulse is read without it.
+  [[nodiscard]] double role_value(std::string_view cell, std::size_t column) const {
+    if (const auto value = number(cell, column)) return *value;
+    const std::string word = lower(split_label(cell).value);
+    if (among(word, "true yes")) return 1;
+    return among(word, "false no") ? 0 : kMissing;
+  }
+
   /// The counter column's value. A row that is too short for it leaves the count as it is.
   [[nodiscard]] double count_in(Cells cells) const {
     const auto column = layout_.counter_column;
@@ -217,6 +226,9 @@ class TextRows final : public Rows {
                            column + 1);
       }
       frame.pulse[c] = sample(*value);
+    }
+    for (const RoleChannel& role : layout_.roles) {
+      role.fill(frame, role_value(cell(role.index), role.index));
     }
     if (!layout_.time_column && is_footer(cells)) {
       return fmt::format("'{}' is not a number", printable(cells.front()));

@@ -1,0 +1,175 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "io/reading.hpp"
+#include "io/serial/decoder.hpp"
+
+namespace samepulse::io {
+namespace {
+
+using Print = std::function<std::string(int line)>;
+
+constexpr double kPeriodS = 0.01;
+
+/// A port that is read ten times a second, and whenever a line comes.
+struct Port {
+  explicit Port(const ReadOptions& options = {}) : decoder({"port", options}) {
+    decoder.feed("\n", 0);
+  }
+
+  void send(const std::string& bytes, double at_s) {
+    while (now_s + 0.1 < at_s) take("", now_s + 0.1);
+    take(bytes, at_s);
+  }
+  void take(const std::string& bytes, double at_s) {
+    decoder.feed(bytes, now_s = at_s);
+    while (const auto frame = decoder.pop()) frames.push_back(*frame);
+  }
+  void play(const Print& print, int from, int to) {
+    for (int i = from; i < to; ++i) send(print(i), i * kPeriodS);
+  }
+  /// Once the last line is sampled, they all go over a wire that carries 1,000 a second.
+  void batch(const Print& print, int from, int to, double late_s = 0) {
+    for (int i = from; i < to; ++i) send(print(i), to * kPeriodS + late_s + (i - from) * 1e-3);
+  }
+
+  /// Their lengths in whole seconds; -1 for a step of the clock.
+  [[nodiscard]] std::vector<double> holes_s() const {
+    std::vector<double> holes;
+    for (std::size_t i = 1; i < frames.size(); ++i) {
+      const double step_s = frames[i].time_s - frames[i - 1].time_s;
+      if (frames[i].clock_stepped || step_s > kMaxBridgedGapS)
+        holes.push_back(frames[i].clock_stepped ? -1 : std::round(step_s));
+    }
+    return holes;
+  }
+
+  serial::Decoder decoder;
+  std::vector<Frame> frames;
+  double now_s = 0;
+};
+
+int wave(int line) {
+  return 500 + static_cast<int>(100 * std::sin(line * 0.07));
+}
+
+std::string timed(int line) {
+  return fmt::format("{},{}\n", 10 * line, wave(line));
+}
+
+std::string untimed(int line) {
+  return fmt::format("{}\n", wave(line));
+}
+
+bool is_dark(int line) {
+  return line / 500 % 2 == 1;
+}
+
+void expect_wear_through_a_pause(const Port& port) {
+  ASSERT_EQ(port.decoder.info().value().others, (OtherChannels{true, false, true, true}));
+  EXPECT_EQ(port.decoder.info()->channels, Names{"ir"});
+  EXPECT_FALSE(port.decoder.trouble());
+  EXPECT_TRUE(port.holes_s().empty());
+  ASSERT_GT(port.frames.size(), 700);
+  for (const Frame& frame : port.frames) {
+    const auto line = static_cast<int>(std::lround(frame.time_s / kPeriodS));
+    ASSERT_EQ(std::isnan(frame.pulse[0]), is_dark(line)) << line;
+    ASSERT_FLOAT_EQ(frame.motion[2], 0.98F);
+    ASSERT_EQ(frame.contact.temperature == 33.5, line % 25 == 0) << line;
+    ASSERT_EQ(frame.contact.on_skin, 1);
+  }
+}
+
+TEST(SerialWear, LabelledLinesMayLeaveOutThePulseOrASlowChannel) {
+  const Print print = [](int i) {
+    return fmt::format("t:{},{}ax:0,ay:0.1,az:0.98,{}worn:1\n", 10 * i,
+                       is_dark(i) ? "" : fmt::format("ir:{},", wave(i)),
+                       i % 25 == 0 ? "temp:33.5," : "");
+  };
+  Port port;
+  port.play(print, 0, 1200);
+  expect_wear_through_a_pause(port);
+
+  ReadOptions options;
+  options.longest_pause_s = 5;
+  Port opened_in_a_pause(options);
+  opened_in_a_pause.play(print, 500, 2000);
+  expect_wear_through_a_pause(opened_in_a_pause);
+  EXPECT_EQ(opened_in_a_pause.decoder.info()->longest_pause_s, 5);
+}
+
+TEST(SerialWear, LinesUnderAHeaderMayHaveEmptyCells) {
+  Port port;
+  port.send("ir,acc_x [mg],acc_y [mg],acc_z [mg],on_skin,skin_temp [C]\n", 0);
+  port.play(
+      [](int i) {
+        return fmt::format("{},0,100,980,1,{}\n", is_dark(i) ? "" : std::to_string(wave(i)),
+                           i % 25 == 0 ? "33.5" : "");
+      },
+      0, 1200);
+  expect_wear_through_a_pause(port);
+}
+
+TEST(SerialBatches, LosslessOnesMakeNoHoleAndNoFrameAheadOfItsArrival) {
+  for (const int size : {70, 100, 150, 200, 300, 500, 1000}) {
+    for (const bool with_times : {true, false}) {
+      SCOPED_TRACE(fmt::format("{} lines, times: {}", size, with_times));
+      Port port(with_times ? ReadOptions{} : at_rate(100));
+      for (int i = 0; i < 12'000; i += size) port.batch(with_times ? timed : untimed, i, i + size);
+      EXPECT_EQ(port.holes_s(), std::vector<double>{});
+      ASSERT_GE(port.frames.size(), 10'990);
+      const auto last = static_cast<double>(port.frames.size() - 1);
+      EXPECT_NEAR((port.frames.back().time_s - port.frames.front().time_s) / last, kPeriodS, 1e-4);
+      EXPECT_NEAR(port.frames.back().time_s, port.now_s, 0.1);
+    }
+  }
+}
+
+TEST(SerialBatches, OnesWithTimesMayComeUnevenly) {
+  Port port;
+  port.batch(timed, 0, 300);
+  for (int i = 300; i < 6300; i += 1000) port.batch(timed, i, i + 1000, i == 3300 ? 0.8 : 0);
+  EXPECT_EQ(port.holes_s(), std::vector<double>{});
+}
+
+TEST(SerialBatches, ALossIsAGapOfItsOwnLength) {
+  for (const bool with_times : {true, false}) {
+    Port port(with_times ? ReadOptions{} : at_rate(100));
+    for (const int first : {0, 1000, 2000, 4000, 5000})
+      port.batch(with_times ? timed : untimed, first, first + 1000);
+    EXPECT_EQ(port.holes_s(), std::vector<double>{10}) << with_times;
+    EXPECT_NEAR(port.frames.back().time_s, port.now_s, 0.1);
+  }
+  Port port;
+  const Print lossy = [](int i) { return i >= 2300 && i < 2500 ? "" : timed(i); };
+  for (int i = 0; i < 4000; i += 1000) port.batch(lossy, i, i + 1000);
+  EXPECT_EQ(port.holes_s(), std::vector<double>{2});
+}
+
+TEST(SerialBatches, AClockThatLeapsAheadIsNoLoss) {
+  Port port;
+  port.play([](int i) { return timed(i < 500 ? i : i + 300); }, 0, 1000);
+  EXPECT_EQ(port.holes_s(), std::vector<double>{-1});
+  EXPECT_NEAR(port.frames.back().time_s, port.now_s, 0.1);
+}
+
+TEST(SerialBatches, OnesThatAreHeldBackAreFullOfHoles) {
+  Port port;
+  for (int i = 0; i < 6; ++i) port.batch(timed, 500 * i, 500 * (i + 1), 5 * i);
+  EXPECT_GE(port.holes_s().size(), 4);
+}
+
+TEST(SerialBatches, WithNeitherTimesNorARateTheyAreRefused) {
+  Port port;
+  EXPECT_TRUE(refuses(
+      [&] {
+        for (int i = 0; i < 3000; i += 500) port.batch(untimed, i, i + 500);
+      },
+      "batches of lines with no times"));
+}
+
+}  // namespace
+}  // namespace samepulse::io
