@@ -1,4 +1,4 @@
-// Input: g for a guard manifest or m for a match's, a line end, and the manifest.
+// Input: g for a guard manifest, t for take-offs or m for a match's, a line end, and the manifest.
 #include "io/manifest.hpp"
 
 #include <cmath>
@@ -20,10 +20,18 @@ void check(const io::Entry& entry) {
 
 void try_input(std::string_view input) {
   [[maybe_unused]] static const auto listed = {scratch_file("a", ""), scratch_file("b.hea", "")};
-  const bool for_guard = take_until(input, "\n").starts_with('g');
+  const std::string_view kind = take_until(input, "\n");
   const auto path = scratch_file("manifest.csv", input);
   try {
-    if (for_guard) {
+    if (kind.starts_with('t')) {
+      for (const io::TakeOffRow& row : io::read_take_offs(path)) {
+        const io::TakeOff& times = row.times;
+        expect(times.off_s >= 0 && times.at_rest_s.value_or(times.off_s) >= times.off_s);
+        check(row.file);
+      }
+      return;
+    }
+    if (kind.starts_with('g')) {
       for (const io::GuardRow& row : io::read_guard_manifest(path)) {
         expect(!row.person.empty() && !row.session.empty());
         check(row.file);

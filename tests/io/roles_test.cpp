@@ -52,6 +52,7 @@ TEST(Roles, MotionGoesByManyNamesAndUnits) {
 TEST(Roles, ContactGoesByManyNamesAndUnits) {
   for (const auto& [names, cells] : std::vector<std::pair<std::string, std::string>>{
            {"eda,temp,on_skin", "2,35,1"},
+           {"eda,temp,on_skin", "500 kOhm,95°F,1"},
            {"GSR [µS],Skin Temperature (°C),Worn", "2,35,TRUE"},
            {"gsr_kOhm,temperatureF,wear", "500,95,yes"},
            {"Skin resistance [kΩ],skin_temp [°F],contact", "500,95,1"},

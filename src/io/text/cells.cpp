@@ -110,6 +110,11 @@ bool is_unit(std::string_view cell) {
          });
 }
 
+std::string_view unit_after_number(std::string_view cell) {
+  const std::size_t end = std::min(cell.find_first_not_of("0123456789.,+-"), cell.size());
+  return end > 0 && is_unit_of_a_role(cell.substr(end)) ? cell.substr(end) : "";
+}
+
 Labelled split_label(std::string_view cell) {
   const bool starts_with_letter =
       !cell.empty() && (cell[0] | 0x20) >= 'a' && (cell[0] | 0x20) <= 'z';

@@ -42,6 +42,9 @@ bool is_comment(std::string_view line);
 /// Whether a cell could stand in a row of units. An empty one could.
 bool is_unit(std::string_view cell);
 
+/// What ends a cell such as "33.1 °C", if that is a unit of motion or contact.
+std::string_view unit_after_number(std::string_view cell);
+
 /// The parts of a cell such as "IR=5120" or "red:480", as serial plotters take them.
 struct Labelled {
   std::string_view label;

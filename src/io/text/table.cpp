@@ -226,6 +226,7 @@ void find_decimal_marks(std::vector<Column>& columns) {
 void read_values(Column& column) {
   column.name = split_label(column.cells.front()).label;
   for (const std::string_view cell : unlabelled_cells(column)) {
+    if (column.kind == Kind::text && column.unit.empty()) column.unit = unit_after_number(cell);
     std::optional<double> value;
     if (column.kind == Kind::number) value = parse_number(cell, column.decimal);
     if (column.kind == Kind::date) value = parse_date(cell).value_or(Date{}).clock_s;

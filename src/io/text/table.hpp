@@ -21,7 +21,7 @@ struct Column {
 
   /// Empty where the file has none.
   std::string name;
-  /// From a row of units.
+  /// From a row of units, or from its cells.
   std::string unit;
   Kind kind = Kind::text;
   char decimal = '.';

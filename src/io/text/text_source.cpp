@@ -178,7 +178,12 @@ class TextRows final : public Rows {
   /// A bad cell of motion or contact is a missing sample: the pulse is read without it.
   [[nodiscard]] double role_value(std::string_view cell, std::size_t column) const {
     if (const auto value = number(cell, column)) return *value;
-    const std::string word = lower(split_label(cell).value);
+    cell = split_label(cell).value;
+    if (const std::string_view unit = unit_after_number(cell); !unit.empty()) {
+      cell.remove_suffix(unit.size());
+      return number(trim(cell), column).value_or(kMissing);
+    }
+    const std::string word = lower(cell);
     if (among(word, "true yes")) return 1;
     return among(word, "false no") ? 0 : kMissing;
   }
