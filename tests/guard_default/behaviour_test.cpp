@@ -13,7 +13,7 @@
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
-#include "support/guarded.hpp"
+#include "support/followed.hpp"
 
 namespace samepulse {
 namespace {
@@ -22,26 +22,13 @@ using session::Event;
 using session::Reason;
 using session::State;
 using sim::Person;
-using Events = std::vector<Event>;
+using test::Events;
+using test::first_s;
+using test::follow;
+using test::with_hole;
 
 std::unique_ptr<guard::Recogniser> recogniser() {
   return guard::make_recogniser(models::shipped(guard::kStandardKind));
-}
-
-Events follow(const io::Recording& recording, double until_s = 0) {
-  test::Guarded guarded(models::shipped(guard::kStandardKind), recording.info.sensor());
-  guarded.authenticator.log_in(recording.start_s());
-  for (const Frame& frame : recording.frames) guarded.authenticator.push(frame);
-  if (until_s > 0) guarded.authenticator.advance(until_s);
-  return guarded.events;
-}
-
-/// When it first entered a state after some time, or infinity.
-double first_s(const Events& events, State state, double after_s = -HUGE_VAL) {
-  for (const Event& event : events) {
-    if (event.state == state && event.time_s > after_s) return event.time_s;
-  }
-  return HUGE_VAL;
 }
 
 /// `change` takes a frame's index and value.
@@ -51,13 +38,6 @@ io::Recording changed(io::Recording recording, double from_s, Change change) {
   for (Frame& frame : recording.frames) {
     if (frame.time_s >= from_s) frame.pulse[0] = change(index++, frame.pulse[0]);
   }
-  return recording;
-}
-
-io::Recording with_hole(io::Recording recording, double from_s, double length_s) {
-  std::erase_if(recording.frames, [&](const Frame& frame) {
-    return frame.time_s >= from_s && frame.time_s < from_s + length_s;
-  });
   return recording;
 }
 

@@ -48,7 +48,8 @@ void Guard::begin(double from_s, Opening opening) {
 
   if (signal.is_there && !stream_.choice()) stop_waiting_if_due();
   const bool voting = !stream_.choice();
-  if (stream_.push(frame)) change_channel_if_due();
+  if (stream_.push(frame)) look_for_better_channel();
+  if (std::exchange(has_light_to_weigh_, false)) weigh_light();
   if (voting && stream_.choice()) watches_[stream_.choice()->channel].pulse_found();
 }
 
@@ -79,22 +80,26 @@ void Guard::stop_waiting_if_due() {
     stream_.choose({0, sensor_.polarity == Polarity::down});
 }
 
-/// Another channel must show a pulse since the loss, or a sensor off the skin would move on to
-/// whichever stays loud.
-[[gnu::noinline]] void Guard::change_channel_if_due() {
-  const auto rival =
-      is_absent() ? stream_.find_survivor(frame_s_ - absence_->from_s) : stream_.find_clearer();
-  if (!rival) return;
+/// After a loss, another channel must show a pulse since then, or a sensor off the skin would move
+/// on to whichever stays loud.
+[[gnu::noinline]] void Guard::look_for_better_channel() {
+  change_channel(is_absent() ? stream_.find_survivor(frame_s_ - absence_->from_s)
+                             : stream_.find_clearer(recogniser_->lacks_pulse()));
+}
+
+bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& rival) {
+  if (!rival) return false;
   stream_.choose(rival->choice);
   watches_[rival->choice.channel].pulse_found();
   if (recogniser_->pulse_size() > 0) gain_ = recogniser_->pulse_size() / rival->size;
   interrupt(guard::Break::pause);
+  return true;
 }
 
 void Guard::judge(const signal::PulseSample& sample) {
   if (is_absent() || session_.state() == State::locked) return;
   const double value = sample.value * gain_;
-  if (light_.push(value)) weigh_light();
+  has_light_to_weigh_ = light_.push(value) || has_light_to_weigh_;
   if (loop_.push(sample.time_s, value)) session_.lock(now_s_, Reason::looped);
   switch (recogniser_->push(value)) {
     case guard::Finding::nothing:

@@ -63,7 +63,8 @@ class Guard {
   // guard.cpp: the pulse.
   Signal watch_channels(const Frame& frame);
   void stop_waiting_if_due();
-  void change_channel_if_due();
+  void look_for_better_channel();
+  bool change_channel(const std::optional<signal::PulseStream::Rival>& rival);
   void judge(const signal::PulseSample& sample);
   void forget();
 
@@ -103,6 +104,7 @@ class Guard {
   double light_off_s_ = -HUGE_VAL;
   /// When it last moved or felt a pulse.
   double stirred_s_ = 0;
+  bool has_light_to_weigh_ = false;
   bool remembers_wearer_ = false;
 };
 

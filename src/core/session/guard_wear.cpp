@@ -112,7 +112,7 @@ Break Guard::cause_of_absence(const Signal& signal) const {
 
 void Guard::interrupt(Break cause, Reason reason) {
   // A method that takes its enrolment on trust would learn whoever came after the break.
-  if (cause == Break::dropout && session_.is_enrolling() && !recogniser_->refuses_noise())
+  if (cause == Break::dropout && session_.is_enrolling() && !recogniser_->checks_its_enrolment())
     cause = Break::take_off;
   if (cause != Break::pause) session_.broke(cause, now_s_, reason);
   recogniser_->interrupt(cause);
@@ -134,9 +134,8 @@ void Guard::interrupt(Break cause, Reason reason) {
   if (!is_unfelt) return;
   const bool is_faint = recogniser_->lacks_pulse() &&
                         watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS;
-  if (is_faint ||
-      ((light_.is_hiss() || frame_s_ - stirred_s_ > kStillIsOffS) && light_.lacks_pulse()))
-    session_.lock(now_s_, Reason::no_signal);
+  const bool is_off = is_faint || ((light_.is_hiss() || frame_s_ - stirred_s_ > kStillIsOffS) && light_.lacks_pulse());
+  if (is_off && !change_channel(stream_.find_survivor(kLightS))) session_.lock(now_s_, Reason::no_signal);
 }
 
 Wear Guard::light_says() const {

@@ -49,12 +49,12 @@ bool PulseStream::push(const Frame& frame) {
   return false;
 }
 
-std::optional<PulseStream::Rival> PulseStream::find_clearer() {
+std::optional<PulseStream::Rival> PulseStream::find_clearer(bool chosen_lacks_pulse) {
   if (looks_++ % kLooksToCheck != 0) return std::nullopt;
   std::optional<Rival> clearest;
   double most = 0;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    const PulseEvidence evidence = check_.judge(probe_.window(i));
+    const PulseEvidence evidence = chosen_lacks_pulse && i == choice_->channel ? PulseEvidence{} : check_.judge(probe_.window(i));
     PulseEvidence& usual = usual_[i];
     usual.strength = std::lerp(evidence.strength, usual.strength, kMemory);
     if (!evidence.unmistakable()) continue;

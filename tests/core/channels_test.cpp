@@ -1,0 +1,74 @@
+#include <gtest/gtest.h>
+
+#include "io/open_recording.hpp"
+#include "sim/random.hpp"
+#include "sim/simulator.hpp"
+#include "support/files.hpp"
+#include "support/followed.hpp"
+
+/// Sensors with several pulse channels.
+namespace samepulse::test {
+namespace {
+
+using session::Reason;
+using session::State;
+using sim::Person;
+
+/// The second channel is the noisier, at a tenth of the size. The third holds only noise.
+io::Recording three_channels(const std::optional<sim::HandOver>& hand_over = {}) {
+  sim::SensorSpec noisier = sim::band();
+  noisier.noise = 0.05;
+  noisier.seed = 1;
+  const io::Recording second = sim::record(Person(1), noisier, 300, hand_over);
+  io::Recording recording = sim::record(Person(1), sim::band(), 300, hand_over);
+  recording.info.channels = {"a", "b", "c"};
+  std::int64_t i = 0;
+  return with(recording, 0, 300, [&](Frame& frame) {
+    frame.pulse[1] = second.frames[static_cast<std::size_t>(i)].pulse[0] / 10;
+    frame.pulse[2] = sim::Random(1).normal(i++);
+  });
+}
+
+TEST(Channels, TheSessionSurvivesTheLossOfTheBest) {
+  const sim::Random sway(2);
+  const std::vector<std::function<void(Frame&)>> losses{
+      [](Frame& frame) { frame.pulse[0] = NAN; }, [](Frame& frame) { frame.pulse[0] = 4095; },
+      [&](Frame& frame) { frame.pulse[0] = 50 * sway.smooth(1.5 * frame.time_s); },
+      [&](Frame& frame) { frame.pulse[0] = 50 * sway.smooth(20 * frame.time_s); }};
+  for (std::size_t i = 0; i < losses.size(); ++i) {
+    for (const double from_s : {14, 100}) {
+      const Events events = follow(with(three_channels(), from_s, 300, losses[i]));
+      EXPECT_EQ(first_s(events, State::locked), HUGE_VAL) << i << " from " << from_s;
+      EXPECT_EQ(events.back().state, State::trusted) << i << " from " << from_s;
+    }
+  }
+}
+
+TEST(Channels, AStrangerGainsNothingFromTheChange) {
+  const Events events = follow(with(three_channels({{Person(4), 100}}), 100, 300,
+                                    [](Frame& frame) { frame.pulse[0] = NAN; }));
+  EXPECT_EQ(first_s(events, State::trusted, 100), HUGE_VAL);
+  EXPECT_LT(first_s(events, State::locked), 160);
+}
+
+TEST(Channels, OneThatStaysLoudOffTheSkinKeepsNothingOpen) {
+  const Events events = follow(
+      with(three_channels(), 100, 300, [](Frame& frame) { frame.pulse[0] = frame.pulse[1] = 7; }));
+  EXPECT_EQ(events.back().reason, Reason::no_signal);
+  EXPECT_LE(events.back().time_s, 110);
+}
+
+TEST(ChannelsOnRealData, AFingertipCameraGoesOnWithoutAnyOneColour) {
+  REQUIRE_SHARED("data/fingercam");
+  const io::Recording finger =
+      io::read_all(*io::open_recording(shared("data/fingercam/2-left.csv")));
+  ASSERT_EQ(finger.info.channels.size(), 3U);
+  for (std::size_t lost = 0; lost < 3; ++lost) {
+    const Events events = follow(with(finger, finger.start_s() + 100, HUGE_VAL,
+                                      [=](Frame& frame) { frame.pulse[lost] = NAN; }));
+    EXPECT_GT(first_s(events, State::locked), finger.start_s() + 200) << lost;
+  }
+}
+
+}  // namespace
+}  // namespace samepulse::test

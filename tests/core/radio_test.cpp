@@ -1,0 +1,148 @@
+#include <gtest/gtest.h>
+
+#include "io/open_recording.hpp"
+#include "sim/simulator.hpp"
+#include "support/files.hpp"
+#include "support/followed.hpp"
+
+/// Dropouts, batches and pauses.
+namespace samepulse::test {
+namespace {
+
+using session::Reason;
+using session::State;
+using sim::Person;
+
+/// Frames come in batches, at the times that `next_s` gives, and the time is told every second.
+Events follow_in_batches(const io::Recording& recording,
+                         const std::function<double(double)>& next_s, double until_s) {
+  Guarded guarded(models::shipped("guard-default"), recording.info.sensor());
+  guarded.authenticator.log_in(0);
+  auto frame = recording.frames.begin();
+  double due_s = next_s(0);
+  for (int now_s = 1; now_s <= until_s; ++now_s) {
+    guarded.authenticator.advance(now_s);
+    if (now_s < due_s) continue;
+    for (; frame != recording.frames.end() && frame->time_s < now_s; ++frame)
+      guarded.authenticator.push(*frame);
+    due_s = next_s(now_s);
+  }
+  return guarded.events;
+}
+
+io::Recording band(double length_s, const std::optional<sim::HandOver>& hand_over = {},
+                   OtherChannels others = {}, sim::Pauses pauses = {}) {
+  sim::SensorSpec spec = sim::band();
+  spec.others = others;
+  spec.pauses = pauses;
+  return sim::record(Person(1), spec, length_s, hand_over);
+}
+
+TEST(Batches, UpTo10SecondsApartTheyEnrolAndStayTrusted) {
+  for (const double apart_s : {1, 2, 3, 7, 10}) {
+    const Events events = follow_in_batches(band(300), [=](double s) { return s + apart_s; }, 300);
+    ASSERT_EQ(events.size(), 2U) << apart_s;
+    EXPECT_EQ(events[1].reason, Reason::enrolled);
+  }
+}
+
+TEST(Batches, AStreamThatTurnsToThemIsDoubtedOnce) {
+  const Events events =
+      follow_in_batches(band(300), [](double s) { return s + (s < 100 ? 1 : 10); }, 300);
+  ASSERT_EQ(events.size(), 4U);
+  EXPECT_EQ(events[2].time_s, first_s(events, State::doubt, 101));
+  EXPECT_EQ(first_s(events, State::trusted, 100), 110);
+}
+
+TEST(Batches, TheyHideNeitherALossNorTheEndOfTheStream) {
+  const auto every_10_s = [](double s) { return s + 10; };
+  const Events lost = follow_in_batches(with_hole(band(300), 102, 5), every_10_s, 300);
+  EXPECT_EQ(lost.at(2).reason, Reason::hole);
+  EXPECT_EQ(lost.at(2).time_s, 110);
+  const Events ended = follow_in_batches(band(100), every_10_s, 300);
+  EXPECT_EQ(ended.back().reason, Reason::no_signal);
+  EXPECT_NEAR(ended.back().time_s, 111, 0.1);
+}
+
+TEST(Silence, MeansDoubtAfter2SecondsAndLocksAfter11) {
+  const Events events = follow(band(100), 200);
+  EXPECT_NEAR(first_s(events, State::doubt), 102, 0.1);
+  EXPECT_NEAR(first_s(events, State::locked), 111, 0.1);
+  EXPECT_NEAR(first_s(follow(with_hole(band(200), 100, 9.5)), State::locked), 109.5, 0.1);
+}
+
+TEST(Dropout, AShortOneCostsTheOwnerNoSessionEvenWhileEnrolling) {
+  for (const double at_s : {4, 12, 20, 100}) {
+    for (const double length_s : {0.8, 3.0}) {
+      const Events events = follow(with_hole(band(200), at_s, length_s));
+      EXPECT_EQ(first_s(events, State::locked), HUGE_VAL) << at_s << ", " << length_s;
+      EXPECT_EQ(events.back().state, State::trusted);
+    }
+  }
+}
+
+TEST(Dropout, SeveralWithScrapsBetweenThemAreOneLongHole) {
+  const Events events = follow(with_hole(with_hole(band(100), 12, 3), 15.5, 3));
+  EXPECT_EQ(events.at(1).reason, Reason::hole_while_enrolling);
+}
+
+TEST(Dropout, AStepOfTheClockIsNone) {
+  const Events events =
+      follow(with(band(100), 12, 12.01, [](Frame& f) { f.clock_stepped = true; }));
+  EXPECT_EQ(events.at(1).reason, Reason::hole_while_enrolling);
+}
+
+constexpr OtherChannels kAll{.motion = true, .conductance = true, .temperature = true};
+constexpr sim::Pauses kHalf{.first_s = 60, .length_s = 15, .between_s = 15};
+
+TEST(Pause, ADeclaredOneKeepsTrustWhileMotionOrContactGoesOn) {
+  for (const OtherChannels others :
+       {kAll, OtherChannels{.motion = true}, OtherChannels{.conductance = true}}) {
+    for (const sim::Pauses pauses : {kHalf, sim::Pauses{60, 20, 10}})
+      EXPECT_EQ(follow(band(400, {}, others, pauses)).size(), 2U) << pauses.length_s;
+  }
+}
+
+TEST(Pause, OneThatIsUndeclaredTooLongOrWithoutAnotherChannelIsAHole) {
+  io::Recording undeclared = band(200, {}, kAll, kHalf);
+  undeclared.info.longest_pause_s = 0;
+  io::Recording too_long = band(200, {}, kAll, kHalf);
+  too_long.info.longest_pause_s = 5;
+  io::Recording alone =
+      with(band(200, {}, kAll, kHalf), 0, 200, [](Frame& f) { f = {f.time_s, f.pulse}; });
+  for (const io::Recording& recording :
+       {undeclared, too_long, alone, with_hole(band(200, {}, kAll, kHalf), 60, 15)}) {
+    const Events events = follow(recording);
+    EXPECT_EQ(events.at(2).reason, Reason::hole);
+    EXPECT_EQ(events.at(3).reason, Reason::no_signal);
+    EXPECT_LT(events.at(3).time_s, 75);
+  }
+}
+
+TEST(Pause, AHandOverWithinOneIsSeen) {
+  const sim::HandOver hidden{.to = Person(2), .at_s = 123, .handled_s = 8};
+  for (const OtherChannels others :
+       {OtherChannels{.motion = true}, OtherChannels{.conductance = true}}) {
+    const Events events = follow(band(300, hidden, others, kHalf));
+    EXPECT_NEAR(first_s(events, State::doubt), 124, 4);
+    EXPECT_EQ(first_s(events, State::trusted, 120), HUGE_VAL);
+    EXPECT_EQ(events.back().state, State::locked);
+  }
+}
+
+TEST(RadioOnRealData, AWristKeepsItsSessionThroughBatchesDropoutsAndPauses) {
+  REQUIRE_SHARED("data/mefar");
+  io::Recording wrist = real_wrist("mefar/m03_morning.hea");
+  wrist.frames.resize(std::size_t{900} * 64);
+  const auto every_10_s = [](double s) { return s + 10; };
+  EXPECT_EQ(follow_in_batches(wrist, every_10_s, 900).back().state, State::trusted);
+  EXPECT_EQ(follow(with_hole(with_hole(wrist, 15, 2), 400, 3)).back().state, State::trusted);
+  wrist.info.longest_pause_s = 15;
+  const Events paused = follow(with(wrist, 120, 900, [](Frame& frame) {
+    if (std::fmod(frame.time_s, 30) < 15) frame.pulse[0] = NAN;
+  }));
+  EXPECT_EQ(first_s(paused, State::locked), HUGE_VAL);
+}
+
+}  // namespace
+}  // namespace samepulse::test

@@ -1,0 +1,220 @@
+#include <gtest/gtest.h>
+
+#include "io/open_recording.hpp"
+#include "sim/draws.hpp"
+#include "sim/random.hpp"
+#include "sim/simulator.hpp"
+#include "support/files.hpp"
+#include "support/followed.hpp"
+
+/// The witness of wear, once the wearer is enrolled.
+namespace samepulse::test {
+namespace {
+
+using session::Reason;
+using session::State;
+using sim::Person;
+
+constexpr OtherChannels kAll{.motion = true, .conductance = true, .temperature = true};
+
+sim::SensorSpec band(OtherChannels others) {
+  sim::SensorSpec spec = sim::band();
+  spec.others = others;
+  return spec;
+}
+
+io::Recording taken_off(const sim::SensorSpec& sensor, std::optional<Person> to = {}) {
+  return sim::record(Person(1), sensor, 300, {{.to = to, .at_s = 100, .handled_s = 10}});
+}
+
+/// A smooth swell of about the pulse's size, with no pulse in it.
+io::Recording swamped(const io::Recording& worn, double from_s, double to_s = HUGE_VAL) {
+  const auto first = std::span(worn.frames).first(200);
+  const auto [low, high] =
+      std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
+  signal::BandPass sway({0.1, 1}, 2, worn.info.rate_hz);
+  sim::Draws draws(1, 0);
+  return with(worn, from_s, to_s, [&, low = low, high = high](Frame& frame) {
+    frame.pulse[0] =
+        low.pulse[0] + (high.pulse[0] - low.pulse[0]) * 4 * sway.step(draws.normal());
+  });
+}
+
+TEST(TakeOff, EachContactChannelEndsTrustWithin5SecondsAndLocksWithin30) {
+  for (const OtherChannels others :
+       {kAll, OtherChannels{.conductance = true}, OtherChannels{.temperature = true}}) {
+    // It is carried about, so its light never settles.
+    const Events events = follow(swamped(taken_off(band(others)), 100));
+    EXPECT_EQ(events.at(2).reason, Reason::off_skin);
+    EXPECT_NEAR(events.at(2).time_s, 101, 4);
+    EXPECT_EQ(events.at(3).state, State::locked);
+    EXPECT_LE(events.at(3).time_s, 130);
+  }
+}
+
+TEST(TakeOff, OnATableTheLightAloneLocksWithin15Seconds) {
+  for (const double room_light : {0.0, 1.0, 5.0}) {
+    const sim::HandOver off{.to = {}, .at_s = 100, .handled_s = 10, .room_light = room_light};
+    const Events events = follow(sim::record(Person(1), sim::band(), 200, off));
+    EXPECT_EQ(events.back().reason, Reason::no_signal);
+    EXPECT_NEAR(events.back().time_s, 118, 7) << room_light;
+  }
+}
+
+TEST(TakeOff, LyingStillWithNoPulseLocksHoweverTheLightSways) {
+  const Events events = follow(swamped(taken_off(band({.motion = true})), 100));
+  EXPECT_EQ(events.back().reason, Reason::no_signal);
+  EXPECT_LE(events.back().time_s, 135);
+}
+
+TEST(TakeOff, TheOwnerIsRecognisedAfreshAndAStrangerSeldom) {
+  const Events owner = follow(taken_off(band(kAll), Person(1)));
+  EXPECT_GT(first_s(owner, State::trusted, 100), 115);
+  EXPECT_LT(first_s(owner, State::trusted, 100), 170);
+  int locked_out = 0;
+  for (std::uint64_t seed = 2; seed < 12; ++seed) {
+    const Events events = follow(taken_off(band(kAll), Person(seed)));
+    if (first_s(events, State::trusted, 100) == HUGE_VAL && first_s(events, State::locked) < 175)
+      ++locked_out;
+  }
+  EXPECT_GE(locked_out, 8);
+}
+
+TEST(TakeOff, WhileEnrollingItLocksAtOnce) {
+  const sim::HandOver early{.to = Person(2), .at_s = 15, .handled_s = 8};
+  const Events events = follow(sim::record(Person(1), band(kAll), 80, early));
+  EXPECT_EQ(events.at(1).reason, Reason::off_skin);
+  EXPECT_LT(events.at(1).time_s, 20);
+}
+
+TEST(TakeOff, AStepInRawCountsIsASignAndAGainStepIsNone) {
+  const Events handed = follow(taken_off(sim::ring(), Person(2)));
+  EXPECT_EQ(handed.at(2).reason, Reason::off_skin);
+  EXPECT_LT(handed.at(2).time_s, 107);
+  for (const double factor : {0.25, 0.5, 0.8, 2.0, 4.0}) {
+    for (const double at_s : {100.0, 100.3, 100.7}) {
+      sim::SensorSpec ring = sim::ring();
+      ring.gain_step = {at_s, factor};
+      EXPECT_EQ(follow(sim::record(Person(1), ring, 160)).size(), 2U) << factor << " at " << at_s;
+    }
+  }
+}
+
+TEST(Contact, UnbrokenWearLetsBadSignalLastTenMinutesInDoubt) {
+  const Events events = follow(swamped(sim::record(Person(1), band(kAll), 800), 100));
+  EXPECT_NEAR(first_s(events, State::doubt), 130, 5);
+  EXPECT_EQ(events.back().reason, Reason::unrecognised_too_long);
+  EXPECT_NEAR(events.back().time_s, 700, 5);
+}
+
+TEST(Contact, AGapInItEndsThatPatience) {
+  const io::Recording worn = swamped(sim::record(Person(1), band(kAll), 800), 100);
+  const Events events = follow(with(worn, 150, 170, [](Frame& frame) { frame.contact = {}; }));
+  EXPECT_NEAR(first_s(events, State::locked), 280, 5);
+}
+
+TEST(Contact, AMissingStuckOrAbsurdChannelKeepsNothingOpenLongerThanNone) {
+  const sim::Random random(5);
+  std::int64_t draw = 0;
+  const std::vector<std::function<void(Frame&)>> faults{
+      [](Frame& frame) { frame = {frame.time_s, frame.pulse}; },
+      [](Frame& frame) { frame.contact = {2, 33, 1}, frame.motion = {0, 0, 1}; },
+      [](Frame& frame) { frame.contact = {0, 0, 1}, frame.motion = {0, 0, 0}; },
+      [&](Frame& frame) {
+        const auto noise = static_cast<float>(random.normal(draw++));
+        frame.contact = {4000 + noise, 382 + noise, 7};
+        frame.motion = {500 + noise, 0, 9.8F};
+      },
+      [&](Frame& frame) {
+        frame.contact = {static_cast<float>(std::exp(random.normal(draw++)))};
+        frame.motion = {NAN, 0, 1};
+      }};
+  sim::SensorSpec sensor = band({true, true, true, true});
+  sensor.pauses = {.first_s = 500, .length_s = 20};
+  const io::Recording worn = sim::record(Person(1), sensor, 400);
+  for (const io::Recording& recording :
+       {swamped(worn, 100), with(worn, 100, 400, [](Frame& frame) { frame.pulse[0] = 7; }),
+        with(worn, 100, 400, [](Frame& frame) { frame.pulse[0] = NAN; }),
+        with(worn, 0, 400, [](Frame& frame) { frame.pulse[0] = std::sin(frame.time_s); })}) {
+    io::Recording pulse_only = recording;
+    pulse_only.info.others = {};
+    const double locked_s = first_s(follow(with(pulse_only, 0, 400, faults[0])), State::locked);
+    ASSERT_LT(locked_s, 400);
+    for (std::size_t i = 0; i < faults.size(); ++i) {
+      for (const double from_s : {0, 95}) {
+        if (locked_s < from_s) continue;
+        EXPECT_LE(first_s(follow(with(recording, from_s, 400, faults[i])), State::locked), locked_s)
+            << "fault " << i << " from " << from_s;
+      }
+    }
+  }
+}
+
+TEST(Contact, AFlagCountsAsWearOnlyOnceItHasBeenOff) {
+  const io::Recording worn = swamped(sim::record(Person(1), band({.on_skin = true}), 800), 100);
+  Guarded guarded(models::shipped("guard-default"), worn.info.sensor());
+  guarded.authenticator.push({.time_s = -1, .contact = {.on_skin = 0}});
+  guarded.authenticator.log_in(0);
+  for (const Frame& frame : worn.frames) guarded.authenticator.push(frame);
+  EXPECT_NEAR(first_s(guarded.events, State::locked), 700, 5);
+  EXPECT_NEAR(first_s(follow(worn), State::locked), 280, 5);
+}
+
+struct Clip {
+  const char* name;
+  double at_rest_s;
+};
+/// Those that stay off for 40 s or more. Each leaves the skin at 600 s.
+constexpr std::array<Clip, 6> kClips{
+    {{"off1", 602}, {"off3", 603}, {"off4", 636}, {"off5", 607}, {"off6", 611}, {"off7", 601}}};
+
+/// With a new login after each lock before the take-off.
+Events follow_clip(const std::string& name, bool pulse_only) {
+  const io::Recording clip = real_wrist("take-offs/" + name + ".hea", pulse_only);
+  Guarded guarded(models::shipped("guard-default"), clip.info.sensor());
+  for (const Frame& frame : clip.frames) {
+    if (guarded.authenticator.state() == State::locked && frame.time_s < 590)
+      guarded.authenticator.log_in(frame.time_s);
+    guarded.authenticator.push(frame);
+  }
+  return guarded.events;
+}
+
+TEST(TakeOffOnRealData, ContactEndsTrustWithin5SecondsAndLocksWithin30) {
+  REQUIRE_SHARED("data/take-offs");
+  for (const Clip& clip : kClips) {
+    const Events events = follow_clip(clip.name, false);
+    for (const session::Event& event : events)
+      EXPECT_FALSE(event.state == State::trusted && event.time_s > 602) << clip.name;
+    const auto last_early = std::ranges::find_if(
+        events.rbegin(), events.rend(), [](const auto& event) { return event.time_s <= 605; });
+    EXPECT_NE(last_early->state, State::trusted) << clip.name;
+    EXPECT_LE(first_s(events, State::locked, 590), 630) << clip.name;
+  }
+}
+
+TEST(TakeOffOnRealData, ThePulseAloneLocksWithin15SecondsOfLyingStill) {
+  REQUIRE_SHARED("data/take-offs");
+  for (const Clip& clip : kClips)
+    EXPECT_LE(first_s(follow_clip(clip.name, true), State::locked, 590), clip.at_rest_s + 15)
+        << clip.name;
+}
+
+TEST(TakeOffOnRealData, TenSecondsOffTheWristAreSeen) {
+  REQUIRE_SHARED("data/take-offs");
+  for (const char* name : {"off8", "off9"}) {
+    const auto source = io::open_recording(shared(std::string("data/take-offs/") + name + ".hea"));
+    session::ContactWatch watch;
+    std::optional<double> left_s;
+    while (const auto frame = source->next()) {
+      watch.push(frame->time_s, frame->contact);
+      if (frame->time_s > 604 && !left_s) left_s = watch.is_off() ? watch.left_s() : 0;
+      if (frame->time_s > 620) break;
+    }
+    EXPECT_GT(left_s, 595) << name;
+    EXPECT_FALSE(watch.is_off()) << name;
+  }
+}
+
+}  // namespace
+}  // namespace samepulse::test
