@@ -35,8 +35,7 @@ io::Recording swamped(const io::Recording& worn, double from_s, double to_s = HU
   signal::BandPass sway({0.1, 1}, 2, worn.info.rate_hz);
   sim::Draws draws(1, 0);
   return with(worn, from_s, to_s, [&, low = low, high = high](Frame& frame) {
-    frame.pulse[0] =
-        low.pulse[0] + (high.pulse[0] - low.pulse[0]) * 4 * sway.step(draws.normal());
+    frame.pulse[0] = low.pulse[0] + (high.pulse[0] - low.pulse[0]) * 4 * sway.step(draws.normal());
   });
 }
 

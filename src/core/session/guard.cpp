@@ -131,7 +131,7 @@ void Guard::judge(const signal::PulseSample& sample) {
   signal_s_.reset();
   absence_.reset();
   light_off_s_ = -HUGE_VAL;
-  remembers_wearer_ = false;
+  has_good_window_ = remembers_wearer_ = false;
   signal::keep_writes(this);
 }
 

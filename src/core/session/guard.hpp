@@ -104,6 +104,7 @@ class Guard {
   double light_off_s_ = -HUGE_VAL;
   /// When it last moved or felt a pulse.
   double stirred_s_ = 0;
+  bool has_good_window_ = false;
   bool has_light_to_weigh_ = false;
   bool remembers_wearer_ = false;
 };

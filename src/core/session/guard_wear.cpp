@@ -5,6 +5,7 @@
 //  - Lost samples are a dropout while they are too few for a hand-over, and then a take-off.
 #include <utility>
 
+#include "core/guard/window.hpp"
 #include "core/session/guard.hpp"
 
 namespace samepulse::session {
@@ -111,15 +112,17 @@ Break Guard::cause_of_absence(const Signal& signal) const {
 }
 
 void Guard::interrupt(Break cause, Reason reason) {
-  // A method that takes its enrolment on trust would learn whoever came after the break.
-  if (cause == Break::dropout && session_.is_enrolling() && !recogniser_->checks_its_enrolment())
-    cause = Break::take_off;
+  // Or whoever came after the break would be enrolled unchecked.
+  const bool is_checked =
+      recogniser_->checks_its_enrolment() && (has_good_window_ || opening_ == Opening::password);
+  if (cause == Break::dropout && session_.is_enrolling() && !is_checked) cause = Break::take_off;
   if (cause != Break::pause) session_.broke(cause, now_s_, reason);
   recogniser_->interrupt(cause);
   light_.cut();
 }
 
 [[gnu::noinline]] void Guard::weigh_light() {
+  has_good_window_ = has_good_window_ || reading().quality >= guard::kGoodQuality;
   const double on_skin_s = body_.on_skin_s();
   if (light_.has_stepped_off() && on_skin_s < frame_s_ - kStepS) {
     light_off_s_ = frame_s_;
@@ -134,8 +137,10 @@ void Guard::interrupt(Break cause, Reason reason) {
   if (!is_unfelt) return;
   const bool is_faint = recogniser_->lacks_pulse() &&
                         watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS;
-  const bool is_off = is_faint || ((light_.is_hiss() || frame_s_ - stirred_s_ > kStillIsOffS) && light_.lacks_pulse());
-  if (is_off && !change_channel(stream_.find_survivor(kLightS))) session_.lock(now_s_, Reason::no_signal);
+  const bool is_off = is_faint || ((light_.is_hiss() || frame_s_ - stirred_s_ > kStillIsOffS) &&
+                                   light_.lacks_pulse());
+  if (is_off && !change_channel(stream_.find_survivor(kLightS)))
+    session_.lock(now_s_, Reason::no_signal);
 }
 
 Wear Guard::light_says() const {

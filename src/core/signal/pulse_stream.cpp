@@ -54,7 +54,9 @@ std::optional<PulseStream::Rival> PulseStream::find_clearer(bool chosen_lacks_pu
   std::optional<Rival> clearest;
   double most = 0;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    const PulseEvidence evidence = chosen_lacks_pulse && i == choice_->channel ? PulseEvidence{} : check_.judge(probe_.window(i));
+    const PulseEvidence evidence = chosen_lacks_pulse && i == choice_->channel
+                                       ? PulseEvidence{}
+                                       : check_.judge(probe_.window(i));
     PulseEvidence& usual = usual_[i];
     usual.strength = std::lerp(evidence.strength, usual.strength, kMemory);
     if (!evidence.unmistakable()) continue;

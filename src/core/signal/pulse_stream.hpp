@@ -33,7 +33,8 @@ class PulseStream {
 
   /// Returns whether it is time to look for a rival.
   bool push(const Frame& frame);
-  /// One whose pulse has been far clearer than the chosen channel's, which may be known to lack one.
+  /// One whose pulse has been far clearer than the chosen channel's, which may be known to lack
+  /// one.
   std::optional<Rival> find_clearer(bool chosen_lacks_pulse);
   /// The clearest of those that had a pulse, and still had one in the last seconds.
   std::optional<Rival> find_survivor(double seconds);
