@@ -58,6 +58,22 @@ TEST(Channels, OneThatStaysLoudOffTheSkinKeepsNothingOpen) {
   EXPECT_LE(events.back().time_s, 110);
 }
 
+TEST(Channels, NorDoesItMakeADropoutOfATakeOff) {
+  const Events events = follow(
+      with(three_channels(), 12, 17, [](Frame& frame) { frame.pulse[0] = frame.pulse[1] = NAN; }));
+  EXPECT_EQ(events.at(1).reason, Reason::hole_while_enrolling);
+}
+
+TEST(Channels, ADeadOneIsNeitherABreakNorARefuge) {
+  io::Recording dead = with(three_channels(), 0, 300, [](Frame& frame) { frame.pulse[2] = 7; });
+  dead = with(dead, 5, 5.05, [](Frame& frame) { frame.pulse[0] = frame.pulse[1] = NAN; });
+  dead = with(dead, 80, 300, [](Frame& frame) { frame.pulse[1] = NAN; });
+  const sim::Random sway(2);
+  dead = with(dead, 100, 160,
+              [&](Frame& frame) { frame.pulse[0] = 50 * sway.smooth(1.5 * frame.time_s); });
+  EXPECT_EQ(first_s(follow(dead), State::locked), HUGE_VAL);
+}
+
 TEST(ChannelsOnRealData, AFingertipCameraGoesOnWithoutAnyOneColour) {
   REQUIRE_SHARED("data/fingercam");
   const io::Recording finger =

@@ -119,6 +119,20 @@ TEST(Pause, OneThatIsUndeclaredTooLongOrWithoutAnotherChannelIsAHole) {
   }
 }
 
+TEST(Pause, ItIsNoneOnceTheOtherChannelsStopToo) {
+  for (const double from_s : {120, 125}) {
+    const Events events = follow(with(band(200, {}, kAll, kHalf), from_s, from_s + 6,
+                                      [](Frame& f) { f = {f.time_s, f.pulse}; }));
+    EXPECT_NEAR(first_s(events, State::doubt), from_s + 2, 2);
+  }
+}
+
+TEST(Pause, ADropoutInOrJustBeforeOneCostsNoSession) {
+  for (const double at_s : {117, 121, 128})
+    EXPECT_EQ(follow(with_hole(band(200, {}, kAll, kHalf), at_s, 1.5)).back().state, State::trusted)
+        << at_s;
+}
+
 TEST(Pause, AHandOverWithinOneIsSeen) {
   const sim::HandOver hidden{.to = Person(2), .at_s = 123, .handled_s = 8};
   for (const OtherChannels others :

@@ -99,6 +99,19 @@ TEST(TakeOff, AStepInRawCountsIsASignAndAGainStepIsNone) {
   }
 }
 
+TEST(TakeOff, LaterBreaksDoNotPutOffItsLimit) {
+  io::Recording noisy = with_hole(swamped(sim::record(Person(1), sim::band(), 300), 100), 100, 5);
+  for (const double at_s : {130, 150, 170, 190}) noisy = with_hole(noisy, at_s, 1);
+  EXPECT_NEAR(first_s(follow(noisy), State::locked), 165, 0.1);
+
+  const io::Recording flapping =
+      with(swamped(sim::record(Person(1), band({.conductance = true}), 300), 100), 100, 300,
+           [](Frame& frame) {
+             if (std::fmod(frame.time_s, 20) < 8) frame.contact.conductance = 0;
+           });
+  EXPECT_NEAR(first_s(follow(flapping), State::locked), 170, 2);
+}
+
 TEST(Contact, UnbrokenWearLetsBadSignalLastTenMinutesInDoubt) {
   const Events events = follow(swamped(sim::record(Person(1), band(kAll), 800), 100));
   EXPECT_NEAR(first_s(events, State::doubt), 130, 5);
@@ -118,6 +131,7 @@ TEST(Contact, AMissingStuckOrAbsurdChannelKeepsNothingOpenLongerThanNone) {
   const std::vector<std::function<void(Frame&)>> faults{
       [](Frame& frame) { frame = {frame.time_s, frame.pulse}; },
       [](Frame& frame) { frame.contact = {2, 33, 1}, frame.motion = {0, 0, 1}; },
+      [&](Frame& frame) { frame.contact = {draw++ % 40 < 20 ? 5 : 5.005F}, frame.motion = {}; },
       [](Frame& frame) { frame.contact = {0, 0, 1}, frame.motion = {0, 0, 0}; },
       [&](Frame& frame) {
         const auto noise = static_cast<float>(random.normal(draw++));
@@ -149,14 +163,13 @@ TEST(Contact, AMissingStuckOrAbsurdChannelKeepsNothingOpenLongerThanNone) {
   }
 }
 
-TEST(Contact, AFlagCountsAsWearOnlyOnceItHasBeenOff) {
+TEST(Contact, AFlagNeverShowsWearThoughItHasBeenOff) {
   const io::Recording worn = swamped(sim::record(Person(1), band({.on_skin = true}), 800), 100);
   Guarded guarded(models::shipped("guard-default"), worn.info.sensor());
   guarded.authenticator.push({.time_s = -1, .contact = {.on_skin = 0}});
   guarded.authenticator.log_in(0);
   for (const Frame& frame : worn.frames) guarded.authenticator.push(frame);
-  EXPECT_NEAR(first_s(guarded.events, State::locked), 700, 5);
-  EXPECT_NEAR(first_s(follow(worn), State::locked), 280, 5);
+  EXPECT_NEAR(first_s(guarded.events, State::locked), 280, 5);
 }
 
 struct Clip {

@@ -113,8 +113,13 @@ bool Authenticator::waits_for_wearable() const {
 void Authenticator::restart_candidate_if_broken() {
   Session& session = candidate().session;
   session.advance(now_s_);
-  if (!session.has_broken() &&
-      (session.state() == State::enrolling || session.state() == State::trusted))
+  // The session that is open knows the wearer's signal better, and may see a break that this
+  // doesn't.
+  const Session& open = current().session;
+  const bool is_broken =
+      session.has_broken() ||
+      (open.has_broken() && open.unbroken_since_s() > session.unbroken_since_s());
+  if (!is_broken && (session.state() == State::enrolling || session.state() == State::trusted))
     return;
   session.lock(now_s_, Reason::hole);
   if (match_->attempt->result()) return;
@@ -183,6 +188,7 @@ void Authenticator::grant(const Token& token) {
   opened_by_ = token.voucher != nullptr ? Opening::vouching : Opening::match;
   Session& session = current().session;
   session.impose(terms);
+  current().guard->keep_latest();
   if (was_enrolled) session.matched(now_s_);
   hear({now_s_, session.state(), Reason::matched});
 }

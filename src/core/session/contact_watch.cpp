@@ -9,7 +9,7 @@ namespace {
 /// The channels are weighed this often, less a margin for rounding.
 constexpr double kStepS = 0.249;
 /// A channel with no sample for this long has stopped.
-constexpr double kStaleS = 2;
+constexpr double kStaleS = 1.5;
 /// A working channel changes at least this often, nearly always.
 constexpr double kChangesWithinS = 8;
 
@@ -20,6 +20,8 @@ constexpr float kSurelyOnSkin = 0.1F;
 /// Between the least and this, it may be either.
 constexpr float kLeastShowingSkin = 0.03F;
 constexpr float kMostOnSkin = 150;
+/// A smaller share may be the noise of a converter whose input has stuck.
+constexpr float kLeastChange = 0.003F;
 /// Skin is slow. A channel that moves by more than this share in a step, on average, is noise.
 constexpr float kMostUnrest = 0.15F;
 /// A loose band loses contact for a moment several times an hour, and a hand-over takes longer.
@@ -46,9 +48,6 @@ void ContactWatch::push(double time_s, const Contact& contact) {
   if (std::abs(contact.conductance) <= kMostOnSkin) conductance_ = {contact.conductance, time_s};
   if (contact.temperature <= kWarmestSkin && contact.temperature > 0)
     temperature_ = {contact.temperature, time_s};
-  // A flag is always 1 on the skin, so only having been 0 tells it from one that is stuck.
-  flag_works_ = flag_works_ || contact.on_skin == 0;
-  if (flag_works_ && contact.on_skin == 1) on_skin_s_ = time_s;
   if (time_s - weighed_s_ < kStepS) return;
   weigh_conductance(std::min(time_s - std::exchange(weighed_s_, time_s), kStaleS));
   weigh_temperature();
@@ -57,8 +56,11 @@ void ContactWatch::push(double time_s, const Contact& contact) {
 void ContactWatch::weigh_conductance(double step_s) {
   const float value = conductance_.at(now_s_);
   const float last = std::exchange(last_conductance_, value);
+  const bool is_dry =
+      value <= std::clamp(kDryShare * usual_conductance_, kLeastOnSkin, kSurelyOnSkin);
+  if (is_dry || std::isnan(value) || step_s >= kStaleS) gap_s_ = now_s_;
   if (std::isnan(value) || std::isnan(last)) return;
-  if (value <= std::clamp(kDryShare * usual_conductance_, kLeastOnSkin, kSurelyOnSkin)) {
+  if (is_dry) {
     if (wet_s_ > kStartUpS) dry_s_ = std::min(dry_s_ + step_s, kDryIsOffS);
     if (dry_s_ >= kDryIsOffS && !std::exchange(is_dry_, true)) left_s_ = now_s_;
     return;
@@ -68,7 +70,11 @@ void ContactWatch::weigh_conductance(double step_s) {
   is_dry_ = is_dry_ && dry_s_ > kDryIsOffS - kWetIsBackS;
   usual_conductance_ += (value - usual_conductance_) / 64;
   unrest_ += (std::abs(value - last) / std::max(value, last) - unrest_) / 32;
-  if (value >= kLeastShowingSkin && value != last && unrest_ < kMostUnrest) on_skin_s_ = now_s_;
+  if (value < kLeastShowingSkin || unrest_ > kMostUnrest ||
+      std::abs(value - shown_conductance_) < kLeastChange * value)
+    return;
+  shown_conductance_ = value;
+  on_skin_s_ = now_s_;
 }
 
 void ContactWatch::weigh_temperature() {

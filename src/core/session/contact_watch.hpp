@@ -8,18 +8,27 @@
 
 namespace samepulse::session {
 
-/// What a sensor's skin conductance, temperature and own flag say of its place. A channel shows
-/// wear only while it is plausible and keeps changing, so one that stops or sticks is absent.
+/// What a sensor's skin conductance and temperature say of its place. A channel shows wear only
+/// while it is plausible and keeps changing, so one that stops or sticks is absent. A device's own
+/// flag looks the same stuck as working, and so never shows wear.
 class ContactWatch {
  public:
   /// Times must rise.
   void push(double time_s, const Contact& contact);
 
-  /// The last time at which it showed skin, unless it has left the skin since.
-  [[nodiscard]] double on_skin_s() const { return is_off() ? -HUGE_VAL : on_skin_s_; }
-  /// The last time at which the temperature was that of skin, and changed. A sensor stays warm for
-  /// minutes off the skin, so this shows only that the channel works.
-  [[nodiscard]] double warm_s() const { return warm_s_; }
+  /// The last time at which it showed skin, unless it has left the skin or stopped since.
+  [[nodiscard]] double on_skin_s() const {
+    return is_off() || std::isnan(last_conductance_) ? -HUGE_VAL : on_skin_s_;
+  }
+  /// Whether it has shown skin since then, with no gap.
+  [[nodiscard]] bool has_held_since(double time_s) const {
+    return gap_s_ < time_s && on_skin_s() > time_s;
+  }
+  /// The last time at which the temperature was that of skin, and changed, unless it has stopped. A
+  /// sensor stays warm for minutes off the skin, so this shows only that the channel works.
+  [[nodiscard]] double warm_s() const {
+    return std::isnan(temperature_.at(now_s_)) ? -HUGE_VAL : warm_s_;
+  }
   /// Whether it has left the skin, and not come back.
   [[nodiscard]] bool is_off() const { return is_dry_ || chilled_from_c_.has_value(); }
   /// When it last gave a new sign of leaving the skin.
@@ -46,6 +55,10 @@ class ContactWatch {
 
   Latest conductance_;
   float last_conductance_ = NAN;
+  /// As of `on_skin_s_`.
+  float shown_conductance_ = 0;
+  /// When there last was none.
+  double gap_s_ = -HUGE_VAL;
   /// Running means on the skin: the level, and the share of it by which each step moves it.
   float usual_conductance_ = 0;
   float unrest_ = 0;
@@ -59,8 +72,6 @@ class ContactWatch {
   /// Of the last steps, the latest last.
   std::array<float, 16> temperatures_c_{};
   std::optional<float> chilled_from_c_;
-
-  bool flag_works_ = false;
 };
 
 }  // namespace samepulse::session

@@ -56,20 +56,24 @@ void Guard::begin(double from_s, Opening opening) {
 /// Until a channel is chosen, any may give the signal.
 Guard::Signal Guard::watch_channels(const Frame& frame) {
   Signal signal;
+  bool all_flat = true;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    if (!signal::is_sample(frame.pulse[i])) continue;
     const bool counts = !stream_.choice() || stream_.choice()->channel == i;
+    const bool has_sample = signal::is_sample(frame.pulse[i]);
     SignalWatch& channel = watches_[i];
-    channel.push(frame.time_s, frame.pulse[i], counts ? recogniser_->pulse_size() / gain_ : 0);
+    if (has_sample)
+      channel.push(frame.time_s, frame.pulse[i], counts ? recogniser_->pulse_size() / gain_ : 0);
     if (!counts) {
-      signal.on_another_channel = signal.on_another_channel || channel.has_signal();
+      signal.on_another_channel = signal.on_another_channel || (has_sample && channel.has_signal());
     } else if (channel.has_signal()) {
-      signal.is_there = true;
+      all_flat = false;
+      signal.is_there = signal.is_there || has_sample;
       if (!signal_s_ && channel.has_started()) signal_s_ = frame.time_s;
-    } else {
+    } else if (has_sample) {
       signal.flat_from_s = std::max(signal.flat_from_s.value_or(from_s_), channel.lost_s());
     }
   }
+  if (!all_flat) signal.flat_from_s.reset();
   return signal;
 }
 
@@ -83,16 +87,24 @@ void Guard::stop_waiting_if_due() {
 /// After a loss, another channel must show a pulse since then, or a sensor off the skin would move
 /// on to whichever stays loud.
 [[gnu::noinline]] void Guard::look_for_better_channel() {
-  change_channel(is_absent() ? stream_.find_survivor(frame_s_ - absence_->from_s)
-                             : stream_.find_clearer(recogniser_->lacks_pulse()));
+  if (is_absent()) {
+    if (change_channel(stream_.find_survivor(frame_s_ - absence_->from_s), guard::Break::dropout))
+      absence_->has_survivor = true;
+    return;
+  }
+  // Only while both have the pulse is the change no break in it.
+  const bool lacks_pulse = recogniser_->lacks_pulse();
+  change_channel(stream_.find_clearer(lacks_pulse),
+                 lacks_pulse ? guard::Break::dropout : guard::Break::pause);
 }
 
-bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& rival) {
+bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& rival,
+                           guard::Break cause) {
   if (!rival) return false;
   stream_.choose(rival->choice);
   watches_[rival->choice.channel].pulse_found();
   if (recogniser_->pulse_size() > 0) gain_ = recogniser_->pulse_size() / rival->size;
-  interrupt(guard::Break::pause);
+  interrupt(cause);
   return true;
 }
 
@@ -131,7 +143,7 @@ void Guard::judge(const signal::PulseSample& sample) {
   signal_s_.reset();
   absence_.reset();
   light_off_s_ = -HUGE_VAL;
-  has_good_window_ = remembers_wearer_ = false;
+  is_off_skin_ = has_good_window_ = remembers_wearer_ = false;
   signal::keep_writes(this);
 }
 

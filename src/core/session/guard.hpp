@@ -26,6 +26,8 @@ class Guard {
 
   /// Forgets the last wearer, and enrols afresh. Frames before `from_s` may be another wearer's.
   void begin(double from_s, Opening opening);
+  /// The signal so far has been matched. It enrols from that, and waits for no better.
+  void keep_latest() { stream_.hurry(); }
   /// Times must rise.
   void push(const Frame& frame);
   /// No template outlives its session.
@@ -41,8 +43,10 @@ class Guard {
   signal::PulseCheck& check() { return recogniser_->check(); }
 
  private:
-  /// A time without signal. Scraps of signal within it don't end it.
+  /// A time without signal.
   struct Absence {
+    /// With those just before it, which only scraps of signal divide from it.
+    double first_s = 0;
     double from_s = 0;
     /// When the signal came back, if it has.
     std::optional<double> until_s{};
@@ -50,12 +54,14 @@ class Guard {
     bool is_flat = false;
     /// The longest time with no frame at all.
     double silence_s = 0;
+    /// Whether another channel has kept the pulse, and taken over.
+    bool has_survivor = false;
     std::optional<guard::Break> cause{};
   };
 
   struct Signal {
     bool is_there = false;
-    /// Since when samples have come that are no signal, if they have.
+    /// Since when all samples have been no signal, if they have.
     std::optional<double> flat_from_s{};
     bool on_another_channel = false;
   };
@@ -64,13 +70,15 @@ class Guard {
   Signal watch_channels(const Frame& frame);
   void stop_waiting_if_due();
   void look_for_better_channel();
-  bool change_channel(const std::optional<signal::PulseStream::Rival>& rival);
+  bool change_channel(const std::optional<signal::PulseStream::Rival>& rival, guard::Break cause);
   void judge(const signal::PulseSample& sample);
   void forget();
 
   // guard_wear.cpp: breaks and wear.
   void follow_contact();
   void follow_signal(const Frame& frame, const Signal& signal);
+  void follow_absence(const Signal& signal, double silence_s);
+  [[nodiscard]] double evidence_from_s() const;
   [[nodiscard]] bool is_pause() const;
   [[nodiscard]] guard::Break cause_of_absence(const Signal& signal) const;
   void weigh_light();
@@ -104,6 +112,7 @@ class Guard {
   double light_off_s_ = -HUGE_VAL;
   /// When it last moved or felt a pulse.
   double stirred_s_ = 0;
+  bool is_off_skin_ = false;
   bool has_good_window_ = false;
   bool has_light_to_weigh_ = false;
   bool remembers_wearer_ = false;

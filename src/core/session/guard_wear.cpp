@@ -5,7 +5,7 @@
 //  - Lost samples are a dropout while they are too few for a hand-over, and then a take-off.
 #include <utility>
 
-#include "core/guard/window.hpp"
+#include "core/guard/detector.hpp"
 #include "core/session/guard.hpp"
 
 namespace samepulse::session {
@@ -17,14 +17,17 @@ using guard::Break;
 constexpr double kLongestDropoutS = 3.5;
 /// Holes with less signal than this between them are one.
 constexpr double kLeastSignalS = 3;
-/// In a pause, frames come at least this often, and a channel is seen to work at least this often.
+/// In a pause, frames come at least this often.
 constexpr double kPauseFramesS = 1.1;
-constexpr double kPauseWorksS = 8;
+/// A channel that stands in for the signal is seen to work at least this often.
+constexpr double kWorksWithinS = 8;
 /// After a login, and until it feels a pulse, a band may still be shifted and fastened.
 constexpr double kPuttingOnS = 20;
+/// Skin temperature changes more slowly.
+constexpr double kWarmWithinS = 30;
 /// The span of the light's signs.
 constexpr double kLightS = 8;
-constexpr double kStepS = 4;
+constexpr double kStepS = 6;
 /// Signal with no pulse is that of a sensor off the skin, once it has been faint for this long, or
 /// known to lie still for this long.
 constexpr double kFaintIsLostS = 8;
@@ -40,74 +43,87 @@ void Guard::follow_contact() {
   if (has_left && is_being_put_on) {
     stream_.cut();
   } else if (has_left && signal_s_) {
+    is_off_skin_ = true;
     session_.left_skin(now_s_);
     interrupt(Break::take_off, Reason::off_skin);
-  } else if (session_.is_off_skin() && !contact.is_off()) {
-    // What was recognised meanwhile may have been the last of the owner.
-    session_.back_on_skin(now_s_);
+  } else if (is_off_skin_ && !contact.is_off()) {
+    // Whoever was recognised meanwhile, it may have come back on someone else.
+    is_off_skin_ = false;
     interrupt(Break::take_off, Reason::off_skin);
+    session_.back_on_skin(now_s_);
   }
   session_.on_skin(body_.on_skin_s());
 }
 
 void Guard::follow_signal(const Frame& frame, const Signal& signal) {
-  const double step_s = frame.time_s - std::exchange(frame_s_, frame.time_s);
+  // A clock that steps hides how long it was.
+  const double silence_s = frame.clock_stepped ? HUGE_VAL : frame.time_s - frame_s_;
+  frame_s_ = frame.time_s;
   // The margin keeps the rounding of times from deciding.
-  const bool is_broken =
-      signal_s_ && (frame.clock_stepped || (!signal.is_there && signal.flat_from_s) ||
-                    frame_s_ - *signal_s_ > kMaxBridgedGapS + 1e-6);
-  if (is_broken) [[unlikely]] {
-    if (!is_absent()) {
-      const double from_s = signal.is_there ? *signal_s_ : signal.flat_from_s.value_or(*signal_s_);
-      if (!absence_ || from_s - *absence_->until_s >= kLeastSignalS) absence_ = {from_s};
-      absence_->until_s.reset();
-      absence_->cause.reset();
-      if (signal.flat_from_s && !signal.is_there) session_.signal_lost(from_s);
-      if (!stream_.choice()) stream_.cut();
-    }
-    absence_->is_flat = absence_->is_flat || (!signal.is_there && signal.flat_from_s);
-    // A clock that steps hides how long it was.
-    absence_->silence_s = std::max(absence_->silence_s, frame.clock_stepped ? HUGE_VAL : step_s);
-    const Break cause = cause_of_absence(signal);
-    if (cause > absence_->cause) interrupt(*(absence_->cause = cause));
-    if (!signal.is_there && absence_->cause != Break::pause) session_.signal_lost(HUGE_VAL);
-    if (is_pause()) {
-      session_.paused(frame_s_ - absence_->from_s);
-      session_.signal_excused(body_.working_s());
-    } else if (absence_->is_flat && signal.flat_from_s) {
-      session_.signal_excused(body_.on_skin_s());
-    }
-    if (signal.is_there) absence_->until_s = frame_s_;
-  }
+  if (signal_s_ && (frame.clock_stepped || signal.flat_from_s ||
+                    frame_s_ - *signal_s_ > kMaxBridgedGapS + 1e-6)) [[unlikely]]
+    follow_absence(signal, silence_s);
   if (!signal.is_there) return;
   if (signal_s_) signal_s_ = frame_s_;
   session_.signal_seen(now_s_);
 }
 
+[[gnu::noinline]] void Guard::follow_absence(const Signal& signal, double silence_s) {
+  if (!is_absent()) {
+    const double from_s = signal.flat_from_s.value_or(*signal_s_);
+    const bool goes_on = absence_ && from_s - *absence_->until_s < kLeastSignalS;
+    absence_ = {.first_s = goes_on ? absence_->first_s : from_s, .from_s = from_s};
+    if (signal.flat_from_s) session_.signal_lost(from_s);
+    if (!stream_.choice()) stream_.cut();
+  }
+  absence_->is_flat = absence_->is_flat || signal.flat_from_s;
+  absence_->silence_s = std::max(absence_->silence_s, silence_s);
+  if (const Break cause = cause_of_absence(signal); cause > absence_->cause) {
+    absence_->cause = cause;
+    interrupt(cause);
+    if (cause != Break::pause) session_.signal_lost(HUGE_VAL);
+  }
+  if (is_pause()) {
+    session_.paused(frame_s_ - absence_->from_s);
+    session_.signal_excused(body_.working_s());
+  } else if (signal.flat_from_s) {
+    session_.signal_excused(body_.on_skin_s());
+  }
+  if (signal.is_there) absence_->until_s = frame_s_;
+}
+
+/// Another channel must have worked within the absence, once that is long enough to tell.
+double Guard::evidence_from_s() const {
+  return std::clamp(absence_->from_s, frame_s_ - kWorksWithinS, frame_s_ - kLongestDropoutS);
+}
+
 bool Guard::is_pause() const {
-  return !absence_->is_flat && absence_->silence_s <= kPauseFramesS &&
-         sensor_.longest_pause_s > 0 &&
+  return sensor_.longest_pause_s > 0 && !absence_->is_flat &&
+         absence_->silence_s <= kLongestDropoutS &&
          frame_s_ - absence_->from_s <=
              std::min(sensor_.longest_pause_s, kLongestPauseS) + kMaxBridgedGapS &&
-         frame_s_ - body_.working_s() <= kPauseWorksS;
+         body_.working_s() > evidence_from_s();
 }
 
 Break Guard::cause_of_absence(const Signal& signal) const {
   if (absence_->silence_s > kLongestDropoutS) return Break::take_off;
-  const bool is_short = frame_s_ - absence_->from_s <= kLongestDropoutS;
+  const bool is_short = frame_s_ - absence_->first_s <= kLongestDropoutS;
   if (is_pause()) {
-    if (frame_s_ - body_.contact.on_skin_s() <= kPauseWorksS) return Break::pause;
-    if (frame_s_ - body_.motion.working_s() > kPauseWorksS) return Break::dropout;
+    const Break least = absence_->silence_s > kPauseFramesS ? Break::dropout : Break::pause;
+    if (is_short || body_.contact.has_held_since(evidence_from_s())) return least;
     // No band comes off or goes on without a jolt.
-    return is_short || body_.motion.jolt_s() < absence_->from_s ? Break::pause : Break::take_off;
+    const bool lay_calm =
+        body_.motion.working_s() > evidence_from_s() &&
+        body_.motion.jolt_s() < std::max(absence_->from_s, frame_s_ - kWorksWithinS);
+    if (lay_calm) return least;
+    return body_.contact.warm_s() > frame_s_ - kWarmWithinS ? Break::dropout : Break::take_off;
   }
-  // The frame that ends it adds nothing, and may be of another channel.
-  if (signal.is_there && absence_->cause && absence_->silence_s <= kMaxBridgedGapS)
-    return *absence_->cause;
-  if (signal.on_another_channel && !signal.is_there) return Break::dropout;
-  const bool stayed_on = absence_->is_flat
-                             ? body_.on_skin_s() > std::max(absence_->from_s, frame_s_ - kLightS)
-                             : is_short;
+  // Another channel has until the signal is back to show that it kept the pulse.
+  if (signal.is_there ? absence_->has_survivor : signal.on_another_channel) return Break::dropout;
+  const bool stayed_on =
+      absence_->is_flat
+          ? body_.has_held_skin_since(std::max(absence_->from_s, frame_s_ - kWorksWithinS))
+          : is_short;
   return stayed_on ? Break::dropout : Break::take_off;
 }
 
@@ -123,14 +139,13 @@ void Guard::interrupt(Break cause, Reason reason) {
 
 [[gnu::noinline]] void Guard::weigh_light() {
   has_good_window_ = has_good_window_ || reading().quality >= guard::kGoodQuality;
-  const double on_skin_s = body_.on_skin_s();
-  if (light_.has_stepped_off() && on_skin_s < frame_s_ - kStepS) {
+  if (light_.has_stepped_off() && !body_.has_held_skin_since(frame_s_ - kStepS)) {
     light_off_s_ = frame_s_;
     return interrupt(Break::take_off, Reason::off_skin);
   }
   // The paper's method has no gate, and locks on whatever is no pulse of the wearer's.
   if (!recogniser_->lacks_pulse()) light_.note_pulse();
-  const bool is_unfelt = !passes_pulse() && on_skin_s < frame_s_ - kLightS;
+  const bool is_unfelt = !passes_pulse() && body_.on_skin_s() < frame_s_ - kLightS;
   // A resting arm lies still too, so against a contact channel that takes the light's word as well.
   const bool lies_still = body_.motion.lies_still() && body_.contact.says() != Wear::on_skin;
   if (!is_unfelt || !lies_still) stirred_s_ = frame_s_;
@@ -139,7 +154,7 @@ void Guard::interrupt(Break cause, Reason reason) {
                         watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS;
   const bool is_off = is_faint || ((light_.is_hiss() || frame_s_ - stirred_s_ > kStillIsOffS) &&
                                    light_.lacks_pulse());
-  if (is_off && !change_channel(stream_.find_survivor(kLightS)))
+  if (is_off && !change_channel(stream_.find_survivor(kLightS), Break::dropout))
     session_.lock(now_s_, Reason::no_signal);
 }
 

@@ -24,11 +24,14 @@ constexpr double kUnit = 2048;
 /// best is held against the one of this rank.
 constexpr std::size_t kRivalRank = 7;
 /// Loops of real pulses with 10% of noise mostly score under 0.1, and no real heart of the
-/// training sets under 0.7.
+/// training sets under 0.5.
 constexpr float kMostMisfitShare = 0.25F;
 /// Of the energy. Below it, the grid's own error would decide.
 constexpr float kLeastMisfit = 0.004F;
+/// So many blocks must fit one lag. It may slip by some samples, and miss a block between them.
 constexpr int kBlocksAlike = 3;
+constexpr std::size_t kLagSlip = 4;
+constexpr int kMostMisses = 1;
 
 }  // namespace
 
@@ -77,7 +80,8 @@ void LoopWatch::close_block() {
     // The bottom of the parabola, since a loop's length is no whole number of samples.
     const float bottom = at - (before - after) * (before - after) / (8 * (before + after - 2 * at));
     Dip dip{lag, std::max(bottom, 0.0F) + kLeastMisfit * energy_};
-    if (lag + 1 >= lag_ && lag <= lag_ + 1) at_last_lag = dip;
+    if (lag + kLagSlip >= lag_ && lag <= lag_ + kLagSlip && dip.misfit < at_last_lag.misfit)
+      at_last_lag = dip;
     for (Dip& kept : best) {
       if (dip.misfit < kept.misfit) std::swap(dip, kept);
     }
@@ -85,9 +89,13 @@ void LoopWatch::close_block() {
   const float limit = std::isinf(best.back().misfit) ? 0 : kMostMisfitShare * best.back().misfit;
   if (at_last_lag.misfit < limit) {
     ++blocks_alike_;
-  } else {
-    blocks_alike_ = best.front().misfit < limit ? 1 : 0;
+    lag_ = at_last_lag.lag;
+    misses_ = 0;
+  } else if (const bool fits = best.front().misfit<limit; ++misses_> kMostMisses ||
+                               (fits && blocks_alike_ <= 1)) {
+    blocks_alike_ = fits ? 1 : 0;
     lag_ = best.front().lag;
+    misses_ = 0;
   }
   std::ranges::fill(misfits_, 0.0F);
   energy_ = 0;
@@ -100,7 +108,7 @@ void LoopWatch::reset() {
   origin_s_.reset();
   sum_ = power_ = energy_ = 0;
   summed_ = lag_ = 0;
-  blocks_alike_ = 0;
+  blocks_alike_ = misses_ = 0;
 }
 
 }  // namespace samepulse::session

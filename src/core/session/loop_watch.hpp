@@ -10,7 +10,7 @@
 
 namespace samepulse::session {
 
-/// Finds a recording of up to a minute that is played over and over. Such a loop repeats after some
+/// Finds a recording of 8 to 60 s that is played over and over. Such a loop repeats after some
 /// lag of 30 to 61 s. A steady heart is like itself after any whole number of beats, so the sign
 /// is one lag that keeps fitting far better than the rest.
 class LoopWatch {
@@ -47,6 +47,7 @@ class LoopWatch {
   float energy_ = 0;
   std::size_t lag_ = 0;
   int blocks_alike_ = 0;
+  int misses_ = 0;
 };
 
 }  // namespace samepulse::session

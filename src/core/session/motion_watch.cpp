@@ -12,6 +12,8 @@ constexpr float kJolt = 0.8F;
 constexpr float kLeastGravity = 0.3F;
 constexpr float kMostGravity = 3;
 constexpr double kStillForS = 8;
+/// A second that stays open for this long has had no samples.
+constexpr double kStaleS = 2.2;
 /// On a table a coarse accelerometer may give one value for this long.
 constexpr double kStuckAfterS = 30;
 
@@ -38,14 +40,17 @@ void MotionWatch::close_second() {
   const bool plausible = gravity >= kLeastGravity && gravity <= kMostGravity;
   if (plausible && range > 0) working_s_ = now_s_;
   if (range >= kJolt) jolt_s_ = now_s_;
-  if (!plausible || range > kMostWhenStill || now_s_ - opened_s_ > 2) stirred_s_ = now_s_;
+  if (!plausible || range > kMostWhenStill || now_s_ - opened_s_ > kStaleS) stirred_s_ = now_s_;
   opened_s_ = now_s_;
   lowest_ = highest_ = last_;
 }
 
+double MotionWatch::working_s() const {
+  return now_s_ - opened_s_ <= kStaleS ? working_s_ : -HUGE_VAL;
+}
+
 bool MotionWatch::lies_still() const {
-  return opened_s_ - stirred_s_ >= kStillForS && now_s_ - opened_s_ <= 2 &&
-         now_s_ - working_s_ < kStuckAfterS;
+  return opened_s_ - stirred_s_ >= kStillForS && now_s_ - working_s() < kStuckAfterS;
 }
 
 }  // namespace samepulse::session

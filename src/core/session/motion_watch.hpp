@@ -15,8 +15,8 @@ class MotionWatch {
   /// Times must rise.
   void push(double time_s, const Axes& axes);
 
-  /// The last time at which the channel was seen to work.
-  [[nodiscard]] double working_s() const { return working_s_; }
+  /// The last time at which the channel was seen to work, unless it has stopped since.
+  [[nodiscard]] double working_s() const;
   /// The last time at which it was shaken or turned as opening a clasp does. So does much else.
   [[nodiscard]] double jolt_s() const { return jolt_s_; }
   /// Whether it has lain as still as on a table for some seconds. A resting arm can too.

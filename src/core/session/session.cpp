@@ -62,7 +62,7 @@ std::optional<Event> Session::next_deadline() const {
     const double limit_s = break_->gravest == guard::Break::take_off
                                ? deadlines_.lock_after_take_off
                                : deadlines_.lock_after_dropout;
-    consider(std::min(break_->judged_by_s + batch_s_, unless_in_contact(break_->latest_s, limit_s)),
+    consider(std::min(break_->judged_by_s + batch_s_, unless_in_contact(break_->from_s, limit_s)),
              Reason::unrecognised_after_hole);
     if (break_->off_skin_s)
       consider(*break_->off_skin_s + deadlines_.lock_off_skin, Reason::off_skin);
@@ -86,7 +86,7 @@ void Session::note_lateness(double late_s) {
   const bool is_batch = late_s > deadlines_.doubt_in_silence / 2;
   batch_s_ = is_batch ? std::min(late_s, kLongestBatchS) : 0;
   batch_expires_s_ = is_batch ? now_s_ + kBatchesStandS : HUGE_VAL;
-  if (!is_batch) nothing_due_before_s_ = -HUGE_VAL;
+  nothing_due_before_s_ = -HUGE_VAL;
 }
 
 void Session::signal_lost(double from_s) {
@@ -105,8 +105,8 @@ void Session::broke(guard::Break cause, double now_s, Reason reason) {
   }
   if (state_ == State::trusted) change({now_s_, State::doubt, reason});
   if (!break_) break_ = {cause, now_s, now_s + deadlines_.recognise_after_break};
-  break_->gravest = std::max(break_->gravest, cause);
-  break_->latest_s = now_s;
+  if (cause > std::exchange(break_->gravest, std::max(break_->gravest, cause)))
+    break_->from_s = now_s;
   has_broken_ = true;
   unbroken_s_ = now_s;
   self_recognised_s_ = -HUGE_VAL;
@@ -116,7 +116,10 @@ void Session::broke(guard::Break cause, double now_s, Reason reason) {
 void Session::on_skin(double as_of_s) {
   if (as_of_s <= on_skin_s_) return;
   worn(as_of_s);
-  if (as_of_s - contact_from_s_ <= kContactStandsS) on_skin_s_ = contact_from_s_ = as_of_s;
+  if (as_of_s - contact_from_s_ <= kContactStandsS) {
+    on_skin_s_ = as_of_s;
+    contact_from_s_ = std::max(contact_from_s_, as_of_s);
+  }
 }
 
 void Session::left_skin(double now_s) {
@@ -125,8 +128,11 @@ void Session::left_skin(double now_s) {
 }
 
 void Session::back_on_skin(double now_s) {
-  broke(guard::Break::take_off, now_s, Reason::off_skin);
+  if (!break_) return;
   break_->off_skin_s.reset();
+  // Only once, or a band that kept coming off would give a stranger try after try.
+  if (std::exchange(break_->has_come_back, true)) return;
+  break_->from_s = now_s;
   break_->judged_by_s = now_s + deadlines_.recognise_after_break;
 }
 

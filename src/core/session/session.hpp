@@ -118,7 +118,6 @@ class Session {
   /// A contact channel has left the skin. It locks unless it is back, or the wearer recognised.
   void left_skin(double now_s);
   void back_on_skin(double now_s);
-  [[nodiscard]] bool is_off_skin() const { return break_ && break_->off_skin_s; }
   /// The signal is that of a sensor on a body.
   void worn(double now_s);
   void enrolled(double now_s);
@@ -142,9 +141,11 @@ class Session {
   /// All the breaks since the wearer was last recognised.
   struct Breaks {
     guard::Break gravest;
-    double latest_s;
+    /// The first of the gravest.
+    double from_s;
     double judged_by_s;
     std::optional<double> off_skin_s{};
+    bool has_come_back = false;
   };
 
   [[nodiscard]] double overdue_s() const {

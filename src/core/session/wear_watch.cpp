@@ -25,8 +25,6 @@ bool WearWatch::push(const Frame& frame) {
   if (!probe_.push(frame)) return false;
   bool worn = false;
   for (std::size_t i = 0; i < seconds_.size(); ++i) {
-    // A channel that has stopped would show its last window for ever.
-    if (!signal::is_sample(frame.pulse[i])) continue;
     const signal::Values window = probe_.window(i);
     if (window.size() < (2 * kSteps + 1) * stride_) continue;
     const signal::PulseEvidence evidence = check_.judge(window);

@@ -56,6 +56,8 @@ void PulseProbe::reset() {
 
 Values PulseProbe::window(std::size_t channel) {
   const History<float>& recent = channels_[channel].recent;
+  const auto last_cell = static_cast<double>(channels_[channel].last_cell.value_or(0));
+  if (last_cell + 2 < (due_s_ - kEveryS - kMaxBridgedGapS) * rate_hz_) return {};
   const auto window = std::span(window_).first(std::min(std::ssize(window_), recent.count()));
   recent.copy(recent.count() - std::ssize(window), window);
   return window;

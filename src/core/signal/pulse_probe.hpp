@@ -37,12 +37,11 @@ class PulseProbe {
   /// Starts over, and wipes the signal.
   void reset();
 
-  /// The channel's last 8 s, or as much as has come since a hole. It lasts until the next call.
+  /// The channel's last 8 s, or as much as has come since a hole, or nothing if it has stopped. It
+  /// lasts until the next call.
   Values window(std::size_t channel);
   [[nodiscard]] bool is_whole(Values window) const { return window.size() == window_.size(); }
 
-  /// From the first frame to the last that made a check due.
-  [[nodiscard]] double elapsed_s() const { return due_s_ - kEveryS; }
   /// Their cells count from the first frame.
   [[nodiscard]] std::span<Channel> channels() { return channels_; }
 

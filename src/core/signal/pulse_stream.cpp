@@ -27,6 +27,7 @@ void PulseStream::reset() {
   choice_.reset();
   usual_ = {};
   looks_ = 0;
+  is_hurried_ = false;
   origin_s_.reset();
   last_emitted_.reset();
 }
@@ -73,10 +74,7 @@ std::optional<PulseStream::Rival> PulseStream::find_survivor(double seconds) {
   std::optional<Rival> clearest;
   double most = 0;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    // A channel that has stopped would show its last window for ever.
-    const auto last_cell = static_cast<double>(probe_.channels()[i].last_cell.value_or(0));
-    if (i == choice_->channel || last_cell < (probe_.elapsed_s() - kMaxBridgedGapS) * rate_hz_)
-      continue;
+    if (i == choice_->channel) continue;
     const Values window = probe_.window(i);
     const PulseEvidence evidence =
         check_.judge(window.last(std::min(window.size(), samples_in(seconds, rate_hz_))));
@@ -95,13 +93,20 @@ PulseStream::Rival PulseStream::rival(std::size_t channel, const PulseEvidence& 
 }
 
 [[gnu::noinline]] void PulseStream::vote() {
+  std::optional<ChannelChoice> clearest;
+  double most = 0;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
     const Values window = probe_.window(i);
-    if (probe_.is_whole(window)) vote_.add(i, check_.judge(window));
+    if (!probe_.is_whole(window)) continue;
+    const PulseEvidence evidence = check_.judge(window);
+    vote_.add(i, evidence);
+    if (evidence.strength <= most) continue;
+    most = evidence.strength;
+    clearest = {i, evidence.is_inverted(sensor_.polarity)};
   }
-  if (!vote_.settled()) return;
+  if (!vote_.settled() && !(is_hurried_ && clearest)) return;
 
-  choice_ = vote_.leader();
+  choice_ = vote_.settled() ? vote_.leader() : clearest;
   const PulseProbe::Channel& chosen = probe_.channels()[choice_->channel];
   const Values window = probe_.window(choice_->channel);
   std::int64_t cell = chosen.last_cell.value_or(0) - std::ssize(window);

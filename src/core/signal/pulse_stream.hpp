@@ -42,6 +42,8 @@ class PulseStream {
   void cut() { probe_.cut(); }
   /// Starts over, for a new wearer.
   void reset();
+  /// The next check chooses, however unclear the pulse.
+  void hurry() { is_hurried_ = true; }
   /// Gives every sample from here on, with a choice that was made elsewhere.
   void choose(ChannelChoice choice) { choice_ = choice; }
 
@@ -62,6 +64,7 @@ class PulseStream {
   /// For each channel, running means of its checks.
   std::array<PulseEvidence, kMaxChannels> usual_{};
   std::size_t looks_ = 0;
+  bool is_hurried_ = false;
   std::optional<double> origin_s_;
   std::optional<std::int64_t> last_emitted_;
 };
