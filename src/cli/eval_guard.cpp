@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cctype>
 #include <filesystem>
 
 #include "cli/eval_arguments.hpp"
@@ -30,6 +31,13 @@ struct EvalGuardArguments : EvalArguments {
     return all;
   }
 
+  [[nodiscard]] std::string security_word() const {
+    for (const auto& [word, level] : security_words()) {
+      if (level == security) return word;
+    }
+    return {};
+  }
+
   /// Beside the trial's own file.
   [[nodiscard]] std::string second_output() const {
     const std::filesystem::path path = output.value_or("");
@@ -55,19 +63,35 @@ struct EvalGuardArguments : EvalArguments {
   }
 };
 
+/// As one word of a shell's command, which is no flag.
+std::string quoted_path(const std::string& path) {
+  std::string word = path.starts_with('-') ? "./" : "";
+  for (const char letter : path) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  const bool is_plain = std::ranges::all_of(word, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '/' || letter == '.' || letter == '-' ||
+           letter == '_';
+  });
+  return is_plain ? word : "'" + word + "'";
+}
+
 terminal::Exit write_trial(const EvalGuardArguments& arguments, const eval::GuardSuite& suite,
                            const std::string& id, const std::string& path) {
   eval::WrittenTrial trial = eval::write_trial(suite, id);
+  const auto add = [&](const std::string& flag, const std::string& value) {
+    trial.flags.insert(trial.flags.end(), {flag, value});
+  };
   if (!trial.second.empty()) {
     io::check_output(arguments.second_output(), arguments.inputs());
     io::write_file(arguments.second_output(), trial.second);
-    trial.flags.insert(trial.flags.end(), {"--second", arguments.second_output()});
+    add("--second", quoted_path(arguments.second_output()));
   }
   io::write_file(path, trial.recording);
-  trial.flags.insert(trial.flags.begin(), path);
-  terminal::print_result(fmt::format(
-      "{}: {}. To replay it, with any flags that chose the model or the level:\nsamepulse guard {}",
-      id, trial.outcome, fmt::join(trial.flags, " ")));
+  if (arguments.choice.method) add("--method", name(*arguments.choice.method));
+  if (arguments.choice.model) add("--model", quoted_path(*arguments.choice.model));
+  if (arguments.security) add("--security", arguments.security_word());
+  trial.flags.insert(trial.flags.begin(), quoted_path(path));
+  terminal::print_result(fmt::format("{}: {}. To replay it:\nsamepulse guard {}", id, trial.outcome,
+                                     fmt::join(trial.flags, " ")));
   return terminal::Exit::ok;
 }
 
@@ -78,10 +102,8 @@ eval::Report empty_report(const EvalGuardArguments& arguments, const eval::Guard
                                                                                  : data.take_offs);
   report.manifests = arguments.inputs();
   if (arguments.read.pulse_only) report.notes.emplace_back("Motion and contact were left out.");
-  for (const auto& [word, level] : security_words()) {
-    if (level == arguments.security)
-      report.notes.push_back("The level of security is " + word + ".");
-  }
+  if (arguments.security)
+    report.notes.push_back("The level of security is " + arguments.security_word() + ".");
   if (std::ranges::any_of(data.pairs.recordings, [](const eval::GuardRecording& recording) {
         return recording.partner && recording.partner->shift_s != 0;
       })) {

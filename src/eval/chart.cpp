@@ -180,7 +180,7 @@ std::string marks_svg(const Series& series, const Plot& plot, const char* colour
     };
     if (series.rings_last) svg += circle(8, "none");
     if (i >= series.labels.size()) continue;
-    svg += circle(2, colour) + text_at(at.x - 7, at.y - 8, "end", series.labels[i],
+    svg += circle(2, colour) + text_at(at.x, at.y - 11, "middle", series.labels[i],
                                        fmt::format("font-size='11' fill='{}'", colour));
   }
   return svg;

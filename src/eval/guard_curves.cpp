@@ -68,7 +68,9 @@ void add_threshold_curves(GuardSuite& suite, MethodReport& report) {
     const std::array across{ratio(people, observe(swaps, locked_within(60))),
                             median_delay(people, swaps)};
     for (std::size_t i = 0; i < charts.size(); ++i) {
-      const Point point{across[i].value.value_or(NAN), locks.value.value_or(NAN)};
+      // Half a point would still stretch an axis.
+      const Point point{across[i].value.value_or(NAN),
+                        across[i].value ? locks.value.value_or(NAN) : NAN};
       charts[i].series[0].points.push_back(point);
       charts[i].series[0].labels.push_back(fmt::format("{:.3g}", threshold));
       if (!make) charts[i].series[1].points.push_back(point);

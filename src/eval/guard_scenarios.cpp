@@ -196,7 +196,8 @@ std::optional<Scene> intrude(const Cast& cast, bool is_control, sim::Draws& draw
 
 Scene whole(Scenario scenario, const Cast& cast, sim::Draws& draws) {
   const auto [first_s, end_s] = cast.usable;
-  Scene scene{script_of({&cast.owner.track, first_s, end_s - first_s}), first_s};
+  Scene scene{script_of(excerpt_of(cast.owner.track, first_s, end_s - first_s))};
+  scene.join_s = scene.script.start_s();
   if (scenario == Scenario::take_off && cast.owner.take_off)
     scene.join_s = cast.owner.take_off->off_s;
   if (scenario != Scenario::dropouts) return scene;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/session/second_pulse.hpp"
 
@@ -154,9 +155,12 @@ Outcome outcome_of(const Story& story, double join_s, double away_s) {
 
 bool tells_of_a_hole(const Story& story, double after_s) {
   using enum session::Reason;
+  // A hole that comes in doubt shows only in the lock that follows, and so does a sign of wear.
+  session::Reason before = opened;
   return std::ranges::any_of(story.events, [&](const session::Event& event) {
+    const bool was_off_skin = std::exchange(before, event.reason) == off_skin;
     return event.time_s > after_s && (event.reason == hole || event.reason == no_signal ||
-                                      event.reason == unrecognised_after_hole);
+                                      (event.reason == unrecognised_after_hole && !was_off_skin));
   });
 }
 

@@ -46,14 +46,14 @@ Ending ending_of(const Trial& trial) {
   return {name(last.state), std::string(code(last.reason))};
 }
 
-/// Such as "812.4 stranger; 1920.0 off_skin", in the recording's own seconds.
+/// Such as "812.4 stranger | 1920.0 off_skin", in the recording's own seconds.
 std::string locks_of(const Trial& trial, double first_s) {
   std::vector<std::string> locks;
   for (const session::Event& event : trial.stories.guarded.events) {
     if (event.state == session::State::locked)
       locks.push_back(fmt::format("{:.1f} {}", event.time_s - first_s, code(event.reason)));
   }
-  return fmt::to_string(fmt::join(locks, "; "));
+  return fmt::to_string(fmt::join(locks, " | "));
 }
 
 std::string row_of(const GuardSet& set, const Trial& trial) {

@@ -165,7 +165,8 @@ TEST_F(EvalGuard, RunsEveryProtocolForBothMethodsAndWritesThePage) {
   EXPECT_EQ(figure(report, "default", "moving_stranger_locked"), 1);
   for (const char* method : {"default", "paper"})
     EXPECT_EQ(figure(report, method, "swap_trials") + figure(report, method, "swaps_left_out"), 12);
-  EXPECT_THAT(test::read_file(folder_ / "page.html"), HasSubstr("False locks against delay"));
+  EXPECT_THAT(test::read_file(folder_ / "page.html"),
+              testing::AllOf(HasSubstr("False locks against delay"), HasSubstr("default, in use")));
 }
 
 TEST_F(EvalGuard, CalibratesAModelThatTheGuardTakes) {

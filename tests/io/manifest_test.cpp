@@ -86,5 +86,22 @@ TEST_F(Manifests, NameTheLineAndTheCause) {
   EXPECT_TRUE(refuses_guard("time,ppg\n0,1\n", "has no header row"));
 }
 
+TEST_F(Manifests, GiveTheTimesOfTakeOffs) {
+  const auto take_offs = [&](const std::string& rows) {
+    return read_take_offs(folder_.write("m.csv", "Person;File;off_s;at_rest_s;back_on_s\n" + rows));
+  };
+  const auto rows = take_offs("p;a.csv;600;602,5;\np;a.csv;30;NA;41\n");
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_EQ(rows[0].session, "a.csv");
+  EXPECT_EQ(rows[0].times.off_s, 600);
+  EXPECT_EQ(rows[0].times.at_rest_s, 602.5);
+  EXPECT_FALSE(rows[0].times.back_on_s || rows[1].times.at_rest_s);
+  EXPECT_EQ(rows[1].times.back_on_s, 41);
+  EXPECT_TRUE(refuses([&] { take_offs("p;a.csv;;5\n"); }, "line 2: its 'off_s' is empty"));
+  EXPECT_TRUE(refuses([&] { take_offs("p;a.csv;600;5\n"); }, "'at_rest_s', 5, is before 600 s"));
+  EXPECT_TRUE(refuses([&] { read_take_offs(folder_.write("m.csv", "person,session,file\n")); },
+                      "has no 'off_s' column"));
+}
+
 }  // namespace
 }  // namespace samepulse::io
