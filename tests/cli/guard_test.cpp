@@ -149,6 +149,30 @@ TEST_F(GuardCommand, AStricterLevelLocksSooner) {
   EXPECT_LT(locks_s[1], locks_s[2]);
 }
 
+TEST_F(GuardCommand, MotionAndContactSeeATakeOffUnlessTheyAreLeftOut) {
+  const std::string path =
+      simulate("band.csv", {"--sensor", "band", "--with-motion", "--with-conductance", "--duration",
+                            "200", "--hand-over", "100", "--handled", "60"});
+  const auto says = [this](const char* witness, const char* wear) {
+    return std::ranges::any_of(rows_of(trace_),
+                               [=](const Row& row) { return row.at(witness) == wear; });
+  };
+  EXPECT_EQ(json_lines(traced({path})).back()["code"], "off_skin");
+  EXPECT_TRUE(says("contact", "on_skin") && says("contact", "off_skin"));
+  traced({path, "--pulse-only"});
+  for (const char* witness : {"motion", "contact"})
+    EXPECT_FALSE(says(witness, "on_skin") || says(witness, "off_skin"));
+}
+
+TEST_F(GuardCommand, APauseIsAHoleUnlessItIsDeclaredAndWitnessed) {
+  const std::string path =
+      simulate("band.csv", {"--sensor", "band", "--with-motion", "--with-conductance", "--duration",
+                            "280", "--pause", "15", "--first-pause", "75"});
+  EXPECT_EQ(samepulse({"guard", path, "--pauses", "15"}).exit_code, 0);
+  EXPECT_EQ(samepulse({"guard", path}).exit_code, 1);
+  EXPECT_NE(samepulse({"guard", path, "--pauses", "15", "--pulse-only"}).exit_code, 0);
+}
+
 TEST_F(GuardCommand, ASecondPulseAgreesUntilItsRecordingEnds) {
   const Outcome outcome = traced({ring("200"), "--second", finger("120")});
   EXPECT_EQ(outcome.exit_code, 0);

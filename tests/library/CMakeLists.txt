@@ -7,6 +7,9 @@ if(SAMEPULSE_CORE_ONLY)
   return()
 endif()
 
+target_sources(library_test PRIVATE real_data_test.cpp)
+target_link_libraries(library_test PRIVATE samepulse_io)
+
 # Here the examples get the project's warnings and linters.
 add_library(examples OBJECT ${PROJECT_SOURCE_DIR}/examples/guard.c
                             ${PROJECT_SOURCE_DIR}/examples/unlock.cpp)

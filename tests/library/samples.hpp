@@ -40,6 +40,21 @@ struct Samples {
   std::vector<double> values;
 };
 
+/// For a wristband with motion, skin conductance and temperature.
+inline Options band_options() {
+  Options options;
+  options.other_channels =
+      SAMEPULSE_CHANNEL_MOTION | SAMEPULSE_CHANNEL_CONDUCTANCE | SAMEPULSE_CHANNEL_TEMPERATURE;
+  return options;
+}
+
+inline Status push_band(Guard& guard, const Frame& frame) {
+  const auto [x, y, z] = frame.motion;
+  return guard.push({&frame.time_s, 1},
+                    std::array<double, 6>{frame.pulse[0], x, y, z, frame.contact.conductance,
+                                          frame.contact.temperature});
+}
+
 inline std::vector<Event> events_of(Guard& guard) {
   std::vector<Event> events;
   while (const auto event = guard.poll()) events.push_back(*event);

@@ -150,5 +150,40 @@ TEST(Link, TakesTwoEnginesAndOpensNeither) {
   EXPECT_EQ(pair.finger->state(), SAMEPULSE_TRUSTED);
 }
 
+TEST(Radios, BatchesTenSecondsApartCostNeitherTheSessionNorTheSecondPulse) {
+  Pair pair;
+  const Link link(*pair.ring, *pair.finger);
+  const auto allocations = test::allocation_count();
+  for (int now_s = 0; now_s < 290; now_s += 10) {
+    pair.wear(now_s, now_s + 10, 10);
+    ASSERT_NE(pair.ring->state(), SAMEPULSE_LOCKED) << now_s;
+    EXPECT_TRUE(now_s < 40 || pair.ring->state() == SAMEPULSE_TRUSTED) << now_s;
+  }
+  EXPECT_EQ(test::allocation_count(), allocations);
+  EXPECT_GT(pair.ring->witnesses().second_time_s, 260);
+  pair.ring->advance(302);
+  EXPECT_EQ(pair.ring->state(), SAMEPULSE_LOCKED);
+}
+
+TEST(Batteries, OnlyPausesThatWereDeclaredKeepTheSession) {
+  sim::SensorSpec band = sim::band();
+  band.others = {.motion = true, .conductance = true, .temperature = true};
+  band.pauses = {.first_s = 15, .length_s = 15};
+  const io::Recording recording = sim::record(Person(1), band, 610);
+  for (const double declared_s : {15.0, 2.0, 0.0}) {
+    Options options = test::band_options();
+    options.longest_pause_s = declared_s;
+    Guard guard(options);
+    guard.log_in(0);
+    const auto allocations = test::allocation_count();
+    for (const Frame& frame : recording.frames) {
+      test::push_band(guard, frame);
+      guard.advance(frame.time_s);
+    }
+    EXPECT_EQ(test::allocation_count(), allocations);
+    EXPECT_EQ(guard.state(), declared_s == 15 ? SAMEPULSE_TRUSTED : SAMEPULSE_LOCKED) << declared_s;
+  }
+}
+
 }  // namespace
 }  // namespace samepulse

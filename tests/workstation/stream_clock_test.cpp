@@ -97,7 +97,7 @@ TEST(StreamClock, ABacklogBuysNoTimeLater) {
 
 TEST(StreamClock, ARateThatIsOffByATenthWorksForHours) {
   for (const double pace : {0.9, 1.1}) {
-    for (const Pipe::Link& link : {Pipe::Link(at_once), batches(0.5)}) {
+    for (const Pipe::Link& link : {Pipe::Link(at_once), batches(kLongestBatchS)}) {
       Pipe pipe(pace, link);
       pipe.run_until(2 * 3600 + 1.5);
       EXPECT_EQ(pipe.guard.authenticator.state(), State::trusted) << pace;
