@@ -104,11 +104,11 @@ void check_second(const GuardArguments& arguments) {
 using Trouble = std::optional<std::string>;
 
 LiveEnd follow(OpenSource open, double first_frame_within_s, GuardDriver& driver) {
-  return follow_live(
-      std::move(open), first_frame_within_s,
-      {[&](const io::SourceInfo& info) { driver.connect(info); },
-       [&](const Frame& frame) { return driver.push(frame); },
-       [&](double now_s) { return driver.advance(now_s); }, [&] { return driver.tick(); }});
+  return follow_live(std::move(open), first_frame_within_s,
+                     {[&](const io::SourceInfo& info) { driver.connect(info); },
+                      [&](const Frame& frame) { return driver.push(frame); },
+                      [&](double now_s) { return driver.advance(now_s); },
+                      [&] { driver.lock(Reason::no_signal); }, [&] { return driver.tick(); }});
 }
 
 Trouble follow_pipe(const GuardArguments& arguments, GuardDriver& driver) {

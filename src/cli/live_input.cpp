@@ -80,6 +80,7 @@ LiveEnd follow_live(OpenSource open, double first_frame_within_s, const LiveHand
     for (const Frame& frame : delivery.frames) {
       if (!handlers.push(clock.place(frame, host_s))) return LiveEnd::stopped_by_handler;
     }
+    if (clock.was_held_back()) handlers.held_back();
     if (delivery.failure) std::rethrow_exception(delivery.failure);
     if (!clock.started()) {
       if (delivery.ended || host_s > first_frame_within_s) return LiveEnd::no_data;

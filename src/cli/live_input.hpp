@@ -7,13 +7,15 @@
 
 namespace samepulse::cli {
 
-/// What a live stream drives. Times are those of a `platform::StreamClock`. All but `begin` return
+/// What a live stream drives. Times are those of a `platform::StreamClock`. Each `bool` says
 /// whether to go on.
 struct LiveHandlers {
   std::function<void(const io::SourceInfo&)> begin;
   std::function<bool(const Frame&)> push;
   /// Called several times a second from the first frame on.
   std::function<bool(double now_s)> advance;
+  /// The stream runs too slowly to be live.
+  std::function<void()> held_back;
   /// Called several times a second from the start, whatever the stream does.
   std::function<bool()> tick;
 };

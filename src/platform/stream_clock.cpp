@@ -6,8 +6,8 @@
 namespace samepulse::platform {
 namespace {
 
-/// Announced rates are off by a tenth at times. A stream slower than this is being held back.
-constexpr double kSlowestPace = 0.75;
+/// Announced rates are off by a tenth at times. A stream that needs more is being held back.
+constexpr double kMostStretch = 1 / 0.75;
 /// A lag this small is the link's, and is left alone.
 constexpr double kJitterS = 0.2;
 /// A batch or a backlog is still coming while the lag falls by this much, within this time.
@@ -18,16 +18,15 @@ constexpr double kForgivenLagS = 1;
 /// A stream that falls this far behind at once has lost samples, which times that are only counted
 /// don't show.
 constexpr double kLostS = 2;
-/// By then silence has locked, and the next login needs frames that are on time.
-constexpr double kHopelessLagS = kLongestBatchS + 3;
+/// By so much more lag than the most stretch answers to, a stream is being held back.
+constexpr double kHeldBackS = 1.5;
 constexpr double kFastestLivePace = 2;
 constexpr double kPaceOverS = 1;
 
 }  // namespace
 
-/// It makes up for a lag in the time of one batch. Any quicker, and batches would overshoot.
 double StreamClock::stretch() const {
-  return std::clamp(1 + (settled_.lag_s - kJitterS) / kLongestBatchS, 1.0, 1 / kSlowestPace);
+  return std::clamp(1 + (settled_.lag_s - kJitterS) / make_up_s_, 1.0, kMostStretch);
 }
 
 Frame StreamClock::place(Frame frame, double host_s) {
@@ -52,13 +51,17 @@ Frame StreamClock::place(Frame frame, double host_s) {
 
 void StreamClock::settle_if_due(double host_s) {
   if (!quickest_ || host_s - catching_up_.host_s < kCatchUpS) return;
-  const double slowness_s =
-      (1 / kSlowestPace - stretch()) * (quickest_->stream_s - settled_.stream_s);
-  const double lost_s = quickest_->lag_s - settled_.lag_s - slowness_s;
+  const double span_s = quickest_->stream_s - settled_.stream_s;
+  const double lost_s = quickest_->lag_s - settled_.lag_s - (kMostStretch - stretch()) * span_s;
   settled_ = *std::exchange(quickest_, std::nullopt);
-  // The next frame follows a hole.
-  if (lost_s > kLostS || settled_.lag_s > kHopelessLagS)
-    gained_s_ += std::exchange(settled_.lag_s, 0);
+  // It forgets a long batch slowly, since another may follow.
+  make_up_s_ =
+      std::clamp(std::max(span_s, make_up_s_ - span_s / 10), kLeastMakeUpS, kLongestBatchS);
+  const bool lost = lost_s > kLostS;
+  const bool held_back = settled_.lag_s > kJitterS + (kMostStretch - 1) * make_up_s_ + kHeldBackS;
+  held_back_ = held_back_ || (held_back && !lost);
+  // The next frame is on time again, after a hole.
+  if (lost || held_back) gained_s_ += std::exchange(settled_.lag_s, 0);
 }
 
 double StreamClock::tick(double host_s) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "core/signal/frame.hpp"
 
@@ -9,12 +10,15 @@ namespace samepulse::platform {
 /// Keeps a live stream's time from passing more slowly than the host's, or a stream that is held
 /// back would stretch every deadline. Times stay on the stream's origin, and those of a stream that
 /// keeps up, in batches or not, stay as they are. Those of a slower one are stretched, down to
-/// three quarters of real time. Below that its frames fall behind, which ends as silence does.
+/// three quarters of real time.
 class StreamClock {
  public:
   /// The frame that came at `host_s`, with its time put right.
   Frame place(Frame frame, double host_s);
   [[nodiscard]] bool started() const { return last_.has_value(); }
+
+  /// Whether it has run too slowly to be stretched, since this was last asked.
+  bool was_held_back() { return std::exchange(held_back_, false); }
 
   /// The time to tell, several times a second once it has started. It loses at most 1 s to the
   /// host's, however long it runs.
@@ -24,6 +28,8 @@ class StreamClock {
   [[nodiscard]] bool is_racing(double host_s) const;
 
  private:
+  static constexpr double kLeastMakeUpS = 4;
+
   struct Arrival {
     double stream_s = 0;
     double host_s = 0;
@@ -49,6 +55,9 @@ class StreamClock {
   Arrival catching_up_;
   /// The quickest, once the stream had caught up. Its lag is the stream's own, and no batch's.
   Arrival settled_;
+  /// The time in which stretching makes up for that lag. Less than a batch would overshoot.
+  double make_up_s_ = kLeastMakeUpS;
+  bool held_back_ = false;
   Mark older_;
   Mark newer_;
 };

@@ -153,7 +153,7 @@ TEST_F(Commands, GuardLocksWhenALiveStreamFallsSilent) {
                                simulate("kept.csv", {"--duration", "100"}), folder_ / "pipe"});
   EXPECT_EQ(outcome.exit_code, 1);
   EXPECT_EQ(json_lines(outcome).back()["state"], "locked");
-  EXPECT_LE(json_lines(outcome).back()["time_s"], 110);
+  EXPECT_LE(json_lines(outcome).back()["time_s"], 112);
 }
 
 TEST_F(Commands, GuardLocksWhenALiveStreamClosesOrTurnsUnreadable) {

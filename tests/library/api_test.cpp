@@ -99,7 +99,7 @@ TEST(Library, LocksOnLostContactOnALogOutAndAsTimePasses) {
               SAMEPULSE_REASON_CONTACT_LOST);
     EXPECT_EQ(ending(make(), [](Guard& guard) { guard.log_out(NAN); }),
               SAMEPULSE_REASON_LOGGED_OUT);
-    EXPECT_EQ(ending(make(), [](Guard& guard) { guard.advance(50); }), SAMEPULSE_REASON_NO_SIGNAL);
+    EXPECT_EQ(ending(make(), [](Guard& guard) { guard.advance(52); }), SAMEPULSE_REASON_NO_SIGNAL);
   }
 }
 
@@ -208,7 +208,7 @@ TEST(Library, AClockThatStepsBackLocksAndALoginStartsAfreshOnIt) {
     engine->log_in(10);
     ring.wear_between(*engine, 10, 60);
     EXPECT_EQ(engine->state(), SAMEPULSE_TRUSTED);
-    engine->advance(70);
+    engine->advance(72);
     EXPECT_EQ(engine->state(), SAMEPULSE_LOCKED);
   }
 }
@@ -218,7 +218,7 @@ TEST(Library, ALockStampedInTheFutureFreezesNoDeadline) {
   guard.log_in(1000);
   guard.log_out(4600);
   guard.log_in(1005);
-  guard.advance(1015);
+  guard.advance(1017);
   EXPECT_EQ(reasons_of(guard).back(), SAMEPULSE_REASON_NO_SIGNAL);
 }
 

@@ -42,6 +42,7 @@ struct Pipe {
         moved_s = frame.time_s - pace * next.time_s;
         guard.authenticator.push(frame);
       }
+      if (clock.was_held_back()) guard.authenticator.lock(now_s, Reason::no_signal);
       if (clock.started()) guard.authenticator.advance(now_s = std::max(now_s, clock.tick(host_s)));
     }
   }
@@ -76,10 +77,11 @@ Pipe::Link batches(double every_s) {
 }
 
 TEST(StreamClock, NoPaceStretchesADeadline) {
-  for (const double pace : {1.0, 0.9, 0.76}) {
+  for (const double pace : {1.0, 0.9, 0.75, 0.7, 0.6, 0.3}) {
     Pipe unworn(pace, at_once, sim::HandOver{});
     EXPECT_LT(unworn.host_time_of_lock(), session::Deadlines{}.worn_within + 1.5) << pace;
-
+  }
+  for (const double pace : {1.0, 0.9, 0.75}) {
     Pipe hurried(pace, at_once);
     hurried.guard.authenticator.unlock_desktop(0, 15);
     EXPECT_NEAR(hurried.host_time_of_lock(), 15.6, 0.8) << pace;
@@ -138,7 +140,7 @@ TEST(StreamClock, AStreamThatIsHeldBackLocks) {
   Pipe pipe(1, [](double taken_s) { return std::max(taken_s, 2 * taken_s - 100); });
   pipe.run_until(100);
   ASSERT_EQ(pipe.guard.authenticator.state(), State::trusted);
-  EXPECT_LT(pipe.host_time_of_lock(), 140);
+  EXPECT_LT(pipe.host_time_of_lock(), 115);
 }
 
 TEST(StreamClock, ARecordingRaces) {
