@@ -184,13 +184,13 @@ Trouble follow_input(const GuardArguments& arguments, const GuardActions& action
 terminal::Exit guard_until_end(const GuardArguments& arguments, const platform::Settings& settings,
                                std::optional<GuardTrace>& trace) {
   GuardActions actions(settings, arguments.outputs.any());
+  if (arguments.outputs.any()) trace.emplace(arguments.outputs, arguments.inputs());
   const auto models = arguments.choice.load(models::Job::guard);
   require_paper_for(arguments.paper, models.method() == models::Method::paper);
   const match::Security security = security_for(arguments.security, models.method());
   const auto make_recogniser = [&] {
     return guard::make_recogniser(models.only(), arguments.paper, security);
   };
-  if (arguments.outputs.any()) trace.emplace(arguments.outputs, arguments.inputs());
   GuardDriver driver({{make_recogniser, security, arguments.keep_going},
                       arguments.json,
                       trace ? &*trace : nullptr},

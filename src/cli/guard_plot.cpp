@@ -20,7 +20,7 @@ using session::Wear;
 using Column = Timeline::Column;
 
 /// Longer than the wait for a recognition.
-constexpr double kCloseUpS = 200;
+constexpr double kCloseUpS = 250;
 /// Bounds the moments of a guard whose time stands still, as before its first sample.
 constexpr std::size_t kMostCloseUpMoments = 1000;
 constexpr double kMinutesFromS = 1800;
@@ -50,7 +50,7 @@ class Panels {
                            numbers("Shape: score, above 0 for the wearer", &Column::score, {-2, 2}),
                            numbers("Shape: suspicion", &Column::suspicion, {0, 1.05})};
     all[3].series.push_back(level("", 0, grey));
-    all[4].series.push_back(level("doubt", kDoubtSuspicion, amber));
+    all[4].series.push_back(level("doubt", guard::kDoubtSuspicion, amber));
     all[4].series.push_back(level("lock", 1, red));
     if (has_second_) {
       all.push_back(
@@ -63,8 +63,6 @@ class Panels {
   }
 
  private:
-  static constexpr double kDoubtSuspicion = 0.5;
-
   /// With a margin at the end, where a lock most often is.
   [[nodiscard]] Interval range() const {
     const double span_s = std::max(timeline_.end_s() - timeline_.start_s(), 1.0);
@@ -209,7 +207,7 @@ std::string GuardPlot::to_svg(const std::string& input) const {
   }
   const bool has_second = !latest_.empty() && latest_.back().second_state;
   const std::vector<Chart> charts = Panels(whole_, has_second).charts();
-  const bool is_short = whole_.end_s() <= 1.5 * kCloseUpS;
+  const bool is_short = whole_.end_s() <= 1.2 * kCloseUpS;
   std::string panels = stacked(charts, 0, is_short ? kWidth : kWidth - kCloseUpWidth);
   if (!is_short) {
     Timeline close_up;

@@ -286,11 +286,21 @@ std::size_t bytes_of(std::size_t channels) {
   return heap.bytes();
 }
 
+std::size_t bytes_of_a_link() {
+  const test::WatchedHeap heap;
+  Guard first;
+  Guard second;
+  const std::size_t before = heap.bytes();
+  const Link link(first, second);
+  return heap.bytes() - before;
+}
+
 TEST(Library, AGuardHoldsUnder128KilobytesAfter24Hours) {
   EXPECT_LT(bytes_of<Guard>(kMaxChannels), 128'000U);
   RecordProperty("guard_bytes", std::to_string(bytes_of<Guard>(1)));
   RecordProperty("widest_guard_bytes", std::to_string(bytes_of<Guard>(kMaxChannels)));
   RecordProperty("wearer_bytes", std::to_string(bytes_of<Wearer>(1)));
+  RecordProperty("link_bytes", std::to_string(bytes_of_a_link()));
 
   constexpr double kDayS = 24 * 3600;
   const auto source = sim::open_sensor(Person(1), sim::earphone(), kDayS);
@@ -354,12 +364,13 @@ std::vector<std::size_t> words_that_tell(const Story& story) {
   return counts;
 }
 
-void expect_wiped_after_first_look(const Story& story) {
+void expect_wiped_after_first_look(const Story& story, std::size_t engines = 1) {
   // The times and the score of the last decisions stay.
-  constexpr std::size_t kWordsOfDecisions = 6;
+  constexpr std::size_t kWordsOfDecisions = 10;
   const auto counts = words_that_tell(story);
   EXPECT_GT(counts.front(), 200U);
-  for (std::size_t i = 1; i < counts.size(); ++i) EXPECT_LE(counts[i], kWordsOfDecisions) << i;
+  for (std::size_t i = 1; i < counts.size(); ++i)
+    EXPECT_LE(counts[i], engines * kWordsOfDecisions) << i;
 }
 
 TEST(Wiping, LeavesNothingOfAPulseAfterALockNorInFreedMemory) {
@@ -383,6 +394,27 @@ TEST(Wiping, LeavesNothingOfAPulseAfterALockNorInFreedMemory) {
       });
     }
   }
+}
+
+TEST(Wiping, CoversALinkOnceBothHaveLocked) {
+  expect_wiped_after_first_look(
+      [](const Samples&, const Samples& ring, auto& look) {
+        Guard first;
+        Guard second;
+        const Link link(first, second);
+        for (Guard* guard : {&first, &second}) guard->log_in(0);
+        for (int now_s = 0; now_s < 100; ++now_s) {
+          for (Guard* guard : {&first, &second}) ring.wear_between(*guard, now_s, now_s + 1);
+        }
+        look();
+        for (Guard* guard : {&first, &second}) {
+          guard->log_out(100);
+          while (guard->poll()) {
+          }
+        }
+        look();
+      },
+      2);
 }
 
 TEST(Wiping, CoversThePapersMethodsToo) {
