@@ -21,8 +21,8 @@ namespace {
 using session::Reason;
 
 constexpr double kFirstFrameWithinS = kLongestBatchS + 2;
-/// A port that doesn't show its layout says why before then.
-constexpr double kPortFrameWithinS = 25;
+/// A port's first batch only shows its layout.
+constexpr double kPortFrameWithinS = 2 * kLongestBatchS + 5;
 /// A tied guard opens a silent port anew, after the silence has locked.
 constexpr double kReopenAfterSilenceS = kLongestBatchS + 4;
 constexpr auto kReopenEvery = std::chrono::milliseconds(500);
@@ -128,10 +128,12 @@ Trouble follow_port(const GuardArguments& arguments, GuardDriver& driver) {
   const auto open = [file = arguments.file, read = arguments.read, serial] {
     return platform::open_serial_port(file, read, serial);
   };
+  const double first_frame_within_s =
+      arguments.tied() ? HUGE_VAL : kPortFrameWithinS + arguments.read.longest_pause_s;
   std::string last_complaint;
   do {
     try {
-      const LiveEnd end = follow(open, arguments.tied() ? HUGE_VAL : kPortFrameWithinS, driver);
+      const LiveEnd end = follow(open, first_frame_within_s, driver);
       if (end == LiveEnd::stopped_by_handler) break;
       if (end == LiveEnd::no_data && !arguments.tied()) return kNoSamples;
       driver.disconnect(Reason::unplugged);
