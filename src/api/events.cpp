@@ -103,17 +103,20 @@ samepulse_witnesses published(const session::Witnesses& witnesses) {
 void Events::add(const session::Event& event) {
   state_ = published(event.state);
   opened_by_ = published(event.opened_by);
-  push({event.time_s, state_, SAMEPULSE_NO_DECISION, published(event.reason), 0, 0,
-        &describe(event.reason).front(), opened_by_, &code(event.reason).front()});
+  push(event.time_s, SAMEPULSE_NO_DECISION, static_cast<std::uint8_t>(event.reason), 0);
 }
 
 void Events::add(const match::Result& result, double now_s) {
-  push({now_s, state_, published(result.decision()), published(result.reason), 0, result.score,
-        &describe(result.reason).front(), opened_by_, &code(result.reason).front()});
+  push(now_s, published(result.decision()), static_cast<std::uint8_t>(result.reason), result.score);
 }
 
-void Events::push(const samepulse_event& event) {
-  ring_[(first_ + count_) % ring_.size()] = event;
+void Events::push(double time_s, samepulse_decision decision, std::uint8_t reason, double score) {
+  ring_[(first_ + count_) % ring_.size()] = {time_s,
+                                             score,
+                                             static_cast<std::uint8_t>(state_),
+                                             static_cast<std::uint8_t>(opened_by_),
+                                             static_cast<std::uint8_t>(decision),
+                                             reason};
   if (count_ < ring_.size()) {
     ++count_;
   } else {
@@ -124,11 +127,23 @@ void Events::push(const samepulse_event& event) {
 
 std::optional<samepulse_event> Events::take() {
   if (count_ == 0) return std::nullopt;
-  samepulse_event event = std::exchange(ring_[first_], {});
-  event.dropped = std::exchange(dropped_, 0);
+  const Waiting oldest = std::exchange(ring_[first_], {});
   first_ = (first_ + 1) % ring_.size();
   --count_;
-  return event;
+  const auto event_for = [&](auto reason) -> samepulse_event {
+    return {oldest.time_s,
+            static_cast<samepulse_state>(oldest.state),
+            static_cast<samepulse_decision>(oldest.decision),
+            published(reason),
+            std::exchange(dropped_, 0),
+            oldest.score,
+            &describe(reason).front(),
+            static_cast<samepulse_opening>(oldest.opened_by),
+            &code(reason).front()};
+  };
+  if (oldest.decision != SAMEPULSE_NO_DECISION)
+    return event_for(static_cast<match::Reason>(oldest.reason));
+  return event_for(static_cast<session::Reason>(oldest.reason));
 }
 
 }  // namespace samepulse::api

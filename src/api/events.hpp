@@ -3,6 +3,7 @@
 #include <samepulse/samepulse.h>
 
 #include <array>
+#include <cstdint>
 #include <optional>
 
 #include "core/match/result.hpp"
@@ -25,9 +26,20 @@ class Events {
   [[nodiscard]] samepulse_opening opened_by() const { return opened_by_; }
 
  private:
-  void push(const samepulse_event& event);
+  /// Under half the size of an event, since the ring counts towards a guard's memory.
+  struct Waiting {
+    double time_s = 0;
+    double score = 0;
+    std::uint8_t state = 0;
+    std::uint8_t opened_by = 0;
+    std::uint8_t decision = 0;
+    /// A `match::Reason` with a decision, and else a `session::Reason`.
+    std::uint8_t reason = 0;
+  };
 
-  std::array<samepulse_event, 64> ring_{};
+  void push(double time_s, samepulse_decision decision, std::uint8_t reason, double score);
+
+  std::array<Waiting, 64> ring_{};
   std::size_t first_ = 0;
   std::size_t count_ = 0;
   unsigned dropped_ = 0;
