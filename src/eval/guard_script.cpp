@@ -185,6 +185,11 @@ void fade_in(Frame& frame, const Frame& old, double into_s, double fade_s) {
   }
 }
 
+bool is_lost(const std::vector<Interval>& dropouts, double time_s) {
+  const auto next = std::ranges::upper_bound(dropouts, time_s, {}, &Interval::high);
+  return next != dropouts.end() && next->low <= time_s;
+}
+
 }  // namespace
 
 Excerpt excerpt_of(const Track& track, double from_s, double length_s) {
@@ -209,7 +214,6 @@ Script script_of(const Excerpt& wearer) {
 
 void for_each_frame(const Script& script, const std::function<bool(const Frame&)>& take) {
   const Levels wanted = script.parts.size() > 1 ? levels_of(script.wearer) : Levels{};
-  auto dropout = script.dropouts.begin();
   std::optional<Fitting> old;
   double start_s = script.start_s();
   for (const Part& part : script.parts) {
@@ -230,9 +234,7 @@ void for_each_frame(const Script& script, const std::function<bool(const Frame&)
       if (i == first) frame.clock_stepped = false;
       const double into_s = std::max(0.0, frame.time_s - start_s);
       if (old && into_s < fading_s) fade_in(frame, old->at(frame.time_s), into_s, part.fade_s);
-      while (dropout != script.dropouts.end() && dropout->high <= frame.time_s) ++dropout;
-      if (dropout != script.dropouts.end() && dropout->low <= frame.time_s) continue;
-      if (!take(frame)) return;
+      if (!is_lost(script.dropouts, frame.time_s) && !take(frame)) return;
     }
     old = fitting;
     start_s += part.excerpt.length_s;
