@@ -16,8 +16,10 @@ struct Checkpoint {
   /// More signal wouldn't change it. An accept is always final.
   bool final = false;
   /// The log odds of one pulse, without the costs that keep an accept safe, by which a steady heart
-  /// would differ from itself. Only for two clear pulses that aren't merely out of step.
+  /// would differ from itself. Nothing for pulses that are merely out of step.
   std::optional<double> log_odds{};
+  /// Whether both signals pass for a pulse. Noise, too, is unlike a pulse.
+  bool two_pulses = false;
 };
 
 /// A method of telling whether two simultaneous signals are one pulse. It keeps nothing between

@@ -41,6 +41,8 @@ constexpr double kOutOfStepScore = -2;
 constexpr double kHopelessScore = -9;
 /// In less signal, owners often score low too.
 constexpr double kEarliestRejectS = 11;
+/// Pulses at different heart rates are less alike than this.
+constexpr double kInStepLikeness = 0.4;
 
 /// From 1 at the shortest checkpoint to 0 for a whole attempt.
 double earliness(const Comparison& comparison) {
@@ -55,6 +57,11 @@ double fine_likeness(const Comparison& comparison) {
 
 bool is_faint(const Comparison& comparison) {
   return !comparison.token.unmistakable() && !comparison.wearable.unmistakable();
+}
+
+/// The network marks that down, since it shows nothing. It is no evidence of two hearts either.
+bool is_steady_in_step(const Comparison& comparison) {
+  return comparison.variability_s < kAmpleVariabilityS / 2 && comparison.likeness > kInStepLikeness;
 }
 
 bool may_be_one_noise(const Comparison& comparison) {
@@ -131,21 +138,26 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   const auto comparison = features_.compare(token, wearable, cells);
   if (!comparison) return {Reason::holes};
   auto score = scorer_.score(*comparison);
-  const double log_odds = scorer_.log_odds(comparison->features);
+  const double log_odds = std::max(scorer_.log_odds(comparison->features),
+                                   is_steady_in_step(*comparison) ? 0 : -HUGE_VAL);
   const bool agrees = score > threshold_;
   if (score) score = less_if_late(*score, *comparison);
-  if (score && *score > threshold_) return {Reason::same_pulse, score, false, log_odds};
+  const auto found = [&](Reason reason, bool final = false) {
+    return Checkpoint{reason, score, final, log_odds,
+                      comparison->token.plausible() && comparison->wearable.plausible()};
+  };
+  if (score && *score > threshold_) return found(Reason::same_pulse);
 
-  if (!comparison->token.plausible()) return {Reason::no_token_pulse, score};
-  if (!comparison->wearable.plausible()) return {Reason::no_wearable_pulse, score};
-  if (!score || is_faint(*comparison)) return {Reason::both_faint, score};
+  if (!comparison->token.plausible()) return found(Reason::no_token_pulse);
+  if (!comparison->wearable.plausible()) return found(Reason::no_wearable_pulse);
+  if (!score || is_faint(*comparison)) return found(Reason::both_faint);
   const bool brief = comparison->seconds < kEarliestRejectS;
-  if (*score > 0) return {Reason::inconclusive, score, false, log_odds};
-  if (brief && *score > kHopelessScore) return {Reason::briefly_unlike, score, false, log_odds};
+  if (*score > 0) return found(Reason::inconclusive);
+  if (brief && *score > kHopelessScore) return found(Reason::briefly_unlike);
   const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();
   if (agrees || agrees_out_of_step(*comparison)) return {Reason::out_of_step, score, hopeless};
-  return {Reason::different_pulse, score, hopeless, log_odds};
+  return found(Reason::different_pulse, hopeless);
 }
 
 void TimingMatcher::wipe() {

@@ -1,7 +1,8 @@
 // The rules:
 //  - Only signal since each side's last break is compared, and only between enrolled sessions.
-//  - Agreement lends each side the other's own recognition, and never one that was lent. So two
-//    bands that go to a thief together last no longer than the better of them would alone.
+//  - Agreement lends each side the other's own recognition, never one that was lent, and lowers its
+//    suspicion only to the other's. So two bands that go to a thief together last about as long as
+//    the better of them would alone.
 //  - Evidence of two wearers gathers in a CUSUM, which a chance agreement must first pay off.
 //  - A dispute is settled by agreement, or by a lock of the side that the other witnesses blame.
 //    Nothing else settles it, so both lock at their sessions' deadline.
@@ -16,19 +17,44 @@
 namespace samepulse::session {
 namespace {
 
-/// Longer than `kLongestBatchS`, so that one round's room is enough for the side that is ahead.
-constexpr double kRoundS = 15;
+/// Longer than a batch, so that one round's room is enough for the side that is ahead.
+constexpr double kRoundS = kLongestBatchS + 2;
 /// Frames on either side of a round help to fill its first and last cells.
 constexpr double kEdgeS = kMaxBridgedGapS;
-/// In log odds: the most that one round counts against, and the sum that is a dispute.
-constexpr double kMostAgainst = 8;
-constexpr double kDisputeAbove = 12;
-/// A side lends its recognition while that alone would keep it trusted.
+
+/// In log odds: the sum that makes a dispute, the most that one round adds to it, and what each
+/// round is forgiven, since owners score a little below 0 in noise.
+constexpr double kDisputeAbove = 8;
+constexpr double kMostAgainst = 7;
+constexpr double kAllowance = 1;
+/// Log odds that clear suspicion, though they are too low to recognise. About one in 200 of a
+/// stranger's rounds scores as high.
+constexpr double kLikelyAbove = 1.5;
+/// What is remembered of cleared suspicion after each round.
+constexpr double kClearedMemory = 0.9;
+/// A pulse that is faint to the match still counts if its guard found this mean quality.
+constexpr double kLeastQuality = 0.2;
+
+/// How lately a side must have known its wearer by itself: to be the measure of the other, to lend
+/// recognition, and to clear suspicion.
+constexpr double kWitnessesForS = 2 * kRoundS;
 constexpr double kLendsForS = Deadlines{}.doubt_unrecognised;
-/// By so much more suspicion, the shape tells which side has changed wearers.
-constexpr double kBlamingSuspicion = 0.2;
+constexpr double kClearsForS = 90;
+
+/// Blame is in the shape's log odds for one window. A side must lead by the margin to lock alone.
+constexpr double kBlameMargin = 2.5;
+constexpr double kBlameForBreak = 4;
+constexpr double kMostScore = 7;
+/// Less suspicion than this tells nothing.
+constexpr double kFaintSuspicion = 0.02;
 
 }  // namespace
+
+void SecondPulse::Mean::add(double value) {
+  if (std::isnan(value)) return;
+  sum += value;
+  ++count;
+}
 
 SecondPulse::Side::Side(Authenticator& authenticator, double rate_hz)
     : device(&authenticator),
@@ -39,10 +65,17 @@ bool SecondPulse::Side::takes_part() const {
   return session().state() != State::locked && !session().is_enrolling();
 }
 
+/// Whoever has it since says nothing of why the pulses began to differ. Or a thief who has one band
+/// could end the dispute by taking the other too.
+bool SecondPulse::Side::broke_meanwhile() const {
+  return session().unbroken_since_s() != last_break_before_s;
+}
+
 SecondPulse::SecondPulse(match::Matcher& matcher, Authenticator& first, Authenticator& second)
     : matcher_(matcher), sides_{Side(first, matcher.rate_hz()), Side(second, matcher.rate_hz())} {
   if (&first == &second || !first.current().guard || !second.current().guard)
     throw std::invalid_argument("a second pulse takes two connected sensors");
+  // So that it joins both or neither.
   for (const Side& side : sides_)
     side.device->companions_.reserve(side.device->companions_.size() + 1);
   for (const Side& side : sides_) side.device->companions_.push_back(this);
@@ -53,19 +86,30 @@ SecondPulse::~SecondPulse() {
 }
 
 void SecondPulse::part(Authenticator& /*from*/) {
+  for (Side& side : sides_) std::erase(std::exchange(side.device, nullptr)->companions_, this);
+  forget();
+}
+
+void SecondPulse::forget() {
+  against_ = 0;
+  together_s_.reset();
   for (Side& side : sides_) {
-    std::erase(std::exchange(side.device, nullptr)->companions_, this);
     empty(side);
+    side.suspicion = side.cleared = 0;
+    side.score = {};
   }
   signal::keep_writes(this);
 }
 
 void SecondPulse::hear_lock(Authenticator& from) {
   Side& side = side_of(from);
-  if (side.disputed && from.standing().reason == Reason::stranger) settle(other(side));
+  // Other locks, which a thief could cause, don't tell which side had changed wearers.
+  const Reason reason = from.standing().reason;
+  if (side.disputed && !side.broke_meanwhile() &&
+      (reason == Reason::stranger || reason == Reason::looped))
+    settle(other(side));
   side.disputed = false;
-  against_ = 0;
-  for (Side& each : sides_) empty(each);
+  forget();
 }
 
 void SecondPulse::hear(Authenticator& from, const Frame& frame) {
@@ -73,16 +117,23 @@ void SecondPulse::hear(Authenticator& from, const Frame& frame) {
   const bool stepped_back = frame.time_s <= std::exchange(side.heard_s, frame.time_s);
   // A login or a match may have put a new session in its place.
   if (!side.session().is_disputed()) side.disputed = false;
-  if (stepped_back) round_s_ = agreed_s_ = -HUGE_VAL;
-  if (!side.takes_part() || !other(side).takes_part()) return;
+  if (stepped_back) round_s_ = -HUGE_VAL;
+  if (!side.takes_part() || !other(side).takes_part()) {
+    if (together_s_) forget();
+    return;
+  }
   if (frame.time_s >= round_s_ + 2 * kRoundS) begin_round(frame.time_s);
+  if (!together_s_) note_together(from.now_s_);
 
   const double unbroken_since_s = side.session().unbroken_since_s();
   if (std::exchange(side.unbroken_since_s, unbroken_since_s) != unbroken_since_s) empty(side);
   const double end_s = round_s_ + kRoundS;
   if (frame.time_s < end_s + kEdgeS) side.traces[0].push(frame);
   if (frame.time_s > end_s - kEdgeS) side.traces[1].push(frame);
+  const guard::Reading reading = side.guard().reading();
+  side.score.add(std::clamp(reading.score, -kMostScore, kMostScore));
   if (frame.time_s < end_s) {
+    side.quality.add(reading.quality);
     side.suspicion = side.guard().suspicion();
   } else if (other(side).heard_s >= end_s) {
     compare();
@@ -94,6 +145,7 @@ void SecondPulse::hear(Authenticator& from, const Frame& frame) {
 }
 
 void SecondPulse::empty(Side& side) const {
+  side.quality = {};
   side.traces[0].begin(round_s_);
   side.traces[1].begin(round_s_ + kRoundS);
 }
@@ -106,6 +158,8 @@ void SecondPulse::begin_round(double start_s) {
 void SecondPulse::next_round() {
   round_s_ += kRoundS;
   for (Side& side : sides_) {
+    side.quality = {};
+    side.cleared *= kClearedMemory;
     std::swap(side.traces[0], side.traces[1]);
     side.traces[1].begin(round_s_ + kRoundS);
   }
@@ -121,42 +175,66 @@ void SecondPulse::compare() {
   const match::Checkpoint checkpoint = matcher_.test(first, second, cells);
   signal::wipe_stack();
   matcher_.wipe();
-  if (!checkpoint.log_odds) return;
+  if (!checkpoint.log_odds || !std::isfinite(*checkpoint.log_odds)) return;
 
   for (const Side& side : sides_) {
     side.device->second_score_ = *checkpoint.log_odds;
     side.device->second_s_ = round_s_ + kRoundS;
   }
-  against_ = std::max(0.0, against_ - std::max(*checkpoint.log_odds, -kMostAgainst));
-  if (checkpoint.reason == match::Reason::same_pulse && against_ == 0) {
+  if (against_ == 0 && !is_disputed()) {
+    for (Side& side : sides_) side.last_break_before_s = side.unbroken_since_s;
+  }
+  against_ = std::max(0.0, against_ + evidence_against(checkpoint));
+  if (against_ == 0 && checkpoint.reason == match::Reason::same_pulse) {
     const match::Stretch stretch = match::longest_overlap(first, second, {0, cells});
     agree(round_s_ + static_cast<double>(stretch.first + stretch.count) / matcher_.rate_hz());
-  } else if (against_ > kDisputeAbove) {
-    against_ = kDisputeAbove;
+  }
+  if (against_ > kDisputeAbove || is_disputed()) {
     differ();
+    against_ = std::min(against_, kDisputeAbove);
+  } else if (against_ == 0 && *checkpoint.log_odds > kLikelyAbove) {
+    share_suspicion();
   }
 }
 
-bool SecondPulse::may_lend(const Side& lender, const Side& borrower) const {
-  return lender.takes_part() && !lender.session().is_disputed() &&
-         lender.session().self_recognised_s() > round_s_ + kRoundS - kLendsForS &&
-         (lender.device->opened_by_ != Opening::password ||
-          borrower.device->opened_by_ == Opening::password);
+/// Noise, or the beat of the wearer's steps, is unlike a pulse too. So it takes two pulses, and one
+/// that is known for the wearer's. If neither is, both sessions are on their way to doubt anyway.
+double SecondPulse::evidence_against(const match::Checkpoint& checkpoint) const {
+  const auto& [first, second] = sides_;
+  const bool two_pulses = checkpoint.two_pulses ||
+                          std::min(first.quality.value(), second.quality.value()) >= kLeastQuality;
+  const bool counts =
+      two_pulses && (knows_wearer(first, kWitnessesForS) || knows_wearer(second, kWitnessesForS));
+  return std::min(-*checkpoint.log_odds - kAllowance, counts ? kMostAgainst : 0);
+}
+
+/// Whether its own witnesses did, so long before the round's end or since.
+bool SecondPulse::knows_wearer(const Side& side, double within_s) const {
+  return side.session().self_recognised_s() > round_s_ + kRoundS - within_s;
+}
+
+void SecondPulse::note_together(double time_s) {
+  together_s_ = time_s;
+  for (Side& side : sides_) side.score = {};
+}
+
+/// A password shows who is at the keyboard, and not who wears the device.
+bool SecondPulse::Side::speaks_for(const Side& side) const {
+  return device->opened_by_ != Opening::password || side.device->opened_by_ == Opening::password;
+}
+
+bool SecondPulse::may_lend(const Side& lender, const Side& borrower, double within_s) const {
+  return lender.speaks_for(borrower) && !lender.session().is_disputed() &&
+         knows_wearer(lender, within_s);
 }
 
 void SecondPulse::agree(double as_of_s) {
-  // Or whoever took one band could end the dispute by taking the other.
-  const bool broken = std::ranges::any_of(
-      sides_, [&](const Side& side) { return side.disputed && side.unbroken_since_s > agreed_s_; });
-  if (broken) return;
-  agreed_s_ = as_of_s;
+  if (is_disputed() && (sides_[0].broke_meanwhile() || sides_[1].broke_meanwhile())) return;
+  note_together(as_of_s);
   for (Side& side : sides_) settle(side);
   for (Side& side : sides_) {
     const Side& lender = other(side);
-    if (!may_lend(lender, side)) continue;
-    // What has gathered since the round's end was not compared, and stands.
-    side.guard().confirm(lender.suspicion +
-                         std::max(0.0, side.guard().suspicion() - side.suspicion));
+    if (!may_lend(lender, side, kLendsForS)) continue;
     const double now_s = side.device->now_s_;
     side.session().recognised(now_s,
                               now_s - std::min(as_of_s, lender.session().self_recognised_s()),
@@ -164,22 +242,41 @@ void SecondPulse::agree(double as_of_s) {
   }
 }
 
-void SecondPulse::differ() {
-  for (Side& side : sides_) {
-    if (!std::exchange(side.disputed, true)) side.session().dispute(side.device->now_s_);
-  }
-  for (Side& side : sides_) {
-    if (!is_to_blame(side, other(side))) continue;
-    side.session().lock(side.device->now_s_, Reason::second_differs);
-    return settle(other(side));
+/// What was cleared from a side still counts when it lends. Or two that gather evidence in turn
+/// would clear each other for ever.
+void SecondPulse::share_suspicion() {
+  const std::array lent{sides_[1].suspicion + sides_[1].cleared,
+                        sides_[0].suspicion + sides_[0].cleared};
+  for (std::size_t i = 0; i < sides_.size(); ++i) {
+    Side& side = sides_[i];
+    // After a break it takes full agreement, or a stranger would have a fair chance in each round.
+    if (side.unbroken_since_s > together_s_ || !may_lend(other(side), side, kClearsForS)) continue;
+    // What has gathered since the round's end was not compared, and stands.
+    const double before = side.guard().suspicion();
+    side.guard().confirm(lent[i] + std::max(0.0, before - side.suspicion));
+    side.cleared += before - side.guard().suspicion();
   }
 }
 
-bool SecondPulse::is_to_blame(const Side& side, const Side& rival) const {
-  if (rival.session().self_recognised_s() < round_s_) return false;
-  const bool broken = side.unbroken_since_s > agreed_s_;
-  if (broken != (rival.unbroken_since_s > agreed_s_)) return broken;
-  return side.guard().suspicion() > rival.guard().suspicion() + kBlamingSuspicion;
+void SecondPulse::differ() {
+  const bool first_leads = blame(sides_[0]) > blame(sides_[1]);
+  Side& blamed = sides_[first_leads ? 0 : 1];
+  Side& spared = other(blamed);
+  if (blame(blamed) > blame(spared) + kBlameMargin && !blamed.broke_meanwhile() &&
+      knows_wearer(spared, kRoundS)) {
+    blamed.session().lock(blamed.device->now_s_, Reason::second_differs);
+    return settle(spared);
+  }
+  if (against_ <= kDisputeAbove) return;
+  for (Side& side : sides_) {
+    if (!std::exchange(side.disputed, true)) side.session().dispute(side.device->now_s_);
+  }
+}
+
+/// What the other witnesses hold against it.
+double SecondPulse::blame(const Side& side) const {
+  return std::log(kFaintSuspicion + side.guard().suspicion()) - side.score.value() +
+         (side.unbroken_since_s > together_s_ ? kBlameForBreak : 0);
 }
 
 void SecondPulse::settle(Side& side) {
