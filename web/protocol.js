@@ -51,6 +51,7 @@ export const PROTOCOL = 1;
  *   | {type: "ping", id: number}
  *   | {type: "error", message: string}
  *   | {type: "state", state: State}
+ *   | {type: "pace", prompt: boolean}
  *   | {type: "refused", why: "late" | "early" | "repeated"}
  *   | {type: "devices", devices: Device[], vouching: boolean, demo: boolean}
  *   | {type: "device", device: Device}

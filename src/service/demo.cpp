@@ -62,7 +62,7 @@ void Demo::tick() {
 }
 
 void Demo::play(Gadget& gadget, double until_s) {
-  const double from_s = std::max(gadget.back_on_s, elapsed_s() - DeviceClock::kLatestS);
+  const double from_s = std::max(gadget.back_on_s, elapsed_s() - DeviceClock::kTimelyS);
   std::vector<Frame> frames;
   while (gadget.sampled_s < until_s) {
     for (std::size_t wearer = 0; wearer < kWearers; ++wearer) {

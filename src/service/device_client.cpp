@@ -6,8 +6,8 @@ namespace samepulse::service {
 namespace {
 
 constexpr double kAskEveryS = 60;
-/// Well within a message's limit, at eight channels of full-length numbers.
-constexpr std::size_t kFramesInMessage = 100;
+/// Within a message's limit, with full-length numbers in every channel that a sensor can have.
+constexpr std::size_t kFramesInMessage = 80;
 
 }  // namespace
 
@@ -24,7 +24,7 @@ void DeviceClient::send(std::span<const Frame> frames) {
   }
   while (!frames.empty()) {
     const auto some = frames.first(std::min(frames.size(), kFramesInMessage));
-    service_.send(notice::samples(some, hello_.sensor.channels));
+    service_.send(notice::samples(some, hello_.sensor));
     frames = frames.subspan(some.size());
   }
 }

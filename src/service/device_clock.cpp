@@ -53,10 +53,11 @@ bool DeviceClock::wants_round_trips() const {
   return fit_.line() && fit_.uncertainty_s() > kGoodEnoughS;
 }
 
-std::optional<Untimely> DeviceClock::objection(double device_s, double last_s, double now_s) const {
+std::optional<Untimely> DeviceClock::objection(double device_s, double last_s, double now_s,
+                                               double latest_s) const {
   if (device_s <= last_s) return Untimely::repeated;
   const double age_s = now_s - applied_->to_host(device_s);
-  if (age_s > kLatestS) return Untimely::late;
+  if (age_s > latest_s) return Untimely::late;
   if (age_s < -kEarliestS) return Untimely::early;
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/signal/clock_fit.hpp"
+#include "core/signal/frame.hpp"
 
 namespace samepulse::service {
 
@@ -11,7 +12,10 @@ enum class Untimely { late, early, repeated };
 /// Puts one connection's stamps on the service's clock.
 class DeviceClock {
  public:
-  static constexpr double kLatestS = 2;
+  /// A match takes only what arrives within this.
+  static constexpr double kTimelyS = 2;
+  /// The guard takes whole batches too.
+  static constexpr double kLatestS = kLongestBatchS + kTimelyS;
   static constexpr double kEarliestS = 0.25;
 
   /// How the mapping follows the best estimate.
@@ -29,6 +33,7 @@ class DeviceClock {
   /// Before the stamps of a message are mapped, with the newest of them.
   void follow(double device_s, double now_s, Pace pace);
 
+  [[nodiscard]] bool is_one_way() const { return one_way_; }
   [[nodiscard]] bool is_known() const { return applied_.has_value(); }
   [[nodiscard]] const signal::ClockLine& line() const { return *applied_; }
   /// Of the mapping as it stands.
@@ -36,8 +41,8 @@ class DeviceClock {
   [[nodiscard]] bool wants_round_trips() const;
 
   /// Why a stamp that has just arrived is refused, if it is. `last_s` is the last one taken.
-  [[nodiscard]] std::optional<Untimely> objection(double device_s, double last_s,
-                                                  double now_s) const;
+  [[nodiscard]] std::optional<Untimely> objection(double device_s, double last_s, double now_s,
+                                                  double latest_s) const;
 
  private:
   [[nodiscard]] double best_host_s(double device_s) const;

@@ -31,7 +31,11 @@ Hub::Hub(Store& store, const Surroundings& surroundings)
 std::unique_ptr<session::Authenticator> Hub::make_authenticator(Id id,
                                                                 session::AttemptLimits limits) {
   auto authenticator = std::make_unique<session::Authenticator>(session::Authenticator::Setup{
-      .make_recogniser = [this] { return guard::make_recogniser(surroundings_.guard_model); },
+      .make_recogniser =
+          [this] {
+            return guard::make_recogniser(surroundings_.guard_model, {},
+                                          surroundings_.guard_security);
+          },
       .on_event = [this, id](const session::Event& event) { hear(id, event); },
       .matches = true,
       .limits = limits,

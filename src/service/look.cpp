@@ -58,7 +58,8 @@ void Look::see(video::Snapshot snapshot) {
   using enum DeviceClock::Pace;
   clock_.follow(snapshot.time_s, now_s, round_ ? not_at_all : at_once);
   double& last_s = last_stamps_s_[snapshot.is_crop ? 1 : 0];
-  if (!clock_.is_known() || clock_.objection(snapshot.time_s, last_s, now_s)) return;
+  if (!clock_.is_known() || clock_.objection(snapshot.time_s, last_s, now_s, DeviceClock::kTimelyS))
+    return;
   last_s = snapshot.time_s;
   read(std::move(snapshot));
 }

@@ -133,6 +133,10 @@ std::string state(const session::Event& standing, std::optional<double> as_of_s)
   return text_of(object);
 }
 
+std::string pace(bool prompt) {
+  return text_of({{"type", "pace"}, {"prompt", prompt}});
+}
+
 std::string decision(std::string_view decision, std::optional<double> as_of_s) {
   return text_of({{"type", "result"}, {"decision", decision}, {"as_of", or_null(as_of_s)}});
 }
@@ -178,6 +182,7 @@ std::string done(const std::optional<std::string>& message) {
 }
 
 std::string hello(const Hello& hello) {
+  const OtherChannels& others = hello.sensor.others;
   const auto words = io::polarity_words();
   const auto polarity =
       std::ranges::find(words, hello.sensor.polarity, &std::pair<std::string, Polarity>::second);
@@ -185,6 +190,11 @@ std::string hello(const Hello& hello) {
                   {"protocol", kProtocol},
                   {"channels", hello.sensor.channels},
                   {"polarity", polarity->first},
+                  {"motion", others.motion},
+                  {"conductance", others.conductance},
+                  {"temperature", others.temperature},
+                  {"on_skin", others.on_skin},
+                  {"longest_pause", others.any() ? hello.sensor.longest_pause_s : 0},
                   {"clock", hello.one_way ? "one-way" : "round-trip"}});
 }
 
@@ -192,14 +202,21 @@ std::string pong(const Pong& pong) {
   return text_of({{"type", "pong"}, {"id", pong.id}, {"time", or_null(pong.time_s)}});
 }
 
-std::string samples(std::span<const Frame> frames, std::size_t channels) {
+std::string samples(std::span<const Frame> frames, const Sensor& sensor) {
   json object{{"type", "samples"}, {"times", json::array()}, {"values", json::array()}};
   json& times = object["times"];
   json& values = object["values"];
   for (const Frame& frame : frames) {
     times.push_back(std::round(frame.time_s * 1e5) / 1e5);
     json& row = values.emplace_back(json::array());
-    for (const double value : std::span(frame.pulse).first(channels)) row.push_back(value);
+    for (const double value : std::span(frame.pulse).first(sensor.channels)) row.push_back(value);
+    const auto add = [&row](bool declared, float value) {
+      if (declared) row.push_back(value);
+    };
+    for (const float axis : frame.motion) add(sensor.others.motion, axis);
+    add(sensor.others.conductance, frame.contact.conductance);
+    add(sensor.others.temperature, frame.contact.temperature);
+    add(sensor.others.on_skin, frame.contact.on_skin);
   }
   return text_of(object);
 }

@@ -46,6 +46,7 @@ std::string welcome(const Pairing* pairing);
 std::string ping(std::uint32_t id);
 /// These two are for the wearable itself. `as_of_s` is its newest sample's stamp.
 std::string state(const session::Event& standing, std::optional<double> as_of_s);
+std::string pace(bool prompt);
 std::string decision(std::string_view decision, std::optional<double> as_of_s);
 std::string result(Id id, const HistoryEntry& entry, std::string_view code);
 std::string wave(Id id, std::span<const float> values, std::string_view quality,
@@ -57,7 +58,7 @@ std::string done(const std::optional<std::string>& message);
 
 std::string hello(const Hello& hello);
 std::string pong(const Pong& pong);
-std::string samples(std::span<const Frame> frames, std::size_t channels);
+std::string samples(std::span<const Frame> frames, const Sensor& sensor);
 
 }  // namespace notice
 }  // namespace samepulse::service

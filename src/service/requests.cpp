@@ -58,9 +58,14 @@ Hello read_hello(const Fields& message) {
   if (channels < 1 || std::cmp_greater(channels, kMaxChannels))
     Fields::refuse("channels", fmt::format("from 1 to {}", kMaxChannels));
   const auto has = [&](const char* role) { return message.has(role) && message.flag(role); };
-  return {{static_cast<std::size_t>(channels),
-           message.choice("polarity", io::polarity_words()),
-           {has("motion"), has("conductance"), has("temperature"), has("on_skin")}},
+  const OtherChannels others{has("motion"), has("conductance"), has("temperature"), has("on_skin")};
+  const double pause_s = message.has("longest_pause") ? message.number("longest_pause") : 0;
+  if (pause_s < 0 || pause_s > kLongestPauseS)
+    Fields::refuse("longest_pause", fmt::format("from 0 to {} seconds", kLongestPauseS));
+  if (pause_s > 0 && !others.any())
+    Fields::refuse("longest_pause", "0 without a motion or contact channel");
+  return {{static_cast<std::size_t>(channels), message.choice("polarity", io::polarity_words()),
+           others, pause_s},
           message.choice<bool>("clock", {{"round-trip", false}, {"one-way", true}})};
 }
 

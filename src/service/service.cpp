@@ -1,6 +1,7 @@
 #include "service/service.hpp"
 
 #include "service/api.hpp"
+#include "service/second_pulses.hpp"
 
 namespace samepulse::service {
 namespace {
@@ -15,6 +16,7 @@ struct Service::Parts {
         store(database),
         hub(store, surroundings),
         vouching(hub),
+        second_pulses(hub),
         demo(surroundings.demo ? std::make_unique<Demo>(hub) : nullptr),
         api(hub, vouching, demo.get()) {}
 
@@ -22,6 +24,7 @@ struct Service::Parts {
   Store store;
   Hub hub;
   Vouching vouching;
+  SecondPulses second_pulses;
   std::unique_ptr<Demo> demo;
   Api api;
 };
@@ -49,6 +52,7 @@ void Service::tick() {
   if (parts_->demo) parts_->demo->tick();
   parts_->hub.tick();
   parts_->vouching.tick();
+  parts_->second_pulses.tick();
 }
 
 std::string Service::new_login_link() {

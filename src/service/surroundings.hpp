@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/match/matcher.hpp"
+#include "core/match/security.hpp"
 #include "core/nn/model.hpp"
 #include "core/session/session.hpp"
 #include "io/video/open_video.hpp"
@@ -19,6 +20,7 @@ struct Surroundings {
   net::Url url;
   const nn::Model& guard_model;
   match::Matcher& matcher;
+  match::Security guard_security = match::Security::standard;
   video::CameraMethod camera = video::CameraMethod::automatic;
   bool demo = false;
   /// PEM, if the service made its own certificate.

@@ -14,18 +14,20 @@ std::optional<Untimely> Wearable::push(std::span<const Frame> frames, double now
   clock_.follow(frames.back().time_s, now_s, in_match() || is_lent() ? not_at_all : unheld);
   if (!clock_.is_known()) return std::nullopt;
 
+  // So that it knows how late the frames are.
+  authenticator_.advance(now_s);
   std::optional<Untimely> refused;
   for (Frame frame : frames) {
-    if (const auto objection =
-            clock_.objection(frame.time_s, last_stamp_s_.value_or(-HUGE_VAL), now_s)) {
+    if (const auto objection = clock_.objection(frame.time_s, last_stamp_s_.value_or(-HUGE_VAL),
+                                                now_s, DeviceClock::kLatestS)) {
       refused = objection;
       continue;
     }
     last_stamp_s_ = frame.time_s;
     frame.time_s = clock_.line().to_host(frame.time_s);
-    frame.delay_s = std::max(0.0, now_s - frame.time_s);
     authenticator_.push(frame);
-    if (borrower_) borrower_(frame);
+    frame.delay_s = std::max(0.0, now_s - frame.time_s);
+    if (borrower_ && frame.delay_s <= DeviceClock::kTimelyS) borrower_(frame);
     if (monitor) monitor->push(frame);
   }
   return refused;
@@ -33,9 +35,19 @@ std::optional<Untimely> Wearable::push(std::span<const Frame> frames, double now
 
 bool Wearable::begin_match(match::Matcher& matcher, Sensor token_sensor,
                            const session::Token& token, double start_s) {
-  attempt_ = std::make_unique<match::Attempt>(matcher, token_sensor, sensor_);
+  attempt_ =
+      std::make_unique<match::Attempt>(matcher, token_sensor, sensor_, DeviceClock::kTimelyS);
   if (!authenticator_.begin_match(*attempt_, start_s, token)) attempt_.reset();
   return in_match();
+}
+
+bool Wearable::must_be_prompt(double now_s) const {
+  // The first gap between batches means doubt too, which the batch itself will end.
+  const double wait_s = authenticator_.standing().matched_state() == session::State::doubt
+                            ? DeviceClock::kLatestS
+                            : 0;
+  return now_s >= authenticator_.asks_since().value_or(HUGE_VAL) + wait_s || in_match() ||
+         is_lent() || monitor;
 }
 
 void Wearable::end_match() {

@@ -27,9 +27,12 @@ class Wearable {
   [[nodiscard]] bool in_match() const { return attempt_ != nullptr; }
   void end_match();
 
-  /// Makes it a token: its frames go to the sink too, and its clock is held. Null ends that.
+  /// Makes it a token: its timely frames go to the sink too, and its clock is held. Null ends that.
   void lend_to(Sink sink) { borrower_ = std::move(sink); }
   [[nodiscard]] bool is_lent() const { return borrower_ != nullptr; }
+
+  /// Whether batches and pauses would spoil a match, one that it asks for, or its live wave.
+  [[nodiscard]] bool must_be_prompt(double now_s) const;
 
   [[nodiscard]] Sensor sensor() const { return sensor_; }
   /// Of the last frame that was taken, on the device's clock.

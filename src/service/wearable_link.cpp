@@ -6,6 +6,8 @@
 namespace samepulse::service {
 namespace {
 
+static_assert(net::SocketLimits::kInHandS >= DeviceClock::kLatestS);
+
 std::string_view name(Untimely objection) {
   if (objection == Untimely::late) return "late";
   return objection == Untimely::early ? "early" : "repeated";
@@ -45,9 +47,11 @@ void WearableLink::take_samples(const Fields& message) {
     send(notice::texts({{"type", "refused"}, {"why", name(*objection)}}));
 }
 
-void WearableLink::pass_time(double /*now_s*/) {
+void WearableLink::pass_time(double now_s) {
   const bool asks = wearable_->authenticator().asks_since().has_value();
   if (std::exchange(asks_, asks) != asks) hub().announce(caller().id);
+  const bool prompt = wearable_->must_be_prompt(now_s);
+  if (std::exchange(prompt_, prompt) != prompt) send(notice::pace(prompt));
 }
 
 void WearableLink::part() {

@@ -6,7 +6,8 @@
 
 namespace samepulse::service {
 
-/// A wearable's socket. It is told its own state and decisions, and nothing else.
+/// A wearable's socket. It is told its own state and decisions, when to be prompt, and nothing
+/// else.
 class WearableLink final : public Link {
  public:
   using Link::Link;
@@ -24,6 +25,7 @@ class WearableLink final : public Link {
   net::Allowance samples_{2000 * net::SocketLimits::kInHandS, 2000};
   net::Allowance complaints_{1, 1};
   bool asks_ = false;
+  bool prompt_ = false;
 };
 
 }  // namespace samepulse::service

@@ -52,12 +52,13 @@ TEST(Service, ADeviceCannotShiftItsOffsetDuringAnAttempt) {
 }
 
 TEST(Service, SamplesThatAreLateEarlyOrRepeatedAreRefusedAndKeepNobodyTrusted) {
-  for (const auto& [shift_s, why] : {std::pair{-3.0, "repeated"}, {1.0, "early"}}) {
+  for (const auto& [shift_s, why] : {std::pair{-12.5, "repeated"}, {1.0, "early"}}) {
     World world;
     Party& root = trusted_root(world);
+    world.pass_until([&, pings = root.pings] { return root.pings > pings; });
     root.answers_pings = false;
     root.network.offset_s = shift_s;
-    world.pass(10);
+    world.pass(14);
     EXPECT_EQ(root.texts("refused", "why").front(), why);
     if (shift_s < 0) {
       EXPECT_EQ(root.texts("refused", "why").back(), "late");

@@ -119,7 +119,7 @@ TEST(Service, AMalformedOrStalledClientIsDropped) {
            R"({"type":"samples","times":[1,2],"values":[[1]]})",
            R"({"type":"samples","times":[1.8e12],"values":[[1]]})",
            R"({"type":"samples","times":["1"],"values":[[1]]})",
-           service::notice::samples(many, 1)}) {
+           service::notice::samples(many, {})}) {
     world.reconnect(ring);
     ring.say(message);
     world.pass(0.1);

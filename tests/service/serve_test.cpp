@@ -181,9 +181,9 @@ TEST_F(Serve, OnTheLanItSpeaksOnlyTlsUnderItsNameAndKeepsItsAuthority) {
 
 TEST_F(Serve, TakesSettingsFromAFileAndRefusesDoubtfulOnes) {
   std::filesystem::create_directory(state);
-  home.write(
-      "samepulse/service.toml",
-      "\xEF\xBB\xBF# Mine\r\nOn_Lock = ['true', 'x']\r\nport = 1\r\nsecurity = 'Strict'\r\n");
+  home.write("samepulse/service.toml",
+             "\xEF\xBB\xBF# Mine\r\nOn_Lock = ['true', 'x']\r\nport = 1\r\nsecurity = 'Strict'\r\n"
+             "guard-security = 'convenient'\r\n");
   start();
   EXPECT_TRUE(says([&] { return server->err(); }, "On a lock: run true"));
   server.reset();
@@ -192,6 +192,7 @@ TEST_F(Serve, TakesSettingsFromAFileAndRefusesDoubtfulOnes) {
         {"on_lock = 'xlock -x'", "must list a program"},
         {"lan = 'no'", "true or false"},
         {"port = 70000", "from 0 to 65535"},
+        {"guard_security = 'lax'", "must be one of"},
         {"port =", "not TOML"},
         {"hostname = '192.168.1.9'", "passkeys don't work"},
         {"lock_session = true", "needs --wearable"},

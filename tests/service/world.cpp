@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kStepS = 0.01;
 constexpr double kSignalS = 420;
+constexpr std::size_t kFramesInMessage = 100;
 constexpr double kUnixEpochS = 1.8e9;
 constexpr auto kHost = "localhost:7412";
 constexpr auto kHello = R"({"type":"hello","protocol":1})";
@@ -26,11 +27,13 @@ class Ear final : public net::Conversation {
     if (type == "ping") {
       const auto time_s =
           party_.network.one_way ? std::nullopt : std::optional(party_.clock_s(now_s_));
+      ++party_.pings;
       if (party_.answers_pings) party_.say(service::notice::pong({fields.integer("id"), time_s}));
       return;
     }
     party_.heard.emplace_back(message);
     if (type == "looking" && party_.faces) party_.camera.emplace(sim::Person(*party_.faces), 0);
+    if (type == "pace") party_.prompt = fields.flag("prompt");
     if (type == "done") party_.camera.reset();
     const auto pixels = [&](const char* key) { return static_cast<int>(fields.integer(key)); };
     if (type == "aim")
@@ -135,6 +138,15 @@ Party& World::wearable(const std::string& name, int person, const Network& netwo
   sim::SensorSpec sensor = sim::ring();
   sensor.seed = party.id;
   party.signal = sim::record(sim::Person(person), sensor, kSignalS, hand_over);
+  party.signal.info.others = {};
+  party.say(R"({"type":"unlock"})");
+  return party;
+}
+
+Party& World::wearable(const std::string& name, io::Recording signal) {
+  Party& party = pair(fmt::format(R"({{"code":"{}"}})", invite("wearable", name)), {},
+                      service::notice::hello({signal.info.sensor()}));
+  party.signal = std::move(signal);
   party.say(R"({"type":"unlock"})");
   return party;
 }
@@ -222,14 +234,21 @@ void World::unlock(Party& wearable, int person) {
 
 void World::feed(Party& party) const {
   if (party.service == nullptr || party.holds_samples) return;
+  const double batch_s = party.prompt && party.heeds_pace ? 0 : party.batch_s;
+  if (now_s < party.fed_s + batch_s - kStepS) return;
+  party.fed_s = now_s;
   std::vector<Frame> due;
   const auto& frames = party.signal.frames;
   for (; party.sent < frames.size() && frames[party.sent].time_s <= now_s; ++party.sent) {
-    if (frames[party.sent].time_s < now_s - 1) continue;
+    if (frames[party.sent].time_s < now_s - party.batch_s - 1) continue;
     due.push_back(frames[party.sent]);
     due.back().time_s = party.clock_s(due.back().time_s);
   }
-  if (!due.empty()) party.say(service::notice::samples(due, 1));
+  for (std::span<const Frame> rest = due; !rest.empty();) {
+    const auto some = rest.first(std::min(rest.size(), kFramesInMessage));
+    party.say(service::notice::samples(some, party.signal.info.sensor()));
+    rest = rest.subspan(some.size());
+  }
   if (!party.camera) return;
   for (video::Snapshot& picture : party.camera->capture(now_s)) {
     picture.time_s = party.clock_s(picture.time_s);

@@ -55,11 +55,17 @@ class Party {
   std::string close_reason;
   net::Peer* service = nullptr;
   bool answers_pings = true;
+  int pings = 0;
 
   /// A wearable sends these, which are on the world's time.
   io::Recording signal;
   std::size_t sent = 0;
   bool holds_samples = false;
+  /// It sends this seldom, unless it heeds a request to be prompt.
+  double batch_s = 0;
+  bool heeds_pace = true;
+  bool prompt = false;
+  double fed_s = 0;
   /// A phone films this person while it looks.
   std::optional<int> faces;
   std::optional<service::SimulatedCamera> camera;
@@ -81,6 +87,7 @@ class World {
   /// Paired and connected. It streams from now on, and asks to be unlocked.
   Party& wearable(const std::string& name, int person, const Network& network = {},
                   const std::optional<sim::HandOver>& hand_over = {});
+  Party& wearable(const std::string& name, io::Recording signal);
   Party& phone(std::optional<Authenticator> passkey = Authenticator(), const Network& network = {});
   Party& app();
   Party& dashboard();

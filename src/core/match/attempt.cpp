@@ -14,10 +14,11 @@ constexpr double kLeastNewSignalS = 1;
 
 }  // namespace
 
-Attempt::Attempt(Matcher& matcher, Sensor token, Sensor wearable)
+Attempt::Attempt(Matcher& matcher, Sensor token, Sensor wearable, double most_delay_s)
     : matcher_(matcher),
       inputs_{Input{signal::Trace(token, matcher.rate_hz(), kAttemptS), {}},
-              Input{signal::Trace(wearable, matcher.rate_hz(), kAttemptS), {}}} {
+              Input{signal::Trace(wearable, matcher.rate_hz(), kAttemptS), {}}},
+      most_delay_s_(most_delay_s) {
   for (Input& input : inputs_) input.reached_s.reserve(matcher.checkpoints_s().size());
 }
 
@@ -34,6 +35,7 @@ void Attempt::begin(double start_s) {
     input.ended = false;
   }
   start_s_ = start_s;
+  told_s_ = -HUGE_VAL;
   passed_ = 0;
   latest_ = {};
   result_.reset();
@@ -48,6 +50,7 @@ void Attempt::push(Side side, const Frame& frame) {
   Input& input = inputs_[static_cast<std::size_t>(side)];
   const double time_s = frame.time_s - start_s_;
   if (result_ || input.ended || !std::isfinite(time_s + frame.delay_s)) return;
+  if (side == Side::wearable && told_s_ - frame.time_s > most_delay_s_) return;
   input.known_s = std::clamp(time_s + frame.delay_s, input.known_s, kAttemptS);
   if (time_s + frame.delay_s > kAttemptS) {
     end(side);
@@ -71,6 +74,7 @@ void Attempt::end(Side side) {
 }
 
 void Attempt::advance(double now_s) {
+  told_s_ = now_s;
   if (now_s - start_s_ < kAttemptS) return;
   for (Input& input : inputs_) {
     if (!input.ended) input.known_s = kAttemptS;

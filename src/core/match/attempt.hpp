@@ -14,8 +14,9 @@ enum class Side { token, wearable };
 /// `kAttemptS`, look-ahead included, and the order in which the two sides arrive changes nothing.
 class Attempt {
  public:
-  /// The matcher must outlive it.
-  Attempt(Matcher& matcher, Sensor token, Sensor wearable);
+  /// The matcher must outlive it. The wearable's frames that are more than `most_delay_s` behind
+  /// the time last told are left out, since they would give a relay time.
+  Attempt(Matcher& matcher, Sensor token, Sensor wearable, double most_delay_s = HUGE_VAL);
   Attempt(Attempt&&) = default;
   ~Attempt();
 
@@ -51,7 +52,9 @@ class Attempt {
 
   Matcher& matcher_;
   std::array<Input, 2> inputs_;
+  double most_delay_s_;
   double start_s_ = 0;
+  double told_s_ = -HUGE_VAL;
   std::size_t passed_ = 0;
   Checkpoint latest_;
   std::optional<Result> result_;

@@ -96,6 +96,7 @@ class Daemon {
     return {.url = url_,
             .guard_model = guard_model_.only(),
             .matcher = *matcher_,
+            .guard_security = settings_.guard_security.value_or(match::Security::standard),
             .camera = settings_.camera.value_or(video::CameraMethod::automatic),
             .demo = demo,
             .authority = address_.own_certificate ? address_.own_certificate->authority_pem : "",

@@ -107,6 +107,7 @@ void take(const Entry& entry, const std::string& key, ServeSettings& settings) {
   if (key == "key") return entry.path(settings.key);
   if (key == "state") return entry.path(settings.state);
   if (key == "security") return entry.choice(settings.security, cli::security_words());
+  if (key == "guard-security") return entry.choice(settings.guard_security, cli::security_words());
   if (key == "camera") return entry.choice(settings.camera, face_words());
   if (key == "match-model") return entry.path(settings.match_model);
   if (key == "guard-model") return entry.path(settings.guard_model);
@@ -141,6 +142,8 @@ void add_serve_flags(terminal::Command command, ServeSettings& settings) {
   command.text("--state", settings.state,
                "The database's folder. Default: ~/.local/state/samepulse");
   cli::add_security_flag(command, settings.security);
+  command.choice("--guard-security", settings.guard_security, cli::security_words(),
+                 "How soon the guard locks on a pulse unlike the wearer's. Default: standard");
   command.choice("--camera", settings.camera, face_words(),
                  "How to read a face's pulse. The default, auto, is the best method installed");
   command.text("--match-model", settings.match_model, "A model of the default match, of your own");

@@ -15,6 +15,7 @@ struct ServeSettings {
   std::optional<std::string> key;
   std::optional<std::string> state;
   std::optional<match::Security> security;
+  std::optional<match::Security> guard_security;
   std::optional<video::CameraMethod> camera;
   std::optional<std::string> match_model;
   std::optional<std::string> guard_model;

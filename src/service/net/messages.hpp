@@ -65,8 +65,8 @@ class Conversation {
 /// A peer that passes one of these is dropped.
 struct SocketLimits {
   static constexpr double kMessagesPerS = 100;
-  /// A link that has stalled may catch up this much at once.
-  static constexpr double kInHandS = 5;
+  /// A link that has stalled, or sends in batches, may catch up this much at once.
+  static constexpr double kInHandS = 12;
 
   std::size_t message_bytes = 32'000;
   double bytes_per_s = 256'000;
