@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::uint64_t kOwnerSeed = 1;
 constexpr std::uint64_t kStrangerSeed = 2;
-constexpr double kHandOverS = 1.5;
+/// Too long to pass for a dropout.
+constexpr double kHandOverS = 4;
 /// After a suspend, the samples that were missed are skipped, a stretch at a time.
 constexpr double kLongestStretchS = 600;
 constexpr std::array kWearerNames{"owner", "stranger", "nobody"};

@@ -102,7 +102,7 @@ TEST(Service, TheDemoTellsTheWholeStoryAndItsCameraUnlocksNothingReal) {
 
   world.ask("POST", "/api/demo", world.owner, R"({"wearable":1,"wearer":"stranger"})");
   world.ask("POST", "/api/demo", world.owner, R"({"wearable":2,"wearer":"nobody"})");
-  world.pass(35);
+  world.pass(45);
   EXPECT_THAT(world.log, HasSubstr(R"("Simulated ring": locked)"));
   EXPECT_THAT(world.log, HasSubstr(R"("Simulated earphone": locked)"));
 }
