@@ -11,6 +11,8 @@ constexpr double kMessagesPerS = 10;
 constexpr std::uint64_t kKindsOfNoise = 8;
 constexpr std::size_t kConnectedAtOnce = 10;
 constexpr double kHandOversTakeS = 10;
+/// Too long to pass for a dropout.
+constexpr double kChangesHandsS = 4;
 
 io::Recording ring_on(int person, std::uint64_t noise, double duration_s) {
   sim::SensorSpec sensor = sim::ring();
@@ -73,7 +75,7 @@ void Crowd::send(std::size_t index) {
   const auto& frames = (since_s > 0 ? stranger_ : owner_[index % owner_.size()]).frames;
   const std::size_t first = member.sent;
   while (member.sent < frames.size() && frames[member.sent].time_s <= now_s()) ++member.sent;
-  if (since_s < 0 || since_s > 1)
+  if (since_s < 0 || since_s > kChangesHandsS)
     member.client->send(std::span(frames).subspan(first, member.sent - first));
 }
 

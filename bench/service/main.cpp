@@ -20,7 +20,7 @@ using service::notice::texts;
 
 constexpr std::size_t kUsualWearables = 2000;
 constexpr double kSteadyS = 30;
-constexpr double kAfterHandOverS = 50;
+constexpr double kAfterHandOverS = 60;
 constexpr double kLongestS = 600;
 
 /// A line of /proc/PID/status, in kB.
