@@ -85,9 +85,10 @@ TEST(Service, DeclaredPausesKeepASessionAndContactEndsItEvenInAPause) {
   world.pass(180 - world.now_s);
   EXPECT_THAT(states(band), ElementsAre("locked", "enrolling", "trusted")) << world.log;
   world.pass(8);
-  EXPECT_EQ(world.device(band).text("code"), "off_skin") << world.log;
+  EXPECT_EQ(world.state(band), "doubt") << world.log;
   world.pass(25);
   EXPECT_EQ(world.state(band), "locked") << world.log;
+  EXPECT_EQ(world.device(band).text("code"), "off_skin") << world.log;
 }
 
 TEST(Service, APauseMustBeBoundedAndCoveredByAnotherChannel) {
