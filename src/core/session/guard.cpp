@@ -30,7 +30,7 @@ Guard::Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Sessi
 void Guard::begin(double from_s, Opening opening) {
   forget();
   opening_ = opening;
-  from_s_ = frame_s_ = from_s;
+  from_s_ = frame_s_ = stirred_s_ = from_s;
   remembers_wearer_ = true;
 }
 
@@ -142,7 +142,7 @@ void Guard::judge(const signal::PulseSample& sample) {
   gain_ = 1;
   signal_s_.reset();
   absence_.reset();
-  light_off_s_ = -HUGE_VAL;
+  light_off_s_ = stirred_s_ = -HUGE_VAL;
   is_off_skin_ = has_good_window_ = remembers_wearer_ = false;
   signal::keep_writes(this);
 }

@@ -111,7 +111,7 @@ class Guard {
   double left_skin_s_ = -HUGE_VAL;
   double light_off_s_ = -HUGE_VAL;
   /// When it last moved or felt a pulse.
-  double stirred_s_ = 0;
+  double stirred_s_ = -HUGE_VAL;
   bool is_off_skin_ = false;
   bool has_good_window_ = false;
   bool has_light_to_weigh_ = false;

@@ -56,7 +56,7 @@ LightWatch::Second LightWatch::second(std::size_t age) const {
 }
 
 bool LightWatch::is_hiss() const {
-  if (!usual_smoothness_ || std::cmp_less(seconds_.count(), kSeconds)) return false;
+  if (std::isnan(usual_smoothness_) || std::cmp_less(seconds_.count(), kSeconds)) return false;
   double smoothness = 0;
   float least = INFINITY;
   float most = -INFINITY;
@@ -65,7 +65,7 @@ bool LightWatch::is_hiss() const {
     least = std::min(least, second(age).log_size);
     most = std::max(most, second(age).log_size);
   }
-  return smoothness < std::min(kMostSmoothness, *usual_smoothness_ - kLeastRoughening) &&
+  return smoothness < std::min(kMostSmoothness, usual_smoothness_ - kLeastRoughening) &&
          most - least < kMostSizeRange;
 }
 
@@ -99,12 +99,13 @@ bool LightWatch::has_stepped_off() {
 
 void LightWatch::note_pulse() {
   const float smoothness = second(0).smoothness;
-  usual_smoothness_ = std::lerp(smoothness, usual_smoothness_.value_or(smoothness), kUsualMemory);
+  if (std::isnan(usual_smoothness_)) usual_smoothness_ = smoothness;
+  usual_smoothness_ = std::lerp(smoothness, usual_smoothness_, kUsualMemory);
 }
 
 void LightWatch::reset() {
   cut();
-  usual_smoothness_.reset();
+  usual_smoothness_ = NAN;
 }
 
 void LightWatch::cut() {

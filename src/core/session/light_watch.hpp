@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "core/signal/history.hpp"
@@ -52,8 +51,8 @@ class LightWatch {
   double origin_ = 0;
   signal::History<Second> seconds_;
   std::vector<double> window_;
-  /// The running mean over the wearer's pulse, once there has been some.
-  std::optional<float> usual_smoothness_;
+  /// The running mean over the wearer's pulse, or NaN.
+  float usual_smoothness_ = NAN;
 };
 
 }  // namespace samepulse::session
