@@ -1,7 +1,5 @@
-#include <algorithm>
-#include <deque>
-
-#include "core/guard/cusum_detector.hpp"
+#include "core/guard/scorer.hpp"
+#include "core/guard/timeline.hpp"
 #include "pulseoblivion/templates.hpp"
 
 namespace samepulse::pulseoblivion {
@@ -10,79 +8,39 @@ namespace {
 /// The score of a window that can't be scored, which fails.
 constexpr double kNoEvidence = -1000;
 
-std::vector<guard::Window> embeddings_of(const Window& window) {
-  std::vector<guard::Window> embeddings;
-  for (const Beat* beat : window)
-    embeddings.insert(embeddings.end(), beat->embeddings.begin(), beat->embeddings.end());
-  return embeddings;
-}
-
 class StandardTemplate final : public Template {
  public:
   explicit StandardTemplate(const nn::Model& model)
-      : scorer_(model, guard::kWearerScorer, guard::kFeatureCount) {}
+      : scorer_(model, guard::kChangeScorer, guard::kChangeFeatureCount) {}
 
-  void enrol(const Window& buffer) override {
-    const auto embeddings = embeddings_of(buffer);
-    const bool choosy = std::ranges::any_of(embeddings, [](const guard::Window& embedding) {
-      return embedding.quality >= guard::kGoodQuality;
-    });
-    for (const guard::Window& embedding : embeddings) {
-      if (choosy ? embedding.quality >= guard::kGoodQuality : embedding.quality > 0)
-        template_.learn(embedding, seen_);
-      ++seen_;
-    }
-  }
+  void enrol(const Window& buffer) override { move_on(buffer, true); }
 
   Vote vote(const Window& window) override {
-    const auto compared = compare(window);
-    if (compared.empty()) return {kNoEvidence, false};
-    double sum = 0;
-    for (const auto& [probe, features] : compared) sum += scorer_.evidence(features);
-    return {sum / static_cast<double>(compared.size()), sum > 0};
+    guard::Timeline timeline = timeline_;
+    timeline.cut();
+    add(window, timeline);
+    guard::ChangeFeatures features{};
+    if (!timeline.compare(guard::ChangePoint::at(seen_), features)) return {kNoEvidence, false};
+    const double score = -scorer_.evidence(features);
+    return {score, score > 0};
   }
 
   void move_on(const Window& window, bool learn) override {
-    if (learn) {
-      std::ranges::copy(compare(window), std::back_inserter(waiting_));
-    } else {
-      waiting_.clear();
-    }
-    seen_ += std::ssize(embeddings_of(window));
-    // As in a session, the wait keeps the template from holding signal that the next embedding
-    // shares.
-    for (; !waiting_.empty() && waiting_.front().probe.index < seen_ - 3;
-         waiting_.pop_front()) {
-      const auto& [probe, features] = waiting_.front();
-      if (probe.window.quality < guard::kGoodQuality) continue;
-      template_.learn(probe.window, probe.index);
-      template_.note_closeness(features[guard::kNearFew]);
-    }
+    if (learn) add(window, timeline_);
+    for (const Beat* beat : window) seen_ += std::ssize(beat->embeddings);
   }
 
  private:
-  struct Compared {
-    guard::Probe probe;
-    guard::Features features;
-  };
-
-  [[nodiscard]] std::vector<Compared> compare(const Window& window) const {
-    const auto embeddings = embeddings_of(window);
-    std::vector<Compared> compared;
-    for (std::size_t i = 0; template_.size() > 0 && i < embeddings.size(); ++i) {
-      if (embeddings[i].quality == 0) continue;
-      guard::Probe probe{embeddings[i], {}, seen_ + static_cast<std::int64_t>(i)};
-      for (std::size_t back = 0; back < std::min(i + 1, guard::kSmoothWindows); ++back)
-        guard::blend(embeddings[i - back], probe.smooth);
-      compared.push_back({probe, template_.compare(probe)});
+  void add(const Window& window, guard::Timeline& timeline) const {
+    std::int64_t index = seen_;
+    for (const Beat* beat : window) {
+      for (const guard::Window& embedding : beat->embeddings) timeline.add(embedding, index++);
     }
-    return compared;
   }
 
   guard::Scorer scorer_;
-  guard::Template template_;
+  guard::Timeline timeline_;
   std::int64_t seen_ = 0;
-  std::deque<Compared> waiting_;
 };
 
 }  // namespace

@@ -40,8 +40,8 @@ using Encode = std::function<std::vector<float>(std::span<const float> beat)>;
 std::unique_ptr<Template> detector_template(Encode encode, Detector detector,
                                             guard::PaperSettings settings, sim::Draws draws);
 
-/// The default method's template and scorer, without its sum of evidence over time. A window passes
-/// when its embeddings are on average likelier the wearer's than a stranger's. The model must
+/// The default method's timeline and scorer, with one change point at the window's start. A window
+/// passes when it is likelier the wearer's than a stranger's. The model must
 /// outlive it.
 std::unique_ptr<Template> standard_template(const nn::Model& model);
 

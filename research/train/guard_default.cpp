@@ -119,10 +119,10 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
           steps, BatchMaker::kPairs, kLearningRate, std::size_t{guard::kChangeFeatureCount},
           scorer.evidence.size() / 2, pulse_scorer.evidence.size() / 2),
       fmt::format(
-          "It locks at odds of {} to 1 for a stranger, and recognises the wearer with an allowance "
-          "of {}. After a take-off it takes odds of {} to 1 for the wearer to regain trust. These "
-          "are the recipe's, fixed on people held out of the project's training sets. `samepulse "
-          "eval guard --calibrate` fits them to a sensor.",
+          "It locks at summed evidence of {} against the wearer, who gets an allowance of up to {} "
+          "a window. After a take-off it takes odds of {} to 1 for the wearer to regain trust. "
+          "These are the recipe's, fixed on people held out of the project's training sets. "
+          "`samepulse eval guard --calibrate` fits them to a sensor.",
           kThresholds.lock, kThresholds.allowance, kThresholds.regain),
       fmt::format("On their training pairs, the scorers' cross-entropies are {:.2f} bits for the "
                   "change and {:.2f} for the pulse, where a guess scores 1.",

@@ -116,7 +116,8 @@ class Rehearsal {
   void play() {
     const std::size_t join = 1 + draws_.below(own_.size() - 1);
     const double most = std::min(static_cast<double>(join), kLongestPast);
-    const std::size_t past = draws_.chance(kYoungShare) ? any_length(most) : static_cast<std::size_t>(most);
+    const std::size_t past =
+        draws_.chance(kYoungShare) ? any_length(most) : static_cast<std::size_t>(most);
     const Windows stranger = pick_stranger();
     guard::Timeline timeline = remember(own_.subspan(join - past, past), stranger);
     const std::size_t lost = draws_.chance(kBreakShare) ? 2 + any_length(kLongestBreak) : 0;

@@ -9,33 +9,71 @@ namespace {
 
 /// Change points that take turns, in blocks before the last.
 constexpr std::array<std::size_t, 10> kLags{2, 3, 4, 6, 9, 13, 19, 28, 42, 60};
-/// A slow drift has no change point, so the latest blocks also meet what lies this far back.
-constexpr std::array<std::size_t, 3> kDriftLags{30, 60, 120};
-constexpr std::size_t kDriftProbe = 8;
 constexpr std::size_t kTurnsOfWindow = 3;
 constexpr std::size_t kLongestLag = 128;
+/// A slow drift has no change point, so the latest blocks also meet what lies this far back. An
+/// owner drifts too, so that counts for less.
+constexpr std::array<std::size_t, 3> kDriftLags{30, 60, 120};
+constexpr std::size_t kDriftProbe = 8;
+constexpr double kDriftCost = 0.4;
 
-/// A change that lasts counts for more, by this for each e-fold of the probe's length: a wearer has
-/// many more short stretches than long ones in which to look odd.
-constexpr double kLastingGain = 0;
-constexpr double kUsualProbeWindows = 20;
-constexpr double kDriftOffset = -1.5;
+/// A wearer has many more short stretches than long ones in which to look odd. So a change gains
+/// this for each e-fold of its windows, and loses again once it is older than the horizon.
+constexpr double kLastingGain = 0.8;
+constexpr double kShortProbe = 15;
+constexpr double kUsualProbe = 20;
 constexpr double kHorizon = 90;
-constexpr double kLateCost = 1;
-constexpr double kPoorCost = 0;
+constexpr double kLateCost = 4;
 
-/// To recognise, a window far poorer than the wearer's usual pays a penalty, or a stranger could
-/// hide in motion.
+/// No window counts for more than these, in either sum.
+constexpr double kMostAgainst = 9;
+constexpr double kMostFor = 3;
+/// The CUSUM gives this share of the allowance, and poorer windows get less, so that bad signal
+/// isn't a way to stay unlocked.
+constexpr double kSummedAllowance = 0.8;
+constexpr double kClearQuality = 0.6;
+/// While the signal stays as clean as this, a wearer changes little, and loses this much of it.
+constexpr double kSteadyQuality = 0.9;
+constexpr double kSteadyCut = 0.9;
+constexpr double kSureBelow = 1;
+/// The best of many change points is often this high for an owner.
+constexpr double kUsualLikeliest = 1;
+constexpr double kLastingMemory = 0.85;
+constexpr double kCusumWeight = 1.5;
+constexpr double kLastingWeight = 4.2;
+
+/// What came before a longer time with no pulse, in windows, doesn't help to recognise what
+/// follows.
+constexpr std::int64_t kLongestAbsence = 4;
+constexpr double kLeastSupport = 0.4;
+/// To recognise, signal far poorer than the wearer's usual pays a penalty, or a stranger could hide
+/// in motion. It may fall by this much, or by this share.
 constexpr double kUsualQualitySwing = 0.2;
+constexpr double kSwingShare = 0.3;
 constexpr double kQualityPenalty = 16;
 
 /// For each `Break`, the windows that it stands for. A band that was off comes back changed.
 constexpr std::array<std::int64_t, 3> kBreakWindows{10, 4, 20};
-/// A hand-over is likelier at a dropout or a take-off than at any other moment.
-constexpr double kBreakOdds = 1.5;
-/// A dropout takes this much less than `Thresholds::regain`.
-constexpr double kDropoutRelief = 2;
+/// A light that pauses gives fewer windows, which overlap less, so each counts for more.
+constexpr double kHighestPace = 3;
+constexpr double kPaceGain = 1;
+/// Log odds: a hand-over is likelier at a dropout or a take-off, or in the enrolment.
+constexpr double kBreakOdds = 2.5;
+constexpr double kEnrolmentOdds = 1;
+constexpr std::int64_t kEnrolment = kEnrolledWindows + 3;
+/// After a dropout the odds that are needed fall by this much over so many windows, in which a
+/// plain stranger locks.
+constexpr double kDropoutRelief = 3.5;
+constexpr double kRelievedWindows = 14;
+/// After a take-off they rise for a poor template, which strangers match more often.
+constexpr double kPoorRegain = 1.5;
+constexpr double kPoorQuality = 0.37;
 constexpr double kLeastRegainingWindows = 3;
+
+/// What a window adds to a sum. At no pace can it lock alone.
+double step(double log_ratio, double pace) {
+  return std::min(pace * std::clamp(log_ratio, -kMostFor, kMostAgainst), 2 * kMostAgainst);
+}
 
 }  // namespace
 
@@ -43,7 +81,7 @@ ChangeDetector::ChangeDetector(const nn::Model& model, Thresholds thresholds)
     : scorer_(model, kChangeScorer, kChangeFeatureCount), thresholds_(thresholds) {}
 
 double ChangeDetector::suspicion() const {
-  return std::min(std::exp(likeliest_.against) / thresholds_.lock, 1.0);
+  return std::min((kCusumWeight * cusum_ + kLastingWeight * lasting_) / thresholds_.lock, 1.0);
 }
 
 Finding ChangeDetector::enrol(const Window& window) {
@@ -53,82 +91,133 @@ Finding ChangeDetector::enrol(const Window& window) {
 }
 
 Finding ChangeDetector::verify(const Window& window) {
-  const std::int64_t index = now_++;
+  if (window.quality > 0 && now_ - std::exchange(last_pulse_, now_) > kLongestAbsence) {
+    timeline_.cut();
+    stretch_start_ = now_;
+  }
+  timeline_.add(window, now_++);
   told_.reset();
+  ++burst_;
   score_ = NAN;
-  timeline_.add(window, index);
   if (window.quality == 0) return Finding::nothing;
+  // The first window after a login is the owner's.
+  if (timeline_.blocks() == 1) template_end_ = now_;
 
-  const Tested latest = test(ChangePoint::at(timeline_.start(1)));
+  const std::int64_t from = std::max(timeline_.start(1), stretch_start_);
+  const Tested latest = test({from, std::min(from, template_end_)});
   const Tested since = open_ ? test(open_->point) : latest;
-  find_likeliest(latest, since);
-  if (suspicion() >= 1) return Finding::stranger;
+  find_likeliest(open_ || from <= template_end_ ? since : Tested{});
+  gather(latest, window);
   if (since.windows > 0) score_ = -since.log_ratio;
+
+  if (suspicion() >= 1) return Finding::stranger;
   if (suspicion() > kDoubtSuspicion) return Finding::suspect;
   if (!recognises(since, window)) return Finding::nothing;
   open_.reset();
-  recognised_ = timeline_.start(1);
+  if (cusum_ <= kSureBelow) template_end_ = timeline_.start(0);
   return Finding::wearer;
-}
-
-void ChangeDetector::find_likeliest(const Tested& latest, const Tested& since) {
-  std::array<ChangePoint, 3 + kTurnsOfWindow> points{
-      likeliest_.point, ChangePoint::at(recognised_), ChangePoint::at(timeline_.start(0))};
-  if (points[0].from < timeline_.start(kLongestLag) && suspicion() <= kDoubtSuspicion) points[0] = {};
-  std::generate(points.end() - kTurnsOfWindow, points.end(), [this] { return next_in_turn(); });
-
-  likeliest_ = latest.against > since.against ? latest : since;
-  for (auto* point = points.begin(); point != points.end(); ++point) {
-    if (*point == latest.point || std::find(points.begin(), point, *point) != point) continue;
-    const Tested tested = test(*point);
-    if (tested.against > likeliest_.against) likeliest_ = tested;
-  }
-}
-
-ChangePoint ChangeDetector::next_in_turn() {
-  turn_ = (turn_ + 1) % (kLags.size() + kDriftLags.size());
-  // A short session has few change points, and the earliest must not be passed over.
-  if (turn_ < kLags.size())
-    return ChangePoint::at(timeline_.start(kLags[turn_] % timeline_.blocks()));
-  const std::size_t lag = kDriftLags[turn_ - kLags.size()];
-  if (timeline_.blocks() < kDriftLags.front()) return {};
-  return {timeline_.start(kDriftProbe),
-          timeline_.start(std::min(lag, timeline_.blocks() - kDriftProbe))};
 }
 
 ChangeDetector::Tested ChangeDetector::test(ChangePoint point) {
   ChangeFeatures features{};
   if (!timeline_.compare(point, features)) return {point};
   Tested tested{point, scorer_.evidence(features)};
+  // A damaged model's NaN must not pass for the wearer.
+  if (!std::isfinite(tested.log_ratio)) tested.log_ratio = kMostAgainst;
   tested.windows = std::round(std::exp(features[kProbeWindows]));
   tested.reference_quality = features[kReferenceQuality];
-  tested.against = tested.log_ratio + kLastingGain * std::log(tested.windows / kUsualProbeWindows);
-  tested.against -= kLateCost * std::max(0.0, std::log(static_cast<double>(now_ - point.from) / kHorizon));
-  tested.against -= kPoorCost * std::max(0.0, 0.5 - std::sqrt(std::exp(features[kProbeWeight]-features[kProbeWindows])));
-  if (point.before != point.from) tested.against += kDriftOffset;
-  if (open_ && point == open_->point) tested.against += kBreakOdds;
-  if (point.before < explained_before_) tested.against -= explained_;
-  // A damaged model's NaN must not pass for the wearer.
-  if (std::isnan(tested.against)) tested.against = HUGE_VAL;
+  tested.probe_quality = std::exp((features[kProbeWeight] - features[kProbeWindows]) / 2);
+
+  const auto age = static_cast<double>(now_ - point.from);
+  tested.against = tested.log_ratio +
+                   kLastingGain * std::log(std::max(tested.windows, kShortProbe) / kUsualProbe) +
+                   kPaceGain * std::log(pace()) -
+                   kLateCost * std::log(std::max(age / kHorizon, 1.0));
+  if (open_ && point == open_->point) {
+    tested.against += kBreakOdds;
+  } else if (point.before != point.from) {
+    tested.against -= kDriftCost;
+  }
+  if (point.before < kEnrolment) tested.against += kEnrolmentOdds;
   return tested;
 }
 
-bool ChangeDetector::recognises(const Tested& since, const Window& window) const {
+ChangePoint ChangeDetector::next_in_turn() {
+  turn_ = (turn_ + 1) % (kLags.size() + kDriftLags.size());
+  const std::size_t blocks = timeline_.blocks();
+  // Lags that a young session lacks go to the change points that it has.
+  if (turn_ < kLags.size()) return ChangePoint::at(timeline_.start(kLags[turn_] % blocks));
+  if (blocks < kDriftLags.front()) return {};
+  const std::size_t lag = std::min(kDriftLags[turn_ - kLags.size()], blocks - kDriftProbe);
+  return {timeline_.start(kDriftProbe), timeline_.start(lag)};
+}
+
+void ChangeDetector::find_likeliest(const Tested& known) {
+  std::array<ChangePoint, 3 + kTurnsOfWindow> points{
+      likeliest_.point, ChangePoint::at(template_end_), ChangePoint::at(timeline_.start(0))};
+  if (points[0].from < timeline_.start(kLongestLag)) points[0] = {};
+  std::generate(points.end() - kTurnsOfWindow, points.end(), [this] { return next_in_turn(); });
+
+  likeliest_ = known;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (points[i].before < confirmed_) continue;
+    if (points[i] == known.point || std::ranges::count(std::span(points).first(i), points[i]) > 0)
+      continue;
+    const Tested tested = test(points[i]);
+    if (tested.against > likeliest_.against) likeliest_ = tested;
+  }
+}
+
+void ChangeDetector::gather(const Tested& latest, const Window& window) {
+  const double cleanness = std::min<double>(latest.reference_quality, window.quality);
+  const double given = kSummedAllowance * allowance(window.quality, cleanness);
+  if (latest.windows > 0) cusum_ = std::max(0.0, cusum_ + step(latest.log_ratio - given, pace()));
+  if (likeliest_.windows > 0) {
+    lasting_ = std::max(0.0, std::pow(kLastingMemory, pace()) * lasting_ +
+                                 step(likeliest_.against - kUsualLikeliest, pace()));
+  }
+}
+
+double ChangeDetector::allowance(double quality, double steady_quality) const {
+  const double steadiness =
+      std::clamp((steady_quality - kClearQuality) / (kSteadyQuality - kClearQuality), 0.0, 1.0);
+  return thresholds_.allowance * std::min(quality / kClearQuality, 1.0) *
+         (1 - kSteadyCut * steadiness);
+}
+
+/// How many windows each one stands for, where the light pauses.
+double ChangeDetector::pace() const {
+  constexpr auto kPause = static_cast<double>(kBreakWindows.front());
+  return std::min(1 + kPause / std::max({burst_, last_burst_, 1.0}), kHighestPace);
+}
+
+bool ChangeDetector::recognises(const Tested& tested, const Window& window) const {
+  if (tested.windows == 0) return false;
+  const double swing = std::min(kUsualQualitySwing, kSwingShare * tested.reference_quality);
   const double shortfall =
-      std::max(0.0, since.reference_quality - kUsualQualitySwing - window.quality);
-  const double support = score_ - kQualityPenalty * shortfall;
-  if (!open_) return support > -thresholds_.allowance;
-  const double relief = open_->cause == Break::dropout ? kDropoutRelief : 0;
-  return since.windows >= kLeastRegainingWindows && support >= std::log(thresholds_.regain) - relief;
+      std::max(0.0, tested.reference_quality - swing -
+                        std::min<double>(window.quality, tested.probe_quality));
+  const double support = -tested.log_ratio - kQualityPenalty * shortfall;
+  if (!open_) return support + allowance(window.quality, tested.reference_quality) > kLeastSupport;
+  double needed = std::log(thresholds_.regain);
+  if (open_->cause == Break::dropout) {
+    needed -= kDropoutRelief * std::min(tested.windows / kRelievedWindows, 1.0);
+  } else {
+    needed += kPoorRegain * std::max(0.0, kPoorQuality - tested.reference_quality);
+  }
+  return tested.windows >= kLeastRegainingWindows && support >= needed;
 }
 
 void ChangeDetector::interrupt(Break cause) {
   if (timeline_.blocks() == 0 || cause <= told_) return;
   timeline_.cut();
-  if (cause != Break::pause) {
+  if (cause == Break::pause) {
+    last_burst_ = std::exchange(burst_, 0);
+  } else {
     // The reference stays as it was at the first break, but only the signal after the last one
     // shows who wears the sensor now.
-    const std::int64_t before = open_ ? open_->point.before : now_;
+    const std::int64_t cleared = cusum_ <= kSureBelow ? now_ : template_end_;
+    const std::int64_t before = open_ ? open_->point.before : cleared;
     open_ = {open_ ? std::max(open_->cause, cause) : cause, {now_, before}};
   }
   now_ += kBreakWindows[static_cast<std::size_t>(cause)];
@@ -137,29 +226,26 @@ void ChangeDetector::interrupt(Break cause) {
 }
 
 void ChangeDetector::confirm(double most_suspicion) {
-  if (timeline_.blocks() == 0) return;
-  const double level = std::max(0.0, std::log(most_suspicion * thresholds_.lock));
-  if (likeliest_.against > level) {
-    const bool counted = likeliest_.point.before < explained_before_;
-    explained_ = likeliest_.against - level + (counted ? explained_ : 0);
-    explained_before_ = std::max(timeline_.start(1), likeliest_.point.before + 1);
-    likeliest_.against = level;
-  }
-  // Only signal from after a break can end the wait.
-  if (open_ && timeline_.start(0) < open_->point.from) return;
+  const double most = most_suspicion * thresholds_.lock;
+  lasting_ = std::min(lasting_, most / kLastingWeight);
+  cusum_ = std::clamp((most - kLastingWeight * lasting_) / kCusumWeight, 0.0, cusum_);
+  const bool heard_since_break = !open_ || timeline_.start(0) >= open_->point.from;
+  if (!heard_since_break || suspicion() > kDoubtSuspicion) return;
   open_.reset();
-  recognised_ = timeline_.start(1);
+  confirmed_ = timeline_.start(1);
+  template_end_ = std::max(template_end_, confirmed_);
 }
 
 void ChangeDetector::forget() {
   scorer_.wipe();
   timeline_.wipe();
-  now_ = recognised_ = explained_before_ = 0;
+  now_ = template_end_ = last_pulse_ = stretch_start_ = confirmed_ = 0;
   turn_ = 0;
   likeliest_ = {};
+  cusum_ = lasting_ = burst_ = 0;
+  last_burst_ = HUGE_VAL;
   open_.reset();
   told_.reset();
-  explained_ = 0;
   score_ = NAN;
 }
 

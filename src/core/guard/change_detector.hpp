@@ -9,13 +9,16 @@
 
 namespace samepulse::guard {
 
-/// A change-point test. For several moments of the session it asks: is all since then unlike all
-/// before? The answer is a log-likelihood ratio of a stranger to the wearer. The rules:
-///  - The likeliest change point is asked again with every window, and locks when its odds
-///    pass `Thresholds::lock`.
-///  - The last recognition is always a change point, so what came since vouches for nobody.
-///  - Recognition takes little evidence at every change point, and less from poor signal.
-///  - After a dropout or a take-off it takes evidence for the wearer, from the signal since.
+/// Asks of several moments of the session: is all since then unlike all before? Each answer is a
+/// log-likelihood ratio of a stranger to the wearer. The rules:
+///  - Two sums lock together. One is a CUSUM (Page, 1954) of the latest signal against the
+///  template,
+///    which catches a plain stranger soon. The other follows the likeliest change point, where a
+///    small change that lasts shows.
+///  - The template is the timeline up to the last recognition with next to nothing in the CUSUM.
+///  - Recognition takes a score that is good enough for the window's quality, and little suspicion.
+///  - After a dropout or a take-off it takes odds for the wearer from all the signal since, which
+///    is `Thresholds::regain` after a take-off.
 /// The model must outlive it.
 class ChangeDetector final : public Detector {
  public:
@@ -31,12 +34,14 @@ class ChangeDetector final : public Detector {
   void forget() override;
 
  private:
+  /// `windows` is 0 if there was nothing to compare.
   struct Tested {
     ChangePoint point;
     double log_ratio = NAN;
     /// The log ratio, with what is known beside the pulse's shape.
     double against = -HUGE_VAL;
     double reference_quality = 0;
+    double probe_quality = 0;
     double windows = 0;
   };
   /// A dropout or take-off since which nobody has been recognised.
@@ -45,25 +50,35 @@ class ChangeDetector final : public Detector {
     ChangePoint point;
   };
 
-  void find_likeliest(const Tested& latest, const Tested& since);
-  ChangePoint next_in_turn();
   Tested test(ChangePoint point);
-  [[nodiscard]] bool recognises(const Tested& since, const Window& window) const;
+  ChangePoint next_in_turn();
+  void find_likeliest(const Tested& known);
+  void gather(const Tested& latest, const Window& window);
+  [[nodiscard]] double allowance(double quality, double steady_quality) const;
+  [[nodiscard]] double pace() const;
+  [[nodiscard]] bool recognises(const Tested& tested, const Window& window) const;
 
   Scorer scorer_;
   Thresholds thresholds_;
   Timeline timeline_;
   /// Counts windows, and those that a break stands for.
   std::int64_t now_ = 0;
+  std::int64_t template_end_ = 0;
+  /// The last window with a pulse, and the first since the pulse was last away for long.
+  std::int64_t last_pulse_ = 0;
+  std::int64_t stretch_start_ = 0;
   std::size_t turn_ = 0;
   Tested likeliest_;
-  std::int64_t recognised_ = 0;
+  double cusum_ = 0;
+  double lasting_ = 0;
   std::optional<Open> open_;
   /// The gravest break since the last window.
   std::optional<Break> told_;
-  /// Another witness has explained this much of the evidence for changes before that window.
-  double explained_ = 0;
-  std::int64_t explained_before_ = 0;
+  /// Windows since the last pause, and between the two before it.
+  double burst_ = 0;
+  double last_burst_ = HUGE_VAL;
+  /// Another witness has shown that the wearer was still there at this window.
+  std::int64_t confirmed_ = 0;
   double score_ = NAN;
 };
 

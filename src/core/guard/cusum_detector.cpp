@@ -9,6 +9,7 @@ namespace {
 constexpr std::int64_t kQuarantineWindows = 3;
 /// Once a doubt has cleared, the template learns from this far back in it.
 constexpr std::int64_t kKeptWindows = 32;
+constexpr float kLearnedQuality = 0.22F;
 constexpr float kLeastLearnedEvidence = -2.5F;
 
 }  // namespace
@@ -37,7 +38,7 @@ Finding CusumDetector::verify(const Window& window) {
   const Features features = template_.compare(probe);
   score_ = scorer_.evidence(features);
   seen_.push({window, features[kNearFew],
-              window.quality >= kGoodQuality && score_ > kLeastLearnedEvidence});
+              window.quality >= kLearnedQuality && score_ > kLeastLearnedEvidence});
   const Finding finding = evidence_.add(score_, window.quality, features[kUsualQuality]);
   if (finding == Finding::wearer && evidence_.sure()) learn_cleared();
   return finding;

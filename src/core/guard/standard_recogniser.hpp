@@ -25,7 +25,9 @@ class StandardRecogniser final : public Recogniser {
   [[nodiscard]] bool refuses_noise() const override { return true; }
   [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
   [[nodiscard]] double suspicion() const override { return detector_->suspicion(); }
-  [[nodiscard]] bool checks_its_enrolment() const override { return detector_->checks_its_enrolment(); }
+  [[nodiscard]] bool checks_its_enrolment() const override {
+    return detector_->checks_its_enrolment();
+  }
   [[nodiscard]] Reading reading() const override { return reading_; }
   Finding push(double value) override;
   void interrupt(Break cause) override;

@@ -8,8 +8,8 @@ namespace samepulse::guard {
 namespace {
 
 /// Factors of the model's `lock` and `regain`, for each level of security.
-constexpr std::array kLockFactors{1.6, 1.0, 0.6};
-constexpr std::array kRegainFactors{0.7, 1.0, 1.5};
+constexpr std::array kLockFactors{1.4, 1.0, 0.75};
+constexpr std::array kRegainFactors{0.7, 1.0, 2.0};
 
 double read(const nn::Model& model, std::string_view name, double lowest, double highest) {
   const double value = model.scalar(name);

@@ -7,8 +7,8 @@
 
 namespace samepulse::guard {
 
-/// The model's settings. `eval guard --calibrate` fits `lock` and `regain`. Each detector says what
-/// their units are.
+/// The model's settings. `eval guard --calibrate` fits `lock` and `regain`. Their units are those
+/// of the model's detector.
 struct Thresholds {
   static constexpr std::string_view kLockName = "threshold.lock";
   static constexpr std::string_view kRegainName = "threshold.regain";

@@ -184,9 +184,11 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
   };
   const std::int32_t at_reference = blocks_[before - 1].missed_at_last;
   const std::int32_t at_probe = blocks_[from].missed_at_first;
-  features[kMissedBefore] = missed(blocks_[back_from(before, kLatest)].missed_at_first, at_reference);
+  features[kMissedBefore] =
+      missed(blocks_[back_from(before, kLatest)].missed_at_first, at_reference);
   features[kMissedBetween] = missed(at_reference, at_probe);
-  features[kMissedAfter] = missed(at_probe, blocks_[std::min(from + kLatest, count) - 1].missed_at_last);
+  features[kMissedAfter] =
+      missed(at_probe, blocks_[std::min(from + kLatest, count) - 1].missed_at_last);
   features[kQualityBetween] = std::sqrt(blocks_[from - 1].weight / blocks_[from - 1].windows);
   return true;
 }

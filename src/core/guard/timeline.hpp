@@ -51,8 +51,8 @@ enum ChangeFeature : std::uint8_t {
   kReferenceBlocks,
   /// Windows between the reference and the probe.
   kGap,
-  /// Windows with no pulse: in the reference's last 12 s, from there to the probe, and in its onset.
-  /// A wearer's pulse seldom changes unless they move.
+  /// Windows with no pulse: in the reference's last 12 s, from there to the probe, and in its
+  /// onset. A wearer's pulse seldom changes unless they move.
   kMissedBefore,
   kMissedBetween,
   kMissedAfter,

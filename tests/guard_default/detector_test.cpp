@@ -1,0 +1,287 @@
+// The default method's findings, on simulated people unless a test says otherwise.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "core/guard/methods.hpp"
+#include "core/guard/standard_recogniser.hpp"
+#include "core/guard/timeline.hpp"
+#include "core/signal/resampler.hpp"
+#include "io/models/model_file.hpp"
+#include "io/models/shipped.hpp"
+#include "io/open_recording.hpp"
+#include "sim/simulator.hpp"
+#include "support/files.hpp"
+
+namespace samepulse {
+namespace {
+
+using guard::Break;
+using guard::Finding;
+using Wave = std::vector<double>;
+
+constexpr double kRateHz = guard::Encoder::kRateHz;
+constexpr std::uint64_t kPeople = 10;
+
+/// Upright, at the encoder's rate, and with a mean of 0 and a deviation of 1.
+Wave wave_of(const io::Recording& recording) {
+  Wave raw;
+  for (const Frame& frame : recording.frames) raw.push_back(frame.pulse[0]);
+  const signal::Moments moments = signal::moments(raw);
+  const double sign = recording.info.polarity == Polarity::down ? -1 : 1;
+  const double step = recording.info.rate_hz / kRateHz;
+  Wave wave;
+  while (static_cast<double>(wave.size() + 1) * step < static_cast<double>(raw.size())) {
+    const double value = signal::interpolate(raw, static_cast<double>(wave.size()) * step);
+    wave.push_back(sign * (value - moments.mean) / moments.deviation);
+  }
+  return wave;
+}
+
+Wave person(std::uint64_t seed, double seconds = 400) {
+  return wave_of(sim::record(sim::Person(seed), sim::finger(), seconds));
+}
+
+/// A recogniser that, like a session, ends at the first stranger.
+struct Followed {
+  explicit Followed(const nn::Model& model = models::shipped(guard::kStandardKind),
+                    match::Security security = match::Security::standard)
+      : recogniser(guard::make_recogniser(model, {}, security)) {}
+
+  /// Returns how often the wearer was recognised.
+  int play(const Wave& wave, double from_s, double to_s) {
+    int recognitions = 0;
+    for (auto i = signal::samples_in(from_s, kRateHz); i < signal::samples_in(to_s, kRateHz); ++i) {
+      if (locked) break;
+      const Finding finding = recogniser->push(wave.at(i));
+      played_s += 1 / kRateHz;
+      locked = finding == Finding::stranger;
+      if (finding == Finding::wearer) ++recognitions;
+    }
+    return recognitions;
+  }
+
+  std::unique_ptr<guard::Recogniser> recogniser;
+  double played_s = 0;
+  bool locked = false;
+};
+
+/// How many of some pairs of an owner and a stranger a trial holds for.
+template <typename Trial>
+std::uint64_t count_pairs(Trial trial) {
+  std::uint64_t count = 0;
+  for (std::uint64_t seed = 1; seed <= kPeople; ++seed) {
+    Followed followed;
+    if (trial(followed, person(seed), person(seed + 100))) ++count;
+  }
+  return count;
+}
+
+TEST(ChangeDetector, RecognisesTheOwnerInEveryShortBurstAndStillCatchesStrangers) {
+  const auto trial = [](Followed& followed, const Wave& owner, const Wave& stranger) {
+    followed.play(owner, 0, 40);
+    for (int start_s = 60; start_s < 390; start_s += 30) {
+      followed.recogniser->interrupt(Break::pause);
+      EXPECT_GT(followed.play(owner, start_s, start_s + 10), 0) << start_s;
+    }
+    for (int start_s = 0; start_s < 180; start_s += 30) {
+      followed.recogniser->interrupt(Break::pause);
+      followed.play(stranger, start_s, start_s + 10);
+    }
+    return followed.locked;
+  };
+  EXPECT_GE(count_pairs(trial), 8U);
+}
+
+TEST(ChangeDetector, OwnersComeBackAfterABreakAndStrangersDoNot) {
+  for (const Break cause : {Break::dropout, Break::take_off}) {
+    const auto comes_back = [cause](bool is_owner) {
+      return count_pairs([=](Followed& followed, const Wave& owner, const Wave& stranger) {
+        followed.play(owner, 0, 120);
+        followed.recogniser->interrupt(cause);
+        return followed.play(is_owner ? owner : stranger, 123, 153) > 0;
+      });
+    };
+    EXPECT_EQ(comes_back(true), kPeople);
+    EXPECT_LE(comes_back(false), 1U);
+  }
+}
+
+TEST(ChangeDetector, AStrangerIsNotLearnedBetweenTakeOffsNorExcusedByAPause) {
+  const auto trial = [](Followed& followed, const Wave& owner, const Wave& stranger) {
+    followed.play(owner, 0, 120);
+    int recognitions = 0;
+    for (int start_s = 0; start_s < 300; start_s += 15) {
+      followed.recogniser->interrupt(Break::take_off);
+      followed.recogniser->interrupt(Break::pause);
+      recognitions += followed.play(stranger, start_s, start_s + 15);
+    }
+    return recognitions > 0;
+  };
+  EXPECT_LE(count_pairs(trial), 1U);
+}
+
+TEST(ChangeDetector, ALaterPauseDoesNotShortenTheWaitAfterATakeOff) {
+  const Wave owner = person(1);
+  Followed followed;
+  followed.play(owner, 0, 120);
+  followed.recogniser->interrupt(Break::take_off);
+  EXPECT_EQ(followed.play(owner, 130, 137), 0);
+  followed.recogniser->interrupt(Break::pause);
+  EXPECT_EQ(followed.play(owner, 140, 147), 0);
+  EXPECT_GT(followed.play(owner, 147, 160), 0);
+}
+
+TEST(ChangeDetector, AnIntruderInTheEnrolmentDoesNotGoOnPassing) {
+  for (const double from_s : {0.0, 8.75, 17.5}) {
+    const auto passes = [=](Followed& followed, const Wave& owner, const Wave& intruder) {
+      followed.play(owner, 0, from_s);
+      followed.play(intruder, 0, 7.5);
+      followed.play(owner, from_s + 7.5, 120);
+      followed.play(intruder, 120, 300);
+      return !followed.locked;
+    };
+    EXPECT_LE(count_pairs(passes), 2U) << from_s;
+  }
+}
+
+TEST(ChangeDetector, LocksOnAStrangerWhoTakesOverWhileEnrolling) {
+  const auto trial = [](Followed& followed, const Wave& owner, const Wave& stranger) {
+    followed.play(owner, 0, 17);
+    followed.play(stranger, 0, 90);
+    return followed.locked;
+  };
+  EXPECT_GE(count_pairs(trial), 8U);
+}
+
+TEST(ChangeDetector, LocksOnAStrangerWhoIsFadedIn) {
+  const auto trial = [](Followed& followed, const Wave& owner, Wave stranger) {
+    followed.play(owner, 0, 100);
+    const std::size_t join = signal::samples_in(100, kRateHz);
+    const std::size_t fade = signal::samples_in(280, kRateHz);
+    for (std::size_t i = 0; i < fade; ++i) {
+      stranger[i] = std::lerp(owner[join + i], stranger[i],
+                              static_cast<double>(i) / static_cast<double>(fade));
+    }
+    followed.play(stranger, 0, 399);
+    return followed.locked;
+  };
+  EXPECT_GE(count_pairs(trial), 6U);
+}
+
+TEST(ChangeDetector, AConfirmedChangeIsLearned) {
+  const Wave before = person(1);
+  const Wave after = person(4);
+  Followed alone;
+  alone.play(before, 0, 120);
+  alone.play(after, 0, 120);
+  ASSERT_TRUE(alone.locked);
+
+  Followed confirmed;
+  confirmed.play(before, 0, 120);
+  for (int start_s = 0; start_s < 42; start_s += 6) {
+    confirmed.play(after, start_s, start_s + 6);
+    confirmed.recogniser->confirm(0.1);
+    EXPECT_LE(confirmed.recogniser->suspicion(), 0.1 + 1e-9);
+  }
+  EXPECT_GT(confirmed.play(after, 42, 390), 165);
+  EXPECT_GT(confirmed.recogniser->reading().score, 0);
+  confirmed.play(person(2), 0, 120);
+  EXPECT_TRUE(confirmed.locked);
+}
+
+TEST(ChangeDetector, AStricterLevelLocksSooner) {
+  double later_s = HUGE_VAL;
+  for (const int level : {0, 1, 2}) {
+    Followed followed(models::shipped(guard::kStandardKind), static_cast<match::Security>(level));
+    followed.play(person(1), 0, 120);
+    followed.play(person(4), 0, 120);
+    EXPECT_TRUE(followed.locked);
+    EXPECT_LT(followed.played_s, later_s);
+    later_s = followed.played_s;
+  }
+}
+
+TEST(Timeline, IsBoundedAndKeepsAPostureThatItMetOnce) {
+  guard::Window usual{.quality = 1, .size = 1};
+  guard::Window rare = usual;
+  usual.embedding[0] = rare.embedding[1] = 1;
+  guard::Timeline timeline;
+  constexpr std::int64_t kWindows = 6000;
+  for (std::int64_t i = 0; i < kWindows; ++i) timeline.add(i / 3 == 100 ? rare : usual, i);
+  timeline.add(rare, kWindows);
+  EXPECT_EQ(timeline.blocks(), guard::Timeline::kCapacity);
+  guard::ChangeFeatures features{};
+  ASSERT_TRUE(timeline.compare(guard::ChangePoint::at(kWindows), features));
+  EXPECT_NEAR(features[guard::kToNearest], guard::closeness(1), 1e-3);
+}
+
+/// A file with the tensors of those that score single windows. Its scorer has one unit, on the
+/// closeness to the template's nearest few.
+models::ModelFile window_scoring_file(float lock, float regain, float allowance) {
+  models::Arrays arrays = models::ModelFile(models::shipped(guard::kStandardKind)).arrays();
+  std::erase_if(arrays, [](const auto& array) { return array.first.starts_with("change."); });
+  arrays["wearer.hidden.weight"] = {{12, 1}, {0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}};
+  arrays["wearer.hidden.bias"] = models::Array::list({0});
+  arrays["wearer.output.weight"] = {{1, 1}, {1}};
+  arrays["wearer.output.bias"] = models::Array::list({-5});
+  arrays["threshold.lock"] = models::Array::list({lock});
+  arrays["threshold.regain"] = models::Array::list({regain});
+  arrays["threshold.allowance"] = models::Array::list({allowance});
+  return models::parse_model(models::to_safetensors({"guard-default", std::move(arrays)}));
+}
+
+TEST(CusumDetector, AFileThatScoresSingleWindowsLoadsAndItsThresholdsApply) {
+  const Wave owner = person(1);
+  const auto locks_after_s = [&](const models::ModelFile& file) {
+    Followed followed(file.view());
+    EXPECT_GT(followed.play(owner, 0, 120), 40);
+    followed.play(person(4), 0, 390);
+    return followed.played_s - 120;
+  };
+  const double usual_s = locks_after_s(window_scoring_file(38, 3, 1.5));
+  EXPECT_LT(usual_s, 60);
+  EXPECT_GT(locks_after_s(window_scoring_file(76, 3, 1.5)), usual_s + 5);
+  EXPECT_LT(locks_after_s(window_scoring_file(38, 3, 0)), usual_s);
+
+  const auto recognitions_after_a_hole = [&](const models::ModelFile& file) {
+    Followed followed(file.view());
+    followed.play(owner, 0, 120);
+    followed.recogniser->interrupt(Break::take_off);
+    return followed.play(owner, 123, 153);
+  };
+  EXPECT_GT(recognitions_after_a_hole(window_scoring_file(38, 3, 1.5)),
+            recognitions_after_a_hole(window_scoring_file(38, 20, 1.5)));
+}
+
+#ifndef SAMEPULSE_CORE_ONLY
+TEST(ChangeDetectorOnRealData, KeepsPatientsThroughBreaksAndLocksOnIntruders) {
+  REQUIRE_SHARED("data/cinc2015");
+  std::vector<Wave> waves;
+  // Their first minutes are clean.
+  for (const char* name : {"a302s", "a667l", "b484s", "v177l", "v336s", "v513l"}) {
+    const auto path = test::shared("data/cinc2015") / (std::string(name) + ".hea");
+    waves.push_back(wave_of(io::read_all(*io::open_recording(path))));
+  }
+  int owners_back = 0;
+  int intruders_locked = 0;
+  for (std::size_t i = 0; i < waves.size(); ++i) {
+    Followed owner;
+    owner.play(waves[i], 0, 60);
+    for (const Break cause : {Break::pause, Break::dropout, Break::take_off}) {
+      const double start_s = 63 + 33 * static_cast<int>(cause);
+      owner.recogniser->interrupt(cause);
+      if (owner.play(waves[i], start_s, start_s + 30) > 0) ++owners_back;
+    }
+    Followed intruded;
+    intruded.play(waves[i], 0, 17);
+    intruded.play(waves[(i + 1) % waves.size()], 0, 120);
+    if (intruded.locked) ++intruders_locked;
+  }
+  EXPECT_GE(owners_back, 16);
+  EXPECT_GE(intruders_locked, 5);
+}
+#endif
+
+}  // namespace
+}  // namespace samepulse
