@@ -7,6 +7,9 @@
 namespace samepulse::guard {
 namespace {
 
+/// As many as a guard's memory has room for.
+constexpr std::size_t kBlocks = 224;
+
 /// Change points that take turns, in blocks before the last.
 constexpr std::array<std::size_t, 10> kLags{2, 3, 4, 6, 9, 13, 19, 28, 42, 60};
 constexpr std::size_t kTurnsOfWindow = 3;
@@ -61,14 +64,20 @@ constexpr double kPaceGain = 1;
 constexpr double kBreakOdds = 2.5;
 constexpr double kEnrolmentOdds = 1;
 constexpr std::int64_t kEnrolment = kEnrolledWindows + 3;
+constexpr std::int64_t kYoungSession = 36;
 /// After a dropout the odds that are needed fall by this much over so many windows, in which a
 /// plain stranger locks.
 constexpr double kDropoutRelief = 3.5;
 constexpr double kRelievedWindows = 14;
+/// Whoever outlasts this, as one who is enrolling may, is judged as in unbroken wear.
+constexpr double kLongestDropoutTest = 16;
 /// After a take-off they rise for a poor template, which strangers match more often.
 constexpr double kPoorRegain = 1.5;
 constexpr double kPoorQuality = 0.37;
 constexpr double kLeastRegainingWindows = 3;
+
+/// Only a witness with less suspicion than this lets the template learn a change.
+constexpr double kConfirmedBelow = 0.15;
 
 /// What a window adds to a sum. At no pace can it lock alone.
 double step(double log_ratio, double pace) {
@@ -78,7 +87,9 @@ double step(double log_ratio, double pace) {
 }  // namespace
 
 ChangeDetector::ChangeDetector(const nn::Model& model, Thresholds thresholds)
-    : scorer_(model, kChangeScorer, kChangeFeatureCount), thresholds_(thresholds) {}
+    : scorer_(model, kChangeScorer, kChangeFeatureCount),
+      thresholds_(thresholds),
+      timeline_(kBlocks) {}
 
 double ChangeDetector::suspicion() const {
   return std::min((kCusumWeight * cusum_ + kLastingWeight * lasting_) / thresholds_.lock, 1.0);
@@ -108,9 +119,13 @@ Finding ChangeDetector::verify(const Window& window) {
   const Tested since = open_ ? test(open_->point) : latest;
   find_likeliest(open_ || from <= template_end_ ? since : Tested{});
   gather(latest, window);
-  if (since.windows > 0) score_ = -since.log_ratio;
+  if (since.windows > 0) score_ = std::clamp(-since.log_ratio, -kMostAgainst, kMostFor);
 
   if (suspicion() >= 1) return Finding::stranger;
+  if (open_ && open_->cause == Break::dropout && since.windows > kLongestDropoutTest) {
+    open_.reset();
+    return Finding::nothing;
+  }
   if (suspicion() > kDoubtSuspicion) return Finding::suspect;
   if (!recognises(since, window)) return Finding::nothing;
   open_.reset();
@@ -138,7 +153,7 @@ ChangeDetector::Tested ChangeDetector::test(ChangePoint point) {
   } else if (point.before != point.from) {
     tested.against -= kDriftCost;
   }
-  if (point.before < kEnrolment) tested.against += kEnrolmentOdds;
+  if (point.before < kEnrolment && now_ < kYoungSession) tested.against += kEnrolmentOdds;
   return tested;
 }
 
@@ -179,8 +194,12 @@ void ChangeDetector::gather(const Tested& latest, const Window& window) {
 }
 
 double ChangeDetector::allowance(double quality, double steady_quality) const {
+  // A young template can't show that its wearer is steady.
   const double steadiness =
-      std::clamp((steady_quality - kClearQuality) / (kSteadyQuality - kClearQuality), 0.0, 1.0);
+      template_end_ < kEnrolment
+          ? 0
+          : std::clamp((steady_quality - kClearQuality) / (kSteadyQuality - kClearQuality), 0.0,
+                       1.0);
   return thresholds_.allowance * std::min(quality / kClearQuality, 1.0) *
          (1 - kSteadyCut * steadiness);
 }
@@ -226,12 +245,15 @@ void ChangeDetector::interrupt(Break cause) {
 }
 
 void ChangeDetector::confirm(double most_suspicion) {
+  // A witness that doubts as much adds nothing, as when a thief wears both devices.
+  if (!open_ && most_suspicion >= suspicion()) return;
   const double most = most_suspicion * thresholds_.lock;
   lasting_ = std::min(lasting_, most / kLastingWeight);
   cusum_ = std::clamp((most - kLastingWeight * lasting_) / kCusumWeight, 0.0, cusum_);
   const bool heard_since_break = !open_ || timeline_.start(0) >= open_->point.from;
-  if (!heard_since_break || suspicion() > kDoubtSuspicion) return;
+  if (!heard_since_break || most_suspicion > kDoubtSuspicion) return;
   open_.reset();
+  if (most_suspicion > kConfirmedBelow) return;
   confirmed_ = timeline_.start(1);
   template_end_ = std::max(template_end_, confirmed_);
 }

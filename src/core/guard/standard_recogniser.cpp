@@ -15,11 +15,15 @@ constexpr std::size_t kRecentSamples = signal::Liveness::kPiece;
 /// What is left of the mean liveness after each window.
 constexpr double kLivenessMemory = 0.6;
 constexpr double kLively = 1.9;
+constexpr double kLifeless = 0.2;
+constexpr float kCleanQuality = 0.3F;
 /// Enrolment waits this many windows for good ones, and then takes any that hold a pulse.
 constexpr std::size_t kChoosyWindows = 30;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
 constexpr double kShrinkStep = 0.25;
 constexpr double kGrowthStep = 0.02;
+/// A poor window is mostly motion.
+constexpr double kPulseShareOfPoor = 0.3;
 /// A size counts if the wearer is recognised this many windows later, so that the last moments of
 /// a pulse don't shrink it.
 constexpr std::int64_t kSizeDelay = 3;
@@ -47,7 +51,7 @@ Finding StandardRecogniser::push(double value) {
   if (!window) return Finding::nothing;
   // After a break in the pulse, the next window must show life of its own.
   if (lacks_pulse_) liveness_ = std::min(liveness_, signal::Liveness::kAlive);
-  lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive();
+  lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive(window->quality);
   if (lacks_pulse_) window->quality = 0;
   const Finding finding = enrolled_ ? detector_->verify(*window) : enrol(*window);
   sizes_.push(window->quality >= kGoodQuality ? window->size : 0);
@@ -72,10 +76,13 @@ bool StandardRecogniser::looks_like_pulse() {
 }
 
 /// The mean rides out the odd window in which noise hides a heart, or passes for one.
-bool StandardRecogniser::is_alive() {
+bool StandardRecogniser::is_alive(float quality) {
   // Neighbours share three quarters of their signal, so a lively pulse is asked every other time.
   if (liveness_ > kLively && windows_ % 2 == 0) return true;
-  liveness_ = std::lerp(check_.liveness(latest(kRecentSamples)), liveness_, kLivenessMemory);
+  const double score = check_.liveness(latest(kRecentSamples));
+  liveness_ = std::lerp(score, liveness_, kLivenessMemory);
+  // A clean window has no noise to hide a heart.
+  if (quality > kCleanQuality && score < kLifeless) liveness_ = score;
   if (liveness_ >= signal::Liveness::kAlive) return true;
   detector_->distrust_latest();
   return false;
@@ -84,7 +91,7 @@ bool StandardRecogniser::is_alive() {
 Finding StandardRecogniser::enrol(Window window) {
   if (windows_ < kChoosyWindows && window.quality < kGoodQuality) window.quality = 0;
   if (window.quality > 0) {
-    follow_size(window.size);
+    follow_size(window.size * (window.quality < kGoodQuality ? kPulseShareOfPoor : 1));
     if (looks_like_pulse()) ++checked_;
   }
   const Finding finding = detector_->enrol(window);

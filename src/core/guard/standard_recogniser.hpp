@@ -36,7 +36,7 @@ class StandardRecogniser final : public Recogniser {
 
  private:
   bool looks_like_pulse();
-  bool is_alive();
+  bool is_alive(float quality);
   signal::Values latest(std::size_t count);
   Finding enrol(Window window);
   void follow_size(double size);

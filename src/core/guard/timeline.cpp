@@ -51,8 +51,8 @@ float Timeline::Sum::cosine(const Sum& other) const {
          other.inverse_length;
 }
 
-Timeline::Timeline() {
-  blocks_.reserve(kCapacity);
+Timeline::Timeline(std::size_t capacity) : capacity_(capacity) {
+  blocks_.reserve(capacity);
 }
 
 void Timeline::add(const Window& window, std::int64_t index) {
@@ -61,7 +61,7 @@ void Timeline::add(const Window& window, std::int64_t index) {
     return;
   }
   if (!std::exchange(last_is_open_, true)) {
-    if (blocks_.size() == kCapacity) merge_closest();
+    if (blocks_.size() == capacity_) merge_closest();
     blocks_.emplace_back().first = static_cast<std::int32_t>(index);
     blocks_.back().missed_at_first = missed_;
   }
@@ -88,7 +88,7 @@ void Timeline::merge_closest() {
   // The first blocks stay as they were enrolled.
   std::size_t best = kRecent;
   float highest = -1;
-  for (std::size_t i = kRecent; i + 1 < kCapacity - kUnmerged; ++i) {
+  for (std::size_t i = kRecent; i + 1 < capacity_ - kUnmerged; ++i) {
     const float cosine = blocks_[i].cosine(blocks_[i + 1]);
     if (cosine > highest) best = i;
     highest = std::max(highest, cosine);

@@ -67,11 +67,13 @@ using ChangeFeatures = std::array<float, kChangeFeatureCount>;
 /// so it keeps every posture that it has met.
 class Timeline {
  public:
+  /// In blocks.
   static constexpr std::size_t kCapacity = 256;
   /// So many of the latest blocks are never merged.
   static constexpr std::size_t kUnmerged = 160;
 
-  Timeline();
+  /// The capacity must be well over `kUnmerged`.
+  explicit Timeline(std::size_t capacity = kCapacity);
 
   /// Indices must rise. A window with no pulse, whose quality is 0, is only counted.
   void add(const Window& window, std::int64_t index);
@@ -113,6 +115,7 @@ class Timeline {
   void describe_habits(std::size_t end, ChangeFeatures& features) const;
   void merge_closest();
 
+  std::size_t capacity_;
   std::vector<Block> blocks_;
   std::int32_t missed_ = 0;
   bool last_is_open_ = false;
