@@ -15,10 +15,11 @@ constexpr std::array<std::size_t, 10> kLags{2, 3, 4, 6, 9, 13, 19, 28, 42, 60};
 constexpr std::size_t kTurnsOfWindow = 3;
 constexpr std::size_t kLongestLag = 128;
 /// A slow drift has no change point, so the latest blocks also meet what lies this far back. An
-/// owner drifts too, so that counts for less.
+/// owner drifts too, so that counts for less, above all in poor signal.
 constexpr std::array<std::size_t, 3> kDriftLags{30, 60, 120};
 constexpr std::size_t kDriftProbe = 8;
-constexpr double kDriftCost = 0.4;
+constexpr double kDriftCost = 2;
+constexpr double kClearDriftCost = 0.4;
 
 /// A wearer has many more short stretches than long ones in which to look odd. So a change gains
 /// this for each e-fold of its windows, and loses again once it is older than the horizon.
@@ -40,7 +41,7 @@ constexpr double kSteadyQuality = 0.9;
 constexpr double kSteadyCut = 0.9;
 constexpr double kSureBelow = 1;
 /// The best of many change points is often this high for an owner.
-constexpr double kUsualLikeliest = 1;
+constexpr double kUsualLikeliest = 1.4;
 constexpr double kLastingMemory = 0.85;
 constexpr double kCusumWeight = 1.5;
 constexpr double kLastingWeight = 4.2;
@@ -151,7 +152,7 @@ ChangeDetector::Tested ChangeDetector::test(ChangePoint point) {
   if (open_ && point == open_->point) {
     tested.against += kBreakOdds;
   } else if (point.before != point.from) {
-    tested.against -= kDriftCost;
+    tested.against -= tested.reference_quality > kClearQuality ? kClearDriftCost : kDriftCost;
   }
   if (point.before < kEnrolment && now_ < kYoungSession) tested.against += kEnrolmentOdds;
   return tested;
@@ -194,12 +195,8 @@ void ChangeDetector::gather(const Tested& latest, const Window& window) {
 }
 
 double ChangeDetector::allowance(double quality, double steady_quality) const {
-  // A young template can't show that its wearer is steady.
   const double steadiness =
-      template_end_ < kEnrolment
-          ? 0
-          : std::clamp((steady_quality - kClearQuality) / (kSteadyQuality - kClearQuality), 0.0,
-                       1.0);
+      std::clamp((steady_quality - kClearQuality) / (kSteadyQuality - kClearQuality), 0.0, 1.0);
   return thresholds_.allowance * std::min(quality / kClearQuality, 1.0) *
          (1 - kSteadyCut * steadiness);
 }
