@@ -234,13 +234,13 @@ TEST_F(TwoDevices, ASideThatPausesIsComparedWhileItsLightIsOn) {
 TEST_F(TwoDevices, TwoThatNeitherShapeKnowsDoNotKeepEachOtherTrusted) {
   start();
   pass_until(kSwapS);
-  ring_.script = {Finding::nothing, 0.3};
+  ring_.script = {Finding::nothing, 0.1};
   band_.script = {Finding::nothing, 0.45};
   pass_until(kSwapS + 32);
   EXPECT_EQ(ring_.state(), State::doubt);
   EXPECT_EQ(band_.state(), State::doubt);
-  EXPECT_EQ(ring_.script->suspicion, 0.3);
-  EXPECT_EQ(band_.script->suspicion, 0.3);
+  EXPECT_EQ(ring_.script->suspicion, 0.1);
+  EXPECT_EQ(band_.script->suspicion, 0.1);
   pass_until(kSwapS + 182);
   EXPECT_EQ(ring_.state(), State::locked);
   EXPECT_EQ(band_.state(), State::locked);

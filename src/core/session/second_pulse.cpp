@@ -1,8 +1,8 @@
 // The rules:
 //  - Only signal since each side's last break is compared, and only between enrolled sessions.
 //  - Agreement lends each side the other's own recognition, never one that was lent, and lowers its
-//    suspicion only to the other's. So two bands that go to a thief together last about as long as
-//    the better of them would alone.
+//    suspicion only to a far lower one. So two bands that go to a thief together last about as long
+//    as the better of them would alone.
 //  - Evidence of two wearers gathers in a CUSUM, which a chance agreement must first pay off.
 //  - A dispute is settled by agreement, or by a lock of the side that the other witnesses blame.
 //    Nothing else settles it, so both lock at their sessions' deadline.
@@ -30,6 +30,9 @@ constexpr double kAllowance = 1;
 /// Log odds that clear suspicion, though they are too low to recognise. About one in 200 of a
 /// stranger's rounds scores as high.
 constexpr double kLikelyAbove = 1.5;
+/// A side clears the other's suspicion only if its own is this low, and lower by so much.
+constexpr double kSureBelow = 0.25;
+constexpr double kSurerBy = 0.2;
 /// What is remembered of cleared suspicion after each round.
 constexpr double kClearedMemory = 0.9;
 /// A pulse that is faint to the match still counts if its guard found this mean quality.
@@ -252,6 +255,8 @@ void SecondPulse::share_suspicion() {
     // After a break it takes full agreement, or a stranger would have a fair chance in each round.
     if (side.unbroken_since_s > together_s_ || !may_lend(other(side), side, kClearsForS)) continue;
     // What has gathered since the round's end was not compared, and stands.
+    // The template learns too, and two that are alike in doubt would teach each other a thief.
+    if (lent[i] > kSureBelow || side.suspicion < lent[i] + kSurerBy) continue;
     const double before = side.guard().suspicion();
     side.guard().confirm(lent[i] + std::max(0.0, before - side.suspicion));
     side.cleared += before - side.guard().suspicion();
