@@ -49,7 +49,8 @@ class ScriptedRecogniser final : public guard::Recogniser {
   [[nodiscard]] double suspicion() const override { return script_.suspicion; }
   [[nodiscard]] guard::Reading reading() const override { return {.score = script_.score}; }
   Finding push(double /*value*/) override {
-    if (++samples_ < kEnrolledSamples || samples_ % kWindowSamples != 0) return Finding::nothing;
+    ++samples_;
+    if (samples_ < kEnrolledSamples || samples_ % kWindowSamples != 0) return Finding::nothing;
     return samples_ == kEnrolledSamples ? Finding::enrolled : script_.finding;
   }
   void interrupt(guard::Break /*cause*/) override {}
@@ -98,6 +99,7 @@ struct Device {
   [[nodiscard]] State state() const { return events.back().state; }
   [[nodiscard]] std::vector<std::string_view> reasons() const {
     std::vector<std::string_view> all;
+    all.reserve(events.size());
     for (const Event& event : events) all.push_back(code(event.reason));
     return all;
   }
