@@ -366,7 +366,7 @@ std::vector<std::size_t> words_that_tell(const Story& story) {
 
 void expect_wiped_after_first_look(const Story& story, std::size_t engines = 1) {
   // The times and the score of the last decisions stay.
-  constexpr std::size_t kWordsOfDecisions = 10;
+  constexpr std::size_t kWordsOfDecisions = 9;
   const auto counts = words_that_tell(story);
   EXPECT_GT(counts.front(), 200U);
   for (std::size_t i = 1; i < counts.size(); ++i)
