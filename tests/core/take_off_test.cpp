@@ -119,9 +119,21 @@ TEST(Contact, UnbrokenWearLetsBadSignalLastTenMinutesInDoubt) {
   EXPECT_NEAR(events.back().time_s, 700, 5);
 }
 
+TEST(Contact, ARestingArmAndAQuietSkinDoNotEndIt) {
+  io::Recording worn = swamped(sim::record(Person(1), band(kAll), 800), 100);
+  worn = with(worn, 60, 100, [](Frame& frame) {
+    frame.motion = {0, std::fmod(frame.time_s, 1) < 0.5 ? 0 : 0.015F, 1};
+  });
+  std::optional<float> held;
+  worn = with(worn, 300, 320, [&](Frame& frame) {
+    frame.contact.conductance = *(held = held.value_or(frame.contact.conductance));
+  });
+  EXPECT_NEAR(first_s(follow(worn), State::locked), 700, 5);
+}
+
 TEST(Contact, AGapInItEndsThatPatience) {
   const io::Recording worn = swamped(sim::record(Person(1), band(kAll), 800), 100);
-  const Events events = follow(with(worn, 150, 170, [](Frame& frame) { frame.contact = {}; }));
+  const Events events = follow(with(worn, 150, 155, [](Frame& frame) { frame.contact = {}; }));
   EXPECT_NEAR(first_s(events, State::locked), 280, 5);
 }
 

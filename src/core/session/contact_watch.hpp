@@ -20,6 +20,8 @@ class ContactWatch {
   [[nodiscard]] double on_skin_s() const {
     return is_off() || std::isnan(last_conductance_) ? -HUGE_VAL : on_skin_s_;
   }
+  /// The time of the last plausible conductance.
+  [[nodiscard]] double sampled_s() const { return conductance_.time_s; }
   /// Whether it has shown skin since then, with no gap.
   [[nodiscard]] bool has_held_since(double time_s) const {
     return gap_s_ < time_s && on_skin_s() > time_s;

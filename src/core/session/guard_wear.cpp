@@ -52,7 +52,10 @@ void Guard::follow_contact() {
     interrupt(Break::take_off, Reason::off_skin);
     session_.back_on_skin(now_s_);
   }
-  session_.on_skin(body_.on_skin_s());
+  if (std::isfinite(contact.sampled_s()) && frame_s_ - contact.sampled_s() > kLongestDropoutS)
+    session_.lose_contact_channel();
+  // With a pulse, it is a resting arm that lies still.
+  session_.on_skin(passes_pulse() ? contact.on_skin_s() : body_.on_skin_s());
 }
 
 void Guard::follow_signal(const Frame& frame, const Signal& signal) {

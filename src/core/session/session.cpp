@@ -6,8 +6,8 @@
 namespace samepulse::session {
 namespace {
 
-/// Skin conductance seldom keeps one value for longer, and a hand-over takes about as long.
-constexpr double kContactStandsS = 12;
+/// Skin conductance seldom keeps one value for longer.
+constexpr double kContactStandsS = 30;
 constexpr double kBatchesStandS = 3 * kLongestBatchS;
 
 }  // namespace
@@ -98,7 +98,7 @@ void Session::signal_lost(double from_s) {
 void Session::broke(guard::Break cause, double now_s, Reason reason) {
   advance(now_s);
   if (cause == guard::Break::take_off) {
-    on_skin_s_ = contact_from_s_ = -HUGE_VAL;
+    lose_contact_channel();
     if (enrolling_)
       change(
           {now_s_, State::locked, reason == Reason::hole ? Reason::hole_while_enrolling : reason});

@@ -115,6 +115,8 @@ class Session {
   }
   /// A contact channel showed skin at that time.
   void on_skin(double as_of_s);
+  /// It has stopped for long enough to hide a hand-over.
+  void lose_contact_channel() { on_skin_s_ = contact_from_s_ = nothing_due_before_s_ = -HUGE_VAL; }
   /// A contact channel has left the skin. It locks unless it is back, or the wearer recognised.
   void left_skin(double now_s);
   void back_on_skin(double now_s);
