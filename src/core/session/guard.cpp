@@ -104,14 +104,18 @@ bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& riva
   stream_.choose(rival->choice);
   watches_[rival->choice.channel].pulse_found();
   if (recogniser_->pulse_size() > 0) gain_ = recogniser_->pulse_size() / rival->size;
+  light_.cut();
   interrupt(cause);
   return true;
 }
 
 void Guard::judge(const signal::PulseSample& sample) {
-  if (is_absent() || session_.state() == State::locked) return;
+  if (session_.state() == State::locked) return;
   const double value = sample.value * gain_;
+  // Flat seconds too, or noise at the edge of flat would keep starting it over.
+  if (sample.starts_stretch) light_.cut();
   has_light_to_weigh_ = light_.push(value) || has_light_to_weigh_;
+  if (is_absent()) return;
   if (loop_.push(sample.time_s, value)) session_.lock(now_s_, Reason::looped);
   switch (recogniser_->push(value)) {
     case guard::Finding::nothing:

@@ -137,7 +137,6 @@ void Guard::interrupt(Break cause, Reason reason) {
   if (cause == Break::dropout && session_.is_enrolling() && !is_checked) cause = Break::take_off;
   if (cause != Break::pause) session_.broke(cause, now_s_, reason);
   recogniser_->interrupt(cause);
-  light_.cut();
 }
 
 [[gnu::noinline]] void Guard::weigh_light() {
