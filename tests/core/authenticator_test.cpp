@@ -207,6 +207,27 @@ TEST(Authenticator, ARejectLocksAndLostContactEndsAMatch) {
   EXPECT_THAT(owner.states, testing::IsEmpty());
 }
 
+TEST(Authenticator, FramesTooLateForAMatchAreAHoleInIt) {
+  const auto matcher = match::make_matcher(models::shipped("match-default"));
+  const io::Recording token = sim::record(Person(1), sim::finger(), 40);
+  const io::Recording ring = ring_of(1);
+  match::Attempt attempt(*matcher, token.info.sensor(), ring.info.sensor(), 2);
+  Flow flow(ring);
+  flow.authenticator.begin_match(attempt, 0);
+  // Prompt for long enough to be accepted, and then 3 s late.
+  auto frame = ring.frames.begin();
+  for (int tenths = 1; tenths < 350; ++tenths) {
+    const double now_s = tenths / 10.0;
+    flow.authenticator.advance(now_s);
+    for (; frame->time_s + (frame->time_s < 11.9 ? 0 : 3) < now_s; ++frame)
+      flow.authenticator.push(*frame);
+    if (tenths != 200) continue;
+    for (const Frame& shown : token.frames) flow.authenticator.push_token(shown);
+  }
+  EXPECT_EQ(flow.authenticator.result()->decision(), Decision::retry);
+  EXPECT_THAT(flow.states, testing::IsEmpty());
+}
+
 TEST(Session, ATakeOffLocksTrustThatHasNoTemplateYet) {
   session::Session session({}, [](const session::Event&) {});
   session.open(0);

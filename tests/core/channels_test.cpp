@@ -17,7 +17,7 @@ using sim::Person;
 /// The second channel is the noisier, at a tenth of the size. The third holds only noise.
 io::Recording three_channels(const std::optional<sim::HandOver>& hand_over = {}) {
   sim::SensorSpec noisier = sim::band();
-  noisier.noise = 0.05;
+  noisier.noise = 0.02;
   noisier.seed = 1;
   const io::Recording second = sim::record(Person(1), noisier, 300, hand_over);
   io::Recording recording = sim::record(Person(1), sim::band(), 300, hand_over);

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "io/open_recording.hpp"
+#include "sim/draws.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
 #include "support/followed.hpp"
@@ -62,6 +63,23 @@ TEST(Batches, TheyHideNeitherALossNorTheEndOfTheStream) {
   const Events ended = follow_in_batches(band(100), every_10_s, 300);
   EXPECT_EQ(ended.back().reason, Reason::no_signal);
   EXPECT_NEAR(ended.back().time_s, 111, 0.1);
+}
+
+TEST(Batches, OneGivesNoMoreTimeToPutTheSensorOn) {
+  sim::Draws draws(1, 0);
+  const io::Recording late =
+      with(band(100), 0, 29, [&](Frame& frame) { frame.pulse[0] = 7 + draws.uniform(); });
+  const Events events =
+      follow_in_batches(late, [](double s) { return s + (s == 15 ? 9 : 1); }, 100);
+  EXPECT_EQ(events.at(1).reason, Reason::not_worn);
+  EXPECT_LE(events.at(1).time_s, 31);
+}
+
+TEST(Batches, NoTrustIsAnnouncedThatTheSameBatchTakesBack) {
+  const Events events = follow_in_batches(
+      with_hole(band(200), 105, 4), [](double s) { return s + (s < 100 ? 1 : 10); }, 200);
+  EXPECT_GT(first_s(events, State::trusted, 100), 115);
+  EXPECT_EQ(events.back().state, State::trusted);
 }
 
 TEST(Silence, MeansDoubtAfter2SecondsAndLocksAfter11) {

@@ -154,6 +154,16 @@ TEST(ChangeDetector, LocksOnAStrangerWhoTakesOverWhileEnrolling) {
   EXPECT_GE(count_pairs(trial), 8U);
 }
 
+TEST(ChangeDetector, OutlastingTheTestAfterADropoutEnrolsNobody) {
+  // So patient that nobody locks, and so strict that nobody passes the test.
+  guard::StandardRecogniser recogniser(models::shipped(guard::kStandardKind),
+                                       {.lock = 1e9, .regain = 1e9, .allowance = 0});
+  const Wave owner = person(1, 14);
+  for (const double value : owner) recogniser.push(value);
+  recogniser.interrupt(Break::dropout);
+  for (const double value : person(101, 90)) ASSERT_NE(recogniser.push(value), Finding::enrolled);
+}
+
 TEST(ChangeDetector, LocksOnAStrangerWhoIsFadedIn) {
   const auto trial = [](Followed& followed, const Wave& owner, Wave stranger) {
     followed.play(owner, 0, 100);

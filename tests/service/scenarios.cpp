@@ -20,6 +20,16 @@ Make band(int person, double length_s, std::optional<sim::HandOver> hand_over = 
   return [=] { return sim::record(Person(person), sim::band(), kStartS + length_s, hand_over); };
 }
 
+/// A band with all channels, which is 10 s off the wrist.
+Make taken_off(const Person& to) {
+  return [=] {
+    sim::SensorSpec sensor = sim::band();
+    sensor.others = {.motion = true, .conductance = true, .temperature = true};
+    return sim::record(Person(kOwner), sensor, kStartS + 130,
+                       {{.to = to, .at_s = kStartS + 60, .handled_s = 10}});
+  };
+}
+
 Make changed(const Make& make, double from_s, double to_s,
              const std::function<double(double time_s, sim::Draws&)>& value) {
   return [=] {
@@ -78,6 +88,7 @@ std::vector<Scenario> scenarios() {
   const Person stranger(kStranger);
   const auto flat = [](double, sim::Draws&) { return 7.0; };
   constexpr auto kTable = "data/take-offs/off7.hea";
+  constexpr auto kTakeOff = "data/take-offs/off5.hea";
   constexpr auto kFinger = "data/finger-young/y29.cap";
   constexpr auto kWrist = "data/wrist-train/S01.hea";
   return {
@@ -86,7 +97,13 @@ std::vector<Scenario> scenarios() {
       {"AHoleAndThenTheOwner", false, band(kOwner, 100, {{Person(kOwner), 60, 3}}),
        enrolled + Story{"doubt: hole", "trusted: recognised"}},
       {"AHoleAndThenAStranger", false, band(kOwner, 110, {{stranger, 60, 3}}),
-       enrolled + Story{"doubt: hole", "locked: unrecognised_after_hole"}},
+       enrolled + Story{"doubt: hole", "locked: stranger"}},
+      {"ATakeOffAndThenTheOwner", false, taken_off(Person(kOwner)),
+       enrolled + Story{"doubt: off_skin", "trusted: recognised"}},
+      {"ATakeOffAndThenAStranger", false, taken_off(stranger),
+       enrolled + Story{"doubt: off_skin", "locked: stranger"}},
+      {"ARealTakeOff", false, real(kTakeOff, 400, 240),
+       enrolled + Story{"doubt: off_skin", "locked: no_signal"}, kTakeOff},
       {"AHoleWhileEnrolling",
        false,
        band(kOwner, 60, {{stranger, 12, 5}}),

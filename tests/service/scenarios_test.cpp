@@ -1,5 +1,6 @@
 #include "service/scenarios.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <samepulse/samepulse.hpp>
@@ -23,6 +24,13 @@ std::string entry(std::string_view what, std::string_view code) {
   return fmt::format("{}: {}", what, code);
 }
 
+/// A scenario's sensor has all of a wristband's other channels, or none.
+std::vector<double> row_of(const Frame& frame, const io::Recording& recording) {
+  if (!recording.info.others.any()) return {frame.pulse[0]};
+  return {frame.pulse[0],  frame.motion[0],           frame.motion[1],
+          frame.motion[2], frame.contact.conductance, frame.contact.temperature};
+}
+
 class Scenarios : public testing::TestWithParam<Scenario> {
  protected:
   void SetUp() override {
@@ -33,9 +41,10 @@ class Scenarios : public testing::TestWithParam<Scenario> {
   }
 
   std::string file(const char* name, const io::Recording& recording) const {
-    std::string text = "time,ppg\n";
+    std::string text =
+        recording.info.others.any() ? "time,ppg,acc_x,acc_y,acc_z,eda,temp\n" : "time,ppg\n";
     for (const Frame& frame : recording.frames)
-      text += fmt::format("{:.5f},{}\n", frame.time_s, frame.pulse[0]);
+      text += fmt::format("{:.5f},{}\n", frame.time_s, fmt::join(row_of(frame, recording), ","));
     return folder_.write(name, text);
   }
 
@@ -63,10 +72,15 @@ TEST_P(Scenarios, ThroughTheCommands) {
 }
 
 TEST_P(Scenarios, ThroughTheLibrary) {
-  Wearer wearer;
+  Options options;
+  if (wearable_.info.others.any())
+    options.other_channels =
+        SAMEPULSE_CHANNEL_MOTION | SAMEPULSE_CHANNEL_CONDUCTANCE | SAMEPULSE_CHANNEL_TEMPERATURE;
+  Wearer wearer(options);
   scenario_.by_match ? wearer.begin_match(kStartS) : wearer.log_in(kStartS);
   for (const Frame& frame : token_.frames) wearer.push_token(frame.time_s, frame.pulse[0]);
-  for (const Frame& frame : wearable_.frames) wearer.push(frame.time_s, frame.pulse[0]);
+  for (const Frame& frame : wearable_.frames)
+    wearer.push({&frame.time_s, 1}, row_of(frame, wearable_));
   Story story;
   while (const auto event = wearer.poll()) {
     const std::array words{samepulse_state_name(event->state), "retry", "reject", "accept"};
@@ -84,8 +98,7 @@ TEST_P(Scenarios, ThroughTheService) {
     world.ask("POST", "/api/settings", world.owner, R"({"vouching":true})");
     world.unlock(root);
   }
-  Party& tried = world.wearable("Tried", kOwner);
-  tried.signal = scenario_.wearable();
+  world.wearable("Tried", scenario_.wearable());
   const Party& dashboard = world.dashboard();
   ASSERT_LT(world.now_s, kStartS - 3);
   world.pass(kStartS - 0.01 - world.now_s);

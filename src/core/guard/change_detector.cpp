@@ -70,8 +70,6 @@ constexpr std::int64_t kYoungSession = 36;
 /// plain stranger locks.
 constexpr double kDropoutRelief = 3.5;
 constexpr double kRelievedWindows = 14;
-/// Whoever outlasts this, as one who is enrolling may, is judged as in unbroken wear.
-constexpr double kLongestDropoutTest = 16;
 /// After a take-off they rise for a poor template, which strangers match more often.
 constexpr double kPoorRegain = 1.5;
 constexpr double kPoorQuality = 0.37;
@@ -123,10 +121,6 @@ Finding ChangeDetector::verify(const Window& window) {
   if (since.windows > 0) score_ = std::clamp(-since.log_ratio, -kMostAgainst, kMostFor);
 
   if (suspicion() >= 1) return Finding::stranger;
-  if (open_ && open_->cause == Break::dropout && since.windows > kLongestDropoutTest) {
-    open_.reset();
-    return Finding::nothing;
-  }
   if (suspicion() > kDoubtSuspicion) return Finding::suspect;
   if (!recognises(since, window)) return Finding::nothing;
   open_.reset();

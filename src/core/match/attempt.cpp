@@ -50,7 +50,7 @@ void Attempt::push(Side side, const Frame& frame) {
   Input& input = inputs_[static_cast<std::size_t>(side)];
   const double time_s = frame.time_s - start_s_;
   if (result_ || input.ended || !std::isfinite(time_s + frame.delay_s)) return;
-  if (side == Side::wearable && told_s_ - frame.time_s > most_delay_s_) return;
+  if (side == Side::wearable && is_late(frame)) return;
   input.known_s = std::clamp(time_s + frame.delay_s, input.known_s, kAttemptS);
   if (time_s + frame.delay_s > kAttemptS) {
     end(side);

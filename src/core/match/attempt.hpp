@@ -30,6 +30,10 @@ class Attempt {
   /// Tells the time, so that the attempt ends when frames stop coming.
   void advance(double now_s);
 
+  /// Whether it would leave this frame of the wearable out.
+  [[nodiscard]] bool is_late(const Frame& frame) const {
+    return told_s_ - frame.time_s > most_delay_s_;
+  }
   /// Whether the next checkpoint waits for more of this side.
   [[nodiscard]] bool waits_for(Side side) const;
   [[nodiscard]] double first_checkpoint_s() const { return matcher_.checkpoints_s().front(); }

@@ -117,9 +117,10 @@ void Authenticator::push(const Frame& frame) {
   current().guard->push(frame);
   if (watches_wear()) {
     wear_holds_signal_ = true;
-    if (wear_->push(frame)) current().session.worn(now_s_);
+    if (wear_->push(frame)) current().session.worn(known_s);
   }
-  if (match_) {
+  // What is too late to be matched must not be enrolled by the match, and so is a hole in it.
+  if (match_ && !match_->attempt->is_late(frame)) {
     candidate().guard->push(frame);
     restart_candidate_if_broken();
     match_->attempt->push(match::Side::wearable, frame);

@@ -20,6 +20,8 @@ constexpr double kLeastRawLevel = 10;
 /// Shares of the level: what moving a worn sensor does, and what leaving the skin does.
 constexpr double kMostSway = 0.1;
 constexpr double kLeastStep = 0.25;
+/// A step is also this many times the pulse's RMS, which motion on a low level seldom is.
+constexpr double kLeastSwings = 25;
 /// Seconds of level before a step and after it, with one between for the step itself.
 constexpr std::size_t kBeforeStep = 3;
 constexpr std::size_t kAfterStep = 4;
@@ -92,7 +94,8 @@ bool LightWatch::has_stepped_off() {
   double farthest = 0;
   for (std::size_t age = 0; age <= kAfterStep; ++age)
     farthest = std::max(farthest, std::abs(second(age).level - before));
-  if (farthest < kLeastStep * std::abs(before)) return false;
+  if (farthest < std::max(kLeastStep * std::abs(before), kLeastSwings * usual_deviation_))
+    return false;
   return !is_level(0, kAfterStep) ||
          !check_.judge(latest(kAfterStep * samples_in_second_)).plausible();
 }
@@ -101,10 +104,16 @@ void LightWatch::note_pulse() {
   const float smoothness = second(0).smoothness;
   if (std::isnan(usual_smoothness_)) usual_smoothness_ = smoothness;
   usual_smoothness_ = std::lerp(smoothness, usual_smoothness_, kUsualMemory);
+  // Motion must not raise it fast.
+  const float deviation = second(0).deviation;
+  usual_deviation_ = usual_deviation_ > 0 ? std::lerp(std::min(deviation, 2 * usual_deviation_),
+                                                      usual_deviation_, kUsualMemory)
+                                          : deviation;
 }
 
 void LightWatch::reset() {
   cut();
+  usual_deviation_ = 0;
   usual_smoothness_ = NAN;
 }
 

@@ -51,8 +51,9 @@ class LightWatch {
   double origin_ = 0;
   signal::History<Second> seconds_;
   std::vector<double> window_;
-  /// The running mean over the wearer's pulse, or NaN.
+  /// Running means over the wearer's pulse, once there has been some.
   float usual_smoothness_ = NAN;
+  float usual_deviation_ = 0;
 };
 
 }  // namespace samepulse::session

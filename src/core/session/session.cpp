@@ -8,6 +8,8 @@ namespace {
 
 /// Skin conductance seldom keeps one value for longer.
 constexpr double kContactStandsS = 30;
+/// Frames that are older than this leave room for a hand-over that they don't show.
+constexpr double kStaleS = 3.5;
 constexpr double kBatchesStandS = 3 * kLongestBatchS;
 
 }  // namespace
@@ -22,6 +24,7 @@ void Session::open(double now_s, Signal signal) {
   has_broken_ = false;
   disputes_ = 0;
   self_recognised_s_ = -HUGE_VAL;
+  owed_.reset();
   signal_lost_ = awaits_signal_ = signal == Signal::awaited;
   terms_ = {.ends_s = now_s + deadlines_.longest_session};
   enrolling_ = true;
@@ -89,6 +92,17 @@ void Session::note_lateness(double late_s) {
   nothing_due_before_s_ = -HUGE_VAL;
 }
 
+/// Some deadlines wait for a batch, but only for its frames from before them.
+void Session::hold_to_deadlines(double frame_s) {
+  if (enrolling_ && frame_s >= terms_.worn_by_s) change({now_s_, State::locked, Reason::not_worn});
+  if (state_ == State::doubt && break_ && !owed_ && frame_s >= break_->judged_by_s)
+    change({now_s_, State::locked, Reason::unrecognised_after_hole});
+}
+
+bool Session::is_stale() const {
+  return now_s_ - heard_s_ > kStaleS;
+}
+
 void Session::signal_lost(double from_s) {
   signal_s_ = std::min(signal_s_, from_s);
   signal_lost_ = true;
@@ -110,6 +124,7 @@ void Session::broke(guard::Break cause, double now_s, Reason reason) {
   has_broken_ = true;
   unbroken_s_ = now_s;
   self_recognised_s_ = -HUGE_VAL;
+  owed_.reset();
   nothing_due_before_s_ = -HUGE_VAL;
 }
 
@@ -154,7 +169,13 @@ void Session::recognised(double now_s, double age_s, Reason reason) {
   if (lacks_signal() || (state_ != State::trusted && state_ != State::doubt)) return;
   const bool lent = reason == Reason::second_agrees;
   if (!lent) self_recognised_s_ = now_s - age_s;
-  if (disputes_ == 0) trust(lent ? std::max(now_s - age_s, recognised_s_) : now_s - age_s, reason);
+  if (disputes_ > 0) return;
+  const double as_of_s = lent ? std::max(now_s - age_s, recognised_s_) : now_s - age_s;
+  if (state_ == State::doubt && is_stale()) {
+    owed_ = {as_of_s, reason};
+  } else {
+    trust(as_of_s, reason);
+  }
 }
 
 void Session::matched(double now_s) {
@@ -165,11 +186,13 @@ void Session::matched(double now_s) {
 void Session::suspect(double now_s) {
   advance(now_s);
   self_recognised_s_ = -HUGE_VAL;
+  owed_.reset();
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::suspected});
 }
 
 void Session::dispute(double now_s) {
   advance(now_s);
+  owed_.reset();
   if (disputes_++ == 0) disputed_s_ = now_s_;
   nothing_due_before_s_ = -HUGE_VAL;
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::second_differs});
@@ -185,6 +208,7 @@ void Session::trust(double as_of_s, Reason reason) {
   contact_from_s_ = std::max(contact_from_s_, as_of_s);
   pause_s_ = 0;
   break_.reset();
+  owed_.reset();
   waive_trust();
   change({now_s_, State::trusted, reason});
   // A short deadline may have passed while the signal behind it was being judged.
@@ -192,6 +216,7 @@ void Session::trust(double as_of_s, Reason reason) {
 }
 
 void Session::change(const Event& event) {
+  if (event.state == State::locked) owed_.reset();
   nothing_due_before_s_ = -HUGE_VAL;
   now_s_ = std::max(now_s_, event.time_s);
   if (std::exchange(state_, event.state) != event.state) {

@@ -94,12 +94,14 @@ class Session {
     heard_s_ = now_s;
     if (!awaits_signal_ && now_s - signal_s_ >= deadlines_.lock_without_signal)
       change({now_s_, State::locked, Reason::no_signal});
+    if (batch_s_ > 0) hold_to_deadlines(now_s);
   }
   void signal_seen(double now_s) {
     signal_s_ = std::max(signal_s_, now_s);
     signal_lost_ = false;
     if (awaits_signal_) nothing_due_before_s_ = -HUGE_VAL;
     awaits_signal_ = false;
+    if (owed_ && !is_stale()) trust(owed_->as_of_s, owed_->reason);
   }
   /// What came since `from_s` proved to be no signal.
   void signal_lost(double from_s);
@@ -140,6 +142,12 @@ class Session {
   void lock(double now_s, Reason reason);
 
  private:
+  /// One from early in a batch, which ends a doubt only if the rest of the batch lets it stand.
+  struct Recognition {
+    double as_of_s;
+    Reason reason;
+  };
+
   /// All the breaks since the wearer was last recognised.
   struct Breaks {
     guard::Break gravest;
@@ -154,6 +162,8 @@ class Session {
     return heard_s_ + batch_s_ + deadlines_.doubt_in_silence;
   }
   void note_lateness(double late_s);
+  void hold_to_deadlines(double frame_s);
+  [[nodiscard]] bool is_stale() const;
   [[nodiscard]] double unless_in_contact(double from_s, double limit_s) const;
   [[nodiscard]] std::optional<Event> next_deadline() const;
   void pass_deadlines(double now_s);
@@ -177,6 +187,7 @@ class Session {
   double recognised_s_ = 0;
   double pause_s_ = 0;
   std::optional<Breaks> break_;
+  std::optional<Recognition> owed_;
   bool has_broken_ = false;
   double heard_s_ = 0;
   /// How far apart batches have come of late, and until when that is expected. 0 for a stream.
