@@ -18,7 +18,7 @@ constexpr auto kReasons = std::to_array<ReasonWords<Reason>>({
     {unrecognised, "unrecognised", "wearer not recognised lately"},
     {hole, "hole", "a hole in the signal"},
     {stranger, "stranger", "another wearer"},
-    {no_signal, "no_signal", "no signal: a flat line, or the stream stopped"},
+    {no_signal, "no_signal", "no signal: flat, off the skin, or the stream stopped"},
     {contact_lost, "contact_lost", "skin contact lost"},
     {off_skin, "off_skin", "the sensor seems to be off the skin"},
     {looped, "looped", "the signal repeats itself, as a recording would"},
