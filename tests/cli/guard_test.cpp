@@ -90,8 +90,9 @@ TEST_F(GuardCommand, TheTraceHasEachSecondAndEachEventAndChangesNothing) {
   EXPECT_NEAR(static_cast<double>(rows.size()), lock_s, 10);
   for (const auto& event : events) {
     EXPECT_TRUE(std::ranges::any_of(rows, [&](const Row& row) {
-      return std::stod(row.at("time_s")) == event["time_s"] && row.at("state") == event["state"] &&
-             row.at("reason") == event["code"];
+      return std::stod(row.at("time_s")) == event.value("time_s", -1.0) &&
+             row.at("state") == event.value("state", "") &&
+             row.at("reason") == event.value("code", "");
     })) << event;
   }
   EXPECT_GT(mean(rows, "quality", 50, 100), 0.5);

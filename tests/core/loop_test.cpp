@@ -17,9 +17,8 @@ using sim::Person;
 /// From `from_s` on, the `length_s` after it repeat, with fresh noise of 5% on each pass.
 io::Recording looped(const io::Recording& worn, double from_s, double length_s) {
   const auto first = static_cast<std::size_t>(from_s * worn.info.rate_hz);
-  std::vector<double> pass;
-  for (std::size_t i = 0; i < signal::samples_in(length_s, worn.info.rate_hz); ++i)
-    pass.push_back(worn.frames[first + i].pulse[0]);
+  std::vector<double> pass(signal::samples_in(length_s, worn.info.rate_hz));
+  for (std::size_t i = 0; i < pass.size(); ++i) pass[i] = worn.frames[first + i].pulse[0];
   const double noise = 0.05 * signal::moments(pass).deviation;
   std::size_t played = 0;
   return with(worn, from_s, HUGE_VAL, [&](Frame& frame) {

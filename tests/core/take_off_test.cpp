@@ -30,12 +30,12 @@ io::Recording taken_off(const sim::SensorSpec& sensor, std::optional<Person> to 
 /// A smooth swell of about the pulse's size, with no pulse in it.
 io::Recording swamped(const io::Recording& worn, double from_s, double to_s = HUGE_VAL) {
   const auto first = std::span(worn.frames).first(200);
-  const auto [low, high] =
-      std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
+  const auto range = std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
   signal::BandPass sway({0.1, 1}, 2, worn.info.rate_hz);
   sim::Draws draws(1, 0);
-  return with(worn, from_s, to_s, [&, low = low, high = high](Frame& frame) {
-    frame.pulse[0] = low.pulse[0] + (high.pulse[0] - low.pulse[0]) * 4 * sway.step(draws.normal());
+  return with(worn, from_s, to_s, [&](Frame& frame) {
+    frame.pulse[0] =
+        std::lerp(range.min.pulse[0], range.max.pulse[0], 4 * sway.step(draws.normal()));
   });
 }
 
