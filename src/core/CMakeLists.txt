@@ -14,4 +14,5 @@ set_source_files_properties(guard/distances.cpp nn/products.cpp
 set_source_files_properties(match/phase_agreement.cpp match/pulse_phase.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 # -O2 leaves loops of unknown length scalar.
-set_source_files_properties(camera/picture.cpp camera/tn_rppg.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(camera/picture.cpp camera/tn_rppg.cpp session/loop_watch.cpp
+  PROPERTIES COMPILE_OPTIONS -O3)

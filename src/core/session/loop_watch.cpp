@@ -63,9 +63,15 @@ void LoopWatch::add(double value) {
   if (now % kCompareEvery != 0 || std::cmp_less(now, kLongestLag)) return;
   const float latest = wave_[now];
   energy_ += latest * latest;
-  for (std::int64_t then = now - std::int64_t{kShortestLag}; float& misfit : misfits_) {
-    const float difference = latest - static_cast<float>(wave_[then--]);
-    misfit += difference * difference;
+  // In runs that lie in a row in the ring, so that the loop is vectorised.
+  for (std::size_t lag = 0; lag < misfits_.size();) {
+    const auto run = wave_.run_up_to(now - static_cast<std::int64_t>(kShortestLag + lag));
+    const std::size_t count = std::min(run.size(), misfits_.size() - lag);
+    for (std::size_t i = 0; i < count; ++i) {
+      const float difference = latest - static_cast<float>(run[run.size() - 1 - i]);
+      misfits_[lag + i] += difference * difference;
+    }
+    lag += count;
   }
   if ((now + kCompareEvery - std::int64_t{kLongestLag}) % kBlock == 0) close_block();
 }

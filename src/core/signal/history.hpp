@@ -29,6 +29,12 @@ class History {
   /// Positions before the start read as zero, for as long as they are within the capacity.
   Value operator[](std::int64_t position) const { return values_[slot(position)]; }
 
+  /// The values that lie in a row in memory and end with this position's. There is at least that
+  /// one.
+  [[nodiscard]] std::span<const Value> run_up_to(std::int64_t position) const {
+    return std::span(values_).first(slot(position) + 1);
+  }
+
   template <typename Out>
   void copy(std::int64_t first, std::span<Out> out) const {
     for (Out& value : out) value = static_cast<Out>((*this)[first++]);
