@@ -221,7 +221,11 @@ class Tied : public Workstation {
   Background& waiting_guard(const Words& flags = {}) {
     Words words{"guard", "-", "--json", "--lock-session", "c7"};
     words.insert(words.end(), flags.begin(), flags.end());
-    guard_.emplace(noting(words));
+    words = noting(words);
+    // Tests stop it. In our process group, the kernel would wake it with SIGHUP and SIGCONT if the
+    // shell that started us ended just then.
+    words.insert(words.begin(), {"setsid", "env"});
+    guard_.emplace(words);
     EXPECT_TRUE(eventually([this] { return has(guard_->err(), "lock session c7"); }));
     return *guard_;
   }
@@ -333,7 +337,7 @@ TEST_F(Tied, TheWatcherLocksAfterAKill) {
 TEST_F(Tied, TheWatcherLocksWhileTheGuardIsStopped) {
   waiting_guard().signal(SIGSTOP);
   EXPECT_TRUE(desktop_.answer_lock());
-  EXPECT_TRUE(notes_say("samepulse hangs"));
+  EXPECT_TRUE(notes_say("samepulse hangs")) << read_file(notes_) << guard_->out() << guard_->err();
 }
 
 TEST_F(Tied, LosingLogindRunsTheCommandAndLocksWhenItIsBack) {
