@@ -3,11 +3,16 @@ set(SAMEPULSE_GUARD_MODEL ${PROJECT_SOURCE_DIR}/models/guard-default.safetensors
     CACHE FILEPATH "The guard's model inside the library")
 set(SAMEPULSE_MATCH_MODEL ${PROJECT_SOURCE_DIR}/models/match-default.safetensors
     CACHE FILEPATH "The match's model inside the library")
-add_custom_command(OUTPUT default_models.cpp
-  COMMAND ${CMAKE_COMMAND} -DGuard=${SAMEPULSE_GUARD_MODEL} -DMatch=${SAMEPULSE_MATCH_MODEL}
-          -DOUTPUT=default_models.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_models.cmake
-  DEPENDS embed_models.cmake ${SAMEPULSE_GUARD_MODEL} ${SAMEPULSE_MATCH_MODEL}
-  COMMENT "Embedding the library's models" VERBATIM)
+
+# embed_models(OUTPUT.cpp "NAME;..." FILE...)
+function(embed_models output names)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_models.cmake)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} "-DNAMES=${names}" "-DFILES=${ARGN}" -DOUTPUT=${output} -P ${script}
+    DEPENDS ${script} ${ARGN} COMMENT "Embedding models in ${output}" VERBATIM)
+endfunction()
+embed_models(default_models.cpp "kGuardModel;kMatchModel"
+  ${SAMEPULSE_GUARD_MODEL} ${SAMEPULSE_MATCH_MODEL})
 
 add_library(samepulse_api OBJECT c_api.cpp default_models.cpp engine.cpp events.cpp)
 target_include_directories(samepulse_api PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -1,6 +1,7 @@
-# Writes two safetensors files as plain arrays. It is CMake alone, so that a cross build needs no
-# program for the host, and the library no JSON parser.
-# Usage: cmake -DGuard=FILE -DMatch=FILE -DOUTPUT=FILE.cpp -P embed_models.cmake
+# Writes model files into a C++ source, each under its name in the namespace samepulse::embedded:
+# safetensors as the plain arrays of an nn::Model, and XGBoost's JSON as text. It is CMake alone, so
+# that a cross build needs no program for the host, and the library no JSON parser.
+# Usage: cmake -DNAMES=kGuard...;kMatch... -DFILES=FILE;FILE -DOUTPUT=FILE.cpp -P embed_models.cmake
 cmake_minimum_required(VERSION 3.25)
 
 # Sets `out` to a list of little-endian 32-bit words, in hexadecimal.
@@ -12,14 +13,19 @@ function(read_words out path offset bytes)
 endfunction()
 
 set(source "#include <array>\n#include <bit>\n#include <cstdint>\n")
-string(APPEND source "#include \"api/default_models.hpp\"\nnamespace samepulse::api {\n")
-foreach(job Guard Match)
-  set(path "${${job}}")
+string(APPEND source "#include \"core/nn/model.hpp\"\nnamespace samepulse::embedded {\n")
+foreach(model path IN ZIP_LISTS NAMES FILES)
+  if(model MATCHES "Json$")
+    file(READ "${path}" text)
+    string(APPEND source "extern const char* const ${model} = R\"json(${text})json\";\n")
+    continue()
+  endif()
   read_words(header_size "${path}" 0 4)
   math(EXPR header_size "${header_size}")
   file(READ "${path}" header OFFSET 8 LIMIT ${header_size})
   string(JSON kind ERROR_VARIABLE error GET "${header}" __metadata__ samepulse_kind)
   string(JSON version ERROR_VARIABLE error GET "${header}" __metadata__ samepulse_version)
+  string(REGEX MATCH "Guard|Match" job ${model})
   string(TOLOWER ${job} wanted)
   if(NOT kind MATCHES "^${wanted}-[a-z]+$" OR NOT version STREQUAL "1")
     message(FATAL_ERROR "${path} is no ${wanted} model in safetensors, of format version 1")
@@ -48,12 +54,13 @@ foreach(job Guard Match)
     list(JOIN words "U,\n" words)
     # A tensor that is cut short, or whose shape and size disagree, doesn't compile.
     string(APPEND source
-      "constexpr std::size_t k${job}Shape${i}[] = {${shape}};\n"
-      "constexpr std::uint32_t k${job}Bits${i}[] = {${words}U};\n"
-      "constexpr auto k${job}${i} = std::bit_cast<std::array<float, ${size}>>(k${job}Bits${i});\n")
-    string(APPEND tensors "{\"${name}\", k${job}Shape${i}, k${job}${i}},\n")
+      "constexpr std::size_t ${model}Shape${i}[] = {${shape}};\n"
+      "constexpr std::uint32_t ${model}Bits${i}[] = {${words}U};\n"
+      "alignas(64) constexpr auto ${model}${i} =\n"
+      "    std::bit_cast<std::array<float, ${size}>>(${model}Bits${i});\n")
+    string(APPEND tensors "{\"${name}\", ${model}Shape${i}, ${model}${i}},\n")
   endforeach()
-  string(APPEND source "constexpr nn::Tensor k${job}Tensors[] = {${tensors}};\n"
-    "constinit const nn::Model k${job}Model{\"${kind}\", k${job}Tensors};\n")
+  string(APPEND source "constexpr nn::Tensor ${model}Tensors[] = {${tensors}};\n"
+    "extern constinit const nn::Model ${model}{\"${kind}\", ${model}Tensors};\n")
 endforeach()
 file(WRITE "${OUTPUT}" "${source}}\n")

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
-#include "api/default_models.hpp"
 #include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
+
+/// Defined in the source that embed_models.cmake writes.
+namespace samepulse::embedded {
+extern const nn::Model kGuardModel, kMatchModel;
+}
 
 namespace samepulse::api {
 namespace {
@@ -30,7 +34,7 @@ session::Authenticator::Setup setup_of(const samepulse_options& options, bool ma
       std::min(matches ? options.failures : 0, unsigned{session::AttemptLimits::kMostFailures});
   return {.make_recogniser =
               [security = security_of(options.guard_security)] {
-                return guard::make_recogniser(kGuardModel, {}, security);
+                return guard::make_recogniser(embedded::kGuardModel, {}, security);
               },
           .on_event = [&events](const session::Event& event) { events.add(event); },
           .matches = matches,
@@ -52,12 +56,13 @@ samepulse_engine::samepulse_engine(const samepulse_options& options, bool matche
     : wearable(api::sensor_of(options.wearable, options.other_channels, options.longest_pause_s)),
       token(api::sensor_of(options.token)),
       guard_security(api::security_of(options.guard_security)),
-      matcher(matches ? match::make_matcher(api::kMatchModel, api::security_of(options.security))
-                      : nullptr),
+      matcher(matches
+                  ? match::make_matcher(embedded::kMatchModel, api::security_of(options.security))
+                  : nullptr),
       attempt(matches ? std::make_unique<match::Attempt>(*matcher, token, wearable) : nullptr),
       authenticator(api::setup_of(options, matches, events), wearable) {}
 
 samepulse_link::samepulse_link(samepulse_engine& first, samepulse_engine& second)
-    : matcher(match::make_matcher(api::kMatchModel,
+    : matcher(match::make_matcher(embedded::kMatchModel,
                                   std::max(first.guard_security, second.guard_security))),
       second_pulse(*matcher, first.authenticator, second.authenticator) {}

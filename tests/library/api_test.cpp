@@ -418,8 +418,10 @@ TEST(Wiping, CoversALinkOnceBothHaveLocked) {
 }
 
 TEST(Wiping, CoversThePapersMethodsToo) {
-  expect_wiped_after_first_look([](const Samples& token, const Samples& ring, auto& look) {
-    const auto matcher = match::make_matcher(models::shipped("match-paper"));
+  // It is parsed at its first use, which must not be on the watched heap.
+  const nn::Model& trees = models::shipped("match-paper");
+  expect_wiped_after_first_look([&](const Samples& token, const Samples& ring, auto& look) {
+    const auto matcher = match::make_matcher(trees);
     const auto attempt = std::make_unique<match::Attempt>(*matcher, Sensor{}, Sensor{});
     const auto core = std::make_unique<session::Authenticator>(setup_of("guard-paper"), Sensor{});
     play(*core, *attempt, token, ring);
