@@ -7,6 +7,7 @@
 #include "io/block_source.hpp"
 #include "io/channels.hpp"
 #include "io/formats.hpp"
+#include "io/owned.hpp"
 #include "io/text/dates.hpp"
 #include "io/words.hpp"
 
@@ -27,30 +28,23 @@ std::string_view cause_of(int error) {
   }
 }
 
-class EdfFile {
- public:
-  explicit EdfFile(InputFile file) : file_(std::move(file)) {
-    // EDFlib won't open one path twice, so each reader goes through its own descriptor's path.
-    const std::string path = fmt::format("/proc/self/fd/{}", file_.descriptor());
-    const std::scoped_lock lock(edflib_mutex);
-    if (edfopen_file_readonly(path.c_str(), header_.get(), EDFLIB_DO_NOT_READ_ANNOTATIONS) != 0) {
-      request().refuse(cause_of(header_->filetype));
-    }
-  }
-  EdfFile(const EdfFile&) = delete;
-  EdfFile& operator=(const EdfFile&) = delete;
-  ~EdfFile() {
-    const std::scoped_lock lock(edflib_mutex);
-    edfclose_file(header_->handle);
-  }
+void close_edf(const edf_hdr_struct* header) {
+  const std::scoped_lock lock(edflib_mutex);
+  edfclose_file(header->handle);
+  delete header;
+}
 
-  [[nodiscard]] const edf_hdr_struct& header() const { return *header_; }
-  [[nodiscard]] const Request& request() const { return file_.request(); }
+using Header = Owned<edf_hdr_struct, close_edf>;
 
- private:
-  InputFile file_;
-  std::unique_ptr<edf_hdr_struct> header_ = std::make_unique<edf_hdr_struct>();
-};
+Header read_header(const InputFile& file) {
+  // EDFlib won't open one path twice, so each reader goes through its own descriptor's path.
+  const std::string path = fmt::format("/proc/self/fd/{}", file.descriptor());
+  auto header = std::make_unique<edf_hdr_struct>();
+  const std::scoped_lock lock(edflib_mutex);
+  if (edfopen_file_readonly(path.c_str(), header.get(), EDFLIB_DO_NOT_READ_ANNOTATIONS) != 0)
+    file.request().refuse(cause_of(header->filetype));
+  return Header(header.release());
+}
 
 double seconds(long long ticks) {
   return static_cast<double>(ticks) / EDFLIB_TIME_DIMENSION;
@@ -70,7 +64,7 @@ std::optional<double> start_of(const edf_hdr_struct& header) {
 class EdfSource final : public BlockSource {
  public:
   explicit EdfSource(InputFile file) : file_(std::move(file)) {
-    const edf_hdr_struct& header = file_.header();
+    const edf_hdr_struct& header = *header_;
     std::vector<Channel> all;
     for (std::size_t i = 0; i < static_cast<std::size_t>(header.edfsignals); ++i) {
       const edf_param_struct& signal = header.signalparam[i];
@@ -102,7 +96,7 @@ class EdfSource final : public BlockSource {
   void read_block(Block& block) override {
     constexpr int kBlockLength = 4096;
     const auto per_record = [&](std::size_t c) {
-      return file_.header().signalparam[channels_[c].index].smp_in_datarecord;
+      return header_->signalparam[channels_[c].index].smp_in_datarecord;
     };
     int most = 1;
     for (std::size_t c = 0; c < channels_.size(); ++c) most = std::max(most, per_record(c));
@@ -111,13 +105,14 @@ class EdfSource final : public BlockSource {
       const int length = records * per_record(c);
       block[c].resize(static_cast<std::size_t>(length));
       const int count = edfread_physical_samples(
-          file_.header().handle, static_cast<int>(channels_[c].index), length, block[c].data());
+          header_->handle, static_cast<int>(channels_[c].index), length, block[c].data());
       if (count < 0) file_.request().refuse("its samples can't be read to their end");
       block[c].resize(static_cast<std::size_t>(count));
     }
   }
 
-  EdfFile file_;
+  InputFile file_;
+  Header header_ = read_header(file_);
   /// In the order of a block.
   std::vector<Channel> channels_;
 };

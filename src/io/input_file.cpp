@@ -1,11 +1,8 @@
 #include "io/input_file.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstring>
 #include <utility>
 
@@ -28,13 +25,6 @@ InputFile::InputFile(const std::filesystem::path& path, Request request)
 InputFile::InputFile(int descriptor, Request request)
     : request_(std::move(request)), descriptor_(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0)) {
   if (descriptor_ < 0) refuse_with_errno();
-}
-
-InputFile::InputFile(InputFile&& other) noexcept
-    : request_(std::move(other.request_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
-
-InputFile::~InputFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
 }
 
 std::size_t InputFile::read_some(std::span<char> bytes) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 
+#include "io/descriptor.hpp"
 #include "io/request.hpp"
 
 namespace samepulse::io {
@@ -14,9 +15,6 @@ class InputFile {
   InputFile(const std::filesystem::path& path, Request request);
   /// Reads through a copy of `descriptor`, which stays the caller's.
   InputFile(int descriptor, Request request);
-  InputFile(InputFile&& other) noexcept;
-  InputFile& operator=(InputFile&&) = delete;
-  ~InputFile();
 
   /// Waits for at least one byte. Returns 0 at the end.
   std::size_t read_some(std::span<char> bytes);
@@ -32,7 +30,7 @@ class InputFile {
   [[noreturn]] void refuse_with_errno() const;
 
   Request request_;
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 }  // namespace samepulse::io

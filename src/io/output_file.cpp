@@ -2,11 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstring>
 
+#include "io/descriptor.hpp"
 #include "io/input_error.hpp"
 
 namespace samepulse::io {
@@ -17,15 +16,7 @@ namespace fs = std::filesystem;
 /// Returns 0, or the cause of the failure as an errno value.
 int write_and_close(int descriptor, std::string_view content) {
   if (descriptor < 0) return errno;
-  int cause = 0;
-  while (!content.empty() && cause == 0) {
-    const auto written = ::write(descriptor, content.data(), content.size());
-    if (written >= 0) {
-      content.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno != EINTR) {
-      cause = errno;
-    }
-  }
+  int cause = write_all(descriptor, content) ? 0 : errno;
   // Pipes and terminals answer EINVAL: they have nothing to flush.
   if (cause == 0 && ::fsync(descriptor) != 0 && errno != EINVAL) cause = errno;
   if (::close(descriptor) != 0 && cause == 0) cause = errno;

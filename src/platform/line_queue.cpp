@@ -1,30 +1,13 @@
 #include "platform/line_queue.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <utility>
 
+#include "io/descriptor.hpp"
 #include "platform/quiet_thread.hpp"
 
 namespace samepulse::platform {
-
-bool write_all(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const auto count = ::write(descriptor, text.data(), text.size());
-    pollfd ready{descriptor, POLLOUT, 0};
-    if (count >= 0) {
-      text.remove_prefix(static_cast<std::size_t>(count));
-    } else if (errno == EAGAIN) {
-      ::poll(&ready, 1, -1);
-    } else if (errno != EINTR) {
-      return false;
-    }
-  }
-  return true;
-}
 
 LineQueue& LineQueue::make(int descriptor, std::size_t most_bytes) {
   return *new LineQueue(descriptor, most_bytes);
@@ -64,7 +47,7 @@ void LineQueue::work() {
     bytes_ = 0;
     lock.unlock();
     for (const std::string& line : lines) {
-      if (!report(lost) || !write_all(descriptor_, line)) ++lost;
+      if (!report(lost) || !io::write_all(descriptor_, line)) ++lost;
     }
     lost += overflow;
     const bool whole = lost == 0;
@@ -80,8 +63,9 @@ void LineQueue::work() {
 /// any other stream ends at its first loss.
 bool LineQueue::report(std::size_t& lost) const {
   if (lost > 0 && descriptor_ == STDERR_FILENO &&
-      write_all(descriptor_,
-                fmt::format("samepulse: standard error wasn't read; lines dropped: {}\n", lost)))
+      io::write_all(
+          descriptor_,
+          fmt::format("samepulse: standard error wasn't read; lines dropped: {}\n", lost)))
     lost = 0;
   return lost == 0;
 }

@@ -8,9 +8,6 @@
 
 namespace samepulse::platform {
 
-/// It waits as long as that takes. Not through stdio, whose lock a stuck writer would hold at exit.
-bool write_all(int descriptor, std::string_view text);
-
 /// Writes lines on a thread of its own, so that no reader holds up the program. O_NONBLOCK would
 /// reach every process that shares the descriptor.
 class LineQueue {

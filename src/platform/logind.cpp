@@ -3,9 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <systemd/sd-bus.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstring>
 #include <thread>
 #include <utility>
@@ -92,10 +90,6 @@ Logind::Logind(const std::string& session) : bus_(nullptr, sd_bus_close_unref) {
   subscribe();
 }
 
-Logind::~Logind() {
-  allow_sleep();
-}
-
 void Logind::find_session(const std::string& session) {
   const char* text = nullptr;
   const Message found =
@@ -163,12 +157,7 @@ void Logind::delay_sleep() {
                              "sleep", "samepulse", "Locks the session first", "delay");
   int descriptor = -1;
   check(sd_bus_message_read(reply.get(), "h", &descriptor));
-  allow_sleep();
-  inhibitor_ = ::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-}
-
-void Logind::allow_sleep() {
-  if (inhibitor_ >= 0) ::close(std::exchange(inhibitor_, -1));
+  inhibitor_ = io::Descriptor(::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
 }
 
 std::vector<Logind::News> Logind::news(std::chrono::milliseconds wait) {

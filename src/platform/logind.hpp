@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 
+#include "io/descriptor.hpp"
 #include "platform/settings.hpp"
 
 struct sd_bus;
@@ -28,7 +29,6 @@ class Logind {
   explicit Logind(const std::string& session);
   Logind(const Logind&) = delete;
   Logind& operator=(const Logind&) = delete;
-  ~Logind();
 
   [[nodiscard]] const std::string& session() const { return session_; }
 
@@ -43,7 +43,7 @@ class Logind {
 
   /// Holds a suspend back until `allow_sleep`.
   void delay_sleep();
-  void allow_sleep();
+  void allow_sleep() { inhibitor_ = io::Descriptor(); }
 
   /// The signals that have come, in order. With none, it waits up to `wait` for one.
   std::vector<News> news(std::chrono::milliseconds wait);
@@ -59,7 +59,7 @@ class Logind {
   std::string path_;
   std::string session_;
   std::vector<News> news_;
-  int inhibitor_ = -1;
+  io::Descriptor inhibitor_;
 };
 
 }  // namespace samepulse::platform

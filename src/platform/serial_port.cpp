@@ -1,20 +1,17 @@
 #include "platform/serial_port.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
-#include <poll.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <termios.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstring>
-#include <ctime>
-#include <utility>
 
+#include "io/descriptor.hpp"
 #include "io/serial/decoder.hpp"
 
 namespace samepulse::platform {
@@ -24,82 +21,39 @@ constexpr int kTickMs = 100;
 /// The major number of /dev/null, /dev/zero and their like.
 constexpr unsigned kMemoryDevices = 1;
 
-speed_t speed_of(std::size_t baud, const io::Request& request) {
-  constexpr std::array<std::pair<std::size_t, speed_t>, 14> kSpeeds{{{1200, B1200},
-                                                                     {2400, B2400},
-                                                                     {4800, B4800},
-                                                                     {9600, B9600},
-                                                                     {19'200, B19200},
-                                                                     {38'400, B38400},
-                                                                     {57'600, B57600},
-                                                                     {115'200, B115200},
-                                                                     {230'400, B230400},
-                                                                     {460'800, B460800},
-                                                                     {500'000, B500000},
-                                                                     {921'600, B921600},
-                                                                     {1'000'000, B1000000},
-                                                                     {2'000'000, B2000000}}};
-  std::string known;
-  for (const auto& [number, speed] : kSpeeds) {
-    if (number == baud) return speed;
-    known += fmt::format(" {}", number);
-  }
-  request.refuse(fmt::format("--baud {} is none of{}", baud, known));
-}
+constexpr std::array<std::size_t, 14> kBauds{1200,    2400,    4800,      9600,     19'200,
+                                             38'400,  57'600,  115'200,   230'400,  460'800,
+                                             500'000, 921'600, 1'000'000, 2'000'000};
 
 /// A terminal device in raw mode, 8N1. libserialport isn't used: it can't open a pseudo-terminal.
-class Port {
- public:
-  explicit Port(const std::filesystem::path& path)
-      : descriptor_(::open(path.c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)),
-        open_error_(errno) {}
-  Port(const Port&) = delete;
-  Port& operator=(const Port&) = delete;
-  ~Port() {
-    if (descriptor_ >= 0) ::close(descriptor_);
+io::Descriptor open_port(const io::Request& request, std::size_t baud) {
+  if (std::ranges::count(kBauds, baud) == 0)
+    request.refuse(fmt::format("--baud {} is none of {}", baud, fmt::join(kBauds, " ")));
+  io::Descriptor port(::open(request.name.c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+  if (port < 0) {
+    request.refuse(fmt::format("can't be opened: {}{}", std::strerror(errno),
+                               errno == EACCES ? "; join the group 'dialout'" : ""));
   }
-
-  void set_up(speed_t speed, const io::Request& request) const {
-    if (descriptor_ < 0) {
-      request.refuse(fmt::format("can't be opened: {}{}", std::strerror(open_error_),
-                                 open_error_ == EACCES ? "; join the group 'dialout'" : ""));
-    }
-    termios mode{};
-    if (::tcgetattr(descriptor_, &mode) != 0) request.refuse("is not a serial port");
-    if (::tcgetsid(descriptor_) == ::getsid(0))
-      request.refuse("is this terminal, and not a serial port");
-    // Two readers would each get half of the bytes.
-    if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0)
-      request.refuse("is in use by another program");
-    ::cfmakeraw(&mode);
-    mode.c_cflag = (mode.c_cflag | CLOCAL | CREAD) & ~static_cast<tcflag_t>(CSTOPB | CRTSCTS);
-    ::cfsetspeed(&mode, speed);
-    // What came before has no time of arrival.
-    if (::tcsetattr(descriptor_, TCSANOW, &mode) != 0 || ::tcflush(descriptor_, TCIFLUSH) != 0)
-      request.refuse(fmt::format("can't be set up: {}", std::strerror(errno)));
-  }
-
-  /// What comes within a tick, or nothing if the port has gone.
-  std::optional<std::string_view> read() {
-    pollfd port{descriptor_, POLLIN, 0};
-    if (::poll(&port, 1, kTickMs) <= 0) return "";
-    const auto count = ::read(descriptor_, bytes_.data(), bytes_.size());
-    if (count > 0) return std::string_view(bytes_.data(), static_cast<std::size_t>(count));
-    if (count < 0 && (errno == EAGAIN || errno == EINTR)) return "";
-    return std::nullopt;
-  }
-
- private:
-  int descriptor_;
-  int open_error_;
-  std::array<char, 4096> bytes_{};
-};
+  termios mode{};
+  if (::tcgetattr(port, &mode) != 0) request.refuse("is not a serial port");
+  if (::tcgetsid(port) == ::getsid(0)) request.refuse("is this terminal, and not a serial port");
+  // Two readers would each get half of the bytes.
+  if (::flock(port, LOCK_EX | LOCK_NB) != 0) request.refuse("is in use by another program");
+  ::cfmakeraw(&mode);
+  mode.c_cflag = (mode.c_cflag | CLOCAL | CREAD) & ~static_cast<tcflag_t>(CSTOPB | CRTSCTS);
+  // glibc takes the number for its constant. What came before has no time of arrival.
+  if (::cfsetspeed(&mode, static_cast<speed_t>(baud)) != 0 ||
+      ::tcsetattr(port, TCSANOW, &mode) != 0 || ::tcflush(port, TCIFLUSH) != 0)
+    request.refuse(fmt::format("can't be set up: {}", std::strerror(errno)));
+  return port;
+}
 
 class SerialSource final : public io::Source {
  public:
   SerialSource(const io::Request& request, const SerialOptions& serial)
-      : port_(request.name), decoder_(request), longest_silence_s_(serial.longest_silence_s) {
-    port_.set_up(speed_of(serial.baud, request), request);
+      : port_(open_port(request, serial.baud)),
+        decoder_(request),
+        longest_silence_s_(serial.longest_silence_s) {
     while (!decoder_.info()) {
       if (!read()) request.refuse("was closed before it had sent 2 s of samples");
     }
@@ -120,13 +74,20 @@ class SerialSource final : public io::Source {
   }
 
  private:
+  /// Takes in what comes within a tick. False if the port has gone.
   bool read() {
-    const auto bytes = port_.read();
-    if (bytes) decoder_.feed(*bytes, boot_time_s());
-    return bytes.has_value();
+    pollfd waiting{port_, POLLIN, 0};
+    ssize_t count = 0;
+    if (::poll(&waiting, 1, kTickMs) > 0) {
+      count = ::read(port_, bytes_.data(), bytes_.size());
+      if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) return false;
+    }
+    decoder_.feed({bytes_.data(), count > 0 ? static_cast<std::size_t>(count) : 0}, boot_time_s());
+    return true;
   }
 
-  Port port_;
+  io::Descriptor port_;
+  std::array<char, 4096> bytes_{};
   io::serial::Decoder decoder_;
   std::optional<double> longest_silence_s_;
 };

@@ -8,10 +8,8 @@
 
 namespace samepulse::platform {
 
-inline constexpr std::size_t kDefaultBaud = 115'200;
-
 struct SerialOptions {
-  std::size_t baud = kDefaultBaud;
+  std::size_t baud = 115'200;
   /// The source ends after so long without a sample. Without it, it waits as long as the port
   /// lasts.
   std::optional<double> longest_silence_s = {};

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <functional>
@@ -22,7 +21,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kStartWithin = 3s;
-/// `is_taken` holds the lock for an instant.
+/// `is_database_locked` holds the lock for an instant.
 constexpr auto kGlanceWithin = 200ms;
 
 bool holds_within(std::chrono::milliseconds patience, const std::function<bool()>& condition) {
@@ -57,31 +56,22 @@ fs::path state_folder(const std::optional<std::string>& given) {
   return folder;
 }
 
-DatabaseLock::DatabaseLock(const fs::path& database)
-    : descriptor_(
-          ::open(lock_file(database).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
-  const auto take = [this] { return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0; };
-  if (descriptor_ >= 0 && holds_within(kGlanceWithin, take)) return;
+io::Descriptor lock_database(const fs::path& database) {
+  io::Descriptor file(::open(lock_file(database).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  const auto take = [&file] { return ::flock(file, LOCK_EX | LOCK_NB) == 0; };
+  if (file >= 0 && holds_within(kGlanceWithin, take)) return file;
   const std::string cause =
       errno == EWOULDBLOCK
           ? "another `samepulse serve` is using it; for a login link, add --new-link"
           : std::strerror(errno);
-  if (descriptor_ >= 0) ::close(descriptor_);
   throw io::InputError(database.string() + ": " + cause);
 }
 
-bool DatabaseLock::is_taken(const fs::path& database) {
+bool is_database_locked(const fs::path& database) {
   return holds_within(kStartWithin, [&] {
-    const int descriptor = ::open(lock_file(database).c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return false;
-    const bool taken = ::flock(descriptor, LOCK_SH | LOCK_NB) != 0;
-    ::close(descriptor);
-    return taken && fs::exists(database);
+    const io::Descriptor file(::open(lock_file(database).c_str(), O_RDONLY | O_CLOEXEC));
+    return file >= 0 && ::flock(file, LOCK_SH | LOCK_NB) != 0 && fs::exists(database);
   });
-}
-
-DatabaseLock::~DatabaseLock() {
-  ::close(descriptor_);
 }
 
 }  // namespace samepulse::service

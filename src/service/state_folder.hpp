@@ -4,26 +4,19 @@
 #include <optional>
 #include <string>
 
+#include "io/descriptor.hpp"
+
 namespace samepulse::service {
 
 /// The given folder, or else the user's state folder. It is made if need be, for its owner alone.
 /// Throws `io::InputError` if anyone else could change what is in it.
 std::filesystem::path state_folder(const std::optional<std::string>& given);
 
-/// Keeps a second service from using a database, whose counts it would overwrite.
-class DatabaseLock {
- public:
-  /// Throws `io::InputError` if it is taken.
-  explicit DatabaseLock(const std::filesystem::path& database);
-  DatabaseLock(const DatabaseLock&) = delete;
-  DatabaseLock& operator=(const DatabaseLock&) = delete;
-  ~DatabaseLock();
+/// While it is held, no second service can use the database, whose counts it would overwrite.
+/// Throws `io::InputError` if it is taken.
+[[nodiscard]] io::Descriptor lock_database(const std::filesystem::path& database);
 
-  /// It waits a moment for a service that is just starting.
-  [[nodiscard]] static bool is_taken(const std::filesystem::path& database);
-
- private:
-  int descriptor_;
-};
+/// It waits a moment for a service that is just starting.
+bool is_database_locked(const std::filesystem::path& database);
 
 }  // namespace samepulse::service

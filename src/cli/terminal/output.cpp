@@ -1,17 +1,17 @@
 #include "cli/terminal/output.hpp"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include <stdexcept>
 
+#include "io/descriptor.hpp"
 #include "platform/line_queue.hpp"
 
 namespace samepulse::terminal {
 namespace {
 
+using io::write_all;
 using platform::LineQueue;
-using platform::write_all;
 
 LineQueue* results = nullptr;
 LineQueue* messages = nullptr;

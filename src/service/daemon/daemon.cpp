@@ -57,7 +57,7 @@ class Daemon {
       : settings_(settings),
         actions_(actions, desktop_listener(actions.enrol_within_s)),
         database_(database_of(settings, demo)),
-        lock_(database_),
+        lock_(lock_database(database_)),
         guard_model_(models::Job::guard, models::Method::standard, settings.guard_model),
         match_model_(models::Job::match, models::Method::standard, settings.match_model),
         matcher_(match::make_matcher(match_model_.only(),
@@ -153,7 +153,7 @@ class Daemon {
   /// It comes early, so that a start that fails locks too, and so that it forks before any thread.
   platform::Actions actions_;
   fs::path database_;
-  DatabaseLock lock_;
+  io::Descriptor lock_;
   models::ModelSet guard_model_;
   models::ModelSet match_model_;
   std::unique_ptr<match::Matcher> matcher_;
@@ -169,7 +169,7 @@ class Daemon {
 
 terminal::Exit print_login_link(const ServeSettings& settings, bool demo) {
   const fs::path database = database_of(settings, demo);
-  if (!DatabaseLock::is_taken(database))
+  if (!is_database_locked(database))
     throw io::InputError(
         database.string() +
         ": no service is using it: start one, or give the --state and --demo that it has");
