@@ -17,11 +17,6 @@ using session::Reason;
 Actions::Actions(Settings settings, Listener listener)
     : listener_(std::move(listener)), device_(settings.device) {
   if (!settings.any()) return;
-  if (!listener_.unlocked) listener_.unlocked = [] {};
-  if (!listener_.locked) listener_.locked = [](Reason) {};
-  for (Report* report : {&listener_.ended, &listener_.trouble}) {
-    if (!*report) *report = [](const std::string&) {};
-  }
   if (!settings.command.empty()) find_program(settings.command.front());
   std::unique_ptr<Logind> logind;
   if (settings.session) {
@@ -35,16 +30,15 @@ Actions::Actions(Settings settings, Listener listener)
     commands_ = std::make_unique<CommandRunner>(settings.command, output, listener_.trouble);
   if (!logind) return;
   tie_ = std::make_unique<DesktopTie>(
-      std::move(logind), DesktopTie::Events{[this] { desktop_unlocked(); },
-                                            [this](Reason reason) { desktop_locked(reason); },
-                                            listener_.ended, listener_.trouble});
-  tie_->start();
+      std::move(logind),
+      Listener{[this] { desktop_unlocked(); }, [this](Reason reason) { desktop_locked(reason); },
+               listener_.ended, listener_.trouble});
 }
 
 Actions::~Actions() {
   if (commands_ && open_.exchange(false))
     commands_->run({device_, std::string(describe(Reason::stopped))});
-  if (tie_) tie_->lock_and_stop();
+  tie_.reset();
   commands_.reset();
   if (watcher_) watcher_->dismiss();
 }

@@ -33,7 +33,7 @@ bool has_reader(int output) {
 
 std::vector<std::string> environment_with(const Lock& details) {
   const std::vector<std::string> ours{"SAMEPULSE_DEVICE=" + details.device,
-                                      "SAMEPULSE_STATE=" + details.state,
+                                      "SAMEPULSE_STATE=locked",
                                       "SAMEPULSE_REASON=" + details.reason};
   std::vector<std::string> all = ours;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -168,14 +168,11 @@ void CommandRunner::start(const std::vector<Lock>& due) {
 }
 
 void CommandRunner::reap() {
-  for (auto child = running_.begin(); child != running_.end();) {
-    if (!child->has_ended()) {
-      ++child;
-      continue;
-    }
-    if (const auto failure = child->failure()) trouble_(*failure);
-    child = running_.erase(child);
-  }
+  std::erase_if(running_, [this](Child& child) {
+    if (!child.has_ended()) return false;
+    if (const auto failure = child.failure()) trouble_(*failure);
+    return true;
+  });
 }
 
 }  // namespace samepulse::platform

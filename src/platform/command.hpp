@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <filesystem>
+#include <list>
 #include <mutex>
 #include <thread>
 
@@ -51,7 +52,7 @@ class CommandRunner {
   std::vector<std::string> command_;
   int output_;
   Report trouble_;
-  std::vector<Child> running_;
+  std::list<Child> running_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Lock> due_;

@@ -21,16 +21,15 @@ constexpr seconds kLongestPatience(60);
 
 }  // namespace
 
-DesktopTie::DesktopTie(std::unique_ptr<Logind> logind, Events events)
-    : logind_(std::move(logind)), session_(logind_->session()), events_(std::move(events)) {}
+DesktopTie::DesktopTie(std::unique_ptr<Logind> logind, Listener listener)
+    : logind_(std::move(logind)),
+      session_(logind_->session()),
+      listener_(std::move(listener)),
+      thread_(quiet_thread([this] { work(); })) {}
 
-void DesktopTie::start() {
-  thread_ = quiet_thread([this] { work(); });
-}
-
-void DesktopTie::lock_and_stop() {
+DesktopTie::~DesktopTie() {
   stopping_ = true;
-  if (thread_.joinable()) thread_.join();
+  thread_.join();
 }
 
 void DesktopTie::work() {
@@ -69,7 +68,7 @@ void DesktopTie::connect() {
     logind_ = std::make_unique<Logind>(session_);
   } catch (const NoSuchSession&) {
     ended_ = true;
-    events_.ended("session " + session_ + " has ended");
+    listener_.ended("session " + session_ + " has ended");
     return;
   }
   going_to_sleep_ = false;
@@ -81,7 +80,7 @@ void DesktopTie::delay_sleep() {
   try {
     logind_->delay_sleep();
   } catch (const ActionError& error) {
-    events_.trouble(std::string("a suspend may not wait for the lock: ") + error.what());
+    listener_.trouble(std::string("a suspend may not wait for the lock: ") + error.what());
   }
 }
 
@@ -108,15 +107,15 @@ void DesktopTie::note_hint(bool locked) {
   if (std::exchange(locked_, locked) == locked) return;
   if (locked) {
     debt_.reset();
-    events_.locked(Reason::screen_locked);
+    listener_.locked(Reason::screen_locked);
   } else if (!debt_) {
-    events_.unlocked();
+    listener_.unlocked();
   }
 }
 
 void DesktopTie::lock_because(Reason reason) {
   owe_lock();
-  events_.locked(reason);
+  listener_.locked(reason);
 }
 
 void DesktopTie::owe_lock() {
@@ -126,7 +125,7 @@ void DesktopTie::owe_lock() {
 void DesktopTie::settle_debt() {
   if (Clock::now() < debt_->ask_at) return;
   if (std::exchange(debt_->asked, true)) {
-    if (!std::exchange(debt_->reported, true)) events_.trouble(logind_->unanswered());
+    if (!std::exchange(debt_->reported, true)) listener_.trouble(logind_->unanswered());
     debt_->patience = std::min<Clock::duration>(2 * debt_->patience, kLongestPatience);
   }
   logind_->ask_to_lock();
@@ -140,7 +139,7 @@ void DesktopTie::lose_logind(const std::string& cause) {
   locked_.reset();
   if (std::exchange(lost_, true)) return;
   lock_because(Reason::logind_lost);
-  events_.trouble(cause + "; session " + session_ + " will be locked when logind answers");
+  listener_.trouble(cause + "; session " + session_ + " will be locked when logind answers");
 }
 
 void DesktopTie::lock_at_exit() {
@@ -148,7 +147,7 @@ void DesktopTie::lock_at_exit() {
     // The connection may have died unnoticed, so this takes a new one.
     Logind(session_).lock_and_confirm();
   } catch (const ActionError& error) {
-    events_.trouble(error.what());
+    listener_.trouble(error.what());
   }
   logind_.reset();
 }

@@ -13,23 +13,13 @@ namespace samepulse::platform {
 /// followed.
 class DesktopTie {
  public:
-  /// As in `Listener`.
-  struct Events {
-    std::function<void()> unlocked;
-    std::function<void(session::Reason)> locked;
-    Report ended;
-    Report trouble;
-  };
-
-  DesktopTie(std::unique_ptr<Logind> logind, Events events);
+  DesktopTie(std::unique_ptr<Logind> logind, Listener listener);
   DesktopTie(const DesktopTie&) = delete;
   DesktopTie& operator=(const DesktopTie&) = delete;
-  ~DesktopTie() { lock_and_stop(); }
+  /// Locks, and waits for the locker's answer.
+  ~DesktopTie();
 
-  void start();
   void lock() { lock_asked_ = true; }
-  /// Waits for the locker's answer.
-  void lock_and_stop();
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -56,7 +46,7 @@ class DesktopTie {
 
   std::unique_ptr<Logind> logind_;
   std::string session_;
-  Events events_;
+  Listener listener_;
 
   /// The last `LockedHint`. Empty until it is first read.
   std::optional<bool> locked_;

@@ -24,27 +24,26 @@ struct Settings {
   [[nodiscard]] bool any() const { return session || !command.empty(); }
 };
 
-/// The command gets these as SAMEPULSE_DEVICE, SAMEPULSE_STATE and SAMEPULSE_REASON.
+/// The command gets these as SAMEPULSE_DEVICE and SAMEPULSE_REASON, with SAMEPULSE_STATE=locked.
 struct Lock {
   std::string device;
   std::string reason;
-  std::string state = "locked";
 };
 
 using Report = std::function<void(const std::string& text)>;
 
-/// Each is optional. They are called on other threads, and must neither block nor throw.
+/// They are called on other threads, and must neither block nor throw.
 struct Listener {
   /// The session is open: it was so at the start, or a password has just unlocked it. An
   /// authenticator must guard it from now on.
-  std::function<void()> unlocked = {};
+  std::function<void()> unlocked = [] {};
   /// All trust must end: the screen was locked, the machine is going to sleep, or logind can't be
   /// reached. Whatever needed doing has been set going.
-  std::function<void(session::Reason)> locked = {};
+  std::function<void(session::Reason)> locked = [](session::Reason) {};
   /// The tie is over for good, as when the user has logged out. The program should end.
-  Report ended = {};
+  Report ended = [](const std::string&) {};
   /// For people: a lock that didn't take effect, a command that failed.
-  Report trouble = {};
+  Report trouble = [](const std::string&) {};
 };
 
 /// An action can't be set up or carried out. The message says what to change.
