@@ -1,14 +1,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <thread>
 #include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "cli/guard_driver.hpp"
-#include "cli/live_input.hpp"
 #include "core/guard/methods.hpp"
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
@@ -19,6 +17,7 @@ namespace samepulse::cli {
 namespace {
 
 using session::Reason;
+using LiveEnd = GuardDriver::LiveEnd;
 
 constexpr double kFirstFrameWithinS = kLongestBatchS + 2;
 /// A port's first batch only shows its layout.
@@ -103,20 +102,12 @@ void check_second(const GuardArguments& arguments) {
 /// Why there were no frames, where that is known.
 using Trouble = std::optional<std::string>;
 
-LiveEnd follow(OpenSource open, double first_frame_within_s, GuardDriver& driver) {
-  return follow_live(std::move(open), first_frame_within_s,
-                     {[&](const io::SourceInfo& info) { driver.connect(info); },
-                      [&](const Frame& frame) { return driver.push(frame); },
-                      [&](double now_s) { return driver.advance(now_s); },
-                      [&] { driver.lock(Reason::no_signal); }, [&] { return driver.tick(); }});
-}
-
 Trouble follow_pipe(const GuardArguments& arguments, GuardDriver& driver) {
   const auto open = [file = arguments.file, name = arguments.name(), read = arguments.read] {
     return file == "-" ? io::open_live_text(STDIN_FILENO, name, read)
                        : io::open_live_text(file, read);
   };
-  const LiveEnd end = follow(open, arguments.tied() ? HUGE_VAL : kFirstFrameWithinS, driver);
+  const LiveEnd end = driver.follow_live(open, arguments.tied() ? HUGE_VAL : kFirstFrameWithinS);
   if (end == LiveEnd::stream_closed) driver.disconnect(Reason::stream_ended);
   return end == LiveEnd::no_data ? Trouble(kNoSamples) : std::nullopt;
 }
@@ -133,8 +124,8 @@ Trouble follow_port(const GuardArguments& arguments, GuardDriver& driver) {
   std::string last_complaint;
   do {
     try {
-      const LiveEnd end = follow(open, first_frame_within_s, driver);
-      if (end == LiveEnd::stopped_by_handler) break;
+      const LiveEnd end = driver.follow_live(open, first_frame_within_s);
+      if (end == LiveEnd::stopped) break;
       if (end == LiveEnd::no_data && !arguments.tied()) return kNoSamples;
       driver.disconnect(Reason::unplugged);
       last_complaint.clear();
@@ -159,14 +150,6 @@ void open_second(const GuardArguments& arguments, GuardDriver& driver) {
   driver.add_second({*second.file, std::move(source), shift_s}, *first);
 }
 
-Trouble follow_file(io::Source& source, GuardDriver& driver) {
-  driver.connect(source.info());
-  const auto goes_on = [&](const Frame& frame) { return driver.tick() && driver.push(frame); };
-  auto run = source.next_run();
-  while (!run.empty() && std::ranges::all_of(run, goes_on)) run = source.next_run();
-  return source.trouble(-HUGE_VAL, HUGE_VAL);
-}
-
 Trouble follow_input(const GuardArguments& arguments, const GuardActions& actions,
                      GuardDriver& driver) {
   // A named pipe can stall, so where a lock matters it needs the wall clock too.
@@ -178,8 +161,9 @@ Trouble follow_input(const GuardArguments& arguments, const GuardActions& action
       pipe || port ? nullptr : eval::open_input(arguments.file, arguments.read, arguments.video);
   if (arguments.second.file) open_second(arguments, driver);
   terminal::print_message(describe_actions(actions.settings(), actions.session()));
-  if (stored) return follow_file(*stored, driver);
-  return port ? follow_port(arguments, driver) : follow_pipe(arguments, driver);
+  if (!stored) return port ? follow_port(arguments, driver) : follow_pipe(arguments, driver);
+  driver.follow_recording(*stored);
+  return stored->trouble(-HUGE_VAL, HUGE_VAL);
 }
 
 /// Every way out locks, errors too. `trace` outlasts that, so that it can't hold a lock up.

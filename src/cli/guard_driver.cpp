@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "cli/json_line.hpp"
 #include "platform/host_clock.hpp"
+#include "platform/stream_clock.hpp"
 
 namespace samepulse::cli {
 
@@ -21,12 +23,38 @@ GuardDriver::GuardDriver(const Options& options, GuardActions& actions)
                       .logs_in_again = options.guarding.keep_going}),
       host_s_(platform::boot_time_s()) {}
 
-void GuardDriver::connect(const io::SourceInfo& info) {
-  authenticator_.connect(info.sensor());
+void GuardDriver::follow_recording(io::Source& source) {
+  authenticator_.connect(source.info().sensor());
+  const auto take = [this](const Frame& frame) { return tick() && push(frame); };
+  auto run = source.next_run();
+  while (!run.empty() && std::ranges::all_of(run, take)) run = source.next_run();
 }
 
-void GuardDriver::add_second(SecondDevice::Recording second, io::Source& first) {
-  second_.emplace(std::move(second), first, options_.guarding);
+GuardDriver::LiveEnd GuardDriver::follow_live(platform::SourceReader::Open open,
+                                              double first_frame_within_s) {
+  constexpr std::chrono::milliseconds kTick(100);
+  const auto reader = platform::SourceReader::start(std::move(open));
+  // This clock runs on through a suspend, so that one is a silence.
+  const double began_s = platform::boot_time_s();
+  platform::StreamClock clock;
+  while (true) {
+    const auto delivery = reader->take(kTick);
+    const double host_s = platform::boot_time_s() - began_s;
+    if (!tick()) return LiveEnd::stopped;
+    if (delivery.info) authenticator_.connect(delivery.info->sensor());
+    for (const Frame& frame : delivery.frames) {
+      if (!push(clock.place(frame, host_s))) return LiveEnd::stopped;
+    }
+    if (clock.was_held_back()) lock(session::Reason::no_signal);
+    if (delivery.failure) std::rethrow_exception(delivery.failure);
+    if (!clock.started()) {
+      if (delivery.ended || host_s > first_frame_within_s) return LiveEnd::no_data;
+    } else if (delivery.ended) {
+      return clock.is_racing(host_s) ? LiveEnd::recording_ended : LiveEnd::stream_closed;
+    } else if (!advance(clock.tick(host_s))) {
+      return LiveEnd::stopped;
+    }
+  }
 }
 
 void GuardDriver::disconnect(session::Reason reason) {

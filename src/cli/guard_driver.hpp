@@ -5,7 +5,7 @@
 #include "cli/guard_trace.hpp"
 #include "cli/terminal/command_line.hpp"
 #include "core/session/authenticator.hpp"
-#include "io/source.hpp"
+#include "platform/source_reader.hpp"
 
 namespace samepulse::cli {
 
@@ -22,23 +22,38 @@ class GuardDriver {
 
   GuardDriver(const Options& options, GuardActions& actions);
 
-  /// Before the frames of each source.
-  void connect(const io::SourceInfo& info);
+  enum class LiveEnd {
+    /// The guard is done.
+    stopped,
+    no_data,
+    /// To the last it came much faster than real time, so it was a recording, and its end is that
+    /// of
+    /// a file.
+    recording_ended,
+    /// A stream that came in real time was closed.
+    stream_closed,
+  };
+
   /// Before the first frame. Throws as `SecondDevice` does.
-  void add_second(SecondDevice::Recording second, io::Source& first);
+  void add_second(SecondDevice::Recording second, io::Source& first) {
+    second_.emplace(std::move(second), first, options_.guarding);
+  }
+  void follow_recording(io::Source& source);
+  /// Its time passes with the host's, whatever the stream does.
+  LiveEnd follow_live(platform::SourceReader::Open open, double first_frame_within_s);
   void disconnect(session::Reason reason);
   void lock(session::Reason reason) { authenticator_.lock(now_s_, reason); }
 
-  /// These return whether to go on. Times are the source's.
-  bool push(const Frame& frame);
-  bool advance(double now_s);
-  /// Hears the desktop and the signals.
+  /// Hears the desktop and the signals, and returns whether to go on.
   bool tick();
 
   [[nodiscard]] terminal::Exit finish(const std::string& input,
                                       const std::optional<std::string>& trouble) const;
 
  private:
+  /// These return whether to go on. Times are the source's.
+  bool push(const Frame& frame);
+  bool advance(double now_s);
   [[nodiscard]] bool goes_on() const { return !stopped_ && (!ends_at_lock_ || !lock_); }
   void hear(const session::Event& event);
   void print(const session::Event& event) const;

@@ -4,6 +4,6 @@ add_library(samepulse_line_queue STATIC line_queue.cpp)
 target_link_libraries(samepulse_line_queue PRIVATE fmt::fmt Threads::Threads)
 
 add_library(samepulse_platform STATIC actions.cpp command.cpp desktop_tie.cpp logind.cpp
-  output_relay.cpp serial_port.cpp stream_clock.cpp watcher.cpp)
+  output_relay.cpp serial_port.cpp source_reader.cpp stream_clock.cpp watcher.cpp)
 target_link_libraries(samepulse_platform
   PUBLIC samepulse_io samepulse_line_queue PRIVATE PkgConfig::SYSTEMD Threads::Threads)

@@ -5,11 +5,12 @@
 
 #include "cli/json_line.hpp"
 #include "cli/stream/arguments.hpp"
-#include "cli/stream/sample_feed.hpp"
+#include "cli/stream/paced_source.hpp"
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
 #include "io/words.hpp"
+#include "platform/source_reader.hpp"
 #include "service/device_client.hpp"
 #include "service/net/client.hpp"
 #include "service/notices.hpp"
@@ -74,14 +75,16 @@ class Streamer {
         json_(json) {}
 
   /// A live source waits for a service that has gone to come back.
-  Exit run(SampleFeed& feed, bool live) {
+  Exit run(platform::SourceReader& reader, bool live) {
     live_ = live;
     loop_.on_termination([this] { finish(); });
     connect();
-    loop_.every(kSendEveryS, [this, &feed] {
-      const auto frames = feed.take();
-      if (!frames) return finish(live_ ? "the port has gone" : "");
-      if (device_ != nullptr) device_->send(*frames);
+    loop_.every(kSendEveryS, [this, &reader] {
+      const auto [info, frames, ended, failure] = reader.take({});
+      // The end waits a turn for the answers to the last frames.
+      if (frames.empty() && failure) std::rethrow_exception(failure);
+      if (frames.empty() && ended) return finish(live_ ? "the port has gone" : "");
+      if (device_ != nullptr) device_->send(frames);
     });
     loop_.run();
     if (!failure_.empty()) throw io::InputError(failure_);
@@ -193,10 +196,11 @@ Exit run_stream(const StreamArguments& arguments) {
                    arguments.json);
 
   const double wait_s = arguments.at_unix_s ? *arguments.at_unix_s - platform::unix_time_s() : 0;
-  const SampleFeed::Playback playback{arguments.start_s.value_or(0),
-                                      platform::boot_time_s() + wait_s};
-  SampleFeed feed(std::move(source), live ? std::nullopt : std::optional(playback));
-  return streamer->run(feed, live);
+  const PacedSource::Playback playback{arguments.start_s.value_or(0),
+                                       platform::boot_time_s() + wait_s};
+  auto paced = std::make_shared<PacedSource>(std::move(source),
+                                             live ? std::nullopt : std::optional(playback));
+  return streamer->run(*platform::SourceReader::start([paced] { return paced; }), live);
 }
 
 }  // namespace
