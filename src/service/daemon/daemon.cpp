@@ -1,5 +1,3 @@
-#include "service/daemon/daemon.hpp"
-
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -165,8 +163,7 @@ class Daemon {
   net::Worker hashing_;
 };
 
-}  // namespace
-
+/// For the daemon that is running.
 terminal::Exit print_login_link(const ServeSettings& settings, bool demo) {
   const fs::path database = database_of(settings, demo);
   if (!is_database_locked(database))
@@ -177,17 +174,31 @@ terminal::Exit print_login_link(const ServeSettings& settings, bool demo) {
   return terminal::Exit::ok;
 }
 
-terminal::Exit run_daemon(const ServeSettings& settings, const platform::Settings& actions,
-                          bool demo) {
+/// Serves until a signal ends it. A start that fails sets off the lock actions.
+terminal::Exit serve(const ServeArguments& arguments) {
+  const ServeSettings settings = arguments.settings();
+  if (arguments.new_link) return print_login_link(settings, arguments.demo);
+  const platform::Settings actions = checked_actions(settings, arguments.demo);
   // A core dump would put pulses and faces on the disk.
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core);
   std::signal(SIGPIPE, SIG_IGN);
   terminal::never_wait_for_readers();
   net::raise_descriptor_limit();
-  Daemon daemon(settings, actions, demo);
-  if (demo) print_message("Demo: its wearables, their wearers and one camera are simulated.");
+  Daemon daemon(settings, actions, arguments.demo);
+  if (arguments.demo)
+    print_message("Demo: its wearables, their wearers and one camera are simulated.");
   return daemon.run(actions);
 }
 
+}  // namespace
 }  // namespace samepulse::service
+
+/// `samepulse serve` becomes this program, with the arguments that it was given.
+int main(int argc, char** argv) {
+  using namespace samepulse;
+  const auto declare = [](terminal::Command program) {
+    service::declare_serve(program, service::serve);
+  };
+  return terminal::run_program("samepulse", "The service.", declare, argc, argv);
+}
