@@ -33,35 +33,11 @@ RowSorter::RowSorter(const Stamping& stamping, Arrival arrival)
 
 // Flattened, as every row comes through here.
 [[gnu::flatten]] void RowSorter::push(std::span<const Frame> rows, FrameQueue& out) {
-  rows = rows.subspan(add_run(rows, out));
   for (const Frame& row : rows) {
     if (std::isfinite(row.time_s)) add(row);
     while (release(out)) {
     }
   }
-}
-
-/// The last row is left to `add`, which forgets old ones.
-std::size_t RowSorter::add_run(std::span<const Frame> rows, FrameQueue& out) {
-  if (arrival_ == Arrival::live || rows_.empty() || last_step_s_ > kMaxBridgedGapS ||
-      rows_.size() + rows.size() > kMostRows)
-    return 0;
-  std::size_t count = 0;
-  double newest_s = rows_.back().time_s;
-  for (; count + 1 < rows.size(); ++count) {
-    const double time_s = rows[count].time_s + rebase_s_;
-    const double next_s = rows[count + 1].time_s + rebase_s_;
-    const bool in_order = newest_s <= time_s && time_s <= next_s && std::isfinite(next_s);
-    if (!in_order) break;
-    rows_.push_back(rows[count]).time_s = newest_s = time_s;
-  }
-  for (const Frame& row : std::span(rows_).subspan(released_)) {
-    if (newest_s - row.time_s <= patience_s_) break;
-    hand_on(row, row.delay_s, out);
-  }
-  while (release(out)) {
-  }
-  return count;
 }
 
 void RowSorter::finish(FrameQueue& out) {
@@ -150,14 +126,10 @@ bool RowSorter::release(FrameQueue& out) {
                            ? stamping_.lateness_s == 0
                            : row.time_s - rows_[released_ - 1].time_s < 1.7 * stamping_.period_s;
   if (!sure && !(live && follows)) return false;
-  hand_on(row, live ? waited_s : row.delay_s, out);
-  return true;
-}
-
-void RowSorter::hand_on(const Frame& row, double delay_s, FrameQueue& out) {
   ++released_;
-  known_s_ = std::max(known_s_, row.time_s + delay_s);
+  known_s_ = std::max(known_s_, row.time_s + (live ? waited_s : row.delay_s));
   out.push_back(row).delay_s = known_s_ - row.time_s;
+  return true;
 }
 
 }  // namespace samepulse::io

@@ -24,11 +24,8 @@ class RowSorter {
   void finish(FrameQueue& out);
 
  private:
-  /// The quick way for a stored file's rows, as far as they are in order. Returns how many it took.
-  std::size_t add_run(std::span<const Frame> rows, FrameQueue& out);
   void add(const Frame& row);
   bool release(FrameQueue& out);
-  void hand_on(const Frame& row, double delay_s, FrameQueue& out);
   /// Returns the time, mended if need be.
   double forget_wild_stamps(double time_s);
   void place_late(Frame row);
