@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/signal/resampler.hpp"
+#include "io/roles.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -39,15 +40,6 @@ struct Block {
   return {room.data(), next};
 }
 
-/// Visits a frame's values of the declared channels.
-template <typename AnyFrame, typename Visit>
-void for_each_other(OtherChannels others, AnyFrame& frame, Visit visit) {
-  if (others.motion) std::ranges::for_each(frame.motion, visit);
-  if (others.conductance) visit(frame.contact.conductance);
-  if (others.temperature) visit(frame.contact.temperature);
-  if (others.on_skin) visit(frame.contact.on_skin);
-}
-
 }  // namespace
 
 Track::Track(io::Source& source) : info_(source.info()) {
@@ -63,7 +55,7 @@ void Track::append(const Frame& frame) {
   times_s_.push_back(frame.time_s);
   values_.insert(values_.end(), frame.pulse.begin(),
                  frame.pulse.begin() + std::ssize(info_.channels));
-  for_each_other(info_.others, frame, [&](float value) { others_.push_back(value); });
+  io::for_each_other(info_.others, frame, [&](float value) { others_.push_back(value); });
   delays_s_.push_back(static_cast<float>(frame.delay_s));
   clock_stepped_.push_back(frame.clock_stepped ? 1 : 0);
 }
@@ -75,9 +67,9 @@ Frame Track::frame(std::size_t index) const {
   const std::size_t channels = info_.channels.size();
   for (std::size_t i = 0; i < channels; ++i) frame.pulse[i] = values_[index * channels + i];
   std::size_t count = 0;
-  for_each_other(info_.others, frame, [&](float) { ++count; });
+  io::for_each_other(info_.others, frame, [&](float) { ++count; });
   const float* other = others_.data() + index * count;
-  for_each_other(info_.others, frame, [&](float& value) { value = *other++; });
+  io::for_each_other(info_.others, frame, [&](float& value) { value = *other++; });
   return frame;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,15 @@ bool is_unit_of_a_role(std::string_view text);
 /// one of `pulses`. Motion needs all three axes. A unit that isn't stated is taken for `Frame`'s.
 std::vector<RoleChannel> find_roles(std::span<const Channel> channels,
                                     std::span<const Channel> pulses, const Request& request);
+
+/// Visits a frame's values of the declared channels, in the order of `Role`.
+template <typename AnyFrame, typename Visit>
+void for_each_other(OtherChannels others, AnyFrame& frame, Visit visit) {
+  if (others.motion) std::ranges::for_each(frame.motion, visit);
+  if (others.conductance) visit(frame.contact.conductance);
+  if (others.temperature) visit(frame.contact.temperature);
+  if (others.on_skin) visit(frame.contact.on_skin);
+}
 
 OtherChannels others_of(std::span<const RoleChannel> roles);
 /// As the protocol calls them.

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/request.hpp"
+#include "io/roles.hpp"
 #include "service/qr_code.hpp"
 #include "service/wave_monitor.hpp"
 
@@ -210,13 +210,7 @@ std::string samples(std::span<const Frame> frames, const Sensor& sensor) {
     times.push_back(std::round(frame.time_s * 1e5) / 1e5);
     json& row = values.emplace_back(json::array());
     for (const double value : std::span(frame.pulse).first(sensor.channels)) row.push_back(value);
-    const auto add = [&row](bool declared, float value) {
-      if (declared) row.push_back(value);
-    };
-    for (const float axis : frame.motion) add(sensor.others.motion, axis);
-    add(sensor.others.conductance, frame.contact.conductance);
-    add(sensor.others.temperature, frame.contact.temperature);
-    add(sensor.others.on_skin, frame.contact.on_skin);
+    io::for_each_other(sensor.others, frame, [&row](float value) { row.push_back(value); });
   }
   return text_of(object);
 }

@@ -6,6 +6,7 @@
 
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
+#include "io/roles.hpp"
 #include "sim/simulator.hpp"
 
 namespace samepulse::sim {
@@ -54,14 +55,11 @@ std::string text_head(const io::SourceInfo& info, const std::string& description
 
 std::string text_row(const io::SourceInfo& info, const Frame& frame) {
   std::string row = fmt::format("{:.6f}", frame.time_s);
-  const auto add = [&row](bool declared, double value) {
-    if (declared) row += std::isnan(value) ? "," : fmt::format(",{:.6g}", value);
+  const auto add = [&row](double value) {
+    row += std::isnan(value) ? "," : fmt::format(",{:.6g}", value);
   };
-  for (std::size_t i = 0; i < info.channels.size(); ++i) add(true, frame.pulse[i]);
-  for (const float axis : frame.motion) add(info.others.motion, axis);
-  add(info.others.conductance, frame.contact.conductance);
-  add(info.others.temperature, frame.contact.temperature);
-  add(info.others.on_skin, frame.contact.on_skin);
+  for (std::size_t i = 0; i < info.channels.size(); ++i) add(frame.pulse[i]);
+  io::for_each_other(info.others, frame, add);
   return row;
 }
 
