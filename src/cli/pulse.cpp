@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <limits>
-
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "io/output_file.hpp"
@@ -39,14 +37,13 @@ terminal::Exit write_pulse(const PulseArguments& arguments) {
     table += fmt::format("\n{:.4f},{:.6g}", frame->time_s, frame->pulse[0]);
   }
 
-  constexpr double kEnd = std::numeric_limits<double>::infinity();
   if (pulse_s < kShortestPulseS) {
     terminal::print_message(
         fmt::format("{}: no pulse could be read: {}", arguments.video,
-                    source->trouble(0, kEnd).value_or("too short: record for 10 s or more")));
+                    source->trouble(0, HUGE_VAL).value_or("too short: record for 10 s or more")));
     return terminal::Exit::undecided;
   }
-  note_hole(last_s, kEnd);
+  note_hole(last_s, HUGE_VAL);
   if (!holes.empty()) terminal::print_message(arguments.video + ": parts have no pulse" + holes);
   if (arguments.output) {
     io::write_file(*arguments.output, table + "\n");

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <limits>
 #include <thread>
 
 #include "cli/commands.hpp"
@@ -167,8 +166,8 @@ terminal::Exit simulate(const SimulateArguments& arguments) {
     return terminal::Exit::ok;
   }
   const sim::SensorSpec sensor = sensor_of(arguments);
-  const double duration_s = arguments.duration_s.value_or(
-      arguments.live ? std::numeric_limits<double>::infinity() : kUsualDurationS);
+  const double duration_s =
+      arguments.duration_s.value_or(arguments.live ? HUGE_VAL : kUsualDurationS);
   require(!(arguments.output || arguments.data_set) || duration_s * sensor.rate_hz <= kMostFileRows,
           "a file holds at most 20 million rows: lower --duration or --rate");
   if (arguments.data_set) {

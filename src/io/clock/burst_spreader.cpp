@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace samepulse::io {
 namespace {
@@ -142,7 +141,7 @@ void BurstSpreader::close_burst(const Frame* next, FrameQueue& out) {
     Frame frame = burst_[i];
     frame.time_s = span.first_s + static_cast<double>(i) * step_s;
     if (last_s_ && frame.time_s <= *last_s_) {
-      frame.time_s = std::nextafter(*last_s_, std::numeric_limits<double>::infinity());
+      frame.time_s = std::nextafter(*last_s_, HUGE_VAL);
     }
     frame.delay_s = std::max(0.0, known_s - frame.time_s);
     last_s_ = frame.time_s;
