@@ -23,12 +23,12 @@ struct Look::Reading {
 struct Look::Reader {
   video::CameraMethod method;
   std::atomic<bool> wanted = true;
-  std::optional<video::LiveFace> face{};
+  std::unique_ptr<video::LiveFace> face{};
   double starts_s = 0;
 
   Reading read(const video::Snapshot& snapshot) try {
     if (!wanted) return {};
-    if (!face) face.emplace(method);
+    if (!face) face = video::LiveFace::open(method);
     Reading reading{face->push(snapshot), snapshot.time_s};
     starts_s = reading.news.starts_s.value_or(starts_s);
     reading.trouble = face->trouble_since(starts_s);

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <filesystem>
-#include <memory>
-
-#include "service/net/messages.hpp"
-#include "service/surroundings.hpp"
+#include "service/api.hpp"
+#include "service/second_pulses.hpp"
 
 namespace samepulse::service {
 
@@ -18,27 +15,36 @@ class Service {
   Service(const std::filesystem::path& database, Surroundings surroundings);
   ~Service();
 
-  net::Handler& handler();
+  net::Handler& handler() { return api_; }
   /// Every `kTickS`.
   void tick();
   /// Locks every wearable, since the service is about to end.
-  void stop();
+  void stop() { hub_.lock_all(session::Reason::stopped); }
 
   /// For one use, within 15 minutes. It voids the last one.
   std::string new_login_link();
   /// The same, from another process, for the service that last used this database.
   static std::string new_login_link(const std::filesystem::path& database, double unix_s);
 
-  [[nodiscard]] bool has_wearable(const std::string& name) const;
+  [[nodiscard]] bool has_wearable(const std::string& name);
   /// A password has opened the desktop session. That wearable's wearer must be trusted within
   /// `within_s` to keep it open. `on_state` hears of that, and apps don't.
   void desktop_unlocked(const std::string& wearable,
-                        double within_s = session::Deadlines{}.enrol_within);
-  void desktop_locked(session::Reason reason = session::Reason::screen_locked);
+                        double within_s = session::Deadlines{}.enrol_within) {
+    hub_.unlock_desktop(wearable, within_s);
+  }
+  void desktop_locked(session::Reason reason = session::Reason::screen_locked) {
+    hub_.lock_desktop(reason);
+  }
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  Surroundings surroundings_;
+  Store store_;
+  Hub hub_{store_, surroundings_};
+  Vouching vouching_{hub_};
+  SecondPulses second_pulses_{hub_};
+  std::unique_ptr<Demo> demo_ = surroundings_.demo ? std::make_unique<Demo>(hub_) : nullptr;
+  Api api_{hub_, vouching_, demo_.get()};
 };
 
 }  // namespace samepulse::service

@@ -95,15 +95,13 @@ class Canvas {
   std::array<std::vector<std::uint16_t>, 3> planes_;
 };
 
-}  // namespace
-
-class LiveFace::Reader {
+class Reader final : public LiveFace {
  public:
   explicit Reader(CameraMethod method)
       : finder_(backend().make_face_detector()),
         face_(backend().make_face_detector(), face_extractor(method), troubles_) {}
 
-  News push(const Snapshot& snapshot) {
+  News push(const Snapshot& snapshot) override {
     news_ = {};
     if (snapshot.is_crop) {
       take_crop(snapshot);
@@ -118,7 +116,7 @@ class LiveFace::Reader {
     return std::move(news_);
   }
 
-  [[nodiscard]] std::optional<std::string> trouble_since(double from_s) const {
+  [[nodiscard]] std::optional<std::string> trouble_since(double from_s) const override {
     std::optional<Trouble> worst = starts_s_ ? troubles_.worst(from_s, *last_s_) : trouble_;
     if (!worst && awaits_liveness() && last_s_ > *starts_s_ + kAskToBlinkS)
       worst = Trouble::still_picture;
@@ -215,15 +213,10 @@ class LiveFace::Reader {
   bool gave_pulse_ = false;
 };
 
-LiveFace::LiveFace(CameraMethod method) : reader_(std::make_unique<Reader>(method)) {}
-LiveFace::~LiveFace() = default;
+}  // namespace
 
-LiveFace::News LiveFace::push(const Snapshot& snapshot) {
-  return reader_->push(snapshot);
-}
-
-std::optional<std::string> LiveFace::trouble_since(double from_s) const {
-  return reader_->trouble_since(from_s);
+std::unique_ptr<LiveFace> LiveFace::open(CameraMethod method) {
+  return std::make_unique<Reader>(method);
 }
 
 }  // namespace samepulse::video

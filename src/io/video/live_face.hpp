@@ -48,18 +48,14 @@ class LiveFace {
   };
 
   /// Throws `io::InputError` if the method's weights are missing.
-  explicit LiveFace(CameraMethod method);
-  ~LiveFace();
+  static std::unique_ptr<LiveFace> open(CameraMethod method);
+  virtual ~LiveFace() = default;
 
   /// The crops' times must rise. A crop that fits no aim is passed over.
-  News push(const Snapshot& snapshot);
+  virtual News push(const Snapshot& snapshot) = 0;
 
   /// What most kept the pulse from being read since `from_s`.
-  [[nodiscard]] std::optional<std::string> trouble_since(double from_s) const;
-
- private:
-  class Reader;
-  std::unique_ptr<Reader> reader_;
+  [[nodiscard]] virtual std::optional<std::string> trouble_since(double from_s) const = 0;
 };
 
 }  // namespace samepulse::video

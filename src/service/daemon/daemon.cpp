@@ -61,14 +61,14 @@ class Daemon {
         matcher_(match::make_matcher(match_model_.only(),
                                      settings.security.value_or(match::Security::standard))),
         address_(settings, database_.parent_path()),
-        server_(loop_, address_.server),
-        url_{address_.server.tls.has_value(), address_.host, server_.port()},
+        server_(net::Server::bind(loop_, address_.server)),
+        url_{address_.server.tls.has_value(), address_.host, server_->port()},
         service_(database_, surroundings(demo)),
         camera_(loop_),
         hashing_(loop_) {}
 
   /// Its conversations must end before the service does.
-  ~Daemon() { server_.stop(); }
+  ~Daemon() { server_->stop(); }
 
   terminal::Exit run(const platform::Settings& action_settings) {
     if (settings_.wearable && !service_.has_wearable(*settings_.wearable)) {
@@ -76,12 +76,12 @@ class Daemon {
                                        io::printable(*settings_.wearable)));
     }
     // Missing weights are told now, and not at the first look.
-    if (settings_.camera) const video::LiveFace trial(*settings_.camera);
+    if (settings_.camera) video::LiveFace::open(*settings_.camera);
 
     loop_.on_termination([this] { wind_down(); });
     loop_.every(Service::kTickS, [this] { service_.tick(); });
     loop_.every(1, [this] { actions_.still_guarding(); });
-    server_.start(service_.handler());
+    server_->start(service_.handler());
 
     greet();
     print_message(cli::describe_actions(action_settings, actions_.session()));
@@ -142,7 +142,7 @@ class Daemon {
 
   void wind_down() {
     service_.stop();
-    server_.say_goodbye();
+    server_->say_goodbye();
     loop_.after(kFarewellS, [this] { loop_.stop(); });
   }
 
@@ -156,7 +156,7 @@ class Daemon {
   models::ModelSet match_model_;
   std::unique_ptr<match::Matcher> matcher_;
   ServeAddress address_;
-  net::Server server_;
+  std::shared_ptr<net::Server> server_;
   net::Url url_;
   Service service_;
   net::Worker camera_;

@@ -180,9 +180,7 @@ void for_each_alive(const std::list<std::weak_ptr<Item>>& items, void (*action)(
   }
 }
 
-}  // namespace
-
-class Server::Listener : public std::enable_shared_from_this<Listener> {
+class Listener final : public Server, public std::enable_shared_from_this<Listener> {
  public:
   Listener(Loop& loop, const Options& options) : loop_(loop), port_(options.port) {
     if (options.tls) tls_ = load_tls(*options.tls);
@@ -193,21 +191,21 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
     listen(options.every_address ? address_v6::any() : address_v6::loopback());
   }
 
-  [[nodiscard]] std::uint16_t port() const { return port_; }
+  [[nodiscard]] std::uint16_t port() const override { return port_; }
 
-  void start(Handler& handler) {
+  void start(Handler& handler) override {
     handler_ = &handler;
     for (Acceptor& acceptor : acceptors_) accept(acceptor);
   }
 
-  void say_goodbye() {
+  void say_goodbye() override {
     stop_answering();
     for_each_alive<WebSocket>(sockets_, [](WebSocket& socket) {
       socket.close(Close::going_away, "the service stopped");
     });
   }
 
-  void stop() {
+  void stop() override {
     stop_answering();
     for_each_alive<WebSocket>(sockets_, [](WebSocket& socket) { socket.abort(); });
   }
@@ -293,27 +291,10 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
   std::list<std::weak_ptr<WebSocket>> sockets_;
 };
 
-Server::Server(Loop& loop, const Options& options)
-    : listener_(std::make_shared<Listener>(loop, options)) {}
+}  // namespace
 
-Server::~Server() {
-  stop();
-}
-
-std::uint16_t Server::port() const {
-  return listener_->port();
-}
-
-void Server::start(Handler& handler) {
-  listener_->start(handler);
-}
-
-void Server::say_goodbye() {
-  listener_->say_goodbye();
-}
-
-void Server::stop() {
-  listener_->stop();
+std::shared_ptr<Server> Server::bind(Loop& loop, const Options& options) {
+  return std::make_shared<Listener>(loop, options);
 }
 
 }  // namespace samepulse::net

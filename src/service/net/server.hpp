@@ -28,21 +28,17 @@ class Server {
   };
 
   /// Binds the port. Throws `NetworkError`.
-  Server(Loop& loop, const Options& options);
-  ~Server();
+  static std::shared_ptr<Server> bind(Loop& loop, const Options& options);
+  virtual ~Server() = default;
 
-  [[nodiscard]] std::uint16_t port() const;
+  [[nodiscard]] virtual std::uint16_t port() const = 0;
 
   /// The handler must last until `stop`.
-  void start(Handler& handler);
+  virtual void start(Handler& handler) = 0;
   /// Sends every socket its close frame.
-  void say_goodbye();
+  virtual void say_goodbye() = 0;
   /// Cuts every connection, and destroys its conversation.
-  void stop();
-
- private:
-  class Listener;
-  std::shared_ptr<Listener> listener_;
+  virtual void stop() = 0;
 };
 
 }  // namespace samepulse::net
