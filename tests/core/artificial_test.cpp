@@ -1,93 +1,33 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <numbers>
-
 #include "core/guard/methods.hpp"
 #include "core/match/attempt.hpp"
 #include "core/match/methods.hpp"
 #include "core/signal/pulse_stream.hpp"
 #include "eval/inputs.hpp"
 #include "eval/survey.hpp"
+#include "io/manifest.hpp"
 #include "io/models/shipped.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
-#include "support/signals.hpp"
+#include "support/machines.hpp"
 
 namespace samepulse {
 namespace {
 
 using guard::Finding;
 using io::Recording;
+using test::filament;
+using test::Machine;
+using test::rectified;
+using test::ripple;
+using test::sawtooth;
+using test::sine;
+using test::Waveform;
+using Waveforms = std::vector<Waveform>;
 
-constexpr double kTurn = 2 * std::numbers::pi;
-
-/// About 1 high, at a phase of the mains in turns.
-using Waveform = double (*)(double);
-
-double rectified(double turns) {
-  return std::abs(std::sin(kTurn * turns));
-}
-double filament(double turns) {
-  return std::pow(std::sin(kTurn * turns), 2);
-}
-double sine(double turns) {
-  return std::sin(kTurn * turns) / 2;
-}
-double hum(double turns) {
-  return sine(turns) + 0.3 * sine(3 * turns + 0.1) + 0.1 * sine(5 * turns + 0.3);
-}
-double distorted(double turns) {
-  return sine(2 * turns) + 0.1 * sine(4 * turns);
-}
-double sawtooth(double turns) {
-  return std::fmod(2 * turns, 1);
-}
-double dimmed(double turns) {
-  return sawtooth(turns) < 0.3 ? 1 : 0;
-}
-
-/// An LED whose capacitor runs down by this many tenths of its time constant between crests.
-template <int Tenths>
-double smoothed(double turns) {
-  const double decay = Tenths / 10.0;
-  const double charge = std::exp(-decay * sawtooth(turns + 0.25));
-  return std::max(rectified(turns), charge) / std::min(1.0, decay);
-}
-
-struct Machine {
-  Waveform waveform = rectified;
-  double hz = 50.5;
-  double noise = 2;
-  /// Slow swings of the frequency, and of the brightness as a share.
-  double drift_hz = 0;
-  double fading = 0;
-  double jitter_s = 0;
-  /// The deviation of a random walk of the frequency, which forgets in 10 s.
-  double wander_hz = 0;
-  /// Shares of the brightness: a shadow that sways every 3 s, and a lamp on another supply.
-  double shadow = 0;
-  double second_lamp = 0;
-
-  /// In whole counts.
-  [[nodiscard]] Recording seen_at(double rate_hz, double seconds, std::uint64_t seed = 1) const {
-    sim::Draws draws(seed, 0);
-    // Every sensor sees the same mains.
-    sim::Draws mains(1, 1);
-    double off_hz = 0;
-    double wandered = 0;
-    return test::sampled(rate_hz, seconds, [&](double t) {
-      off_hz += wander_hz * std::sqrt(0.2 / rate_hz) * mains.normal() - off_hz / (10 * rate_hz);
-      wandered += off_hz / rate_hz;
-      const double turns =
-          hz * (t + 1 + jitter_s * draws.normal()) + drift_hz * 20 * sine(t / 63) + wandered;
-      const double lamps = waveform(turns) * (1 + 2 * shadow * sine(0.3 * t)) +
-                           second_lamp * waveform((hz + 0.2) * t);
-      const double light = (200 + 100 * lamps) * (1 + 2 * fading * sine(t / 23));
-      return std::round(1800 + light + noise * draws.normal());
-    });
-  }
-};
+const Waveform kOddHum = test::hum({{3, 0.3, 0.1}, {5, 0.1, 0.3}});
 
 Recording interleaved(std::size_t channels, double rate_hz, double seconds, std::uint64_t seed) {
   sim::Draws draws(seed, 0);
@@ -108,7 +48,7 @@ Recording paced(double bpm, bool rounded, double rate_hz, double seconds) {
       return std::exp(-std::pow(std::remainder(turns - at, 1) / width, 2));
     };
     const double beat =
-        rounded ? sine(turns) + 0.25 * sine(2 * turns) : hump(0, 0.13) + 0.4 * hump(0.27, 0.18);
+        rounded ? hump(0, 0.18) + 0.5 * hump(0.27, 0.22) : hump(0, 0.13) + 0.4 * hump(0.27, 0.18);
     return 2000 + 100 * beat + draws.normal();
   });
 }
@@ -181,7 +121,8 @@ TEST(Artificial, FlickerAndHumAreNoPulse) {
     double mains_hz;
   };
   int kind = 0;
-  for (const Waveform waveform : {rectified, filament, hum, sawtooth, dimmed}) {
+  for (const Waveform& waveform :
+       Waveforms{rectified, filament, kOddHum, sawtooth, test::pwm(0.3)}) {
     ++kind;
     for (const auto [rate_hz, mains_hz] :
          {Case{100, 50.5}, {25, 49.3}, {50, 50.9}, {20, 60.6}, {64, 59.98}, {125, 61}, {400, 49}}) {
@@ -201,7 +142,7 @@ TEST(Artificial, NoiseDriftFadingAndJitterDoNotBringALampToLife) {
 }
 
 TEST(Artificial, WanderingMainsIsNoPulse) {
-  for (int kind = 0; const Waveform waveform : {rectified, filament, smoothed<10>}) {
+  for (int kind = 0; const Waveform& waveform : Waveforms{rectified, filament, ripple(1)}) {
     SCOPED_TRACE(++kind);
     const Machine lamp{.waveform = waveform, .wander_hz = 0.02};
     expect_no_pulse(lamp.seen_at(100, 200), lamp.seen_at(100, 32, 2));
@@ -217,7 +158,7 @@ TEST(Artificial, AShadowOrASecondLampDoesNotBringALampToLife) {
 }
 
 TEST(Artificial, ALampWithASmoothingCapacitorIsNoPulse) {
-  for (int kind = 0; const Waveform waveform : {smoothed<3>, smoothed<10>, smoothed<20>}) {
+  for (int kind = 0; const Waveform& waveform : Waveforms{ripple(0.3), ripple(1), ripple(2)}) {
     ++kind;
     // Below 50 Hz, the alias runs backwards.
     for (const double mains_hz : {50.5, 49.4, 50.9}) {
@@ -226,6 +167,63 @@ TEST(Artificial, ALampWithASmoothingCapacitorIsNoPulse) {
       expect_no_pulse(lamp.seen_at(100, 80), lamp.seen_at(100, 32, 2));
     }
   }
+}
+
+TEST(Artificial, NoiseOrAShadowDoesNotBringRippleToLife) {
+  for (const double decay : {0.3, 1.0, 2.0}) {
+    for (const double mains_hz : {50.6, 49.3}) {
+      for (const auto& [noise, shadow] : {std::pair(8.0, 0.0), {2, 0.05}, {2, 0.1}}) {
+        SCOPED_TRACE(fmt::format("{} at {} Hz, {} {}", decay, mains_hz, noise, shadow));
+        const Machine lamp{.waveform = ripple(decay),
+                           .hz = mains_hz,
+                           .noise = noise,
+                           .shadow = shadow,
+                           .shadow_hz = 0.15};
+        expect_no_pulse(lamp.seen_at(100, 80), lamp.seen_at(100, 32, 2));
+      }
+    }
+  }
+}
+
+TEST(Artificial, HumWithASecondHarmonicIsNoPulseAtAnyPhase) {
+  for (const double size : {0.3, 0.5}) {
+    for (int eighths = 0; eighths < 8; ++eighths) {
+      SCOPED_TRACE(fmt::format("{} at {}/8", size, eighths));
+      const Machine hum{test::hum({{2, size, eighths / 8.0}}), 51.2};
+      expect_no_pulse(hum.seen_at(50, 80), hum.seen_at(25, 32, 2));
+    }
+  }
+}
+
+TEST(Artificial, NoisyRampsAreNoPulse) {
+  for (int kind = 0;
+       const Waveform& waveform : Waveforms{sawtooth, test::triangle(0.15), test::triangle(0.3)}) {
+    ++kind;
+    for (const double noise : {4, 8, 16}) {
+      for (const double mains_hz : {50.5, 49.2}) {
+        SCOPED_TRACE(fmt::format("waveform {}, {} Hz, noise {}", kind, mains_hz, noise));
+        const Machine lamp{waveform, mains_hz, noise};
+        expect_no_pulse(lamp.seen_at(100, 80), lamp.seen_at(100, 32, 2));
+      }
+    }
+  }
+}
+
+/// Clipping, a filter or a second lamp can give any shape, a steady beat's among them.
+TEST(Artificial, FewRandomMachinesEnrol) {
+  int plain = 0;
+  int plain_enrolled = 0;
+  int enrolled = 0;
+  for (std::uint64_t seed = 5000; seed < 5300; ++seed) {
+    const test::RandomMachine machine(seed);
+    const bool enrols = enrols_either_way_up("default", machine.seen_at(machine.rate_hz, 60, seed));
+    enrolled += enrols ? 1 : 0;
+    if (machine.is_reshaped()) continue;
+    ++plain;
+    plain_enrolled += enrols ? 1 : 0;
+  }
+  EXPECT_LT(plain_enrolled, 0.06 * plain);
+  EXPECT_LT(enrolled, 0.15 * 300);
 }
 
 TEST(Artificial, SinesAreNoPulse) {
@@ -247,18 +245,18 @@ TEST(Artificial, InterleavedChannelsAreNoPulse) {
 }
 
 TEST(Artificial, ALampGivesNoEvidenceOfAPulse) {
-  for (const Waveform waveform : {rectified, smoothed<10>, distorted}) {
+  for (const Waveform& waveform : Waveforms{rectified, ripple(1), test::hum({{2, 0.3}})}) {
     std::vector<double> values;
-    for (const Frame& frame : Machine{waveform}.seen_at(100, 8).frames)
+    for (const Frame& frame : Machine{waveform, 51}.seen_at(50, 8).frames)
       values.push_back(frame.pulse[0]);
-    EXPECT_EQ(signal::PulseCheck(100, 8).judge(values).strength, 0);
+    EXPECT_EQ(signal::PulseCheck(50, 8).judge(values).strength, 0);
   }
 }
 
 TEST(Artificial, ALampThatReplacesAPulseIsNeverTheWearer) {
   constexpr double kSwapS = 90;
   for (const std::string method : {"default", "paper"}) {
-    for (const Waveform waveform : {rectified, filament, sawtooth}) {
+    for (const Waveform& waveform : Waveforms{rectified, filament, sawtooth}) {
       // The wearer whom it resembles most: steady, rounded and at its own rate.
       Recording recording = paced(72, true, 100, kSwapS);
       for (Frame frame : Machine{waveform, 50.6}.seen_at(100, 90).frames) {
@@ -267,8 +265,8 @@ TEST(Artificial, ALampThatReplacesAPulseIsNeverTheWearer) {
       }
       const Followed followed = follow(method, recording);
       EXPECT_TRUE(followed.enrolled_s) << method;
-      // Until then, a finding still rests on the wearer's last beats.
-      EXPECT_LT(followed.last_recognised_s, kSwapS + 10) << method;
+      // The wearer's last beats stay in the window for 8 s, and in its liveness for 4 s more.
+      EXPECT_LT(followed.last_recognised_s, kSwapS + 12) << method;
     }
   }
 }
@@ -338,6 +336,30 @@ TEST(ArtificialOnRealData, AnaesthetisedHeartsStillEnrol) {
     Recording recording = io::read_all(*eval::open_input(file.path(), {}));
     std::erase_if(recording.frames, [](const Frame& frame) { return frame.time_s > 60; });
     EXPECT_TRUE(follow("default", recording).enrolled_s) << file.path();
+  }
+}
+
+TEST(ArtificialOnRealData, RealPulsesAreAlive) {
+  REQUIRE_SHARED("data/cinc2015");
+  signal::PulseCheck check(32, 8);
+  // Paced and steady hearts on fingers, then wrists on an E4 and on a Galaxy Watch.
+  for (const auto& [set, most_refused] :
+       {std::pair("cinc2015", 0.015), {"wrist-train", 0.002}, {"cogwear", 0.005}}) {
+    double pulses = 0;
+    double refused = 0;
+    for (const io::GuardRow& row :
+         io::read_guard_manifest(test::shared(fmt::format("data/{}/guard.csv", set)))) {
+      const eval::Track track(*eval::open_input(row.file.path, row.file.options));
+      track.for_each_stretch({}, 32, [&](double, signal::Values values) {
+        for (std::size_t end = 256; end <= values.size(); end += 1024) {
+          const signal::Values window = values.first(end).last(256);
+          if (!check.judge(window, 0).plausible()) continue;
+          ++pulses;
+          refused += check.liveness(window) < signal::Liveness::kAlive ? 1 : 0;
+        }
+      });
+    }
+    EXPECT_LT(refused / pulses, most_refused) << set;
   }
 }
 

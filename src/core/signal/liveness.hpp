@@ -12,13 +12,15 @@ namespace samepulse::signal {
 /// test of repetition passes them.
 ///
 /// It follows the strongest oscillation from cycle to cycle, and looks for two signs of life, each
-/// weighed against the noise. The cycles of a heart vary in size and timing, where a machine's only
-/// drift. And a beat, even a paced one, rises in less time than it falls, where flicker and hum
-/// look the same played backwards.
+/// weighed against the noise. The cycles of a heart vary in both timing and shape, where mains
+/// wanders in timing alone and a shadow changes only their size. And a beat, even a paced one,
+/// differs from the few shapes that machines give.
 class Liveness {
  public:
   /// A score under this is a machine's, or that of white noise.
   static constexpr double kAlive = 1;
+  /// Heavy noise leaves a heart this much, and a machine too.
+  static constexpr double kDoubtful = 0.3;
   /// It weighs this many samples at a time.
   static constexpr std::size_t kPiece = 256;
 
@@ -31,26 +33,15 @@ class Liveness {
   void wipe();
 
  private:
-  /// All but the fundamental's power are relative to it.
-  struct Cycles {
-    double power = 0;
-    double variability = 0;
-    double asymmetry = 0;
-    /// The size of the harmonics that a wave of two straight sides lacks.
-    double curvature = 0;
-  };
-
   double score_piece(Values raw);
   void take_spectrum();
   [[nodiscard]] std::size_t highest_peak(std::size_t first, std::size_t end) const;
-  Cycles follow_cycles(double period);
 
   double rate_hz_;
   Fft fft_;
   std::vector<double> wave_;
   std::vector<double> tapered_;
   std::vector<double> spectrum_;
-  std::vector<double> sizes_;
   std::vector<double> phases_;
 };
 

@@ -68,7 +68,7 @@ double PulseCheck::liveness(Values raw) {
   return decimate(raw) ? liveness_.score(wave_) : 0;
 }
 
-PulseEvidence PulseCheck::judge(Values raw) {
+PulseEvidence PulseCheck::judge(Values raw, double least_liveness) {
   if (!decimate(raw)) return {};
   const double seconds = static_cast<double>(wave_.size()) / rate_hz_;
   const double level = std::abs(wave_.front());
@@ -95,7 +95,7 @@ PulseEvidence PulseCheck::judge(Values raw) {
       std::sqrt(seconds) * std::max(fisher_z(evidence.shape_agreement) - fisher_z(kChanceAgreement),
                                     fisher_z(evidence.periodicity));
   // A pulse too faint to be plausible can show no liveness, and needs none.
-  return evidence.plausible() && liveness(raw) < Liveness::kAlive ? PulseEvidence{} : evidence;
+  return evidence.plausible() && liveness(raw) < least_liveness ? PulseEvidence{} : evidence;
 }
 
 void PulseCheck::find_beats() {

@@ -46,8 +46,9 @@ class PulseCheck {
   /// `rate_hz` is at least 30.
   PulseCheck(double rate_hz, double longest_s);
 
-  /// `raw` has no holes. Under 4 s of it gives no evidence, and nor does a machine's signal.
-  PulseEvidence judge(Values raw);
+  /// `raw` has no holes. Under 4 s of it gives no evidence, and nor does a machine's signal. Ask
+  /// for less liveness only of a pulse that must also keep time with a living one.
+  PulseEvidence judge(Values raw, double least_liveness = Liveness::kAlive);
   /// The `Liveness` score alone, which takes less time.
   double liveness(Values raw);
 
