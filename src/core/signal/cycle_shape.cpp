@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace samepulse::signal {
 namespace {
@@ -17,38 +18,35 @@ constexpr double kSharpestLamp = 0.22;
 /// Resampling leaves exp(−kBlur·f²) of a harmonic, at f cycles a sample.
 constexpr double kBlur = 4.5;
 
-/// Rectified mains on a capacitor, which runs down by `decay` time constants in a cycle.
-constexpr Harmonics ripple(double decay) {
-  constexpr int kSteps = 64;
-  // exp(−iπ / kSteps): the mains turns half as fast as its ripple.
-  constexpr Complex kStep(0.9987954562051724, -0.049067674327418015);
-  Harmonics cycle{};
-  Complex mains = 1;
-  double charge = 1;
-  for (int i = 0; i < kSteps; ++i, mains *= kStep, charge *= 1 - decay / kSteps) {
-    const Complex turn = mains * mains;
-    Complex term = std::max({charge, mains.real(), -mains.real()});
-    for (Complex& harmonic : cycle) harmonic += term *= turn;
-  }
-  return cycle;
-}
-
-/// From a ripple of 8% to no smoothing.
-constexpr auto kRipples = [] {
-  std::array<Harmonics, 48> ripples{};
-  for (double decay = 0.1; Harmonics & cycle : ripples) {
-    cycle = ripple(decay);
-    decay += 0.02 + 0.07 * decay;
-  }
-  return ripples;
-}();
-
 /// Timed from its crest, and with a fundamental of 1.
 Harmonics shape_of(const Harmonics& cycle) {
   Harmonics shape = timed_from_crest(cycle);
   const double scale = 1 / shape.front().real();
   for (Complex& harmonic : shape) harmonic *= scale;
   return shape;
+}
+
+/// Rectified mains on a capacitor, which runs down by `decay` time constants in a cycle.
+Harmonics ripple(double decay) {
+  constexpr int kSteps = 64;
+  Harmonics cycle{};
+  for (int i = 0; i < kSteps; ++i) {
+    const double turns = static_cast<double>(i) / kSteps;
+    const Complex turn = std::polar(1.0, -2 * std::numbers::pi * turns);
+    Complex term = std::max(std::exp(-decay * turns), std::abs(std::cos(std::numbers::pi * turns)));
+    for (Complex& harmonic : cycle) harmonic += term *= turn;
+  }
+  return shape_of(cycle);
+}
+
+/// From a ripple of 8% to no smoothing.
+auto ripples() {
+  std::array<Harmonics, 48> shapes{};
+  for (double decay = 0.1; Harmonics & shape : shapes) {
+    shape = ripple(decay);
+    decay += 0.02 + 0.07 * decay;
+  }
+  return shapes;
 }
 
 /// Upside down or played backwards too, as a sensor and aliasing may leave it.
@@ -58,9 +56,10 @@ double distance_from_ripple(const Harmonics& shape, double period) {
     share = std::exp(-kBlur * (number * number - 1) / (period * period));
     ++number;
   }
+  // Clang can't make complex numbers at compile time with GCC's library.
+  static const auto kRipples = ripples();
   double nearest = HUGE_VAL;
-  for (const Harmonics& cycle : kRipples) {
-    const Harmonics lamp = shape_of(cycle);
+  for (const Harmonics& lamp : kRipples) {
     for (const double side_up : {1, -1}) {
       for (const double direction : {1, -1}) {
         double distance = 0;
