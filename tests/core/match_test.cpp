@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/match/attempt.hpp"
+#include "core/match/delay_check.hpp"
 #include "core/match/methods.hpp"
 #include "eval/dataset.hpp"
 #include "io/models/shipped.hpp"
@@ -269,30 +270,121 @@ TEST_F(DefaultMatch, APulseOutOfStepIsRejectedWithAHintAtTheClocks) {
             Reason::different_pulse);
 }
 
+/// With white noise of `size` times the pulse's deviation.
+Recording noisy(Recording recording, double size, std::uint64_t seed) {
+  std::vector<double> values;
+  values.reserve(recording.frames.size());
+  for (const Frame& frame : recording.frames) values.push_back(frame.pulse[0]);
+  const double deviation = size * signal::moments(values).deviation;
+  sim::Draws draws(seed, 5);
+  for (Frame& frame : recording.frames) frame.pulse[0] += deviation * draws.normal();
+  return recording;
+}
+
+TEST_F(DefaultMatch, InNoiseAPulseOneBeatLateIsKeptOutAndAnUnsureOwnerRetries) {
+  int owners_in = 0;
+  int late_in = 0;
+  int unsure = 0;
+  for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+    sim::Person owner(seed);
+    owner.rhythm.rate_bpm = 100;
+    const Recording token = noisy(finger(owner), 1, seed);
+    const Result result = attempt(*matcher_, token, ring(owner));
+    EXPECT_NE(result.reason, Reason::out_of_step) << seed;
+    owners_in += result.decision() == Decision::accept ? 1 : 0;
+    unsure += result.reason == Reason::inconclusive && result.score < 0 ? 1 : 0;
+    late_in += accepts(token, moved(ring(owner), 0.6)) ? 1 : 0;
+  }
+  std::cout << owners_in << " " << late_in << " " << unsure << "\n";
+  EXPECT_GE(owners_in, 30);
+  EXPECT_GE(unsure, 1);
+  EXPECT_LE(late_in, 1);
+}
+
+/// A pulse at `kTimingRateHz` whose beats come up to 40 ms early and late, in a little noise.
+std::vector<double> wavering(double beat_hz, double seconds, double late_s, double overtone,
+                             std::uint64_t seed) {
+  constexpr double kTurn = 2 * std::numbers::pi;
+  sim::Draws draws(seed, 6);
+  std::vector<double> values(signal::samples_in(seconds, match::kTimingRateHz));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double time_s = static_cast<double>(i) / match::kTimingRateHz - late_s;
+    const double phase = kTurn * beat_hz * (time_s + 0.04 * std::sin(kTurn * 0.17 * time_s));
+    values[i] = std::sin(phase) + overtone * std::cos(2 * phase) + 0.02 * draws.normal();
+  }
+  return values;
+}
+
+TEST(DelayCheck, TellsInStepFromLateAtEveryRateLengthAndLag) {
+  match::DelayCheck check;
+  for (const double beat_hz : {0.63, 1.2, 2.0, 3.13}) {
+    for (const double seconds : {5.0, 12.0, match::kAttemptS}) {
+      for (const double lag_s : {-10 / match::kTimingRateHz, 0.0, match::kLatestS}) {
+        SCOPED_TRACE(testing::Message() << beat_hz << " Hz, " << seconds << " s, " << lag_s);
+        const auto lead = [&](double late_s) {
+          return check.lead_in_step(wavering(beat_hz, seconds, 0, 0.5, 1),
+                                    wavering(beat_hz, seconds, late_s, -0.3, 2), lag_s, beat_hz);
+        };
+        EXPECT_GT(lead(lag_s), 0);
+        EXPECT_LT(lead(lag_s + std::ceil(0.6 * beat_hz) / beat_hz), 0);
+      }
+    }
+  }
+}
+
 #ifndef SAMEPULSE_CORE_ONLY
-TEST_F(DefaultMatch, RefusesRealWristsThatAreLate) {
-  REQUIRE_SHARED("data/cogwear");
-  const auto set = eval::load_match_set({test::shared("data/cogwear/match-rest.csv")}, {}, {}, {});
-  const auto cut = [](const eval::Track& track, double start_s) {
-    Recording clip{track.info(), {}};
-    for (auto i = track.index_at(start_s); i < track.index_at(start_s + 31); ++i)
-      clip.frames.push_back(track.frame(i));
-    return moved(clip, -start_s);
-  };
-  const auto share_in = [&](double late_s) {
+class RealMatch : public DefaultMatch {
+ protected:
+  static std::vector<eval::MatchRecording> pairs_of(const std::string& manifest) {
+    return eval::load_match_set({test::shared("data/" + manifest)}, {}, {}, {}).recordings;
+  }
+
+  /// Of attempts that start `hop_s` apart, with the wearable so late.
+  double share_in(std::span<const eval::MatchRecording> pairs, double hop_s, double late_s) {
     double accepted = 0;
     double attempts = 0;
-    for (const eval::MatchRecording& pair : set.recordings) {
-      for (const double start_s : pair.starts_s(20, 32)) {
+    for (const eval::MatchRecording& pair : pairs) {
+      for (const double start_s : pair.starts_s(hop_s, 32)) {
         const Recording wearable = cut(pair.wearable, start_s + 1 - pair.shift_s - late_s);
         accepted += accepts(cut(pair.token, start_s + 1), wearable) ? 1 : 0;
         ++attempts;
       }
     }
     return accepted / attempts;
-  };
-  EXPECT_GT(share_in(0), 0.9);
-  EXPECT_LE((share_in(0.4) + share_in(0.7) + share_in(0.85)) / 3, 0.01);
+  }
+
+ private:
+  static Recording cut(const eval::Track& track, double start_s) {
+    Recording clip{track.info(), {}};
+    for (auto i = track.index_at(start_s); i < track.index_at(start_s + 31); ++i)
+      clip.frames.push_back(track.frame(i));
+    return moved(clip, -start_s);
+  }
+};
+
+TEST_F(RealMatch, RefusesWristsThatAreLate) {
+  REQUIRE_SHARED("data/cogwear");
+  const auto pairs = pairs_of("cogwear/match-rest.csv");
+  EXPECT_GT(share_in(pairs, 20, 0), 0.9);
+  EXPECT_LE((share_in(pairs, 20, 0.4) + share_in(pairs, 20, 0.7) + share_in(pairs, 20, 0.85)) / 3,
+            0.01);
+}
+
+TEST_F(RealMatch, RefusesDriversWristsThatAreAboutOneBeatLate) {
+  REQUIRE_SHARED("data/drivers");
+  const auto pairs = pairs_of("drivers/match.csv");
+  EXPECT_GT(share_in(pairs, 600, 0), 0.6);
+  for (const double late_s : {0.65, 0.85})
+    EXPECT_LE(share_in(pairs, 300, late_s), 0.01) << late_s;
+}
+
+/// The manifest's offset for this task is one beat from that of the same sitting's rest.
+TEST_F(RealMatch, FindsAnOffsetThatWasFittedOneBeatLate) {
+  REQUIRE_SHARED("data/cogwear");
+  const auto pairs = pairs_of("cogwear/match-task.csv");
+  const auto first = std::span(pairs).first(1);
+  EXPECT_LT(share_in(first, 10, 0), 0.3);
+  EXPECT_GT(share_in(first, 10, -0.62), 0.7);
 }
 #endif
 

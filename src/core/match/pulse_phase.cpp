@@ -11,7 +11,6 @@ namespace samepulse::match {
 namespace {
 
 constexpr auto kMostSamples = static_cast<std::size_t>(kAttemptS * kTimingRateHz);
-constexpr auto kSamplesPerMoment = static_cast<std::size_t>(kTimingRateHz / kMomentRateHz);
 constexpr std::size_t kSpectrumSize = 1024;
 constexpr std::size_t kPadding = 16;
 constexpr std::size_t kEnvelopeHalfWidth = 24;

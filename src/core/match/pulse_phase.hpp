@@ -12,6 +12,7 @@ namespace samepulse::match {
 inline constexpr double kTimingRateHz = 32;
 /// The phase is followed at this slower rate, in "moments".
 inline constexpr double kMomentRateHz = 4;
+inline constexpr auto kSamplesPerMoment = static_cast<std::size_t>(kTimingRateHz / kMomentRateHz);
 inline constexpr std::size_t kHarmonics = 3;
 
 using Phasor = std::complex<double>;

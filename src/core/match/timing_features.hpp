@@ -51,6 +51,10 @@ class TimingFeatures {
   /// The last pair again, as if the wearable were so many beats late. Its `lag_s` stays.
   Comparison realign(std::ptrdiff_t beats_late);
 
+  /// Of the last pair.
+  [[nodiscard]] signal::Values token_slope() const { return token_.slope(); }
+  [[nodiscard]] signal::Values wearable_slope() const { return wearable_.slope(); }
+
   void wipe();
 
  private:

@@ -26,15 +26,11 @@ constexpr double kAmpleVariabilityS = 0.016;
 constexpr double kSteadinessCost = 3;
 /// Pulses that agree this much better whole beats apart aren't simultaneous.
 constexpr double kMostGainOutOfStep = 0.1;
-/// A relay makes the wearable late, and a slow camera makes it early. So it may be later by only
-/// this, and earlier by `kLargestLagS`.
-constexpr double kLatestS = 0.25;
-/// Delays are looked for up to here. Longer ones score as replays do.
-constexpr double kLongestDelayS = 2.3;
-/// Log odds whole beats late may pass those in step by this much, as an owner's do in noise. At the
-/// shortest checkpoint the bar is higher by the second, since waiting costs an owner little.
-constexpr double kMostGainWhenLate = 0.5;
-constexpr double kEarlyLeadInStep = 6;
+/// An accept takes a lead over every late alignment. At the shortest checkpoint it takes this much,
+/// since waiting costs an owner little, and gives a relay fewer chances.
+constexpr double kEarlyLead = 1.25;
+/// Owners hardly ever trail by this much. Above it, they are asked to retry.
+constexpr double kSurelyLateLead = -3;
 /// Below the lowest threshold that calibration sets.
 constexpr double kOutOfStepScore = -2;
 /// Two clear pulses that score this low don't recover.
@@ -47,12 +43,6 @@ constexpr double kInStepLikeness = 0.4;
 /// From 1 at the shortest checkpoint to 0 for a whole attempt.
 double earliness(const Comparison& comparison) {
   return (kAttemptS - comparison.seconds) / (kAttemptS - kTimingCheckpointsS.front());
-}
-
-/// In Fisher's z. The features stop at 0.99, which a steady heart's clean pulse reaches a beat
-/// late.
-double fine_likeness(const Comparison& comparison) {
-  return std::atanh(std::clamp(comparison.likeness, 0.0, 0.997));
 }
 
 bool is_faint(const Comparison& comparison) {
@@ -107,23 +97,13 @@ TimingMatcher::TimingMatcher(const nn::Model& model, Security security)
       threshold_(
           model.values(kThresholds, kSecurityLevels.size())[static_cast<std::size_t>(security)]) {}
 
-/// A heart rate changes slowly, so a pulse that is a beat late may still score well. But it scores
-/// better once that beat is taken off.
-double TimingMatcher::less_if_late(double score, const Comparison& comparison) {
-  if (score <= kOutOfStepScore) return score;
-  if (comparison.lag_s > kLatestS) return kOutOfStepScore;
-  const double limit = scorer_.log_odds(comparison.features) + kMostGainWhenLate -
-                       kEarlyLeadInStep * earliness(comparison);
-  const auto most_beats =
-      static_cast<std::ptrdiff_t>((kLongestDelayS - comparison.lag_s) * comparison.beat_hz);
-  double excess = 0;
-  for (std::ptrdiff_t beats = 1; beats <= most_beats; ++beats) {
-    const Comparison late = features_.realign(beats);
-    if (fine_likeness(late) - fine_likeness(comparison) > kMostGainOutOfStep)
-      return kOutOfStepScore;
-    excess = std::max(excess, scorer_.log_odds(late.features) - limit);
-  }
-  return std::max(score - excess, kOutOfStepScore);
+/// A heart rate changes slowly, so a pulse that is a beat late may still score well.
+TimingMatcher::Timing TimingMatcher::timing_of(const Comparison& comparison) {
+  if (comparison.lag_s > kLatestS) return Timing::late;
+  const double lead = delay_.lead_in_step(features_.token_slope(), features_.wearable_slope(),
+                                          comparison.lag_s, comparison.beat_hz);
+  if (lead > kEarlyLead * earliness(comparison)) return Timing::in_step;
+  return lead < kSurelyLateLead ? Timing::late : Timing::unsure;
 }
 
 bool TimingMatcher::agrees_out_of_step(const Comparison& comparison) {
@@ -140,8 +120,10 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   auto score = scorer_.score(*comparison);
   const double log_odds = std::max(scorer_.log_odds(comparison->features),
                                    is_steady_in_step(*comparison) ? 0 : -HUGE_VAL);
-  const bool agrees = score > threshold_;
-  if (score) score = less_if_late(*score, *comparison);
+  const bool likely = score > std::min(threshold_, 0.0);
+  // Whatever the threshold, since calibration reads the scores for others.
+  const Timing timing = score > kOutOfStepScore ? timing_of(*comparison) : Timing::in_step;
+  if (timing != Timing::in_step) score = kOutOfStepScore;
   const auto found = [&](Reason reason, bool final = false) {
     return Checkpoint{reason, score, final, log_odds,
                       comparison->token.plausible() && comparison->wearable.plausible()};
@@ -152,17 +134,18 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (!comparison->wearable.plausible()) return found(Reason::no_wearable_pulse);
   if (!score || is_faint(*comparison)) return found(Reason::both_faint);
   const bool brief = comparison->seconds < kEarliestRejectS;
-  if (*score > 0) return found(Reason::inconclusive);
+  if (likely && timing != Timing::late) return found(Reason::inconclusive);
   if (brief && *score > kHopelessScore) return found(Reason::briefly_unlike);
   const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();
-  if (agrees || agrees_out_of_step(*comparison)) return {Reason::out_of_step, score, hopeless};
+  if (likely || agrees_out_of_step(*comparison)) return {Reason::out_of_step, score, hopeless};
   return found(Reason::different_pulse, hopeless);
 }
 
 void TimingMatcher::wipe() {
   features_.wipe();
   scorer_.wipe();
+  delay_.wipe();
 }
 
 }  // namespace samepulse::match

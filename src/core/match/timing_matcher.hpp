@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/match/delay_check.hpp"
 #include "core/match/security.hpp"
 #include "core/match/timing_features.hpp"
 #include "core/nn/dense_network.hpp"
@@ -46,11 +47,14 @@ class TimingMatcher final : public Matcher {
   void wipe() override;
 
  private:
-  double less_if_late(double score, const Comparison& comparison);
+  enum class Timing { in_step, unsure, late };
+
+  Timing timing_of(const Comparison& comparison);
   bool agrees_out_of_step(const Comparison& comparison);
 
   TimingFeatures features_;
   TimingScorer scorer_;
+  DelayCheck delay_;
   double threshold_;
 };
 
