@@ -51,13 +51,14 @@ TimingFeatures::TimingFeatures() : check_(kTimingRateHz, kAttemptS) {
 }
 
 std::optional<signal::PulseEvidence> TimingFeatures::load(const signal::Trace& trace,
-                                                          Stretch stretch, PulsePhase& side) {
+                                                          Stretch stretch, PulsePhase& side,
+                                                          double least_liveness) {
   std::optional<signal::PulseEvidence> best;
   Values best_raw;
   for (std::size_t channel = 0; channel < trace.sensor().channels; ++channel) {
     const Values raw = stretch.of(trace.channel(channel));
     if (!std::ranges::all_of(raw, signal::is_sample)) continue;
-    const auto evidence = check_.judge(raw);
+    const auto evidence = check_.judge(raw, least_liveness);
     if (best && evidence.strength <= best->strength) continue;
     best = evidence;
     best_raw = raw;
@@ -96,8 +97,11 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
                                                   std::size_t cells) {
   const Stretch stretch = longest_overlap(token, wearable, {0, cells});
   if (stretch.count < signal::samples_in(kShortestS, kTimingRateHz)) return std::nullopt;
-  const auto token_evidence = load(token, stretch, token_);
-  const auto wearable_evidence = load(wearable, stretch, wearable_);
+  const auto wearable_evidence = load(wearable, stretch, wearable_, signal::Liveness::kAlive);
+  // A camera's noise can hide a heart's signs of life. Keeping time with a living pulse is one.
+  const bool beside_life = wearable_evidence && wearable_evidence->unmistakable();
+  const auto token_evidence = load(
+      token, stretch, token_, beside_life ? signal::Liveness::kDoubtful : signal::Liveness::kAlive);
   if (!token_evidence || !wearable_evidence) return std::nullopt;
 
   features_.clear();

@@ -59,7 +59,7 @@ class TimingFeatures {
 
  private:
   std::optional<signal::PulseEvidence> load(const signal::Trace& trace, Stretch stretch,
-                                            PulsePhase& side);
+                                            PulsePhase& side, double least_liveness);
   void add(double feature) { features_.push_back(static_cast<float>(feature)); }
   double describe_rates();
   void describe_side(const PulsePhase& side, const signal::PulseEvidence& evidence);
