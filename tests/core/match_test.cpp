@@ -287,16 +287,16 @@ TEST_F(DefaultMatch, InNoiseAPulseOneBeatLateIsKeptOutAndAnUnsureOwnerRetries) {
   int unsure = 0;
   for (std::uint64_t seed = 1; seed <= 60; ++seed) {
     sim::Person owner(seed);
-    owner.rhythm.rate_bpm = 100;
+    // Quick and slow to change, so that each beat is much like the last.
+    owner.rhythm = {.rate_bpm = 120, .slow_variability = owner.rhythm.slow_variability};
     const Recording token = noisy(finger(owner), 1, seed);
     const Result result = attempt(*matcher_, token, ring(owner));
     EXPECT_NE(result.reason, Reason::out_of_step) << seed;
     owners_in += result.decision() == Decision::accept ? 1 : 0;
     unsure += result.reason == Reason::inconclusive && result.score < 0 ? 1 : 0;
-    late_in += accepts(token, moved(ring(owner), 0.6)) ? 1 : 0;
+    late_in += accepts(token, moved(ring(owner), 0.55)) ? 1 : 0;
   }
-  std::cout << owners_in << " " << late_in << " " << unsure << "\n";
-  EXPECT_GE(owners_in, 30);
+  EXPECT_GE(owners_in, 45);
   EXPECT_GE(unsure, 1);
   EXPECT_LE(late_in, 1);
 }
@@ -374,8 +374,7 @@ TEST_F(RealMatch, RefusesDriversWristsThatAreAboutOneBeatLate) {
   REQUIRE_SHARED("data/drivers");
   const auto pairs = pairs_of("drivers/match.csv");
   EXPECT_GT(share_in(pairs, 600, 0), 0.6);
-  for (const double late_s : {0.65, 0.85})
-    EXPECT_LE(share_in(pairs, 300, late_s), 0.01) << late_s;
+  for (const double late_s : {0.65, 0.85}) EXPECT_LE(share_in(pairs, 300, late_s), 0.01) << late_s;
 }
 
 /// The manifest's offset for this task is one beat from that of the same sitting's rest.
