@@ -23,13 +23,16 @@ std::size_t printable_length(std::string_view text) {
   const auto byte = [text](std::size_t i) { return static_cast<unsigned char>(text[i]); };
   const unsigned lead = byte(0);
   if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-  const std::size_t length = lead < 0xE0 ? 2 : 3;
-  if (lead < 0xC2 || lead > 0xEF || text.size() < length) return 0;
-  // These bounds leave out C1 controls, overlong forms and surrogates.
-  const unsigned lowest = lead == 0xC2 || lead == 0xE0 ? 0xA0 : 0x80;
-  const unsigned highest = lead == 0xED ? 0x9F : 0xBF;
+  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
+  // These bounds leave out C1 controls, overlong forms, surrogates and what is beyond Unicode.
+  const unsigned lowest = lead == 0xC2 || lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+  const unsigned highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
   if (byte(1) < lowest || byte(1) > highest) return 0;
-  return (byte(length - 1) & 0xC0) == 0x80 ? length : 0;
+  for (std::size_t i = 2; i < length; ++i) {
+    if ((byte(i) & 0xC0) != 0x80) return 0;
+  }
+  return length;
 }
 
 }  // namespace

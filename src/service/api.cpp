@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "io/words.hpp"
+#include "service/net/addresses.hpp"
 #include "service/pages.hpp"
 #include "service/phone_link.hpp"
 #include "service/watcher_link.hpp"
@@ -13,8 +14,15 @@ namespace {
 
 /// The list of devices takes time to write, so this many of them count as one more request.
 constexpr double kDevicesPerRequest = 25;
-constexpr std::size_t kShownHistory = 200;
-constexpr std::string_view kRevokeRoute = "DELETE /api/devices/";
+constexpr std::size_t kHistoryPage = 200;
+
+/// The id in a route such as "DELETE /api/devices/3", if the route is `start` and an id.
+std::optional<Id> id_after(std::string_view start, std::string_view route) {
+  if (!route.starts_with(start)) return std::nullopt;
+  Id id = 0;
+  const auto [end, error] = std::from_chars(route.begin() + start.size(), route.end(), id);
+  return end == route.end() && error == std::errc() ? std::optional(id) : std::nullopt;
+}
 
 void require_role(const Caller& caller, std::initializer_list<Role> roles) {
   if (std::ranges::count(roles, caller.role) == 0)
@@ -33,12 +41,15 @@ net::SocketLimits limits_for(Role role) {
 
 }  // namespace
 
-/// Another name for this machine, or another site's page, gets nothing.
+/// Another name for this machine, or another site's page, gets nothing. On the LAN any address will
+/// do, since only a name can be turned from another site to this machine.
 void Api::check_address(const net::Request& request) const {
   const net::Url& own = hub_.surroundings().url;
-  for (const char* host : {own.host.c_str(), "localhost", "127.0.0.1", "[::1]"}) {
+  const std::string address =
+      hub_.surroundings().lan_addresses ? net::address_in(io::lower(request.host)) : "";
+  for (const char* host : {own.host.c_str(), "localhost", "127.0.0.1", "[::1]", address.c_str()}) {
     const net::Url url{own.tls, host, own.port};
-    if (io::lower(request.host) != url.authority()) continue;
+    if (url.host.empty() || io::lower(request.host) != url.authority()) continue;
     if (request.origin.empty() || request.origin == url.origin()) return;
     throw Refusal(Refusal::forbidden, "the request comes from another site");
   }
@@ -72,6 +83,10 @@ void Api::answer(const net::Request& request, const Reply& reply) {
     if (!request.path.starts_with("/api/")) return answer_openly(request);
     const std::string route = request.method + " " + request.path;
     if (route == "POST /api/login") return {200, admission_.log_in(Fields(request.body))};
+    if (route == "GET /api/about") return {200, about(request.address)};
+    if (route == "POST /api/recover/options") return {200, recovery_.options(request.address)};
+    if (route == "POST /api/recover")
+      return {200, recovery_.recover(Fields(request.body), request.address)};
     if (route == "POST /api/pair/options")
       return {200, admission_.options(Fields(request.body), request.address)};
     if (route != "POST /api/pair") return answer_caller(identify(request), request);
@@ -95,28 +110,58 @@ net::Response Api::answer_openly(const net::Request& request) const {
   throw Refusal(Refusal::not_found, "there is no such page");
 }
 
+/// The paths are of use on this machine alone, and no other learns them.
+std::string Api::about(const std::string& address) const {
+  const Surroundings& surroundings = hub_.surroundings();
+  const bool is_here =
+      net::is_loopback(address) ||
+      (surroundings.lan_addresses && std::ranges::count(surroundings.lan_addresses(), address) > 0);
+  const Paths paths = is_here ? surroundings.paths : Paths{};
+  return notice::about(
+      surroundings.demo,
+      {{"program", paths.program}, {"state", paths.state}, {"authority", paths.authority}});
+}
+
 net::Response Api::answer_caller(const Caller& caller, const net::Request& request) {
   const std::string route = request.method + " " + request.path;
+  const Device* device = hub_.registry().find(caller.id);
+  if (route == "GET /api/me") {
+    return {200, device != nullptr ? notice::me(device->pairing)
+                                   : notice::texts({{"kind", name(caller.role)}})};
+  }
   if (route == "GET /api/devices") {
     require_role(caller, {Role::owner, Role::phone, Role::app});
     return {200, hub_.devices_for(caller.role)};
   }
   if (route == "POST /api/vouch") {
     require_role(caller, {Role::owner, Role::phone});
-    if (const Device* phone = hub_.registry().find(caller.id))
-      phone->require_good_standing(hub_.now_s());
+    if (device != nullptr) device->require_good_standing(hub_.now_s());
     const Fields fields(request.body);
     vouching_.begin(
         fields.integer("token"),
         fields.has("wearable") ? std::optional(fields.integer("wearable")) : std::nullopt,
-        caller.id);
+        device != nullptr ? std::optional(caller.id) : std::nullopt);
     return {200, "{}"};
   }
-
+  if (const auto voucher = id_after("DELETE /api/vouch/", route)) {
+    require_role(caller, {Role::owner, Role::phone});
+    vouching_.cancel(*voucher);
+    return {200, "{}"};
+  }
   require_role(caller, {Role::owner});
+  return answer_owner(caller, request);
+}
+
+net::Response Api::answer_owner(const Caller& caller, const net::Request& request) {
+  const std::string route = request.method + " " + request.path;
   if (route == "POST /api/codes") return {200, admission_.invite(Fields(request.body))};
-  if (route == "GET /api/history")
-    return {200, notice::history(hub_.history().latest(kShownHistory))};
+  if (const auto before = id_after("GET /api/history/", route);
+      before || route == "GET /api/history") {
+    const auto entries = hub_.history().latest(kHistoryPage + 1, before.value_or(INT64_MAX));
+    return {200, notice::history(entries, kHistoryPage)};
+  }
+  if (route == "GET /api/history.csv")
+    return {200, hub_.history().as_csv(), "text/csv; charset=utf-8"};
   if (route == "POST /api/demo" && demo_ != nullptr) {
     demo_->hand_over(Fields(request.body));
     return {200, "{}"};
@@ -126,22 +171,16 @@ net::Response Api::answer_caller(const Caller& caller, const net::Request& reque
     hub_.drop_links(caller.id, "logged out");
   } else if (route == "POST /api/settings") {
     hub_.allow_vouching(Fields(request.body).flag("vouching"));
-  } else if (route.starts_with(kRevokeRoute)) {
-    revoke(std::string_view(route).substr(kRevokeRoute.size()));
+  } else if (const auto id = id_after("DELETE /api/devices/", route)) {
+    if (hub_.registry().find(*id) == nullptr)
+      throw Refusal(Refusal::not_found, "there is no such device");
+    hub_.revoke(*id);
   } else {
     throw Refusal(Refusal::not_found, "there is no such request");
   }
   hub_.save();
   const bool stored = !hub_.store().is_behind();
   return {stored ? 200U : 202U, notice::withdrawn(stored)};
-}
-
-void Api::revoke(std::string_view id_text) {
-  Id id = 0;
-  if (std::from_chars(id_text.begin(), id_text.end(), id).ptr != id_text.end() ||
-      hub_.registry().find(id) == nullptr)
-    throw Refusal(Refusal::not_found, "there is no such device");
-  hub_.revoke(id);
 }
 
 std::variant<net::Response, net::Upgrade> Api::upgrade(const net::Request& request) {

@@ -1,6 +1,8 @@
 #include "service/history.hpp"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
+
+#include "io/csv_cell.hpp"
 
 namespace samepulse::service {
 
@@ -25,11 +27,31 @@ void History::save() {
   unsaved_.clear();
 }
 
-std::vector<HistoryEntry> History::latest(std::size_t most) {
-  std::vector<HistoryEntry> entries = store_.history(static_cast<std::int64_t>(most));
-  entries.insert(entries.begin(), unsaved_.rbegin(), unsaved_.rend());
+std::vector<HistoryEntry> History::latest(std::size_t most, Id before) {
+  // The unsaved will be given the next ids.
+  const std::vector<HistoryEntry> last_saved = store_.history(1);
+  Id id = last_saved.empty() ? 0 : last_saved.front().id;
+  for (HistoryEntry& entry : unsaved_) entry.id = ++id;
+
+  std::vector<HistoryEntry> entries = store_.history(static_cast<std::int64_t>(most), before);
+  const auto end = std::ranges::lower_bound(unsaved_, before, {}, &HistoryEntry::id);
+  entries.insert(entries.begin(), std::reverse_iterator(end), unsaved_.rend());
   entries.resize(std::min(entries.size(), most));
   return entries;
+}
+
+std::string History::as_csv() {
+  // Without the byte order mark, Excel doesn't take it for UTF-8.
+  std::string table = "\xEF\xBB\xBFtime,device,event,reason,score\r\n";
+  std::vector<HistoryEntry> entries = latest(Store::kKeptHistory);
+  std::ranges::reverse(entries);
+  for (const HistoryEntry& entry : entries) {
+    table += fmt::format("{:%FT%TZ},{},{},{},{}\r\n",
+                         fmt::gmtime(static_cast<std::time_t>(entry.time_s)),
+                         io::text_cell(entry.device), entry.event, io::text_cell(entry.reason),
+                         entry.score ? fmt::format("{:.2f}", *entry.score) : "");
+  }
+  return table;
 }
 
 }  // namespace samepulse::service

@@ -16,8 +16,10 @@ class History {
   /// Entries are written some at a time, which spares the disk under load. Throws `StorageError`,
   /// and then keeps them.
   void save();
-  /// Newest first.
-  std::vector<HistoryEntry> latest(std::size_t most);
+  /// Newest first, of those with an id below `before`.
+  std::vector<HistoryEntry> latest(std::size_t most, Id before = INT64_MAX);
+  /// All that is kept, oldest first, for a spreadsheet.
+  std::string as_csv();
 
  private:
   Store& store_;

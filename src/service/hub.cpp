@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/guard/methods.hpp"
+#include "service/plain_words.hpp"
 
 namespace samepulse::service {
 namespace {
@@ -90,13 +91,14 @@ void Hub::hear(Id id, const session::Event& event) {
   // What a password opened is the desktop's alone.
   if (event.opened_by == session::Opening::password) return;
   worn_.at(id).reason = event.reason;
+  if (event.state == State::locked) worn_.at(id).unlocked_by.reset();
   if (Link* link = link_of(id)) link->send(notice::state(event, wearable(id)->last_stamp_s()));
   announce(id);
-  record(device, name(event.state), describe(event.reason));
+  record(device, name(event.state), in_plain_words(event.reason));
 }
 
 void Hub::record_for_desktop(const session::Event& event) {
-  record("Desktop, by " + desktop_, name(event.state), describe(event.reason));
+  record("Desktop, by " + desktop_, name(event.state), in_plain_words(event.reason));
   desktop_is_open_ = event.state != State::locked;
 }
 
@@ -165,11 +167,13 @@ DeviceView Hub::view(const Device& device) const {
   view.wait_s = authenticator.wait_s();
   view.standing = authenticator.standing();
   view.code = reason ? code(*reason) : "not_matched_yet";
-  view.reason = reason ? describe(*reason) : "not matched yet";
+  view.reason = reason ? in_plain_words(*reason) : "not matched yet";
   view.asks = authenticator.asks_since().has_value();
   view.matching = found && found->in_match();
   view.may_vouch = authenticator.may_vouch();
   view.vouched_by = authenticator.vouched_by();
+  if (found && view.standing.matched_state() != State::locked)
+    view.unlocked_by = worn_.at(id).unlocked_by;
   if (const auto wearer = wearers_.find(id); wearer != wearers_.end()) view.wearer = wearer->second;
   return view;
 }
@@ -194,12 +198,21 @@ void Hub::announce(Id id) {
   const std::string message = notice::device(view(*device));
   tell({Role::owner}, message);
   if (device->pairing.role == Role::wearable) tell({Role::phone, Role::app}, message);
+  Link* phone = device->pairing.role == Role::phone ? link_of(id) : nullptr;
+  if (phone != nullptr) phone->send(notice::self(view(*device)));
+}
+
+void Hub::announce_vouches(std::string message) {
+  if (message == vouches_) return;
+  vouches_ = std::move(message);
+  tell({Role::owner, Role::phone}, vouches_);
 }
 
 void Hub::announce_result(Id id, const Verdict& verdict) {
   const Device* device = registry_.find(id);
   if (device == nullptr) return;
   const std::string_view decision = name(verdict.decision);
+  if (verdict.decision == match::Decision::accept) worn_.at(id).unlocked_by = verdict.phone;
   if (Link* link = link_of(id))
     link->send(notice::decision(decision, wearable(id)->last_stamp_s()));
   announce(id);

@@ -15,6 +15,8 @@ struct Verdict {
   std::string_view code;
   std::string reason;
   std::optional<double> score{};
+  /// The phone whose look or tap it was.
+  std::optional<Id> phone{};
 };
 
 /// Who is connected, and who must hear what the authenticators decide.
@@ -54,6 +56,9 @@ class Hub {
   void announce(Id id);
   /// The end of a match, for the wearable, the phones, the dashboard and the history.
   void announce_result(Id id, const Verdict& verdict);
+  /// Tells the phones and the dashboard, if it is news.
+  void announce_vouches(std::string message);
+  [[nodiscard]] const std::string& vouches() const { return vouches_; }
   const HistoryEntry& record(const std::string& device, std::string_view event,
                              std::string_view reason = {}, std::optional<double> score = {});
   /// Writes the rights taken away and the counts of failures, and returns whether that worked.
@@ -68,6 +73,7 @@ class Hub {
     std::weak_ptr<Wearable> wearable;
     /// Its last event that a match was behind.
     std::optional<session::Reason> reason{};
+    std::optional<Id> unlocked_by{};
   };
 
   std::unique_ptr<session::Authenticator> make_authenticator(Id id, session::AttemptLimits limits);
@@ -96,6 +102,7 @@ class Hub {
   std::map<Id, Worn> worn_;
   std::map<Id, std::string> wearers_;
   std::vector<Id> shown_;
+  std::string vouches_ = notice::vouches({}, {});
   std::string storage_fault_;
   double save_at_s_ = 0;
   double waves_at_s_ = 0;

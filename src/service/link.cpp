@@ -55,10 +55,10 @@ void Link::receive(std::string_view message, bool binary) {
     if (!hear(type, fields)) Fields::refuse("type", "one that this role may send");
   } catch (const Refusal& refusal) {
     if (refusal.status() == Refusal::malformed) throw;
-    send(notice::texts({{"type", "error"}, {"message", refusal.what()}}));
+    send(notice::error(refusal.status(), refusal.what()));
   } catch (const StorageError& error) {
     hub_.surroundings().log(error.what());
-    send(notice::texts({{"type", "error"}, {"message", "the service failed: see its log"}}));
+    send(notice::error(500, "the service failed: see its log"));
   }
 }
 

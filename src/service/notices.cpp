@@ -49,6 +49,7 @@ json to_object(const DeviceView& view) {
   object["matching"] = view.matching;
   object["may_vouch"] = view.may_vouch;
   object["vouched_by"] = or_null(view.vouched_by);
+  object["unlocked_by"] = or_null(view.unlocked_by);
   if (view.pairing.simulated) object["wearer"] = view.wearer;
   return object;
 }
@@ -59,6 +60,10 @@ json to_object(const HistoryEntry& entry) {
           {"event", entry.event},
           {"reason", entry.reason},
           {"score", or_null(entry.score)}};
+}
+
+json to_object(const VouchView& vouch) {
+  return {{"token", vouch.voucher}, {"wearables", vouch.wearables}, {"fraction", vouch.fraction}};
 }
 
 template <typename Item>
@@ -76,14 +81,37 @@ std::string texts(const std::vector<std::pair<std::string_view, std::string_view
   return text_of(object);
 }
 
-std::string code(const std::string& code, double expires_in_s, const std::string& link) {
-  return text_of(
-      {{"code", code}, {"expires_in_s", expires_in_s}, {"link", link}, {"qr", qr_code(link)}});
+std::string code(const std::string& code, double expires_in_s, std::span<const std::string> links) {
+  const auto with_qr = [](const auto& link) { return json{{"link", link}, {"qr", qr_code(link)}}; };
+  json object = with_qr(links.front());
+  object["code"] = code;
+  object["expires_in_s"] = expires_in_s;
+  json& by_address = object["by_address"] = json::array();
+  for (const std::string& link : links.subspan(1)) by_address.push_back(with_qr(link));
+  return text_of(object);
 }
 
 std::string paired(const Pairing& pairing, const std::string& credential) {
   json object = identity(pairing);
   object["token"] = credential;
+  return text_of(object);
+}
+
+std::string me(const Pairing& pairing) {
+  return text_of(identity(pairing));
+}
+
+std::string recovery(const std::string& challenge, const std::string& rp_id,
+                     const std::vector<std::string>& credential_ids) {
+  return text_of({{"challenge", challenge}, {"rp_id", rp_id}, {"credential_ids", credential_ids}});
+}
+
+std::string about(bool demo,
+                  const std::vector<std::pair<std::string_view, std::string_view>>& paths) {
+  json object{{"demo", demo}};
+  for (const auto& [key, path] : paths) {
+    if (!path.empty()) object[std::string(key)] = path;
+  }
   return text_of(object);
 }
 
@@ -94,6 +122,14 @@ std::string devices(std::span<const DeviceView> devices, bool vouching, bool dem
 
 std::string device(const DeviceView& device) {
   return text_of({{"type", "device"}, {"device", to_object(device)}});
+}
+
+std::string self(const DeviceView& phone) {
+  return text_of({{"type", "self"}, {"device", to_object(phone)}});
+}
+
+std::string vouches(const std::vector<Id>& offered, std::span<const VouchView> running) {
+  return text_of({{"type", "vouches"}, {"offered", offered}, {"running", to_list(running)}});
 }
 
 std::string revoked(Id id) {
@@ -108,8 +144,10 @@ std::string withdrawn(bool stored) {
                    "the service's log. The service keeps trying"}});
 }
 
-std::string history(std::span<const HistoryEntry> entries) {
-  return text_of({{"history", to_list(entries)}});
+std::string history(std::span<const HistoryEntry> entries, std::size_t most) {
+  const auto page = entries.first(std::min(entries.size(), most));
+  return text_of({{"history", to_list(page)},
+                  {"older", entries.size() > most ? json(page.back().id) : json()}});
 }
 
 std::string history_entry(const HistoryEntry& entry) {
@@ -125,6 +163,10 @@ std::string welcome(const Pairing* pairing) {
 
 std::string ping(std::uint32_t id) {
   return text_of({{"type", "ping"}, {"id", id}});
+}
+
+std::string error(unsigned status, std::string_view message) {
+  return text_of({{"type", "error"}, {"status", status}, {"message", message}});
 }
 
 std::string state(const session::Event& standing, std::optional<double> as_of_s) {

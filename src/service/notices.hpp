@@ -23,7 +23,15 @@ struct DeviceView {
   bool matching = false;
   bool may_vouch = false;
   std::optional<Id> vouched_by{};
+  std::optional<Id> unlocked_by{};
   std::string_view wearer{};
+};
+
+struct VouchView {
+  Id voucher = 0;
+  std::vector<Id> wearables;
+  /// The share used of the time that a match may take.
+  double fraction = 0;
 };
 
 namespace notice {
@@ -31,19 +39,31 @@ namespace notice {
 /// An object of texts, for the messages that hold nothing else.
 std::string texts(const std::vector<std::pair<std::string_view, std::string_view>>& fields);
 
-std::string code(const std::string& code, double expires_in_s, const std::string& link);
+/// The first link is by the service's name, and the others by its addresses.
+std::string code(const std::string& code, double expires_in_s, std::span<const std::string> links);
 std::string paired(const Pairing& pairing, const std::string& credential);
+std::string me(const Pairing& pairing);
+std::string recovery(const std::string& challenge, const std::string& rp_id,
+                     const std::vector<std::string>& credential_ids);
+/// An empty path is left out.
+std::string about(bool demo,
+                  const std::vector<std::pair<std::string_view, std::string_view>>& paths);
 std::string devices(std::span<const DeviceView> devices, bool vouching, bool demo);
 std::string device(const DeviceView& device);
+/// A phone's own view.
+std::string self(const DeviceView& phone);
+std::string vouches(const std::vector<Id>& offered, std::span<const VouchView> running);
 std::string revoked(Id id);
 /// The answer to a request that takes a right away.
 std::string withdrawn(bool stored);
-std::string history(std::span<const HistoryEntry> entries);
+/// A page of the first `most` entries.
+std::string history(std::span<const HistoryEntry> entries, std::size_t most);
 std::string history_entry(const HistoryEntry& entry);
 
 /// `pairing` is null for the owner.
 std::string welcome(const Pairing* pairing);
 std::string ping(std::uint32_t id);
+std::string error(unsigned status, std::string_view message);
 /// These two are for the wearable itself. `as_of_s` is its newest sample's stamp.
 std::string state(const session::Event& standing, std::optional<double> as_of_s);
 std::string pace(bool prompt);

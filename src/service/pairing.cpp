@@ -9,7 +9,7 @@ constexpr double kCodeLastsS = 300;
 constexpr double kLinkLastsS = 900;
 constexpr double kLoginLastsS = 12 * 3600;
 
-constexpr auto kTooManyGuesses = "too many wrong codes: wait a minute";
+constexpr auto kTooManyGuesses = "there were too many wrong codes: try again in a minute";
 
 std::string code_digest_in(const Fields& request) {
   return digest(tidy_code(request.text("code")));
@@ -29,11 +29,8 @@ std::string Admission::log_in(const Fields& request) {
   const double unix_s = hub_.surroundings().unix_s();
   const std::string code_digest = digest(request.text("code"));
   const auto invitation = hub_.store().find_code(code_digest, unix_s);
-  if (!invitation || invitation->role != Role::owner) {
-    throw Refusal(
-        Refusal::forbidden,
-        "this link was used, or has expired: get another with `samepulse serve --new-link`");
-  }
+  if (!invitation || invitation->role != Role::owner)
+    throw Refusal(Refusal::forbidden, "this login link was used, or has expired: get a new one");
   const std::string credential = random_secret();
   hub_.store().add_login(digest(credential), code_digest, unix_s, kLoginLastsS);
   return notice::texts({{"token", credential}});
@@ -50,7 +47,15 @@ std::string Admission::invite(const Fields& request) {
   const char* page = invitation.role == Role::phone      ? "/phone"
                      : invitation.role == Role::wearable ? "/bluetooth"
                                                          : "/";
-  return notice::code(code, kCodeLastsS, hub_.surroundings().url.origin() + page + "#code=" + code);
+  const Surroundings& surroundings = hub_.surroundings();
+  std::vector<std::string> links{surroundings.url.origin()};
+  // A passkey works under the name alone.
+  if (surroundings.lan_addresses && (invitation.role != Role::phone || invitation.with_pin)) {
+    for (const std::string& address : surroundings.lan_addresses())
+      links.push_back(net::Url{surroundings.url.tls, address, surroundings.url.port}.origin());
+  }
+  for (std::string& link : links) link.append(page).append("#code=").append(code);
+  return notice::code(code, kCodeLastsS, links);
 }
 
 /// A disabled device may be paired again under its name.

@@ -28,7 +28,7 @@ std::string checked_client_data(const Fields& answer, const Ceremony& ceremony,
   const Fields data(bytes);
   require(data.text("type") == type, "answered another kind of request");
   require(!ceremony.challenge.empty() && data.text("challenge") == ceremony.challenge,
-          "answered no open challenge: try again");
+          "answered an older request: try again");
   require(data.text("origin") == ceremony.origin &&
               !(data.has("crossOrigin") && data.flag("crossOrigin")),
           "was used on another address than the service's own");

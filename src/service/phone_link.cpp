@@ -13,6 +13,7 @@ constexpr double kChallengeLastsS = 60;
 
 void PhoneLink::greet(const Hello& /*hello*/) {
   send(hub().devices_for(Role::phone));
+  send(hub().vouches());
 }
 
 bool PhoneLink::hear(const std::string& type, const Fields& message) {
@@ -38,7 +39,7 @@ void PhoneLink::send_challenge() {
   const auto& passkey = phone().pairing.passkey;
   if (!passkey) throw Refusal(Refusal::conflict, "this phone was paired with a PIN");
   if (passkey->rp_id != hub().surroundings().url.host) {
-    throw Refusal(Refusal::conflict,
+    throw Refusal(Refusal::forbidden,
                   "this phone's passkey is for " + passkey->rp_id + ": pair it again");
   }
   // In a demo, the camera that will be chosen isn't known yet.
@@ -66,7 +67,8 @@ void PhoneLink::prove(const Fields& message) {
 }
 
 void PhoneLink::check_passkey(const Fields& answer, bool simulated) {
-  if (hub().now_s() > challenge_until_s_) challenge_.clear();
+  if (challenge_.empty() || hub().now_s() > challenge_until_s_)
+    throw Refusal(Refusal::forbidden, "the passkey came too late: try again");
   const net::Url& url = hub().surroundings().url;
   const Ceremony ceremony{url.origin(), url.host, std::exchange(challenge_, {})};
   hub().registry().count_proof(caller().id);
@@ -99,7 +101,7 @@ void PhoneLink::conclude_proof(const std::optional<std::string>& fault, bool sim
   if (fault) {
     hub().announce(caller().id);
     hub().record(phone().pairing.name, "refused", *fault);
-    return send(notice::texts({{"type", "error"}, {"message", *fault}}));
+    return send(notice::error(Refusal::forbidden, *fault));
   }
   phone().proofs.clear();
   hub().save();
@@ -123,7 +125,10 @@ void PhoneLink::pass_time(double now_s) {
 
 void PhoneLink::cancel(const std::string& reason) {
   challenge_.clear();
-  if (std::exchange(checking_, nullptr)) send(notice::done(reason));
+  if (std::exchange(checking_, nullptr)) {
+    hub().announce(caller().id);
+    send(notice::done(reason));
+  }
   if (look_) std::exchange(look_, nullptr)->cancel(reason);
 }
 

@@ -6,7 +6,8 @@
 //  - The camera starts only while a wearable asks, and only for a proof that has served no other
 //  look.
 //  - The proof is the kind that the owner chose at pairing.
-//  - A proof is counted as a failure before it is checked.
+//  - A proof is counted as a failure before it is checked. A passkey that comes too late is
+//  neither.
 namespace samepulse::service {
 
 /// A phone's socket.

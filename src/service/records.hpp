@@ -57,6 +57,8 @@ struct HistoryEntry {
   std::string event;
   std::string reason{};
   std::optional<double> score{};
+  /// It rises with each entry. Only entries that were read back have one.
+  Id id = 0;
 };
 
 }  // namespace samepulse::service

@@ -8,9 +8,9 @@ namespace samepulse::service {
 
 void Device::require_good_standing(double now_s) const {
   if (proofs.disabled())
-    throw Refusal(Refusal::forbidden, "too many failed proofs: pair this phone again");
+    throw Refusal(Refusal::forbidden, "its PIN or passkey failed too often: pair this phone again");
   if (proofs.wait_s(now_s) == 0) return;
-  throw Refusal(Refusal::too_many, fmt::format("too many failed proofs: wait {:.0f} s",
+  throw Refusal(Refusal::too_many, fmt::format("too many failed tries: wait {:.0f} s",
                                                std::ceil(proofs.wait_s(now_s))));
 }
 
@@ -64,6 +64,15 @@ void Registry::remove(Id id) {
   store_.remove_device(id);
   by_credential_.erase(find(id)->pairing.credential_digest);
   devices_.erase(id);
+}
+
+void Registry::replace_credential(Id phone, const std::string& credential_digest,
+                                  std::uint32_t sign_count) {
+  store_.replace_credential(phone, credential_digest, sign_count);
+  Pairing& pairing = find(phone)->pairing;
+  by_credential_.erase(std::exchange(pairing.credential_digest, credential_digest));
+  by_credential_[credential_digest] = phone;
+  pairing.passkey->sign_count = sign_count;
 }
 
 void Registry::count_proof(Id phone) {

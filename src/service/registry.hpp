@@ -53,6 +53,8 @@ class Registry {
   /// No device may have its name. It is on disk before this returns.
   Device& add(Pairing pairing, const std::string& code_digest);
   void remove(Id id);
+  /// Of a phone whose passkey has counted to `sign_count`. It is on disk before this returns.
+  void replace_credential(Id phone, const std::string& credential_digest, std::uint32_t sign_count);
 
   /// Before a phone's proof is checked. It is on disk before this returns.
   void count_proof(Id phone);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "service/plain_words.hpp"
+
 namespace samepulse::service {
 
 using match::Decision;
@@ -15,18 +17,24 @@ bool may_be_the_tokens_fault(match::Reason reason) {
 
 }  // namespace
 
+bool Round::Token::suits(const Device& wearable) const {
+  const Pairing& pairing = wearable.pairing;
+  return pairing.simulated == simulated && only.value_or(pairing.id) == pairing.id &&
+         (voucher == nullptr || voucher->may_vouch_for(*wearable.authenticator));
+}
+
+bool Round::wants_one(Hub& hub, const Device& device) {
+  const auto wearable = hub.wearable(device.pairing.id);
+  return wearable && !wearable->in_match() && device.authenticator->asks_since() &&
+         !device.limits().disabled();
+}
+
 std::vector<Id> Round::entrants(Hub& hub, const Token& token) {
   std::multimap<double, Id> by_request;
   double wait_s = HUGE_VAL;
   for (const auto& [id, device] : hub.registry().devices()) {
-    const auto wearable = hub.wearable(id);
-    if (!wearable || wearable->in_match()) continue;
-    const session::Authenticator& authenticator = wearable->authenticator();
-    if (!authenticator.asks_since() || authenticator.limits().disabled() ||
-        device.pairing.simulated != token.simulated || token.only.value_or(id) != id ||
-        (token.voucher != nullptr && !token.voucher->may_vouch_for(authenticator))) {
-      continue;
-    }
+    if (!wants_one(hub, device) || !token.suits(device)) continue;
+    const session::Authenticator& authenticator = *device.authenticator;
     wait_s = std::min(wait_s, authenticator.wait_s());
     if (authenticator.wait_s() == 0) by_request.emplace(*authenticator.asks_since(), id);
   }
@@ -44,7 +52,10 @@ std::vector<Id> Round::entrants(Hub& hub, const Token& token) {
   return ids;
 }
 
-Round::Round(Hub& hub, const Token& token, double start_s) : hub_(hub) {
+Round::Round(Hub& hub, const Token& token, double start_s)
+    : hub_(hub),
+      vouches_(token.voucher != nullptr),
+      phone_(vouches_ ? token.allowed_by : token.id) {
   for (const Id id : entrants(hub, token)) {
     const auto wearable = hub.wearable(id);
     const double uncertainty_s = token.uncertainty_s + wearable->clock().uncertainty_s();
@@ -54,6 +65,12 @@ Round::Round(Hub& hub, const Token& token, double start_s) : hub_(hub) {
     entries_.push_back({id, wearable});
     hub.announce(id);
   }
+}
+
+std::vector<Id> Round::undecided() const {
+  std::vector<Id> ids(entries_.size());
+  std::ranges::transform(entries_, ids.begin(), &Entry::id);
+  return ids;
 }
 
 void Round::push(const Frame& token_frame) {
@@ -68,7 +85,9 @@ std::optional<Verdict> Round::verdict_on(const Entry& entry) const {
   if (!wearable) return Verdict{Decision::retry, "disconnected", "the wearable disconnected"};
   const auto& result = wearable->authenticator().result();
   if (!result) return std::nullopt;
-  Verdict verdict{result->decision(), code(result->reason), std::string(describe(result->reason))};
+  Verdict verdict{result->decision(), code(result->reason),
+                  std::string(in_plain_words(result->reason, vouches_))};
+  verdict.phone = phone_;
   if (result->score != 0) verdict.score = result->score;
   if (verdict.decision == Decision::retry && trouble_ && may_be_the_tokens_fault(result->reason))
     verdict.reason = *trouble_;

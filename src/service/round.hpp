@@ -21,8 +21,12 @@ class Round {
     std::optional<Id> only{};
     /// The phone whose tap allowed a vouch.
     std::optional<Id> allowed_by{};
+
+    [[nodiscard]] bool suits(const Device& wearable) const;
   };
 
+  /// Whether it is a wearable that asks, is free, and isn't disabled. It may have to wait.
+  static bool wants_one(Hub& hub, const Device& device);
   /// Throws a `Refusal` that says why, unless some wearable may take part.
   static std::vector<Id> entrants(Hub& hub, const Token& token);
 
@@ -41,6 +45,7 @@ class Round {
   void cancel(const std::string& reason) { collect(reason); }
 
   [[nodiscard]] bool is_over() const { return entries_.empty(); }
+  [[nodiscard]] std::vector<Id> undecided() const;
 
  private:
   struct Entry {
@@ -52,6 +57,8 @@ class Round {
   void collect(const std::optional<std::string>& cancelled);
 
   Hub& hub_;
+  bool vouches_;
+  std::optional<Id> phone_;
   std::vector<Entry> entries_;
   std::optional<std::string> trouble_;
 };

@@ -129,6 +129,12 @@ void Store::save_sign_count(Id id, std::uint32_t count) {
   database_.run("UPDATE devices SET sign_count = ? WHERE id = ?", {whole(count), id});
 }
 
+void Store::replace_credential(Id id, const std::string& digest, std::uint32_t sign_count) {
+  catch_up();
+  database_.run("UPDATE devices SET token_digest = ?, sign_count = ? WHERE id = ?",
+                {digest, whole(sign_count), id});
+}
+
 void Store::add_code(const std::string& digest, const Invitation& invitation, double now_s,
                      double for_s) {
   database_.atomically([&] {
@@ -186,13 +192,14 @@ void Store::add_history(std::span<const HistoryEntry> entries) {
   });
 }
 
-std::vector<HistoryEntry> Store::history(std::int64_t most) {
+std::vector<HistoryEntry> Store::history(std::int64_t most, Id before) {
   std::vector<HistoryEntry> entries;
-  for (const Row& row : database_.run(
-           "SELECT time, device, event, reason, score FROM history ORDER BY id DESC LIMIT ?",
-           {most})) {
+  for (const Row& row :
+       database_.run("SELECT time, device, event, reason, score, id FROM history WHERE id < ? "
+                     "ORDER BY id DESC LIMIT ?",
+                     {before, most})) {
     entries.push_back({row.real(0), row.text(1), row.text(2), row.text(3),
-                       row.has(4) ? std::optional(row.real(4)) : std::nullopt});
+                       row.has(4) ? std::optional(row.real(4)) : std::nullopt, row.integer(5)});
   }
   return entries;
 }

@@ -25,6 +25,7 @@ class Store {
   void remove_device(Id id);
   void save_failures(std::span<const Failures> counts);
   void save_sign_count(Id id, std::uint32_t count);
+  void replace_credential(Id id, const std::string& digest, std::uint32_t sign_count);
 
   void add_code(const std::string& digest, const Invitation& invitation, double now_s,
                 double for_s);
@@ -40,8 +41,8 @@ class Store {
 
   /// Only the latest `kKeptHistory` entries are kept.
   void add_history(std::span<const HistoryEntry> entries);
-  /// Newest first.
-  std::vector<HistoryEntry> history(std::int64_t most);
+  /// Newest first, of those with an id below `before`.
+  std::vector<HistoryEntry> history(std::int64_t most, Id before = INT64_MAX);
   /// The devices whose last state in the history is not `locked`.
   std::vector<std::string> left_unlocked();
 

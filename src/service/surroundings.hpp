@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "core/match/matcher.hpp"
 #include "core/match/security.hpp"
@@ -12,6 +13,14 @@
 #include "service/net/url.hpp"
 
 namespace samepulse::service {
+
+/// What a command on this machine must name to reach the service, whatever its shell is set to.
+struct Paths {
+  std::string program{};
+  std::string state{};
+  /// Empty unless the service made its own certificate.
+  std::string authority{};
+};
 
 /// All that the service takes from outside, so that a test can pass time without waiting. What is
 /// referred to must outlive the service.
@@ -25,7 +34,10 @@ struct Surroundings {
   bool demo = false;
   /// PEM, if the service made its own certificate.
   std::string authority{};
+  Paths paths{};
 
+  /// Where phones can reach it without its name. Null unless it listens on the LAN.
+  std::function<std::vector<std::string>()> lan_addresses{};
   /// It never steps, and runs on through a suspend.
   std::function<double()> now_s{};
   std::function<double()> unix_s{};

@@ -61,9 +61,13 @@ std::string Authenticator::public_key() const {
   return "\xA4\x01\x01\x03\x27\x20\x06\x21\x58\x20" + point;
 }
 
+std::string Authenticator::id() const {
+  return to_base64(service::sha256(public_key()));
+}
+
 std::string Authenticator::create(const std::string& challenge) const {
   const std::string model(16, '\0');
-  const std::string credential_id = "\0\x10"s + std::string(16, 'k');
+  const std::string credential_id = "\0\x20"s + service::sha256(public_key());
   return fmt::format(R"({{"client_data":"{}","authenticator_data":"{}","algorithm":{}}})",
                      to_base64(client_data("create", challenge)),
                      to_base64(header(0x40) + model + credential_id + public_key()), algorithm_);

@@ -17,6 +17,8 @@ class Authenticator {
   /// The `passkey` objects of the protocol.
   [[nodiscard]] std::string create(const std::string& challenge) const;
   std::string get(const std::string& challenge);
+  /// As base64url.
+  [[nodiscard]] std::string id() const;
 
   std::string origin = "http://localhost:7412";
   std::string rp_id = "localhost";

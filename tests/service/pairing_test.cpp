@@ -27,6 +27,9 @@ TEST(Access, EveryRequestNeedsACredentialOfTheRightRole) {
   const std::string phone = world.phone().credential;
   for (const auto& [method, path] : {std::pair{"GET", "/api/devices"},
                                      {"GET", "/api/history"},
+                                     {"GET", "/api/history/9"},
+                                     {"GET", "/api/history.csv"},
+                                     {"DELETE", "/api/vouch/1"},
                                      {"POST", "/api/codes"},
                                      {"POST", "/api/settings"},
                                      {"POST", "/api/vouch"},
@@ -274,11 +277,12 @@ TEST(Passkey, AnAssertionServesOneLookSoonAndAPinCannotStandIn) {
   };
   world.tap(phone);
   answer(R"({"type":"cancel"})");
-  EXPECT_THAT(answer(assertion()), HasSubstr("no open challenge"));
+  EXPECT_THAT(answer(assertion()), HasSubstr("too late"));
   EXPECT_THAT(answer(R"({"type":"look","pin":"271828"})"), HasSubstr("by its passkey"));
   answer(R"({"type":"challenge"})");
   world.pass(61);
-  EXPECT_THAT(answer(assertion()), HasSubstr("no open challenge"));
+  EXPECT_THAT(answer(assertion()), HasSubstr("too late"));
+  EXPECT_EQ(world.device(phone).integer("failures"), 0) << "being slow is no failure";
   EXPECT_THAT(answer(R"({"type":"look","simulated":true})"), HasSubstr("without --demo"));
   EXPECT_EQ(phone.count("looking"), 1);
 }
@@ -300,6 +304,8 @@ TEST(Pin, FiveWrongOnesBringAWaitEvenForTheRightOneAndHangingUpCountsToo) {
   world.reconnect(ring);
   ring.say(R"({"type":"unlock"})");
   world.tap(phone);
+  EXPECT_THAT(phone.heard, testing::Contains(testing::AllOf(HasSubstr(R"("type":"self")"),
+                                                            HasSubstr(R"("wait_s":30)"))));
   EXPECT_THAT(last_error(phone), HasSubstr("wait 30 s"));
   world.pass(30);
   world.tap(phone);

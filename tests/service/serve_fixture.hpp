@@ -46,8 +46,9 @@ class Serve : public testing::Test {
  protected:
   [[nodiscard]] Words samepulse(const Words& words, const Words& environment = {}) const {
     const std::string base = home.path().string();
-    return Words{"XDG_STATE_HOME=" + base, "XDG_CONFIG_HOME=" + base} + environment +
-           Words{test::program("samepulse")} + words;
+    // With no attempts, --lan asks no name server.
+    return Words{"XDG_STATE_HOME=" + base, "XDG_CONFIG_HOME=" + base, "RES_OPTIONS=attempts:0"} +
+           environment + Words{test::program("samepulse")} + words;
   }
 
   void start(const Words& flags = {}, const Words& environment = {}) {

@@ -8,6 +8,9 @@
 #include <list>
 
 #include "serve_fixture.hpp"
+#include "service/net/addresses.hpp"
+#include "service/net/certificate.hpp"
+#include "service/state_folder.hpp"
 
 namespace samepulse::serve_test {
 namespace {
@@ -179,6 +182,27 @@ TEST_F(Serve, OnTheLanItSpeaksOnlyTlsUnderItsNameAndKeepsItsAuthority) {
               HasSubstr("is not for other.test"));
 }
 
+TEST_F(Serve, OnTheLanItSaysWhatToDoAboutItsNameAndAnswersByAddress) {
+  const auto err = [&] { return server->err(); };
+  // The other addresses of this machine came later, and must not end the installed authority.
+  const std::string authority =
+      net::own_certificate(service::state_folder(tls), "desk.test", {"127.0.0.2"}).authority_pem;
+  start({"--lan", "--hostname", "desk.test"});
+  EXPECT_TRUE(says(err, "desk.test doesn't resolve here"));
+  EXPECT_THAT(err(), HasSubstr("pair phones with a PIN"));
+  const std::vector<std::string> addresses = net::own_ipv4_addresses();
+  for (const std::string& address : addresses)
+    EXPECT_THAT(err(), HasSubstr(fmt::format("https://{}:{}/authority.crt", address, url.port)));
+  EXPECT_EQ(err().find("older than the address") == std::string::npos, addresses.empty());
+  net::Client by_address(loop, {true, "127.0.0.2", url.port}, tls / "authority.crt");
+  EXPECT_EQ(by_address.fetch({"GET", "/authority.crt"}).body, authority);
+
+  tls = state / "certificates/localhost";
+  start({"--lan", "--hostname", "localhost"});
+  EXPECT_TRUE(says(err, "leads only to loopback"));
+  EXPECT_THAT(net::own_certificate(tls, "localhost", addresses).lacks, testing::IsEmpty());
+}
+
 TEST_F(Serve, TakesSettingsFromAFileAndRefusesDoubtfulOnes) {
   std::filesystem::create_directory(state);
   home.write("samepulse/service.toml",
@@ -226,6 +250,33 @@ TEST_F(Serve, StreamPairsOnceAndPlaysARecordingOrAPort) {
   client->fetch({.method = "DELETE", .path = "/api/devices/2", .credential = owner});
   EXPECT_EQ(port.exit_code(), 2);
   EXPECT_THAT(port.err(), HasSubstr("revoked"));
+}
+
+TEST_F(Serve, StreamKeepsTheCredentialOfEachWearableFromOneSource) {
+  start();
+  const Words play{"stream", recording(0.3), "--to", url.origin()};
+  const auto run = [&](const Words& flags) { return test::run(samepulse(play + flags)); };
+  const auto plays_as = [&](const Words& flags, const std::string& name) {
+    const Background stream(samepulse(play + Words{"--at", "9e9"} + flags));
+    return says([&] { return get("/api/devices", owner).body; },
+                fmt::format(R"("name":"{}","opened_by":null,"reason":"not matched yet")", name));
+  };
+  EXPECT_THAT(run({"--code", invite("Ring 💍")}).err, HasSubstr("Paired as Ring 💍."));
+  const Words second{"--code", invite("Band")};
+  EXPECT_THAT(run(second).err, HasSubstr("paired as Ring 💍 too"));
+  EXPECT_TRUE(plays_as({}, "Ring 💍"));
+  EXPECT_TRUE(plays_as(second, "Band"));
+
+  const std::string held = pair("Watch");
+  const std::string file = home.write("token", held);
+  const Words third{"--code", invite("Clip"), "--credential", file};
+  EXPECT_THAT(run(third).err, HasSubstr("holds the credential of Watch"));
+  EXPECT_EQ(test::read_file(file), held);
+  client->fetch({.method = "DELETE", .path = "/api/devices/3", .credential = owner});
+  EXPECT_THAT(run(third).err, HasSubstr("Paired as Clip"));
+  EXPECT_EQ(test::read_file(file + ".old"), held + "\n");
+  EXPECT_THAT(run({"--code", invite("Tag"), "--credential", play[1]}).err,
+              HasSubstr("replace an input"));
 }
 
 TEST_F(Serve, TiedToADesktopItEnrolsAtEachUnlockAndLocksWithTheWearableAndAtItsEnd) {

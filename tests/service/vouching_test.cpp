@@ -96,6 +96,40 @@ TEST(Service, AVoucherThatComesOffBeforeItsTargetsLastSamplesGrantsNothing) {
   EXPECT_THAT(decisions(second), ElementsAre("retry"));
 }
 
+/// What that party last heard of vouching.
+std::string vouches(World& world, const Party& party) {
+  world.pass(0.5);
+  return *std::find_if(party.heard.rbegin(), party.heard.rend(), [](const std::string& message) {
+    return Fields(message).text("type") == "vouches";
+  });
+}
+
+TEST(Service, AVouchIsOfferedOnlyWhenItCanWorkAndShowsItsProgressUntilItIsCancelled) {
+  World world;
+  Party& root = trusted_root(world);
+  const Party& phone = world.phone();
+  const auto offered = [&] { return Fields(vouches(world, phone)).integers("offered"); };
+  EXPECT_THAT(offered(), IsEmpty()) << "none asks";
+  const Party& band = world.wearable("Band", kStranger);
+  world.pass(3);
+  EXPECT_THAT(offered(), ElementsAre(root.id));
+
+  world.ask("POST", "/api/vouch", phone.credential, fmt::format(R"({{"token":{}}})", root.id));
+  world.pass(6.2);
+  EXPECT_EQ(vouches(world, world.dashboard()),
+            fmt::format(R"({{"offered":[],"running":[{{"fraction":0.2,"token":{},)"
+                        R"("wearables":[{}]}}],"type":"vouches"}})",
+                        root.id, band.id));
+  EXPECT_EQ(world.ask("DELETE", fmt::format("/api/vouch/{}", root.id), phone.credential).status,
+            200);
+  EXPECT_THAT(offered(), ElementsAre(root.id));
+  EXPECT_THAT(decisions(band), ElementsAre("retry"));
+  EXPECT_EQ(world.device(band).integer("failures"), 1) << "a cancel earns no free try";
+
+  while (world.device(band).number("wait_s") == 0) ASSERT_EQ(vouch(world, root, band), 200);
+  EXPECT_THAT(offered(), IsEmpty()) << "it has to wait";
+}
+
 TEST(Service, RevokingAPhoneLocksWhatItUnlocked) {
   World world;
   Party& ring = world.wearable("Ring", kOwner);
@@ -103,8 +137,10 @@ TEST(Service, RevokingAPhoneLocksWhatItUnlocked) {
   world.pass(3);
   world.look(phone);
   ASSERT_NE(world.state(ring), "locked");
+  EXPECT_EQ(world.device(ring).integer("unlocked_by"), phone.id);
   world.ask("DELETE", fmt::format("/api/devices/{}", phone.id), world.owner);
   EXPECT_EQ(world.state(ring), "locked");
+  EXPECT_FALSE(world.device(ring).has("unlocked_by"));
 }
 
 TEST(Service, RevokingAPhoneEndsTheVouchThatItAllowed) {
@@ -119,6 +155,7 @@ TEST(Service, RevokingAPhoneEndsTheVouchThatItAllowed) {
             .status,
         200);
     world.pass(after_s);
+    EXPECT_EQ(world.device(second).has("unlocked_by"), after_s > 10);
     world.ask("DELETE", fmt::format("/api/devices/{}", phone.id), world.owner);
     world.pass(30);
     EXPECT_EQ(world.state(second), "locked");

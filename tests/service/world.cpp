@@ -79,6 +79,8 @@ void World::start() {
                                   .matcher = *matcher_,
                                   .camera = video::CameraMethod::pbv,
                                   .demo = demo_,
+                                  .paths = {.state = folder.path()},
+                                  .lan_addresses = lan_addresses,
                                   .now_s = [this] { return now_s; },
                                   .unix_s = [this] { return kUnixEpochS + now_s; },
                                   .for_camera = defer,

@@ -120,6 +120,8 @@ class World {
   std::string owner;
   std::string log;
   std::vector<std::pair<std::string, session::Event>> changes;
+  /// As with --lan, from the next start.
+  std::function<std::vector<std::string>()> lan_addresses;
   std::optional<service::Service> service;
 
  private:

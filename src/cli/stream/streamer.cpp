@@ -1,68 +1,24 @@
 #include <fmt/core.h>
 
 #include <csignal>
-#include <fstream>
 
 #include "cli/json_line.hpp"
-#include "cli/stream/arguments.hpp"
+#include "cli/stream/credential.hpp"
 #include "cli/stream/paced_source.hpp"
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
-#include "io/output_file.hpp"
 #include "io/words.hpp"
 #include "platform/source_reader.hpp"
 #include "service/device_client.hpp"
-#include "service/net/client.hpp"
-#include "service/notices.hpp"
-#include "service/secrets.hpp"
-#include "service/state_folder.hpp"
 
 namespace samepulse::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using terminal::Exit;
 using terminal::print_message;
 
 constexpr double kSendEveryS = 0.1;
 constexpr double kReconnectEveryS = 2;
-constexpr int kLongestCredential = 100;
-constexpr auto kPairFirst = "pair it with --code, from the dashboard";
-
-fs::path credential_file(const StreamArguments& arguments, const net::Url& url) {
-  if (arguments.credential) return *arguments.credential;
-  const std::string pair =
-      url.origin() + " " + fs::absolute(arguments.source).lexically_normal().string();
-  return service::state_folder({}) / ("stream-" + service::digest(pair).substr(0, 16) + ".token");
-}
-
-void pair(net::Client& client, const std::string& code, const fs::path& file) {
-  io::check_output(file, {});
-  const net::Response answer =
-      client.fetch({.method = "POST",
-                    .path = "/api/pair",
-                    .body = service::notice::texts({{"code", code}, {"kind", "wearable"}})});
-  if (answer.content_type != "application/json")
-    throw io::InputError("that address is not samepulse's service");
-  const service::Fields fields(answer.body);
-  // The same command line may well be run again, from a unit or the shell's history.
-  if (answer.status == service::Refusal::forbidden && fs::exists(file))
-    return print_message("The code isn't valid, so the stored credential is used.");
-  if (answer.status != 200)
-    throw io::InputError("not paired: " + io::printable(fields.text("error")));
-  io::write_private_file(file, fields.text("token") + "\n");
-  print_message(fmt::format("Paired as {}. Its credential is in {}.",
-                            io::printable(fields.text("name")), file.string()));
-}
-
-std::string read_credential(const fs::path& file) {
-  std::ifstream text(file);
-  std::string credential;
-  text.width(kLongestCredential);
-  if (!(text >> credential) || !service::from_base64(credential))
-    throw io::InputError(fmt::format("{} holds no credential: {}", file.string(), kPairFirst));
-  return credential;
-}
 
 /// One source as one wearable, over as many connections as it takes.
 class Streamer {
@@ -190,9 +146,7 @@ Exit run_stream(const StreamArguments& arguments) {
   auto source = live
                     ? platform::open_serial_port(arguments.source, arguments.read, arguments.serial)
                     : eval::open_input(arguments.source, arguments.read);
-  const fs::path credential = credential_file(arguments, url);
-  if (arguments.code) pair(client, *arguments.code, credential);
-  streamer.emplace(loop, client, read_credential(credential), source->info().sensor(),
+  streamer.emplace(loop, client, obtain_credential(client, url, arguments), source->info().sensor(),
                    arguments.json);
 
   const double wait_s = arguments.at_unix_s ? *arguments.at_unix_s - platform::unix_time_s() : 0;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <thread>
 
 #include "core/match/methods.hpp"
 #include "io/input_error.hpp"
@@ -13,6 +14,7 @@
 #include "platform/actions.hpp"
 #include "platform/host_clock.hpp"
 #include "service/daemon/address.hpp"
+#include "service/net/addresses.hpp"
 #include "service/qr_code.hpp"
 #include "service/service.hpp"
 #include "service/state_folder.hpp"
@@ -29,6 +31,13 @@ constexpr double kFarewellS = 0.2;
 /// Nothing of a demo touches the real pairings.
 fs::path database_of(const ServeSettings& settings, bool demo) {
   return state_folder(settings.state) / (demo ? "demo.db" : "service.db");
+}
+
+/// As a shell finds it whose PATH is the usual one.
+std::string program_path() {
+  std::error_code error;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", error).parent_path();
+  return folder == "/usr/bin" || folder == "/usr/local/bin" ? "samepulse" : folder / "samepulse";
 }
 
 /// Whether systemd logs standard output, where no credential belongs.
@@ -91,13 +100,17 @@ class Daemon {
 
  private:
   Surroundings surroundings(bool demo) {
+    const auto& certificate = address_.own_certificate;
     return {.url = url_,
             .guard_model = guard_model_.only(),
             .matcher = *matcher_,
             .guard_security = settings_.guard_security.value_or(match::Security::standard),
             .camera = settings_.camera.value_or(video::CameraMethod::automatic),
             .demo = demo,
-            .authority = address_.own_certificate ? address_.own_certificate->authority_pem : "",
+            .authority = certificate ? certificate->authority_pem : "",
+            .paths = {program_path(), fs::absolute(database_.parent_path()),
+                      certificate ? fs::absolute(certificate->authority) : ""},
+            .lan_addresses = settings_.lan ? net::own_ipv4_addresses : nullptr,
             .now_s = platform::boot_time_s,
             .unix_s = platform::unix_time_s,
             .for_camera = [this](net::Job job) { camera_.run(std::move(job)); },
@@ -136,8 +149,14 @@ class Daemon {
     const bool shown = !writes_to_journal() && show(service_.new_login_link(), settings_.lan);
     print_message(serving +
                   (shown ? " Open the link above to log in: it works once, within 15 minutes."
-                         : " For a login link, run `samepulse serve --new-link`."));
-    if (address_.own_certificate) print_message(address_.how_to_trust(url_.origin()));
+                         : " For a login link, run `samepulse serve --new-link`, with any --demo, "
+                           "--state or --config that this has."));
+    if (address_.own_certificate) print_message(address_.how_to_trust(url_));
+    if (!settings_.lan) return;
+    // A name server that is slow must hold up neither the start nor the end.
+    std::thread([url = url_] {
+      if (const std::string advice = check_name(url); !advice.empty()) print_message(advice);
+    }).detach();
   }
 
   void wind_down() {

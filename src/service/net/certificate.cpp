@@ -88,7 +88,10 @@ std::string pem_of(const Certificate& certificate) {
   return pem([&](BIO* out) { return PEM_write_bio_X509(out, certificate.get()); });
 }
 
-void make(const OwnCertificate& own, const std::string& hostname) {
+void make(const OwnCertificate& own, const std::string& hostname,
+          const std::vector<std::string>& addresses) {
+  std::string subjects = "DNS:" + hostname + ",DNS:localhost,IP:127.0.0.1,IP:::1";
+  for (const std::string& address : addresses) subjects += ",IP:" + address;
   const Party authority;
   issue(authority, authority, "samepulse on " + hostname,
         {{NID_basic_constraints, "critical,CA:TRUE,pathlen:0"},
@@ -100,7 +103,7 @@ void make(const OwnCertificate& own, const std::string& hostname) {
          {NID_key_usage, "critical,digitalSignature"},
          {NID_ext_key_usage, "serverAuth"},
          {NID_authority_key_identifier, "keyid"},
-         {NID_subject_alt_name, "DNS:" + hostname + ",DNS:localhost,IP:127.0.0.1,IP:::1"}});
+         {NID_subject_alt_name, subjects}});
   // The certificate goes first and comes last, so that it never stands beside another's key.
   fs::remove(own.files.certificate);
   io::write_private_file(own.authority, pem_of(authority.certificate));
@@ -119,12 +122,17 @@ std::string fingerprint(const Certificate& certificate) {
 
 }  // namespace
 
-OwnCertificate own_certificate(const fs::path& folder, const std::string& hostname) {
+OwnCertificate own_certificate(const fs::path& folder, const std::string& hostname,
+                               const std::vector<std::string>& addresses) {
   OwnCertificate own{{folder / "certificate.pem", folder / "key.pem"}, folder / "authority.crt"};
   const Certificate old = read_certificate(own.files.certificate);
   own.is_new = !old || !names(*old, hostname) || !lasts(*old, kRenewBeforeS) ||
                !fs::exists(own.files.key) || !read_certificate(own.authority);
-  if (own.is_new) make(own, hostname);
+  if (own.is_new) make(own, hostname, addresses);
+  for (const std::string& address : addresses) {
+    if (!own.is_new && X509_check_ip_asc(old.get(), address.c_str(), 0) != 1)
+      own.lacks.push_back(address);
+  }
   const Certificate authority = read_certificate(own.authority);
   own.fingerprint = fingerprint(authority);
   own.authority_pem = pem_of(authority);
