@@ -1,6 +1,6 @@
 const PATIENCE_MS = 15_000;
 
-/** A request that the service turned down. */
+/** A request that the service turned down or, with status 0, didn't answer. */
 export class Refusal extends Error {
   /**
    * @param {string} message
@@ -12,14 +12,15 @@ export class Refusal extends Error {
   }
 }
 
+/** @typedef {"GET" | "POST" | "DELETE"} Method */
+
 /**
- * Calls the service, and gives its JSON answer. What it throws has a message for people.
- * @param {"GET" | "POST" | "DELETE"} method
+ * Calls the service. What it throws has a message for people.
+ * @param {Method} method
  * @param {string} path
  * @param {{token?: string, body?: object}} [options]
- * @returns {Promise<any>}
  */
-export async function request(method, path, { token, body } = {}) {
+async function send(method, path, { token, body } = {}) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (body) headers.set("Content-Type", "application/json");
@@ -29,11 +30,32 @@ export async function request(method, path, { token, body } = {}) {
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch(() => {
-    throw new Error("The service doesn't answer. Check that it is running.");
+    throw new Refusal("The service doesn't answer. Check that it is running.", 0);
   });
-  const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Refusal(answer.error ?? response.statusText, response.status);
-  return answer;
+  if (response.ok) return response;
+  const { error = response.statusText } = await response.json().catch(() => ({}));
+  throw new Refusal(error, response.status);
+}
+
+/**
+ * The same, and gives its JSON answer.
+ * @param {Parameters<typeof send>} call
+ * @returns {Promise<any>}
+ */
+export async function request(...call) {
+  return (await send(...call)).json();
+}
+
+/**
+ * Saves what the service has at `path` as a file. A plain link would carry no credential.
+ * @param {string} path
+ * @param {string} token
+ * @param {string} name
+ */
+export async function download(path, token, name) {
+  const href = URL.createObjectURL(await (await send("GET", path, { token })).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), PATIENCE_MS);
 }
 
 /**

@@ -1,5 +1,5 @@
 /** @import {Status} from "./link.js" */
-import { setText } from "./dom.js";
+import { element, setText } from "./dom.js";
 
 /**
  * Each has its own word and shape, so that colour is never the only sign.
@@ -15,6 +15,7 @@ const BADGES = {
   reject: ["No match", "cross", "bad"],
   retry: ["Try again", "again", "warning"],
   paired: ["Paired", "plus", "plain"],
+  recovered: ["Back in", "again", "warning"],
   revoked: ["Revoked", "cross", "plain"],
   refused: ["Refused", "cross", "bad"],
   up: ["Live", "pulse", "good"],
@@ -34,11 +35,14 @@ export function setBadge(target, name) {
 }
 
 /**
- * Shows the link's status in the page's header.
- * @param {HTMLElement} target
- * @param {Status} status
+ * Shows the link's status in the page's header, and the page's `[data-status]` banner for it.
+ * @param {Status} [status] None, if there is no link.
  */
-export function setLinkBadge(target, status) {
-  target.hidden = status === "revoked";
-  setBadge(target, status === "up" ? "up" : "down");
+export function showLinkStatus(status) {
+  const badge = element("#status");
+  badge.hidden = !status || status === "revoked";
+  setBadge(badge, status === "up" ? "up" : "down");
+  for (const banner of document.querySelectorAll("[data-status]")) {
+    banner.toggleAttribute("hidden", banner.getAttribute("data-status") !== status);
+  }
 }

@@ -1,143 +1,100 @@
-/** @import {Status} from "./link.js" */
-/** @import {Message, Pairing} from "./protocol.js" */
+/** @import {Pairing, PairingOptions} from "./protocol.js" */
 import { onSecretInAddress, request } from "./api.js";
-import { setBadge, setLinkBadge } from "./badge.js";
-import { describe, element, find, onSubmit, sentence, setText, showView } from "./dom.js";
-import { Forwarder } from "./forwarder.js";
-import { chooseSensor, startSensor } from "./sensors.js";
+import { Bridge } from "./bridge.js";
+import { element, find, onSubmit, setText, showView } from "./dom.js";
+import { chooseSensor } from "./sensors.js";
 
 const PAIRINGS_KEY = "samepulse.wearables";
-
-const DECISIONS = {
-  accept: "It matched.",
-  reject: "It didn't match.",
-  retry: "It couldn't be judged. The phone says what to change.",
-};
+const OFFERED = "offered";
 
 const codeForm = find("#code-form", HTMLFormElement);
 const sensorForm = find("#sensor-form", HTMLFormElement);
 const choice = find("select", HTMLSelectElement, sensorForm);
-const note = element("#note");
+
+/** A code that is spent only once a sensor is chosen. @type {{code: string, name: string} | undefined} */
+let offer;
+/** @type {Bridge | undefined} */
+let bridge;
 
 /** @returns {Pairing[]} */
 const pairings = () => JSON.parse(localStorage.getItem(PAIRINGS_KEY) ?? "[]");
 /** @param {Pairing[]} kept */
 const keep = (kept) => localStorage.setItem(PAIRINGS_KEY, JSON.stringify(kept));
 
+function askForCode(why = "") {
+  element("#back").hidden = !offer && pairings().length === 0;
+  setText(element("[role=alert]", codeForm), why);
+  showView("code");
+}
+
 /** @param {string} why What ended the last connection. */
-function showStart(why) {
-  const all = pairings();
-  const chosen = choice.value;
+function showStart(why, chosen = choice.value) {
+  const all = [...pairings(), ...(offer ? [{ id: OFFERED, name: offer.name }] : [])];
+  if (all.length === 0) return askForCode(why);
   choice.replaceChildren(
     ...all.map(({ id, name }) => new Option(name, String(id), false, String(id) === chosen)),
   );
-  element("#status").hidden = true;
-  setText(element("[role=alert]", all.length > 0 ? sensorForm : codeForm), why);
-  showView(all.length > 0 ? "sensor" : "code");
+  setText(element("[role=alert]", sensorForm), why);
+  showView("sensor");
 }
 
-/**
- * @param {Message} message
- * @param {Forwarder} forwarder
- */
-function receive(message, forwarder) {
-  if (message.type === "welcome") {
-    forwarder.askToUnlock();
-    setText(note, "It has asked to be unlocked. Look at your phone.");
-  } else if (message.type === "state") {
-    setBadge(element("#state"), message.state);
-    if (message.state === "locked" && note.textContent === DECISIONS.accept) setText(note, "");
-  } else if (message.type === "result") {
-    setText(note, DECISIONS[message.decision]);
-  } else if (message.type === "refused") {
-    setText(note, `The service threw away some samples as ${message.why}.`);
-  } else if (message.type === "error") {
-    setText(note, sentence(message.message));
-  }
+/** @param {string} code */
+async function pair(code) {
+  /** @type {Pairing} */
+  const pairing = await request("POST", "/api/pair", { body: { code, kind: "wearable" } });
+  offer = undefined;
+  // The service gives an id or a name again only when its last holder is gone.
+  keep([
+    ...pairings().filter(({ id, name }) => id !== pairing.id && name !== pairing.name),
+    pairing,
+  ]);
+  return pairing;
 }
 
-/**
- * Forwards the sensor's pulse until either side ends it.
- * @param {BluetoothDevice} device
- * @param {Pairing} pairing
- */
-async function bridge(device, { name, token }) {
-  const ended = new AbortController();
-  const { signal } = ended;
-  /** @param {string} why */
-  const end = (why) => {
-    if (signal.aborted) return;
-    ended.abort();
-    forwarder.close();
-    device.gatt?.disconnect();
-    showStart(why);
-  };
-  /** @param {Status} status */
-  const onStatus = (status) => {
-    setLinkBadge(element("#status"), status);
-    setBadge(element("#state"), "unknown");
-    if (status === "down") setText(note, "Trying to reach the service…");
-    if (status === "replaced") end("This wearable is now connected from somewhere else.");
-    if (status !== "revoked") return;
-    keep(pairings().filter((pairing) => pairing.token !== token));
-    end("This wearable is no longer paired.");
-  };
-  /** @type {Forwarder} */
-  const forwarder = new Forwarder({
-    token,
-    onStatus,
-    onMessage: (message) => receive(message, forwarder),
-  });
-
-  device.addEventListener("gattserverdisconnected", () => end("The sensor disconnected."), {
-    signal,
-  });
-  element("#disconnect").onclick = () => end("");
-  element("#ask").onclick = () => {
-    forwarder.askToUnlock();
-    setText(note, "Look at your phone.");
-  };
-  setText(element("#wearable-name"), name);
-  setText(element("#sensor-name"), device.name ?? "A sensor with no name");
-  setBadge(element("#state"), "unknown");
-  setText(note, "Waiting for the sensor's first samples…");
-  showView("bridge");
-  element("#ask").focus();
-
-  const onFailure = (/** @type {unknown} */ error) => end(describe(error));
-  await startSensor(device, { signal, onFailure, onSamples: forwarder.push.bind(forwarder) }).catch(
-    onFailure,
-  );
-  // It may have been ended while it was connecting.
-  if (signal.aborted) device.gatt?.disconnect();
+/** @param {string} code From a link. */
+function useCode(code) {
+  if (bridge?.isRunning && !confirm("Disconnect this sensor, which locks it, to pair another?"))
+    return;
+  bridge?.end("");
+  askForCode();
+  find("input", HTMLInputElement, codeForm).value = code;
+  codeForm.requestSubmit();
 }
 
 onSubmit(codeForm, async (field) => {
-  /** @type {Pairing} */
-  const pairing = await request("POST", "/api/pair", {
-    body: { code: field("code").trim(), kind: "wearable" },
-  });
-  keep([...pairings().filter(({ id }) => id !== pairing.id), pairing]);
+  const code = field("code").trim();
+  /** @type {PairingOptions} */
+  const { kind, name } = await request("POST", "/api/pair/options", { body: { code } });
+  if (kind !== "wearable")
+    throw new Error("That code isn't a wearable's. Make one for a wearable.");
+  offer = { code, name };
   codeForm.reset();
-  showStart("");
-  choice.value = String(pairing.id);
+  showStart("", OFFERED);
   element(".primary", sensorForm).focus();
 });
 onSubmit(sensorForm, async (field) => {
-  const pairing = pairings().find(({ id }) => String(id) === field("wearable"));
-  if (pairing) await bridge(await chooseSensor(), pairing);
-});
-element("#pair-another").onclick = () => showView("code");
-
-// Where it couldn't be used, the code is left unspent.
-if (navigator.bluetooth) {
-  showStart("");
-  onSecretInAddress("code", (code) => {
-    element("#disconnect").click();
-    showView("code");
-    find("input", HTMLInputElement, codeForm).value = code;
-    codeForm.requestSubmit();
+  const device = await chooseSensor();
+  const pairing =
+    offer && field("wearable") === OFFERED
+      ? await pair(offer.code)
+      : pairings().find(({ id }) => String(id) === field("wearable"));
+  if (!pairing) return showStart("That wearable is no longer paired.");
+  bridge = new Bridge(device, pairing, (why, revoked) => {
+    if (revoked) keep(pairings().filter(({ token }) => token !== pairing.token));
+    showStart(why, String(pairing.id));
   });
-} else {
+  bridge.start();
+});
+element("#pair-another").onclick = () => askForCode();
+element("#back").onclick = () => showStart("");
+element("#look-again").onclick = () => location.reload();
+
+// Where it couldn't be used, the code stays in the address, for another browser or another try.
+if (!navigator.bluetooth) {
   showView("unsupported");
+} else if ((await navigator.bluetooth.getAvailability?.()) === false) {
+  showView("no-adapter");
+} else {
+  showStart("");
+  onSecretInAddress("code", useCode);
 }

@@ -16,8 +16,8 @@ const BACKLOG_FOR_CROPS = 400_000;
 /** @type {Record<string, string>} */
 const TROUBLES = {
   NotAllowedError: "The camera is blocked. Allow it for this page in the browser's settings.",
-  NotFoundError: "This device has no camera.",
-  NotReadableError: "Another program is using the camera.",
+  NotFoundError: "This device has no camera. Plug one in, or pair a phone that has one.",
+  NotReadableError: "Another program was using the camera. Close it, and try again.",
 };
 
 /**
@@ -50,13 +50,19 @@ export class Camera {
     this.#link = link;
   }
 
-  /** Throws if no look could work here, so that none is begun. */
-  static check() {
+  /** Why no look could work here, as far as that shows with the camera off. Else an empty text. */
+  static async trouble() {
     if (!navigator.mediaDevices)
-      throw new Error("A browser gives the camera to secure pages only.");
-    if (!("requestVideoFrameCallback" in HTMLVideoElement.prototype)) {
-      throw new Error("This browser is too old to time the camera's pictures.");
-    }
+      return "A browser gives the camera to secure pages only. Open this one by https.";
+    if (!("requestVideoFrameCallback" in HTMLVideoElement.prototype))
+      return "This browser is too old to time the camera's pictures. Update it.";
+    // A browser that won't tell gets the benefit of the doubt.
+    const devices = await navigator.mediaDevices.enumerateDevices().catch(() => undefined);
+    if (devices?.every(({ kind }) => kind !== "videoinput")) return TROUBLES.NotFoundError;
+    const permission = await navigator.permissions
+      ?.query({ name: "camera" })
+      .catch(() => undefined);
+    return permission?.state === "denied" ? TROUBLES.NotAllowedError : "";
   }
 
   /**

@@ -1,37 +1,38 @@
+/** @import {Method} from "./api.js" */
 /** @import {Status} from "./link.js" */
-/** @import {Device, Message} from "./protocol.js" */
-import { onSecretInAddress, request } from "./api.js";
-import { setLinkBadge } from "./badge.js";
+/** @import {About, Device, Message} from "./protocol.js" */
+import { download, onSecretInAddress, Refusal, request } from "./api.js";
+import { showLinkStatus } from "./badge.js";
+import { Copyable, newLinkCommand } from "./commands.js";
+import { Confirmation } from "./confirmation.js";
 import { DemoGuide } from "./demo-guide.js";
-import {
-  attempt,
-  describe,
-  element,
-  find,
-  fromTemplate,
-  Rows,
-  sentence,
-  setText,
-  showView,
-} from "./dom.js";
+import { describe, element, find, fromTemplate, Rows, sentence, setText, showView } from "./dom.js";
 import { HistoryList } from "./history.js";
 import { Link } from "./link.js";
 import { PairingDialog } from "./pairing-dialog.js";
+import { Problem } from "./problem.js";
 import { Roster } from "./roster.js";
 import { WearableCard } from "./wearable-card.js";
 
 const TOKEN_KEY = "samepulse.owner";
 const MOST_WATCHED = 32;
 
-const problem = element("#problem");
+const problem = new Problem(element("#problem"));
+const loginProblem = element("#login-problem");
+const newLink = new Copyable("#new-link", loginProblem);
 const vouching = find("#vouching", HTMLInputElement);
 const roster = new Roster(draw);
 const guide = new DemoGuide();
-const decisions = new HistoryList(element("#history"));
-const pairing = new PairingDialog(
-  (wish) => call("POST", "/api/codes", wish),
-  () => roster.all,
+const confirmation = new Confirmation();
+const decisions = new HistoryList(
+  (path) => call("GET", path),
+  (action) => action().catch((error) => problem.show(error)),
 );
+const pairing = new PairingDialog({
+  makeCode: (wish) => call("POST", "/api/codes", wish),
+  devices: () => roster.all,
+  about: () => about,
+});
 const cards = new Rows(element("#wearables"), makeCard);
 const others = new Rows(element("#others"), makeRow);
 /** The ids of the cards on the screen, which alone get waves. @type {Set<number>} */
@@ -39,11 +40,13 @@ const inSight = new Set();
 const sight = new IntersectionObserver(noteSight);
 
 let token = "";
+/** @type {About} */
+let about = {};
 /** @type {Link | undefined} */
 let link;
 
 /**
- * @param {"GET" | "POST" | "DELETE"} method
+ * @param {Method} method
  * @param {string} path
  * @param {object} [body]
  */
@@ -52,19 +55,20 @@ function call(method, path, body) {
 }
 
 /**
- * @param {string} path
- * @param {object} body
+ * Asks for a change. It says so if a right that was taken away would be back after a restart.
+ * @param {Parameters<typeof call>} change
  */
-function post(path, body) {
-  return attempt(problem, () => call("POST", path, body).then(warnIfUnstored));
+function act(...change) {
+  return problem.attempt(async () => problem.show((await call(...change)).warning ?? ""));
 }
 
 /** @param {Device} wearable */
 function makeCard(wearable) {
   const card = new WearableCard(wearable, roster, {
     revoke,
-    vouch: ({ id }) => post("/api/vouch", { token: id }),
-    handOver: ({ id }, wearer) => post("/api/demo", { wearable: id, wearer }),
+    vouch: ({ id }) => act("POST", "/api/vouch", { token: id }),
+    cancelVouch: ({ id }) => act("DELETE", `/api/vouch/${id}`),
+    handOver: ({ id }, wearer) => act("POST", "/api/demo", { wearable: id, wearer }),
   });
   sight.observe(card.root);
   const dispose = () => {
@@ -74,35 +78,52 @@ function makeCard(wearable) {
   return Object.assign(card, { dispose });
 }
 
+/** @param {Device} device A phone or an application. */
+function standingOf(device) {
+  if (device.disabled) return ["disabled after too many failed tries: pair it again"];
+  if (roster.wait(device) > 0) return [`may try again in ${roster.wait(device)} s`];
+  return device.connected ? ["connected"] : [];
+}
+
 /** @param {Device} first A phone or an application. */
 function makeRow(first) {
   const root = fromTemplate("#other-row");
   element("button", root).onclick = () => revoke(first);
   /** @param {Device} device */
-  const update = ({ name, kind, proof, connected, disabled }) => {
+  const update = (device) => {
+    const { name, kind, proof } = device;
     const what =
       kind === "app" ? "Application" : `Phone with a ${proof === "pin" ? "PIN" : "passkey"}`;
     setText(element(".name", root), name);
-    const how = disabled
-      ? " · disabled after too many failed proofs"
-      : connected
-        ? " · connected"
-        : "";
-    setText(element(".reason", root), what + how);
+    setText(element(".reason", root), [what, ...standingOf(device)].join(" · "));
     element("button", root).setAttribute("aria-label", `Revoke ${name}`);
   };
   return { root, update };
 }
 
 /** @param {Device} device */
-function revoke({ id, name }) {
-  const dialog = find("#revoking", HTMLDialogElement);
-  setText(element(".name", dialog), name);
-  element(".danger", dialog).onclick = () => {
-    dialog.close();
-    attempt(problem, () => call("DELETE", `/api/devices/${id}`).then(warnIfUnstored));
-  };
-  dialog.showModal();
+function revoke(device) {
+  confirmation.ask({
+    title: `Revoke ${device.name}?`,
+    effect: "It is disconnected at once, and must be paired again to be used.",
+    locks: () => roster.dependentsOf(device),
+    verb: "Revoke",
+    act: () => act("DELETE", `/api/devices/${device.id}`),
+  });
+}
+
+/** @param {boolean} allowed */
+function allowVouching(allowed) {
+  const change = () => act("POST", "/api/settings", { vouching: allowed });
+  const locks = () => roster.wearables.filter(({ vouched_by }) => vouched_by);
+  if (allowed || locks().length === 0) return change();
+  confirmation.ask({
+    title: "Turn vouching off?",
+    effect: "Each wearable then needs a look of its own.",
+    locks,
+    verb: "Turn it off",
+    act: change,
+  });
 }
 
 /** @param {IntersectionObserverEntry[]} changes */
@@ -123,21 +144,14 @@ function watch() {
   link?.send({ type: "watch", ids: [...inSight].slice(0, MOST_WATCHED) });
 }
 
-/**
- * Says so if a right that was taken away would be back after a restart.
- * @param {{warning?: string}} answer
- */
-function warnIfUnstored({ warning }) {
-  if (warning) throw new Error(warning);
-}
-
 function draw() {
   const { wearables, all, live, demo } = roster;
   cards.show(wearables);
   others.show(all.filter(({ kind }) => kind !== "wearable"));
   guide.update(roster);
+  confirmation.update();
   vouching.checked = roster.vouching;
-  element("#demo-tag").hidden = !demo;
+  element("#demo-tag").hidden = !demo || !link;
   element("#no-wearables").hidden = !live || wearables.length > 0;
   const trusted = wearables.filter(({ state }) => state === "trusted").length;
   setText(
@@ -148,7 +162,7 @@ function draw() {
 
 /** @param {Message} message */
 function receive(message) {
-  roster.apply(message);
+  if (roster.apply(message)) problem.noteChange();
   if (message.type === "wave") {
     if (inSight.has(message.id)) cards.get(message.id)?.addWave(message);
   } else if (message.type === "device") {
@@ -157,26 +171,33 @@ function receive(message) {
     decisions.add(message.entry);
     setText(element("#announcement"), `${message.entry.device}: ${message.entry.event}`);
   } else if (message.type === "error") {
-    setText(problem, sentence(message.message));
+    problem.show(new Refusal(message.message, message.status));
   }
 }
 
 /** @param {Status} status */
 function noteStatus(status) {
   if (status === "revoked") return leave("This login has ended.");
-  setLinkBadge(element("#status"), status);
-  element("#offline").hidden = status !== "down";
-  element("#replaced").hidden = status !== "replaced";
+  showLinkStatus(status);
   if (status !== "up") return roster.lose();
   watch();
-  attempt(problem, () => decisions.load(call("GET", "/api/history")));
+  decisions.load();
+  learnAbout();
 }
 
-/** @param {string} [why] What to say if there is no login to resume. */
+/** While the service is down, what it last said stands. */
+async function learnAbout() {
+  about = await request("GET", "/api/about").catch(() => about);
+  newLink.showCommand(newLinkCommand(about));
+  element("#same-flags").hidden = Boolean(about.state);
+}
+
+/** @param {string} [why] What went wrong with a login link. */
 function resume(why = "") {
   token = localStorage.getItem(TOKEN_KEY) ?? "";
   if (!token) return leave(why);
   link?.close();
+  problem.show(why);
   link = new Link({ token, onMessage: receive, onStatus: noteStatus });
   element("#log-out").hidden = false;
   showView("dashboard");
@@ -185,13 +206,29 @@ function resume(why = "") {
 /** @param {string} why */
 function leave(why) {
   link?.close();
+  link = undefined;
   roster.lose();
   // Another tab may have logged in anew.
   if (localStorage.getItem(TOKEN_KEY) === token) localStorage.removeItem(TOKEN_KEY);
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  element("#status").hidden = element("#log-out").hidden = element("#demo-tag").hidden = true;
-  setText(element("#login-problem"), why);
+  showLinkStatus();
+  element("#log-out").hidden = true;
+  setText(loginProblem, why);
   showView("login");
+  learnAbout();
+}
+
+/** This browser forgets the login first, so that it is out even if the service can't be told. */
+async function logOut() {
+  leave("");
+  const outcome = await call("POST", "/api/logout", {}).then(
+    ({ warning }) => sentence(warning ?? ""),
+    (error) =>
+      error.status === 401
+        ? ""
+        : "This browser is logged out. The service couldn't be told, so logins elsewhere go on. To end those too, log in and out again.",
+  );
+  setText(loginProblem, outcome);
 }
 
 /** @param {string} code */
@@ -217,18 +254,13 @@ element("#pair-phone").onclick = () => pairing.open("phone");
 // Many desktops have no passkeys.
 element("#pair-browser").onclick = () => pairing.open("phone", "This browser", "pin");
 element("#replaced button").onclick = () => resume();
-element("#log-out").onclick = () =>
-  attempt(problem, async () => {
-    // Or the end of its socket could put other words in the answer's place.
-    link?.close();
-    const { warning } = await call("POST", "/api/logout", {}).catch((error) => {
-      resume();
-      throw error;
-    });
-    leave(warning ? sentence(warning) : "");
-  });
+element("#log-out").onclick = logOut;
+element("#export").onclick = () =>
+  problem.attempt(() => download("/api/history.csv", token, "samepulse-history.csv"));
+// The browser's other tabs log in and out with this one.
+addEventListener("storage", ({ key }) => key === TOKEN_KEY && resume());
 vouching.onchange = () => {
-  post("/api/settings", { vouching: vouching.checked });
+  allowVouching(vouching.checked);
   // The switch shows what the service has confirmed, and no more.
   vouching.checked = roster.vouching;
 };

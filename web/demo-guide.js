@@ -1,33 +1,45 @@
+/** @import {Device} from "./protocol.js" */
 /** @import {Roster} from "./roster.js" */
 import { element } from "./dom.js";
 
-/** The demo's story, which ticks its steps off as they happen. */
+/** How far a wearable has come in the story. */
+const [LOCKED, UNLOCKED, TRUSTED, HANDED_OVER, CAUGHT] = [0, 1, 2, 3, 4];
+
+/**
+ * @param {number} stage
+ * @param {Device} wearable
+ */
+function nextStage(stage, { state, wearer }) {
+  if (!state) return stage;
+  if (state === "locked") return stage === HANDED_OVER && wearer === "stranger" ? CAUGHT : LOCKED;
+  if (stage >= TRUSTED && stage !== CAUGHT) return wearer === "stranger" ? HANDED_OVER : TRUSTED;
+  return state === "trusted" ? TRUSTED : UNLOCKED;
+}
+
+/** The demo's story, which ticks each step off when it has seen it happen. */
 export class DemoGuide {
   #root = element("#guide");
-  /** The simulated wearables that were ever seen unlocked. @type {Set<number>} */
-  #unlocked = new Set();
-  #reached = 0;
+  /** By the id of a simulated wearable. @type {Map<number, {stage: number, furthest: number}>} */
+  #stories = new Map();
 
   /** @param {Roster} roster */
   update(roster) {
     this.#root.hidden = !roster.demo;
-    const simulated = roster.wearables.filter((device) => device.simulated);
-    for (const { id, state } of simulated) {
-      if (state && state !== "locked") this.#unlocked.add(id);
+    let reached = LOCKED;
+    for (const wearable of roster.wearables.filter(({ simulated }) => simulated)) {
+      const story = this.#stories.get(wearable.id) ?? { stage: LOCKED, furthest: LOCKED };
+      story.stage = nextStage(story.stage, wearable);
+      story.furthest = Math.max(story.furthest, story.stage);
+      this.#stories.set(wearable.id, story);
+      reached = Math.max(reached, story.furthest);
     }
-    const happened = [
+    const done = [
       roster.all.some(({ kind }) => kind === "phone"),
-      this.#unlocked.size > 0,
-      simulated.some(({ state }) => state === "trusted"),
-      simulated.some(
-        ({ id, state, wearer }) =>
-          this.#unlocked.has(id) && state === "locked" && wearer !== "owner",
-      ),
+      ...[UNLOCKED, TRUSTED, CAUGHT].map((stage) => reached >= stage),
     ];
-    this.#reached = Math.max(this.#reached, happened.lastIndexOf(true) + 1);
     this.#root.querySelectorAll("li").forEach((step, index) => {
-      element(".done", step).hidden = index >= this.#reached;
-      step.setAttribute("aria-current", index === this.#reached ? "step" : "false");
+      element(".done", step).hidden = !done[index];
+      step.setAttribute("aria-current", index === done.indexOf(false) ? "step" : "false");
     });
   }
 }

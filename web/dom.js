@@ -1,5 +1,7 @@
 // Everything that reaches a page goes through textContent, so that it stays text.
 
+const MOST_NAMES = 8;
+
 /**
  * @template {Element} T
  * @param {string} selector
@@ -42,6 +44,16 @@ export function setText(target, text) {
 export function sentence(text) {
   if (!text) return "";
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}
+
+/**
+ * "Ring, Band and Earphone". A long list is cut short.
+ * @param {{name: string}[]} devices
+ */
+export function listNames(devices) {
+  const names = devices.slice(0, MOST_NAMES).map(({ name }) => name);
+  if (devices.length > MOST_NAMES) names.push(`${devices.length - MOST_NAMES} more`);
+  return new Intl.ListFormat("en-GB").format(names);
 }
 
 /** @param {unknown} error */

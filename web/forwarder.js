@@ -1,4 +1,5 @@
 /** @import {LinkOptions} from "./link.js" */
+/** @import {Message} from "./protocol.js" */
 /** @import {Samples} from "./sensors.js" */
 import { Link, now } from "./link.js";
 
@@ -8,8 +9,14 @@ const GATHER_S = 0.1;
 const MOST_ROWS = 200;
 /** A clock that gains or loses this much on the page's, at once, was set. */
 const CLOCK_STEP_S = 3;
+/** A request lapses. It is renewed as samples come, since a hidden page's timers are slowed. */
+export const ASK_EVERY_S = 5;
+const SILENCE_S = 3;
 
-/** Is a sensor's wearable toward the service. It connects when the first samples tell what kind. */
+/**
+ * Is a sensor's wearable toward the service. It connects when the first samples tell what kind, and
+ * asks to be unlocked whenever it is locked.
+ */
 export class Forwarder {
   #options;
   /** @type {Link | undefined} */
@@ -22,10 +29,18 @@ export class Forwarder {
   #lastTime = -Infinity;
   /** The page's clock less the samples', at their last arrival. */
   #offset = NaN;
+  #fedAt = -Infinity;
+  #askAt = Infinity;
+  #locked = false;
 
   /** @param {Pick<LinkOptions, "token" | "onMessage" | "onStatus">} options */
   constructor(options) {
     this.#options = options;
+  }
+
+  /** Whether the sensor is sending. */
+  get isFed() {
+    return now() < this.#fedAt + SILENCE_S;
   }
 
   /**
@@ -33,6 +48,7 @@ export class Forwarder {
    * @param {"auto" | "down"} polarity
    */
   push({ clock, times, values }, polarity) {
+    this.#fedAt = now();
     const offset = now() - times[times.length - 1];
     if (Math.abs(offset - this.#offset) > CLOCK_STEP_S) {
       this.close();
@@ -40,7 +56,16 @@ export class Forwarder {
     }
     this.#offset = offset;
     const hello = { clock, polarity, channels: values[0].length };
-    this.#link ??= new Link({ ...this.#options, hello, tellsTime: clock === "round-trip" });
+    this.#link ??= new Link({
+      ...this.#options,
+      hello,
+      tellsTime: clock === "round-trip",
+      onMessage: (message) => this.#receive(message),
+    });
+    if (this.#locked && now() >= this.#askAt) {
+      this.#askAt = now() + ASK_EVERY_S;
+      this.#link.send({ type: "unlock" });
+    }
 
     times.forEach((time, row) => {
       if (time <= this.#lastTime) return;
@@ -56,8 +81,11 @@ export class Forwarder {
     }
   }
 
-  askToUnlock() {
-    this.#link?.send({ type: "unlock" });
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.type === "state") this.#locked = message.state === "locked";
+    if (message.type === "state" || message.type === "result") this.#askAt = now();
+    this.#options.onMessage(message);
   }
 
   /** The wearable locks, as it is no longer connected. */

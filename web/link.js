@@ -1,11 +1,13 @@
 /** @import {Message} from "./protocol.js" */
-import { Refusal, request } from "./api.js";
+import { request } from "./api.js";
 import { PROTOCOL } from "./protocol.js";
 
 /** The server pings at least every 3 s. */
 const SILENCE_MS = 10_000;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 5000;
+/** One socket may fail just before the service is back. */
+const UNOPENED_TO_BLAME = 2;
 const INVALID_CREDENTIAL = 4000;
 const REPLACED = 4001;
 
@@ -13,8 +15,9 @@ const REPLACED = 4001;
 export const now = () => performance.now() / 1000;
 
 /**
- * `down` mends itself. `revoked` and `replaced` don't.
- * @typedef {"up" | "down" | "revoked" | "replaced"} Status
+ * `down` mends itself. `revoked` and `replaced` don't. `distrusted` is down though https answers:
+ * Safari opens no socket under a certificate whose warning was only tapped through.
+ * @typedef {"up" | "down" | "distrusted" | "revoked" | "replaced"} Status
  */
 
 /**
@@ -31,7 +34,10 @@ export class Link {
   #options;
   /** @type {WebSocket | undefined} */
   #socket;
+  #opened = false;
   #up = false;
+  /** How many sockets in a row didn't open while https answered. */
+  #unopened = 0;
   #timer = 0;
   #retryMs = FIRST_RETRY_MS;
   #closed = false;
@@ -67,8 +73,12 @@ export class Link {
     const address = `${location.origin.replace(/^http/, "ws")}/api/socket`;
     const socket = new WebSocket(address, ["samepulse", `bearer.${token}`]);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () =>
+    this.#opened = false;
+    socket.onopen = () => {
+      this.#opened = true;
+      this.#unopened = 0;
       socket.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, ...hello }));
+    };
     socket.onmessage = ({ data }) =>
       this.#receive(typeof data === "string" ? JSON.parse(data) : { type: "picture", bytes: data });
     socket.onclose = ({ code }) => this.#lose(code);
@@ -109,24 +119,29 @@ export class Link {
 
   /** @param {number} [code] */
   async #lose(code) {
-    const wasUp = this.#up;
     const { onStatus } = this.#options;
     this.#hangUp();
     if (code === REPLACED) return onStatus("replaced");
     if (code === INVALID_CREDENTIAL) return onStatus("revoked");
-    onStatus("down");
-    const revoked = !wasUp && (await this.#isRevoked());
+    if (this.#unopened < UNOPENED_TO_BLAME) onStatus("down");
+    const answer = this.#opened ? 0 : await this.#askOverHttp();
     if (this.#closed) return;
-    if (revoked) return onStatus("revoked");
+    if (answer === 401) return onStatus("revoked");
+    const answersHttps = location.protocol === "https:" && answer === 200;
+    this.#unopened = answersHttps ? this.#unopened + 1 : 0;
+    onStatus(this.#unopened < UNOPENED_TO_BLAME ? "down" : "distrusted");
     this.#timer = window.setTimeout(() => this.#connect(), this.#retryMs);
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
   }
 
-  /** A browser doesn't say why a socket was refused, so this asks over HTTP. */
-  #isRevoked() {
-    return request("GET", "/api/devices", { token: this.#options.token }).then(
-      () => false,
-      (error) => error instanceof Refusal && error.status === 401,
+  /**
+   * A browser doesn't say why a socket was refused, so this gives the status of a request instead.
+   * @returns {Promise<number>}
+   */
+  #askOverHttp() {
+    return request("GET", "/api/me", { token: this.#options.token }).then(
+      () => 200,
+      (error) => error.status ?? 0,
     );
   }
 }

@@ -1,9 +1,13 @@
 /** @import {Link} from "./link.js" */
 /** @import {Challenge, Message} from "./protocol.js" */
 /** @import {Viewfinder} from "./viewfinder.js" */
+import { Refusal } from "./api.js";
 import { Camera } from "./camera.js";
-import { describe, sentence } from "./dom.js";
+import { now } from "./link.js";
 import { usePasskey } from "./passkey.js";
+
+/** The service keeps a challenge for a minute, and the passkey may need much of that. */
+const CHALLENGE_FRESH_S = 10;
 
 /**
  * `challenge`: waiting for one. `passkey`: the browser is asking for it. `tap`: the browser refused,
@@ -17,7 +21,7 @@ import { usePasskey } from "./passkey.js";
  * @property {Viewfinder} viewfinder
  * @property {boolean} simulated
  * @property {string} [pin] Without one, it asks for the passkey.
- * @property {(note: string) => void} onPhase
+ * @property {(cause: unknown) => void} onPhase With why it failed: an error, or a text that may be empty.
  */
 
 /**
@@ -32,6 +36,7 @@ export class Look {
   #camera;
   /** @type {Challenge | undefined} */
   #challenge;
+  #challengedAt = 0;
 
   /** @param {LookOptions} options */
   constructor(options) {
@@ -40,12 +45,7 @@ export class Look {
   }
 
   begin() {
-    const { link, pin, simulated } = this.#options;
-    try {
-      if (!simulated) Camera.check();
-    } catch (error) {
-      return this.end(describe(error));
-    }
+    const { link, pin } = this.#options;
     if (pin !== undefined) return this.#prove({ pin });
     link.send({ type: "challenge" });
     this.#enter("challenge");
@@ -53,16 +53,20 @@ export class Look {
 
   /**
    * Safari doesn't count a tap that came before a message on the socket. A first refusal therefore
-   * keeps the challenge, for a second tap to call this with nothing in between.
+   * keeps the challenge, for a second tap to call this with nothing in between. A tap that
+   * comes late starts over.
    */
   async askForPasskey() {
     if (!this.#challenge) return;
-    const secondTry = this.phase === "tap";
+    if (now() > this.#challengedAt + CHALLENGE_FRESH_S) return this.begin();
+    const isSecondTap = this.phase === "tap";
+    const options = { ...this.#challenge, credential_ids: [this.#challenge.credential_id] };
     this.#enter("passkey");
     try {
-      this.#prove({ passkey: await usePasskey(this.#challenge, this.#ended.signal) });
+      const { passkey } = await usePasskey(options, this.#ended.signal);
+      this.#prove({ passkey });
     } catch (error) {
-      if (secondTry) this.end(describe(error));
+      if (isSecondTap) this.end(error);
       else this.#enter("tap");
     }
   }
@@ -71,14 +75,15 @@ export class Look {
   receive(message) {
     const { viewfinder } = this.#options;
     if (message.type === "error") {
-      this.cancel(sentence(message.message));
+      this.cancel(new Refusal(message.message, message.status));
     } else if (message.type === "challenge" && this.phase === "challenge") {
       this.#challenge = message;
+      this.#challengedAt = now();
       this.askForPasskey();
     } else if (message.type === "looking" && this.phase === "proof") {
       this.#film();
     } else if (message.type === "done" && (this.phase === "proof" || this.phase === "filming")) {
-      this.end(sentence(message.message ?? ""));
+      this.end(message.message ?? "");
     } else if (this.phase === "filming") {
       if (message.type === "picture") viewfinder.showPicture(message.bytes);
       if (message.type === "progress") viewfinder.showProgress(message.fraction, message.advice);
@@ -96,17 +101,17 @@ export class Look {
     }
   }
 
-  /** @param {string} note */
-  cancel(note) {
+  /** @param {unknown} cause */
+  cancel(cause) {
     if (this.phase === "proof" || this.phase === "filming")
       this.#options.link.send({ type: "cancel" });
-    this.end(note);
+    this.end(cause);
   }
 
-  /** @param {string} note */
-  end(note) {
+  /** @param {unknown} cause */
+  end(cause) {
     this.#ended.abort();
-    this.#enter("over", note);
+    this.#enter("over", cause);
   }
 
   /** @param {{pin: string} | {passkey: object}} proof */
@@ -123,16 +128,16 @@ export class Look {
     this.#enter("filming");
     this.noteVisibility();
     if (simulated || this.phase !== "filming") return;
-    this.#camera.film(this.#ended.signal).catch((error) => this.cancel(describe(error)));
+    this.#camera.film(this.#ended.signal).catch((error) => this.cancel(error));
   }
 
   /**
    * @param {Phase} phase
-   * @param {string} [note]
+   * @param {unknown} [cause]
    */
-  #enter(phase, note = "") {
+  #enter(phase, cause = "") {
     if (this.phase === "over") return;
     this.phase = phase;
-    this.#options.onPhase(note);
+    this.#options.onPhase(cause);
   }
 }

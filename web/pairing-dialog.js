@@ -1,5 +1,6 @@
-/** @import {Code, Device, Kind, Proof} from "./protocol.js" */
-import { attempt, element, find, onSubmit, setText } from "./dom.js";
+/** @import {About, Code, Device, Kind, Proof} from "./protocol.js" */
+import { appCommand, Copyable, streamCommand } from "./commands.js";
+import { element, find, onSubmit, setText } from "./dom.js";
 import { now } from "./link.js";
 
 /** Modules of white that a QR code needs around it. */
@@ -20,49 +21,41 @@ function drawQr(svg, rows) {
 }
 
 /**
- * @param {Element} target
- * @param {string} command
+ * @typedef {object} PairingService
+ * @property {(wish: object) => Promise<Code>} makeCode
+ * @property {() => Device[]} devices
+ * @property {() => About} about
  */
-function showCommand(target, command) {
-  const words = command
-    .split(" ")
-    .map((textContent) => Object.assign(document.createElement("span"), { textContent }));
-  target.replaceChildren(...words.flatMap((word) => [" ", word]).slice(1));
-}
 
 /** Asks what to pair, shows its one-time code, and closes when the device has used it. */
 export class PairingDialog {
   #dialog = find("#pairing", HTMLDialogElement);
   #form = find("form", HTMLFormElement, this.#dialog);
   #offer = element("#offer");
+  #way = find("#way select", HTMLSelectElement);
+  #source = find("#source", HTMLInputElement);
+  #alert = element("[role=alert]", this.#offer);
+  #link = new Copyable("#link", this.#alert);
+  #streamLine = new Copyable("#stream-line", this.#alert);
+  #appLine = new Copyable("#app-line", this.#alert);
+  #about;
   #timer = 0;
   /** @type {((device: Device) => boolean) | undefined} */
   #isAwaited;
 
-  /**
-   * @param {(wish: object) => Promise<Code>} makeCode
-   * @param {() => Device[]} devices
-   */
-  constructor(makeCode, devices) {
+  /** @param {PairingService} service */
+  constructor({ makeCode, devices, about }) {
+    this.#about = about;
     this.#form.addEventListener("change", () => this.#showKind());
     onSubmit(this.#form, async (field) => {
       const kind = field("kind");
       const name = field("name").trim();
+      const proof = kind === "phone" ? field("proof") : undefined;
       const earlier = new Set(devices().map(({ id }) => id));
-      this.#showCode(
-        await makeCode({ kind, name, proof: kind === "phone" ? field("proof") : undefined }),
-      );
+      this.#showCode(await makeCode({ kind, name, proof }), proof === "passkey");
       this.#isAwaited = (device) =>
         device.kind === kind && device.name === name && !earlier.has(device.id);
     });
-    for (const line of this.#offer.querySelectorAll(".copyable")) {
-      const button = element("button", line);
-      button.onclick = () =>
-        attempt(element("[role=alert]", this.#offer), async () => {
-          await navigator.clipboard.writeText(element("code", line).textContent ?? "");
-          setText(button, "Copied");
-        });
-    }
     this.#dialog.addEventListener("close", () => {
       clearInterval(this.#timer);
       this.#isAwaited = undefined;
@@ -99,26 +92,44 @@ export class PairingDialog {
     }
   }
 
-  /** @param {Code} offer */
-  #showCode({ code, link, qr, expires_in_s }) {
-    const { origin, hostname } = new URL(link || location.href);
+  /**
+   * The link and the commands, by the name or the address that is picked.
+   * @param {Code} offer
+   */
+  #showWay(offer) {
+    const { link, qr } = [offer, ...offer.by_address][this.#way.selectedIndex];
+    const { origin, hostname, protocol } = new URL(link);
+    const about = this.#about();
+    const source = this.#source.value.trim() || this.#source.placeholder;
+    this.#link.show([link]);
+    this.#streamLine.showCommand(streamCommand(about, { source, origin, code: offer.code }));
+    this.#appLine.showCommand(appCommand(about, { origin, code: offer.code }));
+    drawQr(find("#qr", SVGSVGElement), qr);
     const local = LOOPBACK.test(hostname);
-    setText(element("#code"), code);
-    setText(element("#link"), link);
-    showCommand(
-      element("#stream-line"),
-      `samepulse stream FILE|PORT --to ${origin} --code ${code}`,
-    );
-    showCommand(
-      element("#app-line"),
-      `curl ${origin}/api/pair --json '${JSON.stringify({ code })}'`,
-    );
-    for (const anchor of this.#offer.querySelectorAll(".open-link"))
-      anchor.setAttribute("href", link);
-    for (const button of this.#offer.querySelectorAll(".copyable button")) setText(button, "Copy");
-    drawQr(find("#qr", SVGSVGElement), qr ?? []);
     element("#only-local").hidden = !local;
-    element("#certificate-hint").hidden = element("#authority-hint").hidden = local;
+    element("#certificate-hint").hidden = local;
+    setText(element("#certificate-hint code"), `${origin}/authority.crt`);
+    element("#authority-hint").hidden = protocol !== "https:" || Boolean(about.authority);
+  }
+
+  /**
+   * @param {Code} offer
+   * @param {boolean} needsName A passkey works under the service's name alone.
+   */
+  #showCode(offer, needsName) {
+    const { code, link, by_address, expires_in_s } = offer;
+    setText(element("#code"), code);
+    setText(this.#alert, "");
+    const hosts = [offer, ...by_address].map((way) => new URL(way.link).hostname);
+    this.#way.replaceChildren(
+      ...hosts.map((host) => new Option(host, host, false, host === location.hostname)),
+    );
+    element("#way").hidden = hosts.length === 1;
+    this.#offer.oninput = () => this.#showWay(offer);
+    this.#showWay(offer);
+    const { pathname, hash } = new URL(link);
+    for (const anchor of this.#offer.querySelectorAll(".open-link"))
+      anchor.setAttribute("href", needsName ? link : pathname + hash);
 
     const end = now() + expires_in_s;
     const countDown = () => {
@@ -126,7 +137,7 @@ export class PairingDialog {
       const clock = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
       setText(
         element("#expiry"),
-        left > 0 ? `For one use, within ${clock}` : "Expired. Make a new code.",
+        left > 0 ? `For one use, within ${clock}` : "Expired. Close this, and make a new code.",
       );
     };
     countDown();

@@ -1,36 +1,39 @@
 /** @import {Status} from "./link.js" */
-/** @import {Device, Message, Result} from "./protocol.js" */
+/** @import {Device, Message} from "./protocol.js" */
 import { onSecretInAddress, request } from "./api.js";
-import { setBadge, setLinkBadge } from "./badge.js";
-import { attempt, element, find, fromTemplate, Rows, sentence, setText, showView } from "./dom.js";
+import { setBadge, showLinkStatus } from "./badge.js";
+import { Camera } from "./camera.js";
+import { element, find, fromTemplate, Rows, sentence, setText, showView } from "./dom.js";
+import { headline } from "./headline.js";
 import { Link } from "./link.js";
 import { Look } from "./look.js";
 import { PhonePairing } from "./phone-pairing.js";
+import { Problem } from "./problem.js";
+import { Results } from "./results.js";
 import { Roster } from "./roster.js";
 import { Viewfinder } from "./viewfinder.js";
 
 const TOKEN_KEY = "samepulse.phone";
-
-/** @type {Record<string, string>} */
-const WAITING_FOR = {
-  challenge: "Asking the service…",
-  passkey: "Confirm with your passkey.",
-  tap: "Tap to confirm with your passkey.",
-  proof: "Checking that it is you…",
-};
+const stored = () => localStorage.getItem(TOKEN_KEY) ?? "";
 
 const form = find("#unlock-form", HTMLFormElement);
 const pin = find("#pin", HTMLInputElement);
 const unlock = element("#unlock");
 const cancel = element("#cancel");
-const problem = element("#problem");
+const vouchProgress = find("#vouch-progress", HTMLProgressElement);
+const problem = new Problem(element("#problem"));
 const roster = new Roster(draw);
+const results = new Results(roster);
 const viewfinder = new Viewfinder();
 const rows = new Rows(element("#wearables"), makeRow);
-const pairing = new PhonePairing((token) => {
-  localStorage.setItem(TOKEN_KEY, token);
-  resume();
-  unlock.focus();
+const pairing = new PhonePairing({
+  stored,
+  onKept: resume,
+  onPaired: (token) => {
+    localStorage.setItem(TOKEN_KEY, token);
+    resume();
+    unlock.focus();
+  },
 });
 
 let token = "";
@@ -38,9 +41,12 @@ let token = "";
 let link;
 /** @type {Look | undefined} */
 let look;
+let cameraTrouble = "";
 
 const isLooking = () => look !== undefined && look.phase !== "over";
 const isSimulated = () => roster.demo && new FormData(form).get("camera") === "simulated";
+const isBusy = () => isLooking() || roster.vouches.length > 0;
+const lacksCamera = () => cameraTrouble !== "" && !isSimulated();
 
 /** The wearables that a look would match now. */
 function ready() {
@@ -50,95 +56,85 @@ function ready() {
   );
 }
 
+/** Whether a look could work now, so that no PIN or passkey is asked for in vain. */
+function canLook() {
+  const { self } = roster;
+  return self && !roster.isHeldBack(self) && !isBusy() && !lacksCamera() && ready().length > 0;
+}
+
+async function checkCamera() {
+  const trouble = await Camera.trouble();
+  // From now on the headline says it, for as long as it is true.
+  if (trouble && !cameraTrouble) problem.clear();
+  cameraTrouble = trouble;
+  draw();
+}
+
 /** @param {Device} wearable */
 function makeRow({ id }) {
   const root = fromTemplate("#wearable-row");
-  element("button", root).onclick = () =>
-    attempt(problem, () => {
-      element("#results").replaceChildren();
-      return request("POST", "/api/vouch", { token, body: { token: id } });
+  const vouch = element("button", root);
+  vouch.onclick = () =>
+    problem.attempt(async () => {
+      await request("POST", "/api/vouch", { token, body: { token: id } });
+      draw();
+      cancel.focus();
     });
   /** @param {Device} device */
   const update = (device) => {
     root.setAttribute("aria-label", device.name);
     setText(element(".name", root), device.name);
-    setText(element(".reason", root), roster.situation(device) || sentence(device.reason ?? ""));
+    const reason = sentence(device.reason ?? "");
+    setText(element(".reason", root), roster.situation(device) || reason);
     setBadge(element(".badge", root), device.state ?? "unknown");
-
-    element("button", root).hidden = !(roster.vouching && device.may_vouch);
+    vouch.hidden = isBusy() || !roster.canVouch(device);
+    vouch.setAttribute("aria-label", `Let ${device.name} vouch for those that ask`);
   };
   return { root, update };
 }
 
-/** @param {Result} result */
-function showResult({ id, name, decision, reason }) {
-  const root = fromTemplate("#result-row");
-  if (decision === "accept") root.dataset.accepted = String(id);
-  setText(element(".name", root), name);
-  setText(element(".reason", root), sentence(reason));
-  setBadge(element(".badge", root), decision);
-  element("#results").append(root);
-}
-
-/** @returns {[title: string, explanation: string]} */
-function headline() {
-  const count = ready().length;
-  if (!roster.live)
-    return ["Not connected", "Take every wearable for locked until the service is back."];
-  if (look && isLooking()) return ["Unlocking", WAITING_FOR[look.phase] ?? ""];
-  if (count > 0) {
-    return [
-      count === 1 ? "1 wearable asks to be unlocked" : `${count} wearables ask to be unlocked`,
-      "Look at the camera for a few seconds. Those that feel the pulse in your face will unlock.",
-    ];
-  }
-  if (roster.wearables.some((device) => roster.isReady(device))) {
-    return [
-      "Pick the other camera",
-      "Simulated wearables match only the simulated camera, and real ones only a real camera.",
-    ];
-  }
-  if (roster.wearables.some(({ asks }) => asks))
-    return ["Not just now", "The list below says what each waits for."];
-  return ["Nothing to unlock", "The camera stays off until a wearable asks, and you tap."];
-}
-
 function draw() {
   const phase = look?.phase ?? "over";
-  const [title, explanation] = headline();
+  const [title, explanation] = headline(roster, {
+    phase,
+    ready: ready(),
+    cameraTrouble: lacksCamera() ? cameraTrouble : "",
+  });
   setText(element("#title"), title);
   setText(element("#explanation"), explanation);
+  const vouch = isLooking() ? undefined : roster.vouches.at(0);
+  vouchProgress.hidden = !vouch;
+  vouchProgress.value = vouch?.fraction ?? 0;
+  unlock.hidden = element("#results").hidden = Boolean(vouch);
   setText(unlock, phase === "tap" ? "Use passkey" : "Unlock");
   // Not `disabled`, which would drop the focus.
-  unlock.setAttribute(
-    "aria-disabled",
-    String(isLooking() ? phase !== "tap" : ready().length === 0),
-  );
-  element("#demo-tag").hidden = element("#cameras").hidden = !roster.demo;
+  unlock.setAttribute("aria-disabled", String(phase !== "tap" && !canLook()));
+  element("#pin-field").hidden = pin.disabled =
+    roster.self?.proof !== "pin" || Boolean(vouch) || lacksCamera();
+  element("#demo-tag").hidden = !roster.demo;
+  element("#cameras").hidden = !roster.demo || Boolean(vouch);
   element("#filming").hidden = phase !== "filming";
   element("#asking").hidden = phase === "filming";
-  cancel.hidden = !isLooking();
+  cancel.hidden = !isBusy();
   rows.show(roster.wearables);
 }
 
-/** @param {string} note */
-function notePhase(note) {
+/** @param {unknown} cause */
+function notePhase(cause) {
   const hadFocus = form.contains(document.activeElement);
-  setText(problem, note);
+  problem.show(cause);
   draw();
   if (hadFocus) (look?.phase === "filming" ? cancel : unlock).focus({ preventScroll: true });
+  if (!isLooking()) checkCamera();
 }
 
 /** @param {Message} message */
 function receive(message) {
-  roster.apply(message);
-  if (message.type === "welcome") {
-    element("#pin-field").hidden = pin.disabled = message.proof !== "pin";
+  if (roster.apply(message)) {
+    problem.noteChange();
+    results.noteChange();
   } else if (message.type === "result") {
-    showResult(message);
-  } else if (message.type === "device" && message.device.state === "locked") {
-    // An old "Matched" must not pass for its present state.
-    document.querySelector(`[data-accepted="${message.device.id}"]`)?.remove();
+    results.add(message);
   } else if (isLooking()) {
     look?.receive(message);
   }
@@ -146,56 +142,63 @@ function receive(message) {
 
 /** @param {Status} status */
 function noteStatus(status) {
-  setLinkBadge(element("#status"), status);
-  element("#replaced").hidden = status !== "replaced";
+  showLinkStatus(status);
   if (status === "up") return;
-  look?.end("The connection was lost.");
-  element("#results").replaceChildren();
-  roster.lose();
+  forget();
   if (status !== "revoked") return;
-  if (localStorage.getItem(TOKEN_KEY) === token) localStorage.removeItem(TOKEN_KEY);
+  if (stored() === token) localStorage.removeItem(TOKEN_KEY);
   pairing.ask("This phone is no longer paired.");
 }
 
-function disconnect() {
+/** Drops all that was true only while the link was up. The headline says that it is down. */
+function forget() {
   look?.end("");
-  link?.close();
   roster.lose();
-  element("#status").hidden = true;
+  results.clear();
+  problem.clear();
+}
+
+function disconnect() {
+  forget();
+  link?.close();
+  showLinkStatus();
 }
 
 function resume() {
   disconnect();
-  token = localStorage.getItem(TOKEN_KEY) ?? "";
+  token = stored();
   if (!token) return pairing.ask("");
   link = new Link({ token, tellsTime: true, onMessage: receive, onStatus: noteStatus });
   showView("home");
 }
 
+async function beginLook() {
+  await checkCamera();
+  if (!link || !canLook()) return;
+  results.clear();
+  const secret = pin.disabled ? undefined : pin.value;
+  pin.value = "";
+  look = new Look({ link, viewfinder, simulated: isSimulated(), pin: secret, onPhase: notePhase });
+  look.begin();
+}
+
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (look?.phase === "tap") {
-    look.askForPasskey();
-  } else if (link && !isLooking() && ready().length > 0) {
-    element("#results").replaceChildren();
-    const secret = pin.disabled ? undefined : pin.value;
-    pin.value = "";
-    look = new Look({
-      link,
-      viewfinder,
-      simulated: isSimulated(),
-      pin: secret,
-      onPhase: notePhase,
-    });
-    look.begin();
-  }
+  if (look?.phase === "tap") look.askForPasskey();
+  else beginLook();
 });
 form.onchange = draw;
-cancel.onclick = () => look?.cancel("");
+cancel.onclick = () => {
+  const [vouch] = roster.vouches;
+  if (isLooking()) look?.cancel("");
+  else if (vouch) problem.attempt(() => request("DELETE", `/api/vouch/${vouch.token}`, { token }));
+};
 element("#replaced button").onclick = resume;
 document.addEventListener("visibilitychange", () => look?.noteVisibility());
-// Waits count down.
-setInterval(draw, 1000);
+navigator.mediaDevices?.addEventListener("devicechange", checkCamera);
+// Waits count down, and not every browser tells when its camera is allowed again.
+setInterval(() => (cameraTrouble ? checkCamera() : draw()), 1000);
+checkCamera();
 
 const hasCode = onSecretInAddress("code", (code) => {
   disconnect();

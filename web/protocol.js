@@ -19,7 +19,7 @@ export const PROTOCOL = 1;
  * @property {boolean} [asks]
  * @property {boolean} [matching]
  * @property {number | null} [vouched_by]
- * @property {boolean} [may_vouch]
+ * @property {number | null} [unlocked_by]
  * @property {number} [failures]
  * @property {number} [wait_s]
  * @property {boolean} [disabled]
@@ -27,12 +27,17 @@ export const PROTOCOL = 1;
  * @property {"owner" | "stranger" | "nobody"} [wearer]
  */
 
-/** @typedef {{time: number, device: string, event: string, reason: string, score?: number}} Entry */
-/** @typedef {{code: string, expires_in_s: number, link: string, qr: string[]}} Code */
+/** @typedef {{time: number, device: string, event: string, reason: string}} Entry */
+/** @typedef {{history: Entry[], older: number | null}} HistoryPage */
+/** @typedef {{demo?: boolean, program?: string, state?: string, authority?: string}} About */
+/** @typedef {{link: string, qr: string[]}} Way */
+/** @typedef {{code: string, expires_in_s: number, by_address: Way[]} & Way} Code */
 /** @typedef {{id: number, name: string, kind: Kind, token: string}} Pairing */
 /** @typedef {{challenge: string, rp_id: string, user_id: string}} PasskeyOptions */
 /** @typedef {{kind: Kind, name: string, proof?: Proof} & PasskeyOptions} PairingOptions */
 /** @typedef {{challenge: string, rp_id: string, credential_id: string}} Challenge */
+/** @typedef {{challenge: string, rp_id: string, credential_ids: string[]}} RecoveryOptions */
+/** @typedef {{token: number, wearables: number[], fraction: number}} Vouch */
 /** @typedef {{width: number, height: number, left: number, top: number, side: number}} Aim */
 /** @typedef {{id: number, name: string, decision: Decision, reason: string}} Result */
 
@@ -49,12 +54,14 @@ export const PROTOCOL = 1;
  * What the server sends. A picture is its binary message.
  * @typedef {{type: "welcome", id?: number, name?: string, proof?: Proof}
  *   | {type: "ping", id: number}
- *   | {type: "error", message: string}
+ *   | {type: "error", status: number, message: string}
  *   | {type: "state", state: State}
  *   | {type: "pace", prompt: boolean}
  *   | {type: "refused", why: "late" | "early" | "repeated"}
  *   | {type: "devices", devices: Device[], vouching: boolean, demo: boolean}
  *   | {type: "device", device: Device}
+ *   | {type: "self", device: Device}
+ *   | {type: "vouches", offered: number[], running: Vouch[]}
  *   | {type: "revoked", id: number}
  *   | {type: "history", entry: Entry}
  *   | {type: "result"} & Result

@@ -1,4 +1,4 @@
-/** @import {Device, Message} from "./protocol.js" */
+/** @import {Device, Message, Vouch} from "./protocol.js" */
 import { now } from "./link.js";
 
 /** Many devices may change at once, and are then drawn once. */
@@ -8,13 +8,19 @@ const GATHER_MS = 30;
 export class Roster {
   /** @type {Map<number, Device>} */
   #devices = new Map();
-  /** When each may be matched again. @type {Map<number, number>} */
+  /** When each may try again. @type {Map<number, number>} */
   #readyAt = new Map();
+  /** The wearables whose vouch would work now. @type {Set<number>} */
+  #offered = new Set();
   #onChange;
   #timer = 0;
   live = false;
   vouching = false;
   demo = false;
+  /** Those under way. @type {Vouch[]} */
+  vouches = [];
+  /** On a phone's page, that phone. @type {Device | undefined} */
+  self;
 
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -29,7 +35,15 @@ export class Roster {
     return this.all.filter(({ kind }) => kind === "wearable");
   }
 
-  /** @param {Message} message */
+  /** @param {number} id */
+  get(id) {
+    return this.#devices.get(id);
+  }
+
+  /**
+   * Tells whether the message was one of those about the devices.
+   * @param {Message} message
+   */
   apply(message) {
     if (message.type === "devices") {
       this.#devices.clear();
@@ -39,17 +53,27 @@ export class Roster {
       this.live = true;
     } else if (message.type === "device") {
       this.#keep(message.device);
+    } else if (message.type === "self") {
+      this.self = message.device;
+      this.#noteWait(message.device);
+    } else if (message.type === "vouches") {
+      this.#offered = new Set(message.offered);
+      this.vouches = message.running;
     } else if (message.type === "revoked") {
       this.#devices.delete(message.id);
     } else {
-      return;
+      return false;
     }
     this.#timer ||= setTimeout(() => this.#changed(), GATHER_MS);
+    return true;
   }
 
   /** Keeps who the devices are, and forgets how they were. */
   lose() {
     this.live = false;
+    this.self = undefined;
+    this.#offered.clear();
+    this.vouches = [];
     for (const { id, name, kind, simulated, proof } of this.all) {
       this.#keep({ id, name, kind, simulated, proof, connected: false });
     }
@@ -57,7 +81,7 @@ export class Roster {
   }
 
   /**
-   * Whole seconds until it may be matched again.
+   * Whole seconds until it may try again.
    * @param {Device} device
    */
   wait(device) {
@@ -65,11 +89,41 @@ export class Roster {
   }
 
   /**
+   * Whether its failures keep it from trying now.
+   * @param {Device} device
+   */
+  isHeldBack(device) {
+    return Boolean(device.disabled) || this.wait(device) > 0;
+  }
+
+  /**
    * Whether a look or a vouch would match it now.
    * @param {Device} device
    */
   isReady(device) {
-    return Boolean(device.asks) && !device.disabled && !device.matching && this.wait(device) === 0;
+    return Boolean(device.asks) && !device.matching && !this.isHeldBack(device);
+  }
+
+  /**
+   * Whether a tap on this page would start its vouch.
+   * @param {Device} device
+   */
+  canVouch(device) {
+    return this.#offered.has(device.id) && !(this.self && this.isHeldBack(this.self));
+  }
+
+  /**
+   * The wearables that lock if this device is revoked: those it unlocked, and theirs in turn.
+   * @param {Device} device
+   */
+  dependentsOf({ id }) {
+    /** @type {(wearable?: Device) => boolean} */
+    const depends = (wearable) =>
+      wearable !== undefined &&
+      (wearable.unlocked_by === id ||
+        wearable.vouched_by === id ||
+        depends(this.get(wearable.vouched_by ?? NaN)));
+    return this.wearables.filter(depends);
   }
 
   /**
@@ -81,7 +135,10 @@ export class Roster {
     if (device.disabled) return "Disabled after too many failed matches. Pair it again.";
     if (!device.connected) return "Not connected.";
     if (device.matching) return "Being matched…";
-    if (this.wait(device) > 0) return `May be matched again in ${this.wait(device)} s.`;
+    if (this.vouches.some(({ token }) => token === device.id)) return "Vouching…";
+    const needsMatch = device.state === "locked" || device.state === "doubt";
+    if (needsMatch && this.wait(device) > 0)
+      return `May be matched again in ${this.wait(device)} s.`;
     if (device.state === "doubt") return "Another look restores trust.";
     if (device.asks) return "Asks to be unlocked.";
     const token = this.#devices.get(device.vouched_by ?? NaN);
@@ -91,6 +148,11 @@ export class Roster {
   /** @param {Device} device */
   #keep(device) {
     this.#devices.set(device.id, device);
+    this.#noteWait(device);
+  }
+
+  /** @param {Device} device */
+  #noteWait(device) {
     this.#readyAt.set(device.id, now() + (device.wait_s ?? 0));
   }
 

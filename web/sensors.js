@@ -22,10 +22,15 @@ const REPLY_MS = 10_000;
 
 /** Lets the user pick a device. Most sensors don't advertise these services, so all are listed. */
 export function chooseSensor() {
-  return navigator.bluetooth.requestDevice({
-    acceptAllDevices: true,
-    optionalServices: [polar.PMD_SERVICE, UART_SERVICE, HEART_RATE_SERVICE],
-  });
+  const optionalServices = [polar.PMD_SERVICE, UART_SERVICE, HEART_RATE_SERVICE];
+  return navigator.bluetooth
+    .requestDevice({ acceptAllDevices: true, optionalServices })
+    .catch((cause) => {
+      throw new Error(
+        "No sensor was chosen. Check that it is on, and that Bluetooth is on and allowed for this browser. Then try again.",
+        { cause },
+      );
+    });
 }
 
 /**

@@ -13,4 +13,5 @@ endfunction()
 
 browser_test(story story.test.js)
 browser_test(real-face real-face.test.js)
-browser_test(pages --test --test-concurrency=2 demo.test.js pages.test.js)
+browser_test(pages --test --test-concurrency=2 demo.test.js pages.test.js
+  dead-ends.test.js real-phones.test.js statements.test.js)

@@ -1,6 +1,5 @@
 /** @import {BrowserContext, Page} from "playwright-core" */
 /** @import {Stage} from "./stage.js" */
-import assert from "node:assert/strict";
 
 /** The dashboard, as its owner uses it. */
 export class Dashboard {
@@ -53,11 +52,7 @@ export class Dashboard {
     await dialog.getByRole("button", { name: "Make a code" }).click();
     await dialog.locator("#code").waitFor();
     const text = async (/** @type {string} */ id) => (await dialog.locator(id).textContent()) ?? "";
-    return {
-      code: await text("#code"),
-      link: await text("#link"),
-      command: await text("#stream-line"),
-    };
+    return { code: await text("#code"), link: await text("#link") };
   }
 
   /**
@@ -65,13 +60,12 @@ export class Dashboard {
    * @param {Stage} stage
    * @param {string} name
    * @param {string} recording
-   * @param {(words: string[]) => string[]} [adjust]
+   * @param {(command: string) => string} [adjust]
    */
-  async stream(stage, name, recording, adjust = (words) => words) {
-    const [program, ...words] = (await this.offer("Wearable", name)).command.split(" ");
-    assert.equal(program, "samepulse");
-    const filled = words.map((word) => (word === "FILE|PORT" ? recording : word));
-    stage.start(...adjust(filled), "--credential", `${recording}.credential`);
+  async stream(stage, name, recording, adjust = (command) => command) {
+    await this.offer("Wearable", name);
+    await this.page.getByLabel("A serial port or a recording").fill(recording);
+    stage.paste(adjust((await this.page.locator("#stream-line").textContent()) ?? ""));
     await this.card(name).getByText("Asks to be unlocked").waitFor();
   }
 

@@ -2,14 +2,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Dashboard } from "./dashboard.js";
-import { Phone } from "./phone.js";
-import { Stage } from "./stage.js";
+import { Phone, PIN } from "./phone.js";
+import { Stage, until } from "./stage.js";
 
-const PIN = "271828";
 const [RING, EARPHONE, BAND] = ["ring", "earphone", "band"].map((name) => `Simulated ${name}`);
 
 test(
-  "the demo unlocks by PIN, vouches, locks the chain, and trusts nothing once the service is silent",
+  "the demo unlocks by PIN, vouches, locks the chain, tells it all plainly, and trusts nothing once the service is silent",
   Stage.of(async (stage) => {
     const service = await stage.serve("--demo");
     const context = await stage.launch();
@@ -32,24 +31,76 @@ test(
     assert.deepEqual(verdicts, { [RING]: "Matched", [EARPHONE]: "Matched", [BAND]: "No match" });
     assert.deepEqual(await phone.cameras(), []);
 
+    await dashboard.shows(RING, "Trusted");
+
+    // A vouch looks like a look, and is offered only while it can work.
+    const vouch = phone.button(`Let ${RING} vouch for those that ask`);
+    const vouching = dashboard.page.getByRole("switch", { name: "Vouching" });
+    const result = (/** @type {string} */ name) =>
+      phone.page.locator("#results li", { hasText: name });
+    assert.ok(await vouch.isHidden());
+    await vouching.press("Space");
+    await vouch.click();
+    await phone.says(`${RING} is vouching for ${BAND}`);
+    assert.ok(await phone.page.getByRole("progressbar").isVisible());
+    assert.ok(await vouch.isHidden());
+    await dashboard.card(RING).getByRole("progressbar", { name: "Time used" }).waitFor();
+    await phone.tap("Cancel");
+    await result(BAND).getByText("cancelled").waitFor();
+
     const toOwner = dashboard.card(BAND).getByRole("button", { name: "Owner" });
     await toOwner.press("Enter");
-    await dashboard.shows(RING, "Trusted");
-    assert.equal(await toOwner.getAttribute("aria-pressed"), "true");
+    await dashboard.card(BAND).getByRole("button", { name: "Owner", pressed: true }).waitFor();
     assert.ok(await toOwner.evaluate((button) => button === document.activeElement));
 
-    const vouch = phone.page.getByRole("listitem", { name: RING }).getByRole("button");
-    assert.ok(await vouch.isHidden());
-    await dashboard.page.getByRole("switch", { name: "Vouching" }).press("Space");
     await vouch.click();
     await dashboard.card(BAND).getByText(`Vouched for by ${RING}`).waitFor();
+    await phone.says("Nothing to unlock");
+    assert.equal(await phone.page.getByRole("button", { name: "vouch" }).count(), 0);
+
+    // Nothing locks without a word.
+    await dashboard.page.getByRole("button", { name: "Revoke Phone" }).click();
+    await dashboard.page.getByText(`This locks ${RING}, ${EARPHONE} and ${BAND}.`).waitFor();
+    await dashboard.page.keyboard.press("Escape");
+    await vouching.press("Space");
+    await dashboard.page.getByText(`This locks ${BAND}.`).waitFor();
+    await dashboard.page.keyboard.press("Escape");
+
+    // A card off the screen gets no wave, and claims nothing of it.
+    await dashboard.shows(EARPHONE, "Trusted");
+    await dashboard.page.setViewportSize({ width: 1000, height: 100 });
+    await dashboard.page.evaluate(() => scrollTo(0, 0));
+    await dashboard.card(EARPHONE).locator("path:not([d])").waitFor({ state: "attached" });
+    assert.deepEqual(
+      await dashboard.card(EARPHONE).locator(".quality, .evidence").allInnerTexts(),
+      ["–", "–"],
+    );
+    await dashboard.page.setViewportSize({ width: 1000, height: 1200 });
 
     await dashboard.card(RING).getByRole("button", { name: "Nobody" }).click();
     await dashboard.shows(RING, "Locked");
     await dashboard.shows(BAND, "Locked");
     await dashboard.shows(EARPHONE, "Trusted");
-    await phone.page.locator("#results li").waitFor({ state: "detached" });
-    assert.equal(await dashboard.page.locator("#guide .done:visible").count(), 4);
+    const ticks = () => dashboard.page.locator("#guide .done:visible").count();
+    assert.equal(await ticks(), 3, "a take-off is no hand-over");
+
+    await result(EARPHONE).getByText("Matched").waitFor();
+    await dashboard.card(EARPHONE).getByRole("button", { name: "Stranger" }).click();
+    await phone.page
+      .getByRole("listitem", { name: EARPHONE })
+      .getByText(/^(In doubt|Locked)$/)
+      .waitFor();
+    assert.equal(await phone.page.locator("#results li").count(), 0);
+    await until("the guide ticks the hand-over", async () => (await ticks()) === 4);
+
+    await dashboard.card(RING).getByText("No pulse").waitFor();
+    const height = await dashboard
+      .card(RING)
+      .locator("path")
+      .evaluate((line) => line.getBoundingClientRect().height);
+    assert.ok(height < 15, "with no pulse, the line is flat");
+    for (const { page } of [dashboard, phone])
+      assert.doesNotMatch(await page.locator("body").innerText(), /token|\bholes?\b|proof|score/i);
 
     // The sockets stay open, and only the silence tells.
     service.child.kill("SIGSTOP");

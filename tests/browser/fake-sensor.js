@@ -1,7 +1,8 @@
 /**
  * Runs in the page, and stands in for Web Bluetooth. The test sets `window.sensor.service` to the
  * start of the one UUID that the device has, and calls `notify` with its data. As a Polar sensor, it
- * is at first running already.
+ * is at first running already. Until then, no device is chosen. With a query in the page's address,
+ * there is no adapter.
  */
 export function fakeBluetooth() {
   const notifier = (/** @type {EventTarget} */ source) => (/** @type {number[]} */ bytes) => {
@@ -39,6 +40,13 @@ export function fakeBluetooth() {
   const device = Object.assign(new EventTarget(), { name: "Fake sensor", gatt });
   sensor.drop = () => device.dispatchEvent(new Event("gattserverdisconnected"));
 
-  Object.defineProperty(navigator, "bluetooth", { value: { requestDevice: async () => device } });
+  const bluetooth = {
+    getAvailability: async () => location.search === "",
+    requestDevice: async () => {
+      if (!sensor.service) throw new DOMException("User cancelled the chooser.", "NotFoundError");
+      return device;
+    },
+  };
+  Object.defineProperty(navigator, "bluetooth", { value: bluetooth });
   Object.assign(window, { sensor });
 }

@@ -82,6 +82,10 @@ test(
     await phone.says("this page was hidden");
     assert.deepEqual(await phone.cameras(), ["ended", "ended"]);
 
+    await dashboard
+      .card(name)
+      .getByRole("button", { name: `Revoke ${name}` })
+      .waitFor();
     await dashboard.page.getByRole("button", { name: "Revoke <b>Phone</b>" }).click();
     await dashboard.page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
     await phone.says("This phone is no longer paired");
@@ -96,6 +100,10 @@ test(
     const card = dashboard.card("Band");
     const page = await context.newPage();
     await page.addInitScript(fakeBluetooth);
+    let requests = 0;
+    page.on("websocket", (socket) =>
+      socket.on("framesent", ({ payload }) => (requests += Number(payload.includes("unlock")))),
+    );
     await page.goto((await dashboard.offer("Wearable", "Band")).link);
 
     const choose = async (/** @type {string} */ service) => {
@@ -104,22 +112,25 @@ test(
     };
     const pulse = (/** @type {number} */ row) => Math.round(1000 * Math.exp(Math.sin(0.15 * row)));
     /**
-     * Plays ten rows at a time, at 50 a second, until the dashboard draws them.
+     * Plays ten rows at a time, at 50 a second, until the dashboard draws them, and the bridge has
+     * renewed its request.
      * @param {(rows: number[]) => Uint8Array} encode
      */
     const play = async (encode) => {
       const start = performance.now();
       let sent = 0;
+      requests = 0;
       await until("the dashboard draws the wave", async () => {
         for (; 20 * (sent + 10) < performance.now() - start; sent += 10) {
           const bytes = encode(Array.from({ length: 10 }, (_, row) => sent + row));
           await page.evaluate((all) => Reflect.get(window, "sensor").notify(all), [...bytes]);
         }
         const outline = (await card.locator(".wave path").getAttribute("d")) ?? "";
-        return new Set(outline.match(/ [\d.]+/g)).size > 20;
+        return new Set(outline.match(/ [\d.]+/g)).size > 20 && requests > 1;
       });
       await card.getByText("Asks to be unlocked").waitFor();
       await page.locator("#state", { hasText: "Locked" }).waitFor();
+      await page.getByText("Waiting for the sensor").waitFor();
       await page.evaluate(() => Reflect.get(window, "sensor").drop());
       await page.getByText("The sensor disconnected").waitFor();
       await card.getByText("Not connected.").waitFor();

@@ -1,6 +1,8 @@
 /** @import {BrowserContext, CDPSession, Page} from "playwright-core" */
+/** @import {Dashboard} from "./dashboard.js" */
 import { until } from "./stage.js";
 
+export const PIN = "271828";
 /** A busy machine drops frames, and the service then asks for another look. */
 const MOST_LOOKS = 4;
 
@@ -15,6 +17,22 @@ function recordCameras() {
   Object.assign(window, { cameras });
 }
 
+/** Runs in the page. While `window.sockets.blocked`, the service turns each new socket down. */
+function watchSockets() {
+  const sockets = { blocked: false, latest: /** @type {WebSocket | undefined} */ (undefined) };
+  class Watched extends WebSocket {
+    /**
+     * @param {string} address
+     * @param {string[]} protocols
+     */
+    constructor(address, protocols) {
+      super(sockets.blocked ? `${address}-blocked` : address, protocols);
+      sockets.latest = this;
+    }
+  }
+  Object.assign(window, { sockets, WebSocket: Watched });
+}
+
 /** The phone's page, with a virtual authenticator, as its owner uses it. */
 export class Phone {
   #devTools;
@@ -27,6 +45,7 @@ export class Phone {
    */
   constructor(page, devTools, authenticatorId) {
     this.page = page;
+    this.pinField = page.getByLabel("PIN", { exact: true });
     this.#devTools = devTools;
     this.#authenticatorId = authenticatorId;
   }
@@ -39,6 +58,7 @@ export class Phone {
     const page = await context.newPage();
     await page.setViewportSize({ width: 390, height: 800 });
     await page.addInitScript(recordCameras);
+    await page.addInitScript(watchSockets);
     const devTools = await context.newCDPSession(page);
     await devTools.send("WebAuthn.enable");
     const { authenticatorId } = await devTools.send("WebAuthn.addVirtualAuthenticator", {
@@ -53,9 +73,26 @@ export class Phone {
     return new Phone(page, devTools, authenticatorId);
   }
 
+  /**
+   * A new phone, paired with the usual PIN.
+   * @param {BrowserContext} context
+   * @param {Dashboard} dashboard
+   * @param {string} name
+   */
+  static async withPin(context, dashboard, name) {
+    const phone = await Phone.open(context, (await dashboard.offer("Phone", name, "PIN")).link);
+    await phone.pairWithPin();
+    return phone;
+  }
+
+  /** @param {string} name */
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
   /** @param {string} name */
   tap(name) {
-    return this.page.getByRole("button", { name, exact: true }).click();
+    return this.button(name).click();
   }
 
   /** @param {string | RegExp} text */
@@ -65,7 +102,21 @@ export class Phone {
 
   async pairWithPasskey() {
     await this.tap("Create a passkey");
-    await this.says("Your wearables");
+    await this.says("Live");
+  }
+
+  async pairWithPin() {
+    for (const label of ["New PIN", "Once more"]) await this.page.getByLabel(label).fill(PIN);
+    await this.tap("Set the PIN");
+    await this.says("Live");
+  }
+
+  /** Ends the socket and lets no other open, or lets them again. @param {boolean} blocked */
+  blockSockets(blocked) {
+    return this.page.evaluate((isBlocked) => {
+      const sockets = Object.assign(Reflect.get(window, "sockets"), { blocked: isBlocked });
+      if (isBlocked) sockets.latest.close();
+    }, blocked);
   }
 
   /** Makes the authenticator's signatures wrong, or right again. @param {boolean} isBogusSignature */
@@ -87,7 +138,7 @@ export class Phone {
 
   /** @param {string} [pin] */
   async unlock(pin) {
-    if (pin) await this.page.getByLabel("PIN", { exact: true }).fill(pin);
+    if (pin) await this.pinField.fill(pin);
     await this.tap("Unlock");
   }
 
@@ -102,6 +153,7 @@ export class Phone {
     const isJudged = (/** @type {string} */ name) => /^(Matched|No match)$/.test(verdicts[name]);
     for (let look = 0; look < MOST_LOOKS && !names.every(isJudged); ++look) {
       await this.unlock(pin);
+      await this.page.locator("#cancel").waitFor();
       await until("the look ends", () => this.page.locator("#cancel").isHidden());
       for (const row of await this.page.locator("#results li").all()) {
         const [name, reason, verdict] = await row

@@ -61,7 +61,6 @@ test(
       Finger: "Matched",
       "Other finger": "No match",
     });
-    console.log(await dashboard.page.locator("#history").getByText("Score").allTextContents());
     await dashboard.shows("Finger", "Trusted");
     assert.equal(await dashboard.state("Other finger"), "Locked");
 

@@ -36,6 +36,16 @@ export async function until(what, holds) {
   }
 }
 
+/**
+ * What a program prints first, or an empty text if it ends before that.
+ * @param {ReturnType<Stage["start"]>} program
+ */
+export async function firstLine({ child }) {
+  const lines = createInterface(child.stdout);
+  const [line = ""] = await Promise.race([once(lines, "line"), once(lines, "close")]);
+  return String(line);
+}
+
 function findChromium() {
   const onPath = (process.env.PATH ?? "")
     .split(delimiter)
@@ -52,6 +62,9 @@ export class Stage {
     ...process.env,
     SAMEPULSE_MODELS: this.path("models"),
     XDG_CONFIG_HOME: this.path("config"),
+    XDG_STATE_HOME: this.path("state-home"),
+    // With no attempts, --lan asks no name server.
+    RES_OPTIONS: "attempts:0",
   };
   /** @type {(() => unknown)[]} */
   #cleanUps = [() => rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 })];
@@ -100,7 +113,20 @@ export class Stage {
 
   /** @param {string[]} words Of a `samepulse` command that runs until it is stopped. */
   start(...words) {
-    const child = spawn(PROGRAM, words, {
+    return this.#spawn(PROGRAM, words);
+  }
+
+  /** @param {string} command As a page shows it, for a shell. */
+  paste(command) {
+    return this.#spawn("sh", ["-c", `exec ${command}`]);
+  }
+
+  /**
+   * @param {string} program
+   * @param {string[]} words
+   */
+  #spawn(program, words) {
+    const child = spawn(program, words, {
       env: this.#environment,
       stdio: ["ignore", "pipe", "inherit"],
     });
@@ -111,11 +137,9 @@ export class Stage {
 
   /** @param {string[]} flags */
   async serve(...flags) {
-    const service = this.start("serve", "--port", "0", "--state", this.path("state"), ...flags);
-    const [line] = await Promise.race([
-      once(createInterface(service.child.stdout), "line"),
-      service.ended,
-    ]);
+    const port = flags.includes("--port") ? [] : ["--port", "0"];
+    const service = this.start("serve", ...port, "--state", this.path("state"), ...flags);
+    const line = await firstLine(service);
     const link = /https?:\S+#login=\S+/.exec(line)?.[0];
     assert.ok(link, `The service printed no login link: ${line}`);
     return { ...service, link, origin: new URL(link).origin };

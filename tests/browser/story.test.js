@@ -23,10 +23,9 @@ test(
     const token = await dashboard.pairWearable("Ring");
     const ring = new SteppedWearable(stage, { origin, token, authority, recording: owner });
     // Only Chromium can be told where the name leads.
-    await dashboard.stream(stage, "Other ring", stranger, (words) => [
-      ...words.map((word) => word.replace(LAN_NAME, "localhost")),
-      `--authority=${authority}`,
-    ]);
+    await dashboard.stream(stage, "Other ring", stranger, (command) =>
+      command.replace(`//${LAN_NAME}`, "//localhost"),
+    );
 
     const phone = await Phone.open(context, (await dashboard.offer("Phone", "Phone")).link);
     await phone.pairWithPasskey();
