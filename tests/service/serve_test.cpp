@@ -261,22 +261,50 @@ TEST_F(Serve, StreamKeepsTheCredentialOfEachWearableFromOneSource) {
     return says([&] { return get("/api/devices", owner).body; },
                 fmt::format(R"("name":"{}","opened_by":null,"reason":"not matched yet")", name));
   };
-  EXPECT_THAT(run({"--code", invite("Ring 💍")}).err, HasSubstr("Paired as Ring 💍."));
-  const Words second{"--code", invite("Band")};
-  EXPECT_THAT(run(second).err, HasSubstr("paired as Ring 💍 too"));
-  EXPECT_TRUE(plays_as({}, "Ring 💍"));
-  EXPECT_TRUE(plays_as(second, "Band"));
+  const Words first{"--code", invite("Ring 💍")};
+  EXPECT_THAT(run(first).err, HasSubstr("Paired as Ring 💍."));
+  EXPECT_THAT(run({"--code", invite("Band")}).err, HasSubstr("from before is kept"));
+  EXPECT_TRUE(plays_as(first, "Ring 💍"));
+  EXPECT_TRUE(plays_as({}, "Band"));
+  EXPECT_THAT(run({"--code", "WRONG"}).err, HasSubstr("the stored credential is used"));
 
-  const std::string held = pair("Watch");
-  const std::string file = home.write("token", held);
-  const Words third{"--code", invite("Clip"), "--credential", file};
-  EXPECT_THAT(run(third).err, HasSubstr("holds the credential of Watch"));
+  client->fetch({.method = "DELETE", .path = "/api/devices/2", .credential = owner});
+  EXPECT_THAT(run({}).err, HasSubstr("doesn't know this credential"));
+  EXPECT_THAT(run({"--code", invite("Band")}).err, HasSubstr("Paired as Band."));
+  EXPECT_TRUE(plays_as({}, "Band"));
+
+  const std::string file = home.write("token", pair("Watch") + "\n");
+  for (const char* name : {"Clip", "Tag", "Cuff"})
+    EXPECT_EQ(run({"--code", invite(name), "--credential", file}).exit_code, 3);
+  EXPECT_TRUE(plays_as({"--credential", file + ".old1"}, "Watch"));
+  EXPECT_TRUE(plays_as({"--credential", file + ".old2"}, "Clip"));
+  EXPECT_TRUE(plays_as({"--credential", file + ".old3"}, "Tag"));
+  EXPECT_TRUE(plays_as({"--credential", file}, "Cuff"));
+
+  const Words spare{"--code", invite("Spare"), "--credential"};
+  EXPECT_THAT(run(spare + Words{play[1]}).err, HasSubstr("replace an input"));
+  EXPECT_THAT(run(spare + Words{state}).err, HasSubstr("needs a plain file"));
+}
+
+TEST_F(Serve, StreamDoesNotShowACredentialToAnotherServiceWhenItPairs) {
+  start();
+  const std::string file = home / "token";
+  const Words play{"stream", recording(0.3), "--credential", file};
+  const auto run = [&](const std::string& code) {
+    return test::run(samepulse(play + Words{"--to", url.origin(), "--code", code}));
+  };
+  const std::string code = invite("Ring");
+  for (int time = 0; time < 2; ++time) EXPECT_EQ(run(code).exit_code, 3);
+  const std::string held = test::read_file(file);
+
+  // Under another origin, the same service would take the credential if it were shown it.
+  url.host = "127.0.0.1";
+  EXPECT_THAT(run(code).err, HasSubstr("leave out --code"));
   EXPECT_EQ(test::read_file(file), held);
-  client->fetch({.method = "DELETE", .path = "/api/devices/3", .credential = owner});
-  EXPECT_THAT(run(third).err, HasSubstr("Paired as Clip"));
-  EXPECT_EQ(test::read_file(file + ".old"), held + "\n");
-  EXPECT_THAT(run({"--code", invite("Tag"), "--credential", play[1]}).err,
-              HasSubstr("replace an input"));
+  const std::string said = run(invite("Band")).err;
+  EXPECT_THAT(said, HasSubstr("Paired as Band."));
+  EXPECT_THAT(said, testing::Not(HasSubstr("Ring")));
+  EXPECT_EQ(test::read_file(file + ".old1"), held);
 }
 
 TEST_F(Serve, TiedToADesktopItEnrolsAtEachUnlockAndLocksWithTheWearableAndAtItsEnd) {
