@@ -16,7 +16,7 @@ export class PhonePairing {
   #proofForm = find("#proof-form", HTMLFormElement);
   #recoveryForm = find("#recovery-form", HTMLFormElement);
   #stored;
-  /** @type {PairingOptions & {code: string} | undefined} */
+  /** @type {PairingOptions & {code: string, replaces: string} | undefined} */
   #offer;
 
   /** @param {Keeper} keeper */
@@ -31,7 +31,7 @@ export class PhonePairing {
         offer.proof === "pin" ? { pin: field("pin") } : { passkey: await createPasskey(offer) };
       /** @type {Pairing} */
       const { token } = await request("POST", "/api/pair", {
-        body: { code: offer.code, kind: "phone", ...proof },
+        body: { code: offer.code, kind: "phone", replaces: offer.replaces, ...proof },
       });
       this.#codeForm.reset();
       this.#proofForm.reset();
@@ -73,8 +73,8 @@ export class PhonePairing {
     if (options.kind !== "phone")
       throw new Error("That code isn't a phone's. Make one for a phone.");
     if (options.proof === "passkey") requirePasskeys(options.rp_id);
-    this.#offer = { ...options, code };
-    const old = await this.#pairedName();
+    this.#offer = { ...options, code, replaces: this.#stored() };
+    const old = await this.#pairedName(this.#offer.replaces);
     // A disabled phone is paired again under its own name, and loses nothing.
     if (!old || old === options.name) return this.#askForProof();
     setText(element("#replacing .old"), old);
@@ -83,9 +83,11 @@ export class PhonePairing {
     element("#replacing .home").focus();
   }
 
-  /** @returns {Promise<string | undefined>} The name, if the stored credential is still valid. */
-  async #pairedName() {
-    const token = this.#stored();
+  /**
+   * @param {string} token
+   * @returns {Promise<string | undefined>} The name, if the credential is still valid.
+   */
+  async #pairedName(token) {
     if (!token) return undefined;
     const me = await request("GET", "/api/me", { token }).catch((error) => {
       if (error.status !== 401) throw error;

@@ -145,6 +145,7 @@ net::Response Api::answer_caller(const Caller& caller, const net::Request& reque
   }
   if (const auto voucher = id_after("DELETE /api/vouch/", route)) {
     require_role(caller, {Role::owner, Role::phone});
+    if (device != nullptr) device->require_good_standing(hub_.now_s());
     vouching_.cancel(*voucher);
     return {200, "{}"};
   }

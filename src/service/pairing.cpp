@@ -15,6 +15,22 @@ std::string code_digest_in(const Fields& request) {
   return digest(tidy_code(request.text("code")));
 }
 
+/// Recovery finds a phone by its passkey's id, which anyone can learn and claim.
+void require_unused(const Passkey& passkey, const Registry& registry) {
+  for (const auto& [id, device] : registry.devices()) {
+    if (device.pairing.passkey && device.pairing.passkey->credential_id == passkey.credential_id)
+      throw Refusal(Refusal::conflict, "another phone is paired with that passkey");
+  }
+}
+
+/// Or its passkey would let the phone back in once its new pairing is revoked or disabled.
+void revoke_replaced_phone(Hub& hub, const std::string& credential) {
+  const auto replaced = hub.registry().identify(credential);
+  if (!replaced || replaced->role != Role::phone) return;
+  hub.revoke(replaced->id);
+  hub.save();
+}
+
 }  // namespace
 
 std::string new_login_link(Store& store, const std::string& origin, double unix_s) {
@@ -107,20 +123,27 @@ void Admission::pair(const Fields& request, const std::string& address, const La
     throw Refusal(Refusal::conflict,
                   "that code is for another kind of device: " + name(invitation.role));
   Pairing pairing{.role = invitation.role, .name = invitation.name};
+  const std::string replaced =
+      invitation.role == Role::phone && request.has("replaces") ? request.text("replaces") : "";
+  const auto finish = [=, this](const Pairing& proved) {
+    std::string answer = admit(proved, code_digest, address);
+    revoke_replaced_phone(hub_, replaced);
+    return answer;
+  };
   if (invitation.role != Role::phone || !invitation.with_pin) {
     if (invitation.role == Role::phone)
       pairing.passkey = check_registration(request.object("passkey"), ceremony_for(code_digest));
-    return later([&] { return admit(pairing, code_digest, address); });
+    return later([&] { return finish(pairing); });
   }
   const std::string pin = read_pin(request);
   // Or one code could queue any number of hashes.
   count_guess(address);
-  hub_.surroundings().for_hashing([=, this]() mutable {
+  hub_.surroundings().for_hashing([=]() mutable {
     pairing.pin_hash = hash_pin(pin);
-    return [=, this] {
+    return [=] {
       later([&] {
         if (pairing.pin_hash.empty()) throw std::runtime_error("no memory to hash a PIN");
-        return admit(pairing, code_digest, address);
+        return finish(pairing);
       });
     };
   });
@@ -129,6 +152,7 @@ void Admission::pair(const Fields& request, const std::string& address, const La
 std::string Admission::admit(Pairing pairing, const std::string& code_digest,
                              const std::string& address) {
   require_room_for(invitation_for(code_digest, address));
+  if (pairing.passkey) require_unused(*pairing.passkey, hub_.registry());
   if (const Device* disabled = hub_.registry().find(pairing.name))
     hub_.revoke(disabled->pairing.id);
   const std::string credential = random_secret();

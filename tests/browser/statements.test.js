@@ -47,11 +47,15 @@ test(
     const { link } = await dashboard.offer("Phone", "New");
     await phone.page.goto(link);
     await phone.says("It is paired as “Old”");
+    await phone.says("the old pairing is revoked, and the wearables that it unlocked will lock");
     await phone.tap("Keep the old one");
     await phone.page.locator("#status", { hasText: "Live" }).waitFor();
     await phone.page.goto(link);
     await phone.tap("Replace it");
+    const revokeOld = dashboard.page.getByLabel("Revoke Old");
+    await revokeOld.waitFor({ state: "attached" });
     await phone.pairWithPasskey();
+    await revokeOld.waitFor({ state: "detached" });
 
     const otherTab = await Dashboard.open(context, service.origin);
     service.child.kill();

@@ -2,11 +2,13 @@
 #include <gtest/gtest.h>
 
 #include "service/database.hpp"
+#include "service/notices.hpp"
 #include "service/steps.hpp"
 
 namespace samepulse::service_test {
 namespace {
 
+using service::notice::texts;
 using testing::HasSubstr;
 
 std::string challenge(World& world) {
@@ -27,6 +29,18 @@ net::Response recover(World& world, const std::string& body) {
 
 unsigned status_of(World& world, const std::string& credential) {
   return world.ask("GET", "/api/me", credential).status;
+}
+
+/// With a PIN, unless it is given a passkey.
+net::Response pair_phone(World& world, const std::string& name,
+                         const std::optional<Authenticator>& passkey, const std::string& replaces) {
+  const std::string code = world.invite("phone", name, passkey ? "passkey" : "pin");
+  const Fields options(
+      world.ask("POST", "/api/pair/options", "", fmt::format(R"({{"code":"{}"}})", code)).body);
+  const std::string proof = passkey ? R"("passkey":)" + passkey->create(options.text("challenge"))
+                                    : fmt::format(R"("pin":"{}")", World::kPin);
+  return world.ask("POST", "/api/pair", "",
+                   fmt::format(R"({{"code":"{}","replaces":"{}",{}}})", code, replaces, proof));
 }
 
 TEST(Recovery, APasskeyGetsItsOwnPhoneANewCredentialAndEndsTheOldOneForGood) {
@@ -117,6 +131,47 @@ TEST(Recovery, IsNotForAPinOrARevokedOrDisabledPhoneAndClearsNoFailure) {
   const std::string body = answer(world, phone);
   world.ask("DELETE", fmt::format("/api/devices/{}", phone.id), world.owner);
   EXPECT_EQ(recover(world, body).status, 403);
+}
+
+TEST(Recovery, APhoneCannotGetBackInThroughThePairingThatItReplaced) {
+  for (const auto& passkey : {std::optional(Authenticator()), std::optional<Authenticator>()}) {
+    World world;
+    const Party& other = world.phone();
+    Party& old = world.phone();
+    const Fields paired(pair_phone(world, "New", passkey, old.credential).body);
+    EXPECT_EQ(status_of(world, old.credential), 401);
+    world.restart();
+    EXPECT_EQ(status_of(world, paired.text("token")), 200);
+    world.ask("DELETE", fmt::format("/api/devices/{}", paired.integer("id")), world.owner);
+    EXPECT_THAT(recover(world, answer(world, old)).body, HasSubstr("no longer paired"));
+    EXPECT_EQ(status_of(world, other.credential), 200);
+  }
+}
+
+TEST(Recovery, OnlyAPhoneIsReplacedAndOnlyByAPhoneThatIsStored) {
+  World world;
+  const std::string app = world.app().credential;
+  EXPECT_EQ(pair_phone(world, "A", Authenticator(), app).status, 200);
+  EXPECT_EQ(pair_phone(world, "B", Authenticator(), world.owner).status, 200);
+  EXPECT_EQ(pair_phone(world, "C", Authenticator(), "unknown").status, 200);
+  EXPECT_EQ(status_of(world, app), 200);
+
+  const Party& old = world.phone();
+  const std::string as_app =
+      texts({{"code", world.invite("app", "D")}, {"replaces", old.credential}});
+  EXPECT_EQ(world.ask("POST", "/api/pair", "", as_app).status, 200);
+  service::Database(world.database())
+      .run_script(
+          "CREATE TRIGGER broken BEFORE INSERT ON devices BEGIN SELECT RAISE(FAIL, 'full'); END");
+  EXPECT_EQ(pair_phone(world, "E", Authenticator(), old.credential).status, 500);
+  EXPECT_EQ(status_of(world, old.credential), 200);
+}
+
+TEST(Recovery, NoOtherPhoneCanPairWithTheIdOfAPasskey) {
+  World world;
+  Party& phone = world.phone();
+  EXPECT_EQ(pair_phone(world, "Twin", phone.passkey, "").status, 409);
+  EXPECT_EQ(Fields(recover(world, answer(world, phone)).body).integer("id"), phone.id);
 }
 
 TEST(Recovery, GrantsNothingThatItCannotStoreAndIsNotAskedEndlessly) {

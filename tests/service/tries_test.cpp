@@ -119,7 +119,7 @@ TEST(Service, AWearableThatNobodyWearsIsNotCountedAgainst) {
   EXPECT_EQ(world.device(idle).integer("failures"), 0);
 }
 
-TEST(Service, APhoneThatHasFailedTooOftenCannotAllowVouching) {
+TEST(Service, APhoneThatHasFailedTooOftenCannotAllowOrCancelVouching) {
   World world;
   Party& phone = world.phone();
   const auto status = [&] {
@@ -128,6 +128,8 @@ TEST(Service, APhoneThatHasFailedTooOftenCannotAllowVouching) {
   EXPECT_THAT(status().body, HasSubstr("turned off"));
   set_failures(world, phone, 50);
   EXPECT_THAT(status().body, HasSubstr("pair this phone again"));
+  EXPECT_THAT(world.ask("DELETE", "/api/vouch/1", phone.credential).body,
+              HasSubstr("pair this phone again"));
 }
 
 }  // namespace
