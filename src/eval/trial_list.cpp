@@ -5,18 +5,14 @@
 #include <charconv>
 #include <cmath>
 
+#include "io/csv_cell.hpp"
 #include "io/input_error.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::eval {
 namespace {
 
-/// A spreadsheet would run a cell that starts like a formula.
-std::string text_cell(const std::string& text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell.find_first_of(",;\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
-}
+using io::text_cell;
 
 std::string time_cell(std::optional<double> time_s) {
   return time_s ? fmt::format("{:.1f}", *time_s) : "";
