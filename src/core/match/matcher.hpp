@@ -16,7 +16,8 @@ struct Checkpoint {
   /// More signal wouldn't change it. An accept is always final.
   bool final = false;
   /// The log odds of one pulse, without the costs that keep an accept safe, by which a steady heart
-  /// would differ from itself. Nothing for pulses that are merely out of step.
+  /// would differ from itself. At most 0 for pulses that may be out of step, and nothing for those
+  /// that are.
   std::optional<double> log_odds{};
   /// Whether both signals pass for a pulse. Noise, too, is unlike a pulse.
   bool two_pulses = false;

@@ -98,12 +98,10 @@ TimingMatcher::TimingMatcher(const nn::Model& model, Security security)
           model.values(kThresholds, kSecurityLevels.size())[static_cast<std::size_t>(security)]) {}
 
 /// A heart rate changes slowly, so a pulse that is a beat late may still score well.
-TimingMatcher::Timing TimingMatcher::timing_of(const Comparison& comparison) {
-  if (comparison.lag_s > kLatestS) return Timing::late;
-  const double lead = delay_.lead_in_step(features_.token_slope(), features_.wearable_slope(),
-                                          comparison.lag_s, comparison.beat_hz);
-  if (lead > kEarlyLead * earliness(comparison)) return Timing::in_step;
-  return lead < kSurelyLateLead ? Timing::late : Timing::unsure;
+double TimingMatcher::lead_in_step(const Comparison& comparison) {
+  if (comparison.lag_s > kLatestS) return -HUGE_VAL;
+  return delay_.lead_in_step(features_.token_slope(), features_.wearable_slope(), comparison.lag_s,
+                             comparison.beat_hz);
 }
 
 bool TimingMatcher::agrees_out_of_step(const Comparison& comparison) {
@@ -118,12 +116,14 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   const auto comparison = features_.compare(token, wearable, cells);
   if (!comparison) return {Reason::holes};
   auto score = scorer_.score(*comparison);
-  const double log_odds = std::max(scorer_.log_odds(comparison->features),
-                                   is_steady_in_step(*comparison) ? 0 : -HUGE_VAL);
+  double log_odds = std::max(scorer_.log_odds(comparison->features),
+                             is_steady_in_step(*comparison) ? 0 : -HUGE_VAL);
   const bool likely = score > std::min(threshold_, 0.0);
   // Whatever the threshold, since calibration reads the scores for others.
-  const Timing timing = score > kOutOfStepScore ? timing_of(*comparison) : Timing::in_step;
-  if (timing != Timing::in_step) score = kOutOfStepScore;
+  const double lead = score > kOutOfStepScore ? lead_in_step(*comparison) : HUGE_VAL;
+  if (!(lead > kEarlyLead * earliness(*comparison))) score = kOutOfStepScore;
+  if (!(lead >= 0) || comparison->gain_out_of_step > kMostGainOutOfStep)
+    log_odds = std::min(log_odds, 0.0);
   const auto found = [&](Reason reason, bool final = false) {
     return Checkpoint{reason, score, final, log_odds,
                       comparison->token.plausible() && comparison->wearable.plausible()};
@@ -134,7 +134,7 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (!comparison->wearable.plausible()) return found(Reason::no_wearable_pulse);
   if (!score || is_faint(*comparison)) return found(Reason::both_faint);
   const bool brief = comparison->seconds < kEarliestRejectS;
-  if (likely && timing != Timing::late) return found(Reason::inconclusive);
+  if (likely && lead >= kSurelyLateLead) return found(Reason::inconclusive);
   if (brief && *score > kHopelessScore) return found(Reason::briefly_unlike);
   const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();

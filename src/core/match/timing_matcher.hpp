@@ -47,9 +47,7 @@ class TimingMatcher final : public Matcher {
   void wipe() override;
 
  private:
-  enum class Timing { in_step, unsure, late };
-
-  Timing timing_of(const Comparison& comparison);
+  double lead_in_step(const Comparison& comparison);
   bool agrees_out_of_step(const Comparison& comparison);
 
   TimingFeatures features_;
