@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/guard/skin_record.hpp"
 #include "core/guard/standard_recogniser.hpp"
-#include "core/guard/timeline.hpp"
 #include "io/input_error.hpp"
 #include "train/guard_features.hpp"
 #include "train/guard_noise.hpp"
@@ -20,10 +20,12 @@ constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;
 constexpr std::size_t kScorerSteps = 4000;
 constexpr std::size_t kChangeScorerSteps = 12'000;
+/// With fewer, the model ignores the conductance.
+constexpr std::size_t kLeastSkinPairs = 20'000;
 /// Locks are decided among the wearer's rarest stretches, so those weigh most.
 constexpr double kChangeLogOdds = 3;
 /// Fixed on people whom the encoder and the scorer had not seen.
-constexpr Thresholds kThresholds{.lock = 150, .regain = 4, .allowance = 2.5};
+constexpr Thresholds kThresholds{.lock = 40, .regain = 1.8, .allowance = 2.5};
 
 [[noreturn]] void refuse() {
   throw io::InputError(
@@ -88,11 +90,18 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   // people.
   Front trial = fit_front(WavePicker(halves[1]), steps / 2, "Training a trial encoder", settings);
   const models::ModelFile trial_model(kind, std::move(trial.arrays));
-  const auto rows =
+  const ChangePairs pairs =
       change_pairs(encode(WavePicker(halves[0]), trial_model.view(), settings), settings);
-  if (rows.empty()) refuse();
-  FittedScorer scorer = fit_scorer(guard::kChangeScorer, rows, guard::kChangeFeatureCount,
+  if (pairs.shape.empty()) refuse();
+  FittedScorer scorer = fit_scorer(guard::kChangeScorer, pairs.shape, guard::kChangeFeatureCount,
                                    kChangeScorerSteps, settings.seed, kChangeLogOdds);
+  const auto skin_rows = pairs.skin_rows(scorer.evidence);
+  const std::size_t skin_pairs = skin_rows.size() / guard::kSkinFeatureCount / 2;
+  if (skin_pairs >= kLeastSkinPairs) {
+    scorer.arrays.merge(fit_scorer(guard::kSkinScorer, skin_rows, guard::kSkinFeatureCount,
+                                   kScorerSteps, settings.seed, kChangeLogOdds)
+                            .arrays);
+  }
 
   auto [arrays, pulse_scorer] = fit_front(WavePicker(all), steps, "Training the encoder", settings);
   arrays.merge(scorer.arrays);
@@ -107,22 +116,28 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
       fmt::format(
           "The encoder has five 1-D convolutions, a weighted mean and two dense layers. It turns "
           "5.7 s of pulse at 32 Hz into an embedding of 32 values and a quality. It learned to "
-          "pick a window's partner, from up to 40 minutes away in the same recording, from among "
-          "other people's windows, and to give noise no quality: {} steps of {} pairs, AdamW at {} "
-          "with a cosine decay. Pairs were changed in speed, sensor response and polarity, and "
-          "windows got simulated noise and motion.\n\nTwo scorers of one hidden layer give "
-          "log-likelihood ratios. One weighs a stranger against the wearer, from {} features of a "
-          "change point. It learned from {} pairs of sessions of half of the people, joined at "
-          "random times, through a trial encoder that was trained on the other half. The other "
-          "weighs a pulse against noise. It learned from {} pairs of a real pulse and of simulated "
-          "noise or real signal with no pulse.",
-          steps, BatchMaker::kPairs, kLearningRate, std::size_t{guard::kChangeFeatureCount},
-          scorer.evidence.size() / 2, pulse_scorer.evidence.size() / 2),
+          "pick the partner of a set of {} windows, from up to 40 minutes away in the same "
+          "recording, from among other people's sets, and to give noise no quality: {} steps of {} "
+          "pairs, AdamW at {} with a cosine decay. Pairs were changed in speed, sensor response "
+          "and polarity, and windows got simulated noise and motion.\n\nScorers of one hidden "
+          "layer give log-likelihood ratios. One weighs a stranger against the wearer, from {} "
+          "features of a change point. It learned from {} pairs of sessions of half of the people, "
+          "joined at random times, through a trial encoder that was trained on the other half. {} "
+          "The last weighs a pulse against noise. It learned from {} pairs of a real pulse and of "
+          "simulated noise and flicker, or real signal with no pulse.",
+          kSetWindows, steps, BatchMaker::kPairs, kLearningRate,
+          std::size_t{guard::kChangeFeatureCount}, scorer.evidence.size() / 2,
+          skin_pairs >= kLeastSkinPairs
+              ? fmt::format("Another weighs the same again with the skin's conductance, which {} "
+                            "of those pairs had.",
+                            skin_pairs)
+              : "Too few of them had a skin conductance to learn from.",
+          pulse_scorer.evidence.size() / 2),
       fmt::format(
           "It locks at summed evidence of {} against the wearer, who gets an allowance of up to {} "
-          "a window. After a take-off it takes odds of {} to 1 for the wearer to regain trust. "
-          "These are the recipe's, fixed on people held out of the project's training sets. "
-          "`samepulse eval guard --calibrate` fits them to a sensor.",
+          "a window. After a take-off it takes odds of {} to 1 for the wearer over 30 s, or more "
+          "over less, to regain trust. These are the recipe's, fixed on people held out of the "
+          "project's training sets. `samepulse eval guard --calibrate` fits them to a sensor.",
           kThresholds.lock, kThresholds.allowance, kThresholds.regain),
       fmt::format("On their training pairs, the scorers' cross-entropies are {:.2f} bits for the "
                   "change and {:.2f} for the pulse, where a guess scores 1.",

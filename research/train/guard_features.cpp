@@ -2,10 +2,12 @@
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "core/guard/encoder.hpp"
 #include "core/guard/pulse_gate.hpp"
-#include "core/guard/timeline.hpp"
+#include "core/guard/skin_record.hpp"
+#include "eval/guard_script.hpp"
 
 namespace samepulse::lab {
 namespace {
@@ -51,18 +53,43 @@ struct Stranger {
   guard::Embedding direction;
 };
 
+/// What a guard keeps of a session.
+struct Memory {
+  guard::Timeline timeline;
+  guard::SkinRecord skin;
+
+  void add(const Window& window, std::int64_t index) {
+    timeline.add(window, index);
+    skin.add(window.conductance, index);
+  }
+};
+
+/// The first conductance among some windows, or NaN.
+float first_conductance(std::ranges::range auto&& windows) {
+  for (const Window& window : windows) {
+    if (!std::isnan(window.conductance.lowest))
+      return std::midpoint(window.conductance.lowest, window.conductance.highest);
+  }
+  return NAN;
+}
+
 /// One way in which a session goes on after the join.
 struct Future {
-  guard::Timeline timeline;
+  Memory memory;
   Windows windows;
   std::int64_t index = 0;
+  /// Its conductance is moved to start here, so that no step gives the join away.
+  float starts_at = NAN;
+  float own_start = first_conductance(windows);
 
   /// Returns whether there was another window with a pulse.
   bool step() {
     while (!windows.empty()) {
-      const Window& window = windows.front();
+      Window window = windows.front();
       windows = windows.subspan(1);
-      timeline.add(window, index++);
+      for (float* end : {&window.conductance.lowest, &window.conductance.highest})
+        *end = static_cast<float>(eval::moved_conductance(*end, own_start, starts_at));
+      memory.add(window, index++);
       if (window.quality > 0) return true;
     }
     return false;
@@ -75,9 +102,9 @@ class Rehearsal {
   Rehearsal(Windows own, std::vector<Stranger> strangers, sim::Draws draws)
       : own_(own), direction_(direction_of(own)), strangers_(std::move(strangers)), draws_(draws) {}
 
-  std::vector<float> run(double sessions) {
+  ChangePairs run(double sessions) {
     for (double owed = sessions + draws_.uniform(); owed >= 1; owed -= 1) play();
-    return std::move(rows_);
+    return std::move(pairs_);
   }
 
  private:
@@ -99,18 +126,18 @@ class Rehearsal {
     return best;
   }
 
-  guard::Timeline remember(Windows past, Windows stranger) {
+  Memory remember(Windows past, Windows stranger) {
     const std::size_t enrolment = std::min(past.size(), kIntrudedWindows);
     const std::size_t planted = draws_.chance(kIntruderShare) ? draws_.below(enrolment / 3 + 1) : 0;
     const std::size_t first = draws_.below(enrolment - planted + 1);
     const std::size_t source = draws_.below(stranger.size());
-    guard::Timeline timeline;
+    Memory memory;
     for (std::size_t i = 0; i < past.size(); ++i) {
       const bool intruded = i >= first && i < first + planted;
       const Window& window = intruded ? stranger[(source + i) % stranger.size()] : past[i];
-      timeline.add(window, static_cast<std::int64_t>(i));
+      memory.add(window, static_cast<std::int64_t>(i));
     }
-    return timeline;
+    return memory;
   }
 
   void play() {
@@ -119,16 +146,19 @@ class Rehearsal {
     const std::size_t past =
         draws_.chance(kYoungShare) ? any_length(most) : static_cast<std::size_t>(most);
     const Windows stranger = pick_stranger();
-    guard::Timeline timeline = remember(own_.subspan(join - past, past), stranger);
+    Memory memory = remember(own_.subspan(join - past, past), stranger);
     const std::size_t lost = draws_.chance(kBreakShare) ? 2 + any_length(kLongestBreak) : 0;
-    if (timeline.blocks() == 0 || join + lost >= own_.size()) return;
-    if (lost > 0) timeline.cut();
+    if (memory.timeline.blocks() == 0 || join + lost >= own_.size()) return;
+    if (lost > 0) memory.timeline.cut();
 
     Windows later = own_.subspan(join + lost);
-    if (draws_.chance(kJumpShare)) later = later.subspan(draws_.below(later.size()));
+    const bool jumps = draws_.chance(kJumpShare);
+    if (jumps) later = later.subspan(draws_.below(later.size()));
     const auto index = static_cast<std::int64_t>(past + lost);
-    std::array futures{Future{timeline, stranger.subspan(draws_.below(stranger.size())), index},
-                       Future{timeline, later, index}};
+    const float conductance = first_conductance(own_.first(join) | std::views::reverse);
+    std::array futures{
+        Future{memory, stranger.subspan(draws_.below(stranger.size())), index, conductance},
+        Future{memory, later, index, jumps ? conductance : NAN}};
     double due = draws_.uniform(1, kProbeGrowth + 1);
     for (std::size_t length = 1; length <= kLongestProbe; ++length) {
       if (!futures[0].step() || !futures[1].step()) return;
@@ -143,17 +173,24 @@ class Rehearsal {
 
   void add_pair(const std::array<Future, 2>& futures, guard::ChangePoint point) {
     std::array<guard::ChangeFeatures, 2> pair{};
-    if (!futures[0].timeline.compare(point, pair[0]) ||
-        !futures[1].timeline.compare(point, pair[1]))
+    if (!futures[0].memory.timeline.compare(point, pair[0]) ||
+        !futures[1].memory.timeline.compare(point, pair[1]))
       return;
-    for (const auto& features : pair) rows_.insert(rows_.end(), features.begin(), features.end());
+    std::array<guard::SkinFeatures, 2> skin{};
+    const bool has_skin = futures[0].memory.skin.compare(point, 0, skin[0]) &&
+                          futures[1].memory.skin.compare(point, 0, skin[1]);
+    for (std::size_t i = 0; i < pair.size(); ++i) {
+      pairs_.shape.insert(pairs_.shape.end(), pair[i].begin(), pair[i].end());
+      if (!has_skin) skin[i].fill(NAN);
+      pairs_.skin.insert(pairs_.skin.end(), skin[i].begin(), skin[i].end());
+    }
   }
 
   Windows own_;
   guard::Embedding direction_;
   std::vector<Stranger> strangers_;
   sim::Draws draws_;
-  std::vector<float> rows_;
+  ChangePairs pairs_;
 };
 
 }  // namespace
@@ -166,9 +203,10 @@ std::vector<Encoded> encode(const WavePicker& picker, const nn::Model& model,
     encoded[i] = {wave.origin, picker.share(i), {}};
     guard::Encoder encoder(model);
     guard::PulseGate gate(model, encoder.summary().size());
-    for (const double value : wave.raw) {
-      auto window = encoder.push(value);
+    for (std::size_t at = 0; at < wave.raw.size(); ++at) {
+      auto window = encoder.push(wave.raw[at]);
       if (!window) continue;
+      if (!wave.conductances.empty()) window->conductance = wave.conductances[at];
       if (!gate.passes(encoder.summary(), window->quality)) window->quality = 0;
       encoded[i].windows.push_back(*window);
     }
@@ -177,12 +215,12 @@ std::vector<Encoded> encode(const WavePicker& picker, const nn::Model& model,
   return encoded;
 }
 
-std::vector<float> change_pairs(const std::vector<Encoded>& waves, const TrainSettings& settings) {
+ChangePairs change_pairs(const std::vector<Encoded>& waves, const TrainSettings& settings) {
   std::vector<Stranger> everyone;
   everyone.reserve(waves.size());
   for (const Encoded& wave : waves) everyone.push_back({wave.windows, direction_of(wave.windows)});
 
-  std::vector<std::vector<float>> rows(waves.size());
+  std::vector<ChangePairs> pairs(waves.size());
   const auto rehearse = [&](std::size_t i) {
     std::vector<Stranger> strangers;
     for (std::size_t other = 0; other < waves.size(); ++other) {
@@ -192,13 +230,28 @@ std::vector<float> change_pairs(const std::vector<Encoded>& waves, const TrainSe
     }
     if (strangers.empty()) return;
     const double most = kMostSessionsOfWindow * static_cast<double>(waves[i].windows.size());
-    rows[i] = Rehearsal(waves[i].windows, std::move(strangers), {settings.seed, i + 1})
-                  .run(std::min(kSessions * waves[i].share, most));
+    pairs[i] = Rehearsal(waves[i].windows, std::move(strangers), {settings.seed, i + 1})
+                   .run(std::min(kSessions * waves[i].share, most));
   };
   eval::parallel_for(waves.size(), rehearse, settings.progress, "Rehearsing sessions");
-  std::vector<float> all;
-  for (const auto& some : rows) all.insert(all.end(), some.begin(), some.end());
+  ChangePairs all;
+  for (const auto& [shape, skin] : pairs) {
+    all.shape.insert(all.shape.end(), shape.begin(), shape.end());
+    all.skin.insert(all.skin.end(), skin.begin(), skin.end());
+  }
   return all;
+}
+
+std::vector<float> ChangePairs::skin_rows(std::span<const float> shape_ratios) const {
+  std::vector<float> rows;
+  for (std::size_t i = 0; i < shape_ratios.size(); ++i) {
+    guard::SkinFeatures row{};
+    std::ranges::copy(std::span(skin).subspan(i * row.size(), row.size()), row.begin());
+    if (std::isnan(row.front())) continue;
+    row[guard::kShapeRatio] = shape_ratios[i];
+    rows.insert(rows.end(), row.begin(), row.end());
+  }
+  return rows;
 }
 
 }  // namespace samepulse::lab

@@ -17,10 +17,20 @@ struct Encoded {
 std::vector<Encoded> encode(const WavePicker& picker, const nn::Model& model,
                             const TrainSettings& settings);
 
-/// What the scorer of change points learns from: rows of `guard::ChangeFeatures`, in pairs. Both of
-/// a pair have one past, which ends at a random time. The first goes on with a stranger from the
-/// same manifest, and the second with as many windows of the wearer. The result is empty when no
-/// wave has a stranger.
-std::vector<float> change_pairs(const std::vector<Encoded>& waves, const TrainSettings& settings);
+/// What the scorers of change points learn from: rows in pairs. Both of a pair have one past, which
+/// ends at a random time. The first goes on with a stranger from the same manifest, and the second
+/// with as many windows of the wearer.
+struct ChangePairs {
+  /// Rows of `guard::ChangeFeatures`.
+  std::vector<float> shape;
+  /// For each of those a row of `guard::SkinFeatures`, or of NaN.
+  std::vector<float> skin;
+
+  /// The pairs that have a conductance, given what the scorer of shapes made of every row.
+  [[nodiscard]] std::vector<float> skin_rows(std::span<const float> shape_ratios) const;
+};
+
+/// There are none when no wave has a stranger.
+ChangePairs change_pairs(const std::vector<Encoded>& waves, const TrainSettings& settings);
 
 }  // namespace samepulse::lab

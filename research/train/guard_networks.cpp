@@ -28,6 +28,10 @@ constexpr double kWeightDecay = 0.05;
 /// These are its sharpness, and half its number of dimensions.
 constexpr double kSharpness = 24;
 constexpr double kHalfDimensions = 4;
+/// The guard compares means of windows, and so does most of the loss. That favours what lasts over
+/// what one window shows best, such as the heart rate. A mean is this much sharper.
+constexpr double kSetSharpening = 2;
+constexpr double kWindowLossWeight = 0.5;
 constexpr double kNoiseLossWeight = 0.2;
 /// Noise is pushed this far below a quality of one half, in logits.
 constexpr double kNoiseMargin = 3;
@@ -50,6 +54,19 @@ void store(models::Arrays& arrays, const std::string& name, const Tensor& weight
 
 void set_rate(torch::optim::Optimizer& optimiser, double rate) {
   optimiser.param_groups().front().options().set_lr(rate);
+}
+
+/// How badly each embedding picks its partner, which lies half of the rows away, from among other
+/// people's.
+Tensor contrastive_loss(const Tensor& embeddings, const Tensor& qualities, const Tensor& people,
+                        double sharpness) {
+  const Tensor variance = (1 / qualities.unsqueeze(0) + 1 / qualities.unsqueeze(1)) / 2;
+  const Tensor scores =
+      sharpness * (embeddings.mm(embeddings.t()) - 1) / variance - kHalfDimensions * variance.log();
+  const Tensor partners = torch::arange(people.size(0), torch::kLong).roll(people.size(0) / 2);
+  const Tensor no_rival =
+      people.unsqueeze(0).eq(people.unsqueeze(1)).scatter_(1, partners.unsqueeze(1), false);
+  return torch::nll_loss(scores.masked_fill(no_rival, -1e4).log_softmax(1), partners);
 }
 
 /// A layer with batch normalisation and a ReLU.
@@ -143,20 +160,20 @@ EncoderNetwork::~EncoderNetwork() = default;
 double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
   network_->train();
   const auto [all_embeddings, logits] = network_->run(batch.windows);
-  const auto pairs = std::ssize(batch.people);
-  const Tensor embeddings = all_embeddings.slice(0, 0, 2 * pairs);
-  const Tensor variances = 1 + torch::exp(-logits.slice(0, 0, 2 * pairs));
-  const Tensor variance = (variances.unsqueeze(0) + variances.unsqueeze(1)) / 2;
-  const Tensor scores = kSharpness * (embeddings.mm(embeddings.t()) - 1) / variance -
-                        kHalfDimensions * variance.log();
-
   const Tensor people = torch::tensor(batch.people).repeat(2);
-  const Tensor partners = torch::arange(2 * pairs, torch::kLong).roll(pairs);
-  const Tensor no_rival =
-      people.unsqueeze(0).eq(people.unsqueeze(1)).scatter_(1, partners.unsqueeze(1), false);
+  constexpr auto kSet = static_cast<std::int64_t>(kSetWindows);
+  const std::int64_t windows = people.size(0) * kSet;
+  const Tensor embeddings = all_embeddings.slice(0, 0, windows);
+  const Tensor qualities = logits.slice(0, 0, windows).sigmoid();
+  // Weighted as in the guard's timeline.
+  const Tensor weights = qualities.square().view({-1, kSet});
+  const Tensor sums = (embeddings.view({-1, kSet, kEmbeddingSize}) * weights.unsqueeze(2)).sum(1);
   const Tensor loss =
-      torch::nll_loss(scores.masked_fill(no_rival, -1e4).log_softmax(1), partners) +
-      kNoiseLossWeight * torch::softplus(logits.slice(0, 2 * pairs) + kNoiseMargin).mean();
+      contrastive_loss(sums / sums.norm(2, 1, true), weights.mean(1).sqrt(), people,
+                       kSetSharpening * kSharpness) +
+      kWindowLossWeight *
+          contrastive_loss(embeddings, qualities, people.repeat_interleave(kSet), kSharpness) +
+      kNoiseLossWeight * torch::softplus(logits.slice(0, windows) + kNoiseMargin).mean();
 
   set_rate(*network_->optimiser, learning_rate);
   network_->optimiser->zero_grad();

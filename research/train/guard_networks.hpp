@@ -11,9 +11,12 @@ namespace samepulse::lab {
 /// The samples that make one window, after the gain control.
 inline constexpr std::size_t kWindowSamples = 183;
 
+/// The windows on each side of a pair.
+inline constexpr std::size_t kSetWindows = 4;
+
 /// Windows are rows of `kWindowSamples` samples of the gain control's two channels.
 struct EncoderBatch {
-  /// A window of each pair, then the other of each pair, then some of noise.
+  /// A set of each pair, then the other set of each pair, then some windows of noise.
   std::vector<float> windows;
   /// Whom each pair is from.
   std::vector<std::int64_t> people;
@@ -25,8 +28,8 @@ class EncoderNetwork {
   explicit EncoderNetwork(std::uint64_t seed);
   ~EncoderNetwork();
 
-  /// One step, in which each window learns to pick its pair from among other people's windows.
-  /// Returns the loss.
+  /// One step, in which each set and each window learns to pick its partner from among other
+  /// people's. Returns the loss.
   double learn(const EncoderBatch& batch, double learning_rate);
 
   /// For each window, its embedding and then its quality, as libtorch computes them.

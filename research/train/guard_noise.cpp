@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "core/guard/encoder.hpp"
 #include "core/signal/pulse_check.hpp"
@@ -19,12 +20,29 @@ constexpr std::size_t kClipSamples = 1200;
 /// Clips for each minute of real signal, and the most.
 constexpr std::size_t kClipsOfMinute = 2;
 constexpr std::size_t kMostClips = 5000;
+constexpr double kFlickerShare = 0.25;
+constexpr signal::Band kFlickerHz{4, 15};
 constexpr double kPulseStrength = 1.2;
 constexpr double kJunkStrength = 0.6;
 constexpr float kJunkQuality = 0.15F;
 
+void add_flicker(std::vector<double>& clip, sim::Draws& draws) {
+  std::vector<double> steps(clip.size());
+  std::adjacent_difference(clip.begin(), clip.end(), steps.begin());
+  const double size = signal::moments(steps).deviation * std::exp(draws.uniform(-1, 2.5));
+  const double hz = draws.uniform(kFlickerHz.low_hz, kFlickerHz.high_hz);
+  const double wander_hz = std::exp(draws.uniform(-4, 0));
+  const sim::Random wander(draws.below(1U << 30U));
+  double turns = 0;
+  for (std::size_t i = 0; i < clip.size(); ++i) {
+    turns += (hz + wander_hz * wander.smooth(static_cast<double>(i) / kRateHz)) / kRateHz;
+    clip[i] += size * std::sin(2 * std::numbers::pi * turns);
+  }
+}
+
 /// Noise of any colour and band, in steps, spikes or swells, through a sensor's own filter or
-/// none. Some rides on a sway that is too slow for a heart.
+/// none. Some rides on a sway that is too slow for a heart, and some under a lamp's flicker that is
+/// too fast for one.
 std::vector<double> noise_clip(sim::Draws& draws) {
   const double low_hz = 0.05 * std::exp(draws.uniform(0, 4));
   const double high_hz = std::clamp(low_hz * std::exp(draws.uniform(0.5, 3)), 0.15, 15.0);
@@ -44,6 +62,7 @@ std::vector<double> noise_clip(sim::Draws& draws) {
     clip.push_back((filtered ? band.step(stepped) : stepped) + hiss * draws.normal() +
                    sway * std::sin(sway_step * static_cast<double>(clip.size())));
   }
+  if (draws.chance(kFlickerShare)) add_flicker(clip, draws);
   return clip;
 }
 

@@ -1,11 +1,13 @@
 #include "train/guard_waves.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
 
 #include "core/guard/encoder.hpp"
+#include "core/session/contact_watch.hpp"
 #include "core/signal/pulse_stream.hpp"
 #include "train/random_walk.hpp"
 
@@ -21,8 +23,11 @@ constexpr double kShortestWaveS = 40;
 constexpr double kNearPairS = 600;
 constexpr double kFarPairS = 2400;
 constexpr double kFarShare = 0.3;
+/// A set's windows start up to this far from its middle.
+constexpr double kSetReachS = 15;
+constexpr std::size_t kPairsOfDisguise = 4;
 constexpr std::size_t kClipSamples = kWindowSamples + GainControl::kSpan;
-/// Natural logarithms of the speed: the most for a person, and the deviation for a window.
+/// Natural logarithms of the speed: the most for a person, and the deviation for a set.
 constexpr double kSpeedRange = 0.2;
 constexpr double kSpeedJitter = 0.02;
 /// Room for a window at the highest speed.
@@ -74,6 +79,10 @@ float interpolate(const std::vector<float>& values, double position) {
   return b + u / 2 * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)));
 }
 
+double last_start(const Wave& wave) {
+  return static_cast<double>(wave.filtered.size()) - kClipReach;
+}
+
 void append_gain_controlled(std::span<const float> window, std::vector<float>& rows) {
   static const GainControl kFresh;
   GainControl gain_control = kFresh;
@@ -89,15 +98,24 @@ std::vector<Wave> read_waves(const eval::GuardRecording& recording) {
   std::vector<Wave> waves;
   signal::BandPass filter = Encoder::band_pass();
   signal::PulseCheck check(kRateHz, signal::PulseProbe::kWindowS);
+  session::ContactWatch contact;
   signal::PulseStream stream(recording.track.sensor(), check, [&](const auto& sample) {
     if (sample.starts_stretch) {
-      waves.push_back({static_cast<const eval::Origin&>(recording), {}, {}});
+      waves.push_back({static_cast<const eval::Origin&>(recording), {}, {}, {}});
       filter.reset(sample.value);
     }
     waves.back().raw.push_back(sample.value);
     waves.back().filtered.push_back(static_cast<float>(filter.step(sample.value)));
+    // One that has stuck teaches nothing.
+    const bool works = contact.says() == session::Wear::on_skin;
+    if (recording.track.sensor().others.conductance)
+      waves.back().conductances.push_back(works ? contact.conductance() : guard::Conductance{});
   });
-  for (std::size_t i = 0; i < recording.track.size(); ++i) stream.push(recording.track.frame(i));
+  for (std::size_t i = 0; i < recording.track.size(); ++i) {
+    const Frame frame = recording.track.frame(i);
+    contact.push(frame.time_s, frame.contact);
+    stream.push(frame);
+  }
   std::erase_if(waves, [](const Wave& wave) {
     return wave.raw.size() < signal::samples_in(kShortestWaveS, kRateHz);
   });
@@ -145,22 +163,21 @@ BatchMaker::BatchMaker(const WavePicker& picker, std::uint64_t seed)
 }
 
 EncoderBatch BatchMaker::next() {
+  std::array<const Wave*, kPairs> waves{};
+  std::ranges::generate(waves, [this] { return &picker_.pick(draws_); });
+  std::ranges::stable_sort(waves, {}, [](const Wave* wave) { return wave->origin.manifest; });
   EncoderBatch batch;
   std::vector<float> partners;
+  Disguise disguise{};
   for (std::size_t i = 0; i < kPairs; ++i) {
-    const Wave& wave = picker_.pick(draws_);
-    const double zero = draws_.uniform(0, 0.85);
-    const double pole = std::clamp(zero + 0.5 * (1 - zero) * draws_.normal(), -0.3, 0.9);
-    const Disguise disguise{std::exp(draws_.uniform(-kSpeedRange, kSpeedRange)),
-                            draws_.chance(kInvertedShare) ? -1.0F : 1.0F, static_cast<float>(zero),
-                            static_cast<float>(pole)};
-    const double last = static_cast<double>(wave.filtered.size()) - kClipReach;
-    const double first = draws_.uniform(1, last);
+    const Wave& wave = *waves[i];
+    if (i % kPairsOfDisguise == 0) disguise = next_disguise();
+    const double first = draws_.uniform(1, last_start(wave));
     const double reach = (draws_.chance(kFarShare) ? kFarPairS : kNearPairS) * kRateHz;
     const double second =
-        draws_.uniform(std::max(1.0, first - reach), std::min(last, first + reach));
-    append_gain_controlled(window_of(wave, first, disguise), batch.windows);
-    append_gain_controlled(window_of(wave, second, disguise), partners);
+        draws_.uniform(std::max(1.0, first - reach), std::min(last_start(wave), first + reach));
+    append_set(wave, first, disguise, batch.windows);
+    append_set(wave, second, disguise, partners);
     batch.people.push_back(static_cast<std::int64_t>(wave.origin.person));
   }
   batch.windows.insert(batch.windows.end(), partners.begin(), partners.end());
@@ -169,14 +186,31 @@ EncoderBatch BatchMaker::next() {
   return batch;
 }
 
+BatchMaker::Disguise BatchMaker::next_disguise() {
+  const double zero = draws_.uniform(0, 0.85);
+  const double pole = std::clamp(zero + 0.5 * (1 - zero) * draws_.normal(), -0.3, 0.9);
+  return {std::exp(draws_.uniform(-kSpeedRange, kSpeedRange)),
+          draws_.chance(kInvertedShare) ? -1.0F : 1.0F, static_cast<float>(zero),
+          static_cast<float>(pole)};
+}
+
+void BatchMaker::append_set(const Wave& wave, double middle, Disguise disguise,
+                            std::vector<float>& rows) {
+  disguise.speed *= std::exp(kSpeedJitter * draws_.normal());
+  for (std::size_t i = 0; i < kSetWindows; ++i) {
+    const double start = middle + kRateHz * draws_.uniform(-kSetReachS, kSetReachS);
+    append_gain_controlled(window_of(wave, std::clamp(start, 1.0, last_start(wave)), disguise),
+                           rows);
+  }
+}
+
 std::vector<float> BatchMaker::window_of(const Wave& wave, double start, const Disguise& disguise) {
-  const double speed = disguise.speed * std::exp(kSpeedJitter * draws_.normal());
   std::vector<float> window(kClipSamples);
   float input = interpolate(wave.filtered, start);
   float output = input;
   for (std::size_t i = 0; i < window.size(); ++i) {
-    const float before =
-        std::exchange(input, interpolate(wave.filtered, start + static_cast<double>(i) * speed));
+    const float before = std::exchange(
+        input, interpolate(wave.filtered, start + static_cast<double>(i) * disguise.speed));
     output = input - disguise.zero * before + disguise.pole * output;
     window[i] = disguise.sign * output;
   }

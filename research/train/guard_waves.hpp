@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/guard/window.hpp"
 #include "sim/draws.hpp"
 #include "train/guard_networks.hpp"
 
@@ -12,6 +13,8 @@ struct Wave {
   std::vector<double> raw;
   /// Through the encoder's band-pass.
   std::vector<float> filtered;
+  /// At each sample, if the recording has any.
+  std::vector<guard::Conductance> conductances;
 };
 
 /// A recording's stretches of 40 s or more.
@@ -33,11 +36,13 @@ class WavePicker {
   std::vector<double> cumulative_;
 };
 
-/// Pairs of windows from one wave, up to 40 minutes apart. Both get the same change of speed,
-/// sensor response and polarity, which makes a new person. Each gets noise and motion of its own.
+/// Pairs of sets of windows from one wave, up to 40 minutes apart. Both get the same change of
+/// speed, sensor response and polarity, which makes a new person. A few pairs of one manifest share
+/// it, or telling the changes apart would be most of the task. Each window gets noise and motion
+/// of its own.
 class BatchMaker {
  public:
-  static constexpr std::size_t kPairs = 128;
+  static constexpr std::size_t kPairs = 32;
 
   BatchMaker(const WavePicker& picker, std::uint64_t seed);
 
@@ -46,6 +51,8 @@ class BatchMaker {
  private:
   struct Disguise;
 
+  Disguise next_disguise();
+  void append_set(const Wave& wave, double middle, Disguise disguise, std::vector<float>& rows);
   std::vector<float> window_of(const Wave& wave, double start, const Disguise& disguise);
   std::span<const float> some_noise();
   void disturb(std::vector<float>& window);

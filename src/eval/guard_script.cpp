@@ -73,16 +73,6 @@ Frame held_at(const Track& track, double time_s) {
   return frame;
 }
 
-/// Moves a conductance that starts at `own` to start at `wanted`. Subtracting could end below zero
-/// and dividing next to it, and either would be a loss of contact that was never recorded. So on
-/// the way down only what lies above half of `wanted` is squeezed.
-double moved_conductance(double value, double own, double wanted) {
-  if (!(wanted >= kLeastConductance) || std::isnan(own)) return value;
-  if (wanted >= own) return value + wanted - own;
-  const double floor = wanted / 2;
-  return value <= floor ? value : floor + (value - floor) * (wanted - floor) / (own - floor);
-}
-
 /// Puts one part's frames on the script's clock and scale.
 class Fitting {
  public:
@@ -200,6 +190,13 @@ Excerpt excerpt_of(const Track& track, double from_s, double length_s) {
   };
   const double start_s = snapped(from_s);
   return {&track, start_s, snapped(start_s + length_s) - start_s};
+}
+
+double moved_conductance(double value, double own, double wanted) {
+  if (!(wanted >= kLeastConductance) || std::isnan(own)) return value;
+  if (wanted >= own) return value + wanted - own;
+  const double floor = wanted / 2;
+  return value <= floor ? value : floor + (value - floor) * (wanted - floor) / (own - floor);
 }
 
 double Script::end_s() const {

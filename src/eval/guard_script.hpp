@@ -23,6 +23,11 @@ struct Excerpt {
 /// Its ends are moved onto frames, so that excerpts in a row keep an even rate.
 Excerpt excerpt_of(const Track& track, double from_s, double length_s);
 
+/// Moves a conductance that starts at `own` to start at `wanted`. Subtracting could end below zero
+/// and dividing next to it, and either would be a loss of contact that was never recorded. So on
+/// the way down only what lies above half of `wanted` is squeezed.
+double moved_conductance(double value, double own, double wanted);
+
 /// An excerpt, and how it takes over from the part before it.
 struct Part {
   /// What becomes of its conductance and temperature.

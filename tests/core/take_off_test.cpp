@@ -99,6 +99,21 @@ TEST(TakeOff, AStepInRawCountsIsASignAndAGainStepIsNone) {
   }
 }
 
+TEST(TakeOff, ADropoutDoesNotHideAStepInRawCounts) {
+  const Events handed = follow(with_hole(taken_off(sim::ring(), Person(2)), 99, 3));
+  EXPECT_LT(first_s(handed, State::locked), 170);
+  EXPECT_EQ(first_s(handed, State::trusted, 100), HUGE_VAL);
+  // While enrolling, a dropout is forgiven and a take-off is not.
+  const sim::HandOver early{.to = Person(1), .at_s = 18, .handled_s = 10};
+  const Events events = follow(with_hole(sim::record(Person(1), sim::ring(), 80, early), 17, 3));
+  EXPECT_EQ(events.at(1).reason, Reason::off_skin);
+
+  sim::SensorSpec ring = sim::ring();
+  ring.gain_step = {18, 2};
+  EXPECT_EQ(follow(with_hole(sim::record(Person(1), ring, 80), 17, 3)).at(1).reason,
+            Reason::enrolled);
+}
+
 TEST(TakeOff, LaterBreaksDoNotPutOffItsLimit) {
   io::Recording noisy = with_hole(swamped(sim::record(Person(1), sim::band(), 300), 100), 100, 5);
   for (const double at_s : {130, 150, 170, 190}) noisy = with_hole(noisy, at_s, 1);
@@ -222,6 +237,19 @@ TEST(TakeOffOnRealData, ThePulseAloneLocksWithin15SecondsOfLyingStill) {
   for (const Clip& clip : kClips)
     EXPECT_LE(first_s(follow_clip(clip.name, true), State::locked, 590), clip.at_rest_s + 15.1)
         << clip.name;
+}
+
+TEST(TakeOffOnRealData, AShakenWristIsNoBandOnATable) {
+  REQUIRE_SHARED("data/mefar");
+  for (const auto& [name, shaken_s] : {std::pair("m08_morning", 655.0), {"m10_evening", 2019.0}}) {
+    io::Recording worn = real_wrist(std::string("mefar/") + name + ".hea", true);
+    std::erase_if(worn.frames, [at_s = shaken_s](const Frame& frame) {
+      return frame.time_s < at_s - 170 || frame.time_s > at_s + 5;
+    });
+    const Events events = follow(worn);
+    EXPECT_LT(first_s(events, State::trusted), shaken_s - 20) << name;
+    EXPECT_EQ(first_s(events, State::locked), HUGE_VAL) << name;
+  }
 }
 
 TEST(TakeOffOnRealData, TenSecondsOffTheWristAreSeen) {

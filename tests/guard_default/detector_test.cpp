@@ -230,7 +230,9 @@ TEST(Timeline, IsBoundedAndKeepsAPostureThatItMetOnce) {
 /// closeness to the template's nearest few.
 models::ModelFile window_scoring_file(float lock, float regain, float allowance) {
   models::Arrays arrays = models::ModelFile(models::shipped(guard::kStandardKind)).arrays();
-  std::erase_if(arrays, [](const auto& array) { return array.first.starts_with("change."); });
+  std::erase_if(arrays, [](const auto& array) {
+    return array.first.starts_with("change.") || array.first.starts_with("skin.");
+  });
   arrays["wearer.hidden.weight"] = {{12, 1}, {0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}};
   arrays["wearer.hidden.bias"] = models::Array::list({0});
   arrays["wearer.output.weight"] = {{1, 1}, {1}};

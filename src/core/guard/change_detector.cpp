@@ -15,11 +15,10 @@ constexpr std::array<std::size_t, 10> kLags{2, 3, 4, 6, 9, 13, 19, 28, 42, 60};
 constexpr std::size_t kTurnsOfWindow = 3;
 constexpr std::size_t kLongestLag = 128;
 /// A slow drift has no change point, so the latest blocks also meet what lies this far back. An
-/// owner drifts too, so that counts for less, above all in poor signal.
+/// owner drifts too, so that counts for less in poor signal.
 constexpr std::array<std::size_t, 3> kDriftLags{30, 60, 120};
 constexpr std::size_t kDriftProbe = 8;
-constexpr double kDriftCost = 2;
-constexpr double kClearDriftCost = 0.4;
+constexpr double kDriftCost = 1;
 
 /// A wearer has many more short stretches than long ones in which to look odd. So a change gains
 /// this for each e-fold of its windows, and loses again once it is older than the horizon.
@@ -32,29 +31,28 @@ constexpr double kLateCost = 4;
 /// No window counts for more than these, in either sum.
 constexpr double kMostAgainst = 9;
 constexpr double kMostFor = 3;
-/// The CUSUM gives this share of the allowance, and poorer windows get less, so that bad signal
-/// isn't a way to stay unlocked.
-constexpr double kSummedAllowance = 0.8;
-constexpr double kClearQuality = 0.6;
+/// In the CUSUM it counts for less still. A new posture can look very odd for a while, and a
+/// stranger looks a little odd for good.
+constexpr double kMostSummed = 1.5;
+/// Windows that are poorer than this get less of the allowance, so that bad signal isn't a way to
+/// stay unlocked.
+constexpr double kClearQuality = 0.5;
 /// While the signal stays as clean as this, a wearer changes little, and loses this much of it.
-constexpr double kSteadyQuality = 0.9;
+constexpr double kSteadyQuality = 0.7;
 constexpr double kSteadyCut = 0.9;
 constexpr double kSureBelow = 1;
 /// The best of many change points is often this high for an owner.
-constexpr double kUsualLikeliest = 1.4;
+constexpr double kUsualLikeliest = 2.1;
 constexpr double kLastingMemory = 0.85;
-constexpr double kCusumWeight = 1.5;
-constexpr double kLastingWeight = 4.2;
 
 /// What came before a longer time with no pulse, in windows, doesn't help to recognise what
 /// follows.
 constexpr std::int64_t kLongestAbsence = 4;
-constexpr double kLeastSupport = 0.4;
+constexpr double kLeastSupport = 0.5;
 /// To recognise, signal far poorer than the wearer's usual pays a penalty, or a stranger could hide
-/// in motion. It may fall by this much, or by this share.
-constexpr double kUsualQualitySwing = 0.2;
-constexpr double kSwingShare = 0.3;
-constexpr double kQualityPenalty = 16;
+/// in motion. It may fall by this share.
+constexpr double kSwingShare = 0.2;
+constexpr double kQualityPenalty = 20;
 
 /// For each `Break`, the windows that it stands for. A band that was off comes back changed.
 constexpr std::array<std::int64_t, 3> kBreakWindows{10, 4, 20};
@@ -63,17 +61,21 @@ constexpr double kHighestPace = 3;
 constexpr double kPaceGain = 1;
 /// Log odds: a hand-over is likelier at a dropout or a take-off, or in the enrolment.
 constexpr double kBreakOdds = 2.5;
-constexpr double kEnrolmentOdds = 1;
+constexpr double kEnrolmentOdds = 2.5;
 constexpr std::int64_t kEnrolment = kEnrolledWindows + 3;
 constexpr std::int64_t kYoungSession = 36;
-/// After a dropout the odds that are needed fall by this much over so many windows, in which a
-/// plain stranger locks.
-constexpr double kDropoutRelief = 3.5;
-constexpr double kRelievedWindows = 14;
+/// After a break the odds that are needed hold for so many windows, and are higher in proportion
+/// for fewer, where a stranger is more often lucky.
+constexpr double kRegainingWindows = 15;
+/// Log odds less after a dropout, which leaves next to no time for a hand-over.
+constexpr double kDropoutRelief = 1.5;
 /// After a take-off they rise for a poor template, which strangers match more often.
 constexpr double kPoorRegain = 1.5;
 constexpr double kPoorQuality = 0.37;
 constexpr double kLeastRegainingWindows = 3;
+
+/// The skin gives an owner a second chance to look odd, so its ratio loses this much.
+constexpr double kSkinCost = 1.2;
 
 /// Only a witness with less suspicion than this lets the template learn a change.
 constexpr double kConfirmedBelow = 0.15;
@@ -88,10 +90,13 @@ double step(double log_ratio, double pace) {
 ChangeDetector::ChangeDetector(const nn::Model& model, Thresholds thresholds)
     : scorer_(model, kChangeScorer, kChangeFeatureCount),
       thresholds_(thresholds),
-      timeline_(kBlocks) {}
+      timeline_(kBlocks) {
+  if (Scorer::is_in(model, kSkinScorer))
+    skin_scorer_.emplace(model, kSkinScorer, kSkinFeatureCount);
+}
 
 double ChangeDetector::suspicion() const {
-  return std::min((kCusumWeight * cusum_ + kLastingWeight * lasting_) / thresholds_.lock, 1.0);
+  return std::min((cusum_ + lasting_) / thresholds_.lock, 1.0);
 }
 
 Finding ChangeDetector::enrol(const Window& window) {
@@ -105,6 +110,7 @@ Finding ChangeDetector::verify(const Window& window) {
     timeline_.cut();
     stretch_start_ = now_;
   }
+  skin_.add(window.conductance, now_);
   timeline_.add(window, now_++);
   told_.reset();
   ++burst_;
@@ -131,7 +137,7 @@ Finding ChangeDetector::verify(const Window& window) {
 ChangeDetector::Tested ChangeDetector::test(ChangePoint point) {
   ChangeFeatures features{};
   if (!timeline_.compare(point, features)) return {point};
-  Tested tested{point, scorer_.evidence(features)};
+  Tested tested{point, with_skin(point, scorer_.evidence(features))};
   // A damaged model's NaN must not pass for the wearer.
   if (!std::isfinite(tested.log_ratio)) tested.log_ratio = kMostAgainst;
   tested.windows = std::round(std::exp(features[kProbeWindows]));
@@ -145,11 +151,18 @@ ChangeDetector::Tested ChangeDetector::test(ChangePoint point) {
                    kLateCost * std::log(std::max(age / kHorizon, 1.0));
   if (open_ && point == open_->point) {
     tested.against += kBreakOdds;
-  } else if (point.before != point.from) {
-    tested.against -= tested.reference_quality > kClearQuality ? kClearDriftCost : kDriftCost;
+  } else if (point.before != point.from && tested.reference_quality < kClearQuality) {
+    tested.against -= kDriftCost;
   }
   if (point.before < kEnrolment && now_ < kYoungSession) tested.against += kEnrolmentOdds;
   return tested;
+}
+
+/// It never speaks for the wearer, or a channel that is broken or faked would excuse a stranger.
+double ChangeDetector::with_skin(ChangePoint point, float shape_ratio) {
+  SkinFeatures features{};
+  if (!skin_scorer_ || !skin_.compare(point, shape_ratio, features)) return shape_ratio;
+  return std::max<double>(shape_ratio, skin_scorer_->evidence(features) - kSkinCost);
 }
 
 ChangePoint ChangeDetector::next_in_turn() {
@@ -180,11 +193,14 @@ void ChangeDetector::find_likeliest(const Tested& known) {
 
 void ChangeDetector::gather(const Tested& latest, const Window& window) {
   const double cleanness = std::min<double>(latest.reference_quality, window.quality);
-  const double given = kSummedAllowance * allowance(window.quality, cleanness);
-  if (latest.windows > 0) cusum_ = std::max(0.0, cusum_ + step(latest.log_ratio - given, pace()));
+  const double given = allowance(window.quality, cleanness);
+  if (latest.windows > 0) {
+    const double against = std::min(latest.log_ratio - given, kMostSummed);
+    cusum_ = std::max(0.0, cusum_ + step(against, pace()));
+  }
   if (likeliest_.windows > 0) {
-    lasting_ = std::max(0.0, std::pow(kLastingMemory, pace()) * lasting_ +
-                                 step(likeliest_.against - kUsualLikeliest, pace()));
+    const double against = likeliest_.against - kUsualLikeliest;
+    lasting_ = std::max(0.0, std::pow(kLastingMemory, pace()) * lasting_ + step(against, pace()));
   }
 }
 
@@ -203,15 +219,16 @@ double ChangeDetector::pace() const {
 
 bool ChangeDetector::recognises(const Tested& tested, const Window& window) const {
   if (tested.windows == 0) return false;
-  const double swing = std::min(kUsualQualitySwing, kSwingShare * tested.reference_quality);
   const double shortfall =
-      std::max(0.0, tested.reference_quality - swing -
+      std::max(0.0, (1 - kSwingShare) * tested.reference_quality -
                         std::min<double>(window.quality, tested.probe_quality));
   const double support = -tested.log_ratio - kQualityPenalty * shortfall;
-  if (!open_) return support + allowance(window.quality, tested.reference_quality) > kLeastSupport;
-  double needed = std::log(thresholds_.regain);
+  // Asked after a break too, or causing a dropout would make it easier.
+  if (support + allowance(window.quality, tested.reference_quality) <= kLeastSupport) return false;
+  if (!open_) return true;
+  double needed = std::log(thresholds_.regain * std::max(kRegainingWindows / tested.windows, 1.0));
   if (open_->cause == Break::dropout) {
-    needed -= kDropoutRelief * std::min(tested.windows / kRelievedWindows, 1.0);
+    needed -= kDropoutRelief;
   } else {
     needed += kPoorRegain * std::max(0.0, kPoorQuality - tested.reference_quality);
   }
@@ -221,6 +238,8 @@ bool ChangeDetector::recognises(const Tested& tested, const Window& window) cons
 void ChangeDetector::interrupt(Break cause) {
   if (timeline_.blocks() == 0 || cause <= told_) return;
   timeline_.cut();
+  // Electrodes that were off the skin take minutes to settle.
+  if (cause == Break::take_off) skin_.wipe();
   if (cause == Break::pause) {
     last_burst_ = std::exchange(burst_, 0);
   } else {
@@ -239,8 +258,8 @@ void ChangeDetector::confirm(double most_suspicion) {
   // A witness that doubts as much adds nothing, as when a thief wears both devices.
   if (!open_ && most_suspicion >= suspicion()) return;
   const double most = most_suspicion * thresholds_.lock;
-  lasting_ = std::min(lasting_, most / kLastingWeight);
-  cusum_ = std::clamp((most - kLastingWeight * lasting_) / kCusumWeight, 0.0, cusum_);
+  lasting_ = std::min(lasting_, most);
+  cusum_ = std::min(cusum_, most - lasting_);
   const bool heard_since_break = !open_ || timeline_.start(0) >= open_->point.from;
   if (!heard_since_break || most_suspicion > kDoubtSuspicion) return;
   open_.reset();
@@ -251,7 +270,9 @@ void ChangeDetector::confirm(double most_suspicion) {
 
 void ChangeDetector::forget() {
   scorer_.wipe();
+  if (skin_scorer_) skin_scorer_->wipe();
   timeline_.wipe();
+  skin_.wipe();
   now_ = template_end_ = last_pulse_ = stretch_start_ = confirmed_ = 0;
   turn_ = 0;
   likeliest_ = {};

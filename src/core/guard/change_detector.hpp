@@ -4,6 +4,7 @@
 
 #include "core/guard/detector.hpp"
 #include "core/guard/scorer.hpp"
+#include "core/guard/skin_record.hpp"
 #include "core/guard/thresholds.hpp"
 #include "core/guard/timeline.hpp"
 
@@ -12,9 +13,10 @@ namespace samepulse::guard {
 /// Asks of several moments of the session: is all since then unlike all before? Each answer is a
 /// log-likelihood ratio of a stranger to the wearer. The rules:
 ///  - Two sums lock together. One is a CUSUM (Page, 1954) of the latest signal against the
-///  template,
-///    which catches a plain stranger soon. The other follows the likeliest change point, where a
-///    small change that lasts shows.
+///    template, where a small change that lasts shows. The other follows the likeliest change
+///    point, and catches a plain stranger soon.
+///  - Where there is a skin conductance on both sides of a point, a change in its activity adds to
+///  the evidence.
 ///  - The template is the timeline up to the last recognition with next to nothing in the CUSUM.
 ///  - Recognition takes a score that is good enough for the window's quality, and little suspicion.
 ///  - After a dropout or a take-off it takes odds for the wearer from all the signal since, which
@@ -51,6 +53,7 @@ class ChangeDetector final : public Detector {
   };
 
   Tested test(ChangePoint point);
+  double with_skin(ChangePoint point, float shape_ratio);
   ChangePoint next_in_turn();
   void find_likeliest(const Tested& known);
   void gather(const Tested& latest, const Window& window);
@@ -59,8 +62,10 @@ class ChangeDetector final : public Detector {
   [[nodiscard]] bool recognises(const Tested& tested, const Window& window) const;
 
   Scorer scorer_;
+  std::optional<Scorer> skin_scorer_;
   Thresholds thresholds_;
   Timeline timeline_;
+  SkinRecord skin_;
   /// Counts windows, and those that a break stands for.
   std::int64_t now_ = 0;
   std::int64_t template_end_ = 0;

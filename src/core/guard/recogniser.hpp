@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/guard/window.hpp"
 #include "core/signal/pulse_check.hpp"
 
 namespace samepulse::guard {
@@ -62,6 +63,8 @@ class Recogniser {
   [[nodiscard]] virtual Reading reading() const { return {}; }
 
   virtual Finding push(double value) = 0;
+  /// It holds for the samples that follow.
+  virtual void feel_skin(Conductance /*conductance*/) {}
   /// No window may span it. It may be told of one break again, as a graver one.
   virtual void interrupt(Break cause) = 0;
   /// Another witness has shown that the latest signal is the wearer's. The suspicion falls to at

@@ -6,9 +6,11 @@ namespace samepulse::guard {
 
 /// A model's scorers. The first weighs a pulse against noise, from the encoder's summary. A model
 /// has one of the others: a stranger against the wearer, from a change point's features, or the
-/// wearer against a stranger, from one window's.
+/// wearer against a stranger, from one window's. Beside the former it may have a scorer of skin,
+/// which weighs the same again with the skin's conductance.
 inline constexpr auto kPulseScorer = "pulse";
 inline constexpr auto kChangeScorer = "change";
+inline constexpr auto kSkinScorer = "skin";
 inline constexpr auto kWearerScorer = "wearer";
 
 /// A network of one hidden layer that weighs two explanations of its input. The model must outlive
@@ -18,6 +20,10 @@ class Scorer {
   Scorer(const nn::Model& model, const std::string& name, std::size_t inputs)
       : hidden_(model, name + ".hidden", inputs, nn::Activation::relu),
         output_(model, name + ".output", hidden_.outputs(), nn::Activation::none) {}
+
+  static bool is_in(const nn::Model& model, const std::string& name) {
+    return model.find(name + ".hidden.weight") != nullptr;
+  }
 
   /// The natural logarithm of how much likelier the input is under the first explanation.
   float evidence(std::span<const float> input) { return output_.run(hidden_.run(input)).front(); }

@@ -29,7 +29,7 @@ constexpr double kPulseShareOfPoor = 0.3;
 constexpr std::int64_t kSizeDelay = 3;
 
 std::unique_ptr<Detector> make_detector(const nn::Model& model, Thresholds thresholds) {
-  if (model.find(std::string(kWearerScorer) + ".hidden.weight") != nullptr)
+  if (Scorer::is_in(model, kWearerScorer))
     return std::make_unique<CusumDetector>(model, thresholds);
   return std::make_unique<ChangeDetector>(model, thresholds);
 }
@@ -49,6 +49,7 @@ Finding StandardRecogniser::push(double value) {
   recent_.push(value);
   auto window = encoder_.push(value);
   if (!window) return Finding::nothing;
+  window->conductance = conductance_;
   // After a break in the pulse, the next window must show life of its own.
   if (lacks_pulse_) liveness_ = std::min(liveness_, signal::Liveness::kAlive);
   lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive(window->quality);
@@ -129,6 +130,7 @@ void StandardRecogniser::forget() {
   windows_ = learned_ = checked_ = 0;
   enrolled_ = false;
   sizes_.clear();
+  conductance_ = {};
   liveness_ = signal::Liveness::kAlive;
   log_size_ = pulse_size_ = 0;
 }

@@ -30,6 +30,7 @@ class StandardRecogniser final : public Recogniser {
   }
   [[nodiscard]] Reading reading() const override { return reading_; }
   Finding push(double value) override;
+  void feel_skin(Conductance conductance) override { conductance_ = conductance; }
   void interrupt(Break cause) override;
   void confirm(double most_suspicion) override;
   void forget() override;
@@ -56,6 +57,7 @@ class StandardRecogniser final : public Recogniser {
   /// The running mean of the liveness score.
   double liveness_ = signal::Liveness::kAlive;
   Reading reading_;
+  Conductance conductance_;
   /// The latest windows' sizes, or 0 for poor ones.
   signal::History<float> sizes_;
   /// The logarithm of the low end of the pulse's RMS.

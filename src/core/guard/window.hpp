@@ -15,6 +15,12 @@ inline float closeness(float cosine) {
   return -std::log(std::max(1 - cosine, 0.0F) + 0.02F);
 }
 
+/// The range of the skin's conductance over 2 s, in µS. NaN unless it conducted all through.
+struct Conductance {
+  float lowest = NAN;
+  float highest = NAN;
+};
+
 /// What the encoder makes of about 6 s of signal.
 struct Window {
   /// Of length 1. One person's embeddings point the same way.
@@ -23,6 +29,8 @@ struct Window {
   float quality = 0;
   /// The RMS of the band-passed signal, in the sensor's units.
   float size = 0;
+  /// At its end.
+  Conductance conductance{};
 };
 
 }  // namespace samepulse::guard

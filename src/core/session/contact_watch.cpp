@@ -51,6 +51,7 @@ void ContactWatch::push(double time_s, const Contact& contact) {
   if (time_s - weighed_s_ < kStepS) return;
   weigh_conductance(std::min(time_s - std::exchange(weighed_s_, time_s), kStaleS));
   weigh_temperature();
+  measure_swing();
 }
 
 void ContactWatch::weigh_conductance(double step_s) {
@@ -75,6 +76,15 @@ void ContactWatch::weigh_conductance(double step_s) {
     return;
   shown_conductance_ = value;
   on_skin_s_ = now_s_;
+}
+
+void ContactWatch::measure_swing() {
+  std::shift_left(conductances_.begin(), conductances_.end(), 1);
+  conductances_.back() = last_conductance_;
+  swing_ = {};
+  if (is_off() || now_s_ - gap_s_ < kStepS * static_cast<double>(conductances_.size())) return;
+  const auto [lowest, highest] = std::ranges::minmax(conductances_);
+  swing_ = {lowest, highest};
 }
 
 void ContactWatch::weigh_temperature() {

@@ -36,9 +36,11 @@ class ContactWatch {
   /// When it last gave a new sign of leaving the skin.
   [[nodiscard]] double left_s() const { return left_s_; }
   [[nodiscard]] Wear says() const;
+  [[nodiscard]] guard::Conductance conductance() const { return swing_; }
 
  private:
   void weigh_conductance(double step_s);
+  void measure_swing();
   void weigh_temperature();
 
   /// A channel's latest plausible sample.
@@ -69,6 +71,9 @@ class ContactWatch {
   /// In all.
   double wet_s_ = 0;
   bool is_dry_ = false;
+  /// Of the last steps, the latest last.
+  std::array<float, 9> conductances_{};
+  guard::Conductance swing_;
 
   Latest temperature_;
   /// Of the last steps, the latest last.

@@ -104,7 +104,7 @@ bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& riva
   stream_.choose(rival->choice);
   watches_[rival->choice.channel].pulse_found();
   if (recogniser_->pulse_size() > 0) gain_ = recogniser_->pulse_size() / rival->size;
-  light_.cut();
+  light_.change_channel();
   interrupt(cause);
   return true;
 }

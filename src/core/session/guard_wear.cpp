@@ -13,8 +13,6 @@ namespace {
 
 using guard::Break;
 
-/// Less than it takes to move a device to another body.
-constexpr double kLongestDropoutS = 3.5;
 /// Holes with less signal than this between them are one.
 constexpr double kLeastSignalS = 3;
 /// In a pause, frames come at least this often.
@@ -54,6 +52,7 @@ void Guard::follow_contact() {
   }
   if (std::isfinite(contact.sampled_s()) && frame_s_ - contact.sampled_s() > kLongestDropoutS)
     session_.lose_contact_channel();
+  recogniser_->feel_skin(contact.conductance());
   // With a pulse, it is a resting arm that lies still.
   session_.on_skin(passes_pulse() ? contact.on_skin_s() : body_.on_skin_s());
 }
@@ -84,7 +83,7 @@ void Guard::follow_signal(const Frame& frame, const Signal& signal) {
   if (const Break cause = cause_of_absence(signal); cause > absence_->cause) {
     absence_->cause = cause;
     interrupt(cause);
-    if (cause != Break::pause) session_.signal_lost(HUGE_VAL);
+    if (cause != Break::pause) session_.signal_missing();
   }
   if (is_pause()) {
     session_.paused(frame_s_ - absence_->from_s);

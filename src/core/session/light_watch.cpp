@@ -8,8 +8,10 @@ namespace samepulse::session {
 namespace {
 
 constexpr std::size_t kSeconds = 8;
-/// Hiss has at most this mean smoothness, and this range in the logarithm of its size.
+/// Hiss has at most this mean smoothness, and this range in the logarithm of its size. If it is as
+/// loud as the pulse it must be rougher, since a shaken wrist gives the like.
 constexpr double kMostSmoothness = 0.58;
+constexpr double kMostLoudSmoothness = 0.52;
 constexpr double kMostSizeRange = 1.1;
 /// A weak pulse is rough with the sensor's noise already.
 constexpr double kLeastRoughening = 0.1;
@@ -60,19 +62,22 @@ LightWatch::Second LightWatch::second(std::size_t age) const {
 bool LightWatch::is_hiss() const {
   if (std::isnan(usual_smoothness_) || std::cmp_less(seconds_.count(), kSeconds)) return false;
   double smoothness = 0;
+  double deviation = 0;
   float least = INFINITY;
   float most = -INFINITY;
   for (std::size_t age = 0; age < kSeconds; ++age) {
     smoothness += second(age).smoothness / kSeconds;
+    deviation += second(age).deviation / kSeconds;
     least = std::min(least, second(age).log_size);
     most = std::max(most, second(age).log_size);
   }
-  return smoothness < std::min(kMostSmoothness, usual_smoothness_ - kLeastRoughening) &&
+  const double limit = deviation < usual_deviation_ ? kMostSmoothness : kMostLoudSmoothness;
+  return smoothness < std::min(limit, usual_smoothness_ - kLeastRoughening) &&
          most - least < kMostSizeRange;
 }
 
 bool LightWatch::lacks_pulse() {
-  return std::cmp_greater_equal(seconds_.count(), kSeconds) &&
+  return std::cmp_greater_equal(recent_.count(), window_.size()) &&
          !check_.judge(latest(window_.size())).plausible();
 }
 
@@ -111,15 +116,19 @@ void LightWatch::note_pulse() {
                                           : deviation;
 }
 
-void LightWatch::reset() {
+void LightWatch::change_channel() {
   cut();
+  seconds_.clear();
+}
+
+void LightWatch::reset() {
+  change_channel();
   usual_deviation_ = 0;
   usual_smoothness_ = NAN;
 }
 
 void LightWatch::cut() {
   recent_.clear();
-  seconds_.clear();
   signal::wipe(window_);
   origin_ = 0;
 }

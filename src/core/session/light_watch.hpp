@@ -19,8 +19,11 @@ class LightWatch {
   bool push(double value);
   /// The last second was of the wearer's pulse.
   void note_pulse();
-  /// Starts a new stretch, and wipes the old one.
+  /// Starts a new stretch, and wipes the old one's samples. Its level is kept, so that a hole can't
+  /// hide a step.
   void cut();
+  /// The same, for a channel with a level of its own.
+  void change_channel();
   /// Starts over, for a new wearer.
   void reset();
 

@@ -8,8 +8,6 @@ namespace {
 
 /// Skin conductance seldom keeps one value for longer.
 constexpr double kContactStandsS = 30;
-/// Frames that are older than this leave room for a hand-over that they don't show.
-constexpr double kStaleS = 3.5;
 constexpr double kBatchesStandS = 3 * kLongestBatchS;
 
 }  // namespace
@@ -99,8 +97,9 @@ void Session::hold_to_deadlines(double frame_s) {
     change({now_s_, State::locked, Reason::unrecognised_after_hole});
 }
 
+/// Old frames leave room for a hand-over that they don't show.
 bool Session::is_stale() const {
-  return now_s_ - heard_s_ > kStaleS;
+  return now_s_ - heard_s_ > kLongestDropoutS;
 }
 
 void Session::signal_lost(double from_s) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <optional>
+#include <utility>
 
 #include "core/guard/recogniser.hpp"
 #include "core/session/event.hpp"
@@ -18,6 +19,9 @@
 //  - While a contact channel shows unbroken wear, the limits on bad signal are longer.
 //  - Deadlines pass whether or not data comes, and an event bears its deadline's time.
 namespace samepulse::session {
+
+/// Less than it takes to move a device to another body.
+inline constexpr double kLongestDropoutS = 3.5;
 
 /// All in seconds.
 struct Deadlines {
@@ -105,6 +109,8 @@ class Session {
   }
   /// What came since `from_s` proved to be no signal.
   void signal_lost(double from_s);
+  /// Nobody is trusted until it is seen again.
+  void signal_missing() { signal_lost_ = true; }
   /// Up to then, another channel has shown that the sensor is in place.
   void signal_excused(double until_s) { signal_s_ = std::max(signal_s_, until_s); }
   /// The sensor has paused its light for so long, in which nobody could be recognised.
@@ -118,7 +124,10 @@ class Session {
   /// A contact channel showed skin at that time.
   void on_skin(double as_of_s);
   /// It has stopped for long enough to hide a hand-over.
-  void lose_contact_channel() { on_skin_s_ = contact_from_s_ = nothing_due_before_s_ = -HUGE_VAL; }
+  void lose_contact_channel() {
+    if (std::exchange(on_skin_s_, -HUGE_VAL) > -HUGE_VAL) nothing_due_before_s_ = -HUGE_VAL;
+    contact_from_s_ = -HUGE_VAL;
+  }
   /// A contact channel has left the skin. It locks unless it is back, or the wearer recognised.
   void left_skin(double now_s);
   void back_on_skin(double now_s);
