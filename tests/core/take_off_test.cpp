@@ -239,6 +239,13 @@ TEST(TakeOffOnRealData, ThePulseAloneLocksWithin15SecondsOfLyingStill) {
         << clip.name;
 }
 
+TEST(TakeOffOnRealData, SoDoesOneThatNeverFeltAPulse) {
+  REQUIRE_SHARED("data/take-offs");
+  io::Recording clip = real_wrist("take-offs/off7.hea", true);
+  std::erase_if(clip.frames, [](const Frame& frame) { return frame.time_s < 540; });
+  EXPECT_NEAR(first_s(follow(clip), State::locked), 608, 8);
+}
+
 TEST(TakeOffOnRealData, AShakenWristIsNoBandOnATable) {
   REQUIRE_SHARED("data/mefar");
   for (const auto& [name, shaken_s] : {std::pair("m08_morning", 655.0), {"m10_evening", 2019.0}}) {

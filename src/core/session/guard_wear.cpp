@@ -145,7 +145,12 @@ void Guard::interrupt(Break cause, Reason reason) {
     return interrupt(Break::take_off, Reason::off_skin);
   }
   // The paper's method has no gate, and locks on whatever is no pulse of the wearer's.
-  if (!recogniser_->lacks_pulse()) light_.note_pulse();
+  if (!recogniser_->lacks_pulse()) {
+    light_.note_pulse();
+  } else if (session_.is_enrolling()) {
+    // A restless wrist may give no pulse before the band comes off.
+    light_.note_wear();
+  }
   const bool is_unfelt = !passes_pulse() && body_.on_skin_s() < frame_s_ - kLightS;
   // A resting arm lies still too, so against a contact channel that takes the light's word as well.
   const bool lies_still = body_.motion.lies_still() && body_.contact.says() != Wear::on_skin;

@@ -17,7 +17,9 @@ class LightWatch {
 
   /// Returns whether this sample completes a second. The rest are then up to date.
   bool push(double value);
-  /// The last second was of the wearer's pulse.
+  /// The last second was of the wearer, with a pulse or without.
+  void note_wear();
+  /// It was of their pulse.
   void note_pulse();
   /// Starts a new stretch, and wipes the old one's samples. Its level is kept, so that a hole can't
   /// hide a step.
