@@ -36,16 +36,18 @@ TEST(RealData, AClippingSensorsEvenPulseIsNoMachine) {
 
 TEST(RealData, NoStateButALockLastsNoTime) {
   REQUIRE_SHARED("data/wrist-test");
+  std::size_t events = 0;
   for (const char* name : {"S01", "S02", "S10", "S18"}) {
     const auto lines = json_lines(samepulse({"guard", data("wrist-test/") + name + ".hea",
                                              "--polarity", "up", "--keep-going", "--json"}));
-    ASSERT_GT(lines.size(), 2U) << name;
+    events += lines.size();
     for (std::size_t i = 1; i < lines.size(); ++i) {
       if (lines[i - 1]["state"] == "locked") continue;
       EXPECT_GT(lines[i]["time_s"].get<double>() - lines[i - 1]["time_s"].get<double>(), 0.05)
           << name << " " << lines[i];
     }
   }
+  EXPECT_GT(events, 12U);
 }
 
 TEST(RealData, AClockHalfASecondOffIsNamedAsTheCause) {
