@@ -1,7 +1,6 @@
 #include "train/guard_waves.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -163,15 +162,17 @@ BatchMaker::BatchMaker(const WavePicker& picker, std::uint64_t seed)
 }
 
 EncoderBatch BatchMaker::next() {
-  std::array<const Wave*, kPairs> waves{};
-  std::ranges::generate(waves, [this] { return &picker_.pick(draws_); });
-  std::ranges::stable_sort(waves, {}, [](const Wave* wave) { return wave->origin.manifest; });
+  std::multimap<std::size_t, const Wave*> by_manifest;
+  while (by_manifest.size() < kPairs) {
+    const Wave& wave = picker_.pick(draws_);
+    by_manifest.emplace(wave.origin.manifest, &wave);
+  }
   EncoderBatch batch;
   std::vector<float> partners;
   Disguise disguise{};
-  for (std::size_t i = 0; i < kPairs; ++i) {
-    const Wave& wave = *waves[i];
-    if (i % kPairsOfDisguise == 0) disguise = next_disguise();
+  for (const auto& entry : by_manifest) {
+    const Wave& wave = *entry.second;
+    if (batch.people.size() % kPairsOfDisguise == 0) disguise = next_disguise();
     const double first = draws_.uniform(1, last_start(wave));
     const double reach = (draws_.chance(kFarShare) ? kFarPairS : kNearPairS) * kRateHz;
     const double second =

@@ -156,13 +156,14 @@ TEST_F(Camera, UsesTheBestMethodInstalledAndSaysWhich) {
   REQUIRE_SHARED("models/tn-rppg.h5");
   REQUIRE_SHARED("data/face/08.mp4");
   const std::string clip = clips.of_faces("face.mp4", "[a]null");
-  EXPECT_TRUE(ended(pulse(clip), 0, "needs no weights. For a better pulse, run `make models`"));
+  EXPECT_TRUE(ended(pulse(clip), 0, "needs no weights. For a better pulse, add TN-rPPG"));
   EXPECT_EQ(with_models({"models", "list"}).out, "");
 
   const std::string unnamed = clips.folder().write("a", read_file(shared("models/me-rppg.onnx")));
   EXPECT_TRUE(ended(with_models({"models", "add", unnamed}), 0, "Added me-rppg"));
   EXPECT_TRUE(ended(with_models({"models", "list"}), 0, "licence  MIT"));
-  EXPECT_TRUE(ended(pulse(clip), 0, "with me-rppg"));
+  EXPECT_TRUE(ended(pulse(clip), 0, "with pbv"));
+  EXPECT_EQ(pulse(clip, "me-rppg").exit_code, 0);
   EXPECT_TRUE(read_file(output).starts_with("time,pulse\n2.0683,"));
 
   EXPECT_TRUE(ended(with_models({"models", "add", shared("models/tn-rppg.h5")}), 0, "tn-rppg"));

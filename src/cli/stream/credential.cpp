@@ -72,8 +72,8 @@ std::string obtain_credential(net::Client& client, const net::Url& url,
   ::flock(folder, LOCK_EX);
 
   // The same command line may well be run again, from a unit or the shell's history.
-  const fs::path of_code =
-      usual.string() + "." + tag_of(url.origin() + " " + service::tidy_code(*arguments.code));
+  const fs::path of_code = fs::weakly_canonical(usual).string() + "." +
+                           tag_of(url.origin() + " " + service::tidy_code(*arguments.code));
   if (fs::exists(of_code)) return read_credential(of_code);
 
   const net::Response answer = client.fetch(
@@ -98,8 +98,8 @@ std::string obtain_credential(net::Client& client, const net::Url& url,
   std::string credential = fields.text("token");
   io::write_private_file(of_code, credential + "\n");
   write_keeping_old(usual, credential + "\n");
-  print_message(fmt::format("Paired as {}. Its credential is in {}.",
-                            io::printable(fields.text("name")), usual.string()));
+  print_message(fmt::format("Paired as {}. Its credential is in {}, with a copy in {}.",
+                            io::printable(fields.text("name")), usual.string(), of_code.string()));
   return credential;
 }
 

@@ -120,8 +120,9 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
                              is_steady_in_step(*comparison) ? 0 : -HUGE_VAL);
   const bool likely = score > std::min(threshold_, 0.0);
   // Whatever the threshold, since calibration reads the scores for others.
-  const double lead = score > kOutOfStepScore ? lead_in_step(*comparison) : HUGE_VAL;
-  if (!(lead > kEarlyLead * earliness(*comparison))) score = kOutOfStepScore;
+  const bool may_pass = score > kOutOfStepScore;
+  const double lead = may_pass || log_odds > 0 ? lead_in_step(*comparison) : HUGE_VAL;
+  if (may_pass && !(lead > kEarlyLead * earliness(*comparison))) score = kOutOfStepScore;
   if (!(lead >= 0) || comparison->gain_out_of_step > kMostGainOutOfStep)
     log_odds = std::min(log_odds, 0.0);
   const auto found = [&](Reason reason, bool final = false) {

@@ -106,13 +106,17 @@ bool LightWatch::has_stepped_off() {
 }
 
 void LightWatch::note_wear() {
+  if (usual_deviation_ == 0) learn_smoothness();
+}
+
+void LightWatch::learn_smoothness() {
   const float smoothness = second(0).smoothness;
   if (std::isnan(usual_smoothness_)) usual_smoothness_ = smoothness;
   usual_smoothness_ = std::lerp(smoothness, usual_smoothness_, kUsualMemory);
 }
 
 void LightWatch::note_pulse() {
-  note_wear();
+  learn_smoothness();
   // Motion must not raise it fast.
   const float deviation = second(0).deviation;
   usual_deviation_ = usual_deviation_ > 0 ? std::lerp(std::min(deviation, 2 * usual_deviation_),

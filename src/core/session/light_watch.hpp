@@ -17,7 +17,7 @@ class LightWatch {
 
   /// Returns whether this sample completes a second. The rest are then up to date.
   bool push(double value);
-  /// The last second was of the wearer, with a pulse or without.
+  /// The last second was of the wearer. That counts only until there has been a pulse.
   void note_wear();
   /// It was of their pulse.
   void note_pulse();
@@ -46,6 +46,7 @@ class LightWatch {
 
   [[nodiscard]] Second second(std::size_t age) const;
   [[nodiscard]] bool is_level(std::size_t youngest, std::size_t count) const;
+  void learn_smoothness();
   signal::Values latest(std::size_t count);
 
   signal::PulseCheck& check_;

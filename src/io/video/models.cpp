@@ -126,10 +126,10 @@ Network load_network(const Model& model) {
 }
 
 const Model* model_for(CameraMethod method) {
+  // ME-rPPG follows a change of rhythm late, which hides a relay, so it has to be asked for.
+  if (method == CameraMethod::automatic) return kTnRppg.is_installed() ? &kTnRppg : nullptr;
   for (const Model& model : known_models()) {
-    if (method == CameraMethod::automatic ? model.is_installed() : model.method == method) {
-      return &model;
-    }
+    if (model.method == method) return &model;
   }
   return nullptr;
 }

@@ -98,8 +98,7 @@ class VideoSource final : public io::Source {
     fingertip_.reset();
     note(model_ != nullptr ? fmt::format("Reading the face's pulse with {}.", model_->name)
                            : "Reading the face's pulse with pbv, which like pos needs no weights. "
-                             "For a better pulse, run `make models`, "
-                             "or see `samepulse models list`.");
+                             "For a better pulse, add TN-rPPG: see `samepulse models list`.");
   }
 
   void choose_fingertip() {
