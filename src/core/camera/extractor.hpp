@@ -7,8 +7,9 @@
 
 namespace samepulse::camera {
 
-/// Turns crops at `kCropRateHz` into a pulse that rises with blood volume. It gives one value for
-/// each crop, in order, though maybe later. A returned span is valid until the next call.
+/// Turns crops at `kCropRateHz` into a pulse that rises with blood volume. It gives a row of
+/// `channels()` values for each crop, in order, though maybe later. A returned span is valid until
+/// the next call.
 class Extractor {
  public:
   struct Timing {
@@ -21,6 +22,10 @@ class Extractor {
   virtual ~Extractor() = default;
 
   [[nodiscard]] virtual Timing timing() const { return {}; }
+
+  /// Up to `kMaxChannels`. The first is the pulse. The others are further views of it, which a
+  /// match may mix in.
+  [[nodiscard]] virtual std::size_t channels() const { return 1; }
 
   /// The values that this crop has made final.
   virtual std::span<const float> push(const Crop& crop) = 0;

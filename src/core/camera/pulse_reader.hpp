@@ -35,6 +35,8 @@ class PulseReader {
   /// The video has ended.
   void finish();
 
+  /// What its frames are, to a match.
+  [[nodiscard]] Sensor sensor() const { return {parts_.pulse->channels(), Polarity::up}; }
   [[nodiscard]] bool has_been_live() const { return live_s_.has_value(); }
   /// From the first crop to the first frame's time.
   [[nodiscard]] double warm_up_s() const {
