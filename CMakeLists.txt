@@ -58,7 +58,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-foreach(folder io io/models io/video sim eval platform cli/terminal cli)
+foreach(folder io io/models io/video sim eval jobs platform cli/terminal cli)
   add_subdirectory(src/${folder})
 endforeach()
 

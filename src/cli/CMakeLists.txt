@@ -2,7 +2,7 @@
 add_library(samepulse_flags STATIC
   flags.cpp json_line.cpp stream/arguments.cpp ../service/daemon/settings.cpp)
 target_link_libraries(samepulse_flags
-  PUBLIC samepulse_eval samepulse_platform samepulse_terminal nlohmann_json::nlohmann_json)
+  PUBLIC samepulse_jobs samepulse_platform samepulse_terminal nlohmann_json::nlohmann_json)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(flags|json_line).cpp$")

@@ -10,21 +10,40 @@
 #include "platform/stream_clock.hpp"
 
 namespace samepulse::cli {
+namespace {
 
-using session::State;
+void print(const session::Event& event, bool json) {
+  const double since_s = rounded(event.time_s);
+  const std::string state(name(event.state));
+  const std::string reason(describe(event.reason));
+  terminal::print_result(json ? json_line({{"time_s", since_s},
+                                           {"state", state},
+                                           {"reason", reason},
+                                           {"code", std::string(code(event.reason))},
+                                           {"opened_by", std::string(name(event.opened_by))}})
+                              : fmt::format("{:8.1f} s  {:<9}  {}", since_s, state, reason));
+}
 
-GuardDriver::GuardDriver(const Options& options, GuardActions& actions)
+jobs::GuardRun::Listeners listeners_of(const GuardDriver::Options& options, GuardActions& actions) {
+  jobs::GuardRun::Listeners listeners{
+      .act = [&actions](const session::Event& event) { actions.act_on(event); },
+      .tell = [json = options.json](const session::Event& event) { print(event, json); },
+      .note = terminal::print_message};
+  if (options.trace != nullptr) listeners.trace = std::bind_front(&GuardTrace::add, options.trace);
+  return listeners;
+}
+
+}  // namespace
+
+GuardDriver::GuardDriver(const jobs::GuardSettings& settings, const Options& options,
+                         GuardActions& actions)
     : actions_(actions),
       tied_(actions.settings().session.has_value()),
-      ends_at_lock_(!tied_ && !options.guarding.keep_going),
-      options_(options),
-      authenticator_({.make_recogniser = options.guarding.make_recogniser,
-                      .on_event = [this](const session::Event& event) { hear(event); },
-                      .logs_in_again = options.guarding.keep_going}),
+      run_(settings, listeners_of(options, actions), tied_),
       host_s_(platform::boot_time_s()) {}
 
 void GuardDriver::follow_recording(io::Source& source) {
-  authenticator_.connect(source.info().sensor());
+  run_.connect(source.info().sensor());
   const auto take = [this](const Frame& frame) { return tick() && push(frame); };
   auto run = source.next_run();
   while (!run.empty() && std::ranges::all_of(run, take)) run = source.next_run();
@@ -41,7 +60,7 @@ GuardDriver::LiveEnd GuardDriver::follow_live(platform::SourceReader::Open open,
     const auto delivery = reader->take(kTick);
     const double host_s = platform::boot_time_s() - began_s;
     if (!tick()) return LiveEnd::stopped;
-    if (delivery.info) authenticator_.connect(delivery.info->sensor());
+    if (delivery.info) run_.connect(delivery.info->sensor());
     for (const Frame& frame : delivery.frames) {
       if (!push(clock.place(frame, host_s))) return LiveEnd::stopped;
     }
@@ -58,50 +77,36 @@ GuardDriver::LiveEnd GuardDriver::follow_live(platform::SourceReader::Open open,
 }
 
 void GuardDriver::disconnect(session::Reason reason) {
-  authenticator_.disconnect(now_s_, reason);
+  run_.disconnect(reason);
   if (std::exchange(shift_s_, std::nullopt)) host_s_ = platform::boot_time_s();
 }
 
-bool GuardDriver::push(const Frame& frame) {
-  const double known_s = frame.time_s + frame.delay_s;
-  if (!shift_s_) shift_s_ = tied_ ? now_s_ - known_s : 0;
-  if (!first_frame_s_) {
-    first_frame_s_ = frame.time_s + *shift_s_;
-    if (!tied_) authenticator_.log_in(now_s_ = frame.time_s);
-    if (second_) second_->link(authenticator_, *first_frame_s_);
-  }
-  now_s_ = std::max(now_s_, known_s + *shift_s_);
-  if (second_) second_->follow(now_s_);
-  Frame shifted = frame;
-  shifted.time_s += *shift_s_;
-  authenticator_.push(shifted);
-  trace_if_due();
+bool GuardDriver::push(Frame frame) {
+  if (!shift_s_) shift_s_ = tied_ ? run_.now_s() - (frame.time_s + frame.delay_s) : 0;
+  frame.time_s += *shift_s_;
+  run_.push(frame);
   return goes_on();
 }
 
 bool GuardDriver::advance(double now_s) {
-  now_s_ = std::max(now_s_, now_s + *shift_s_);
-  authenticator_.advance(now_s_);
-  trace_if_due();
+  run_.advance(now_s + *shift_s_);
   return goes_on();
 }
 
 bool GuardDriver::tick() {
   if (tied_ && !shift_s_) {
     const double host_s = platform::boot_time_s();
-    now_s_ += host_s - std::exchange(host_s_, host_s);
-    authenticator_.advance(now_s_);
-    trace_if_due();
+    run_.advance(run_.now_s() + (host_s - std::exchange(host_s_, host_s)));
   }
   using enum GuardActions::News::Kind;
   for (const auto& [kind, reason] : actions_.take_news()) {
     if (kind == unlocked) {
-      authenticator_.unlock_desktop(now_s_, actions_.settings().enrol_within_s);
-      continue;
+      run_.unlock_desktop(actions_.settings().enrol_within_s);
+    } else if (kind == locked) {
+      run_.lock_desktop(reason);
+    } else {
+      lock(reason);
     }
-    lock(reason);
-    // A screen that is locked at the start is worth a line too.
-    if (kind == locked && !has_printed_) hear({now_s_, State::locked, reason});
     stopped_ = stopped_ || kind == stop;
   }
   return goes_on();
@@ -109,60 +114,10 @@ bool GuardDriver::tick() {
 
 terminal::Exit GuardDriver::finish(const std::string& input,
                                    const std::optional<std::string>& trouble) const {
-  if (second_) second_->finish();
-  if (was_trusted_ && lock_) return terminal::Exit::refused;
-  if (authenticator_.state() == State::trusted) return terminal::Exit::ok;
-  if (was_trusted_) {
-    terminal::print_message(input + ": it ended in doubt");
-    return terminal::Exit::undecided;
-  }
-  const std::string cause(
-      lock_ ? describe(*lock_)
-            : "it ended before there was enough clean pulse: too short, or no pulse");
-  terminal::print_message(fmt::format("{}: never enrolled: {}", input, trouble.value_or(cause)));
-  return terminal::Exit::undecided;
-}
-
-/// The action comes first, since printing may fail or wait.
-void GuardDriver::hear(const session::Event& event) {
-  actions_.act_on(event);
-  if (event.state == State::locked) lock_ = event.reason;
-  was_trusted_ = was_trusted_ || event.state == State::trusted;
-  has_printed_ = true;
-  trace(event);
-  print(event);
-}
-
-void GuardDriver::print(const session::Event& event) const {
-  const double since_s = rounded(since_first_frame_s(event.time_s));
-  const std::string state(name(event.state));
-  const std::string reason(describe(event.reason));
-  terminal::print_result(options_.json
-                             ? json_line({{"time_s", since_s},
-                                          {"state", state},
-                                          {"reason", reason},
-                                          {"code", std::string(code(event.reason))},
-                                          {"opened_by", std::string(name(event.opened_by))}})
-                             : fmt::format("{:8.1f} s  {:<9}  {}", since_s, state, reason));
-}
-
-double GuardDriver::since_first_frame_s(double time_s) const {
-  return time_s - first_frame_s_.value_or(time_s);
-}
-
-void GuardDriver::trace(const session::Event& event) const {
-  if (options_.trace == nullptr) return;
-  Moment moment{since_first_frame_s(event.time_s), event.state, event.reason,
-                authenticator_.witnesses()};
-  moment.witnesses.second_s = since_first_frame_s(moment.witnesses.second_s);
-  if (second_) moment.second_state = second_->state();
-  options_.trace->add(moment);
-}
-
-void GuardDriver::trace_if_due() const {
-  if (options_.trace != nullptr && has_printed_ && goes_on() &&
-      options_.trace->is_due(since_first_frame_s(now_s_)))
-    trace({now_s_, authenticator_.state(), authenticator_.standing().reason});
+  using enum jobs::GuardRun::Verdict;
+  const auto verdict = run_.finish(input, trouble);
+  if (verdict == locked) return terminal::Exit::refused;
+  return verdict == trusted ? terminal::Exit::ok : terminal::Exit::undecided;
 }
 
 }  // namespace samepulse::cli

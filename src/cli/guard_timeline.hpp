@@ -4,20 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "core/session/event.hpp"
-#include "core/session/witnesses.hpp"
+#include "jobs/moment.hpp"
 
 namespace samepulse::cli {
 
-/// What a guard knew at one time. Times count from its first sample.
-struct Moment {
-  double time_s = 0;
-  session::State state = session::State::locked;
-  session::Reason reason = session::Reason::opened;
-  session::Witnesses witnesses{};
-  /// Of the second device, once it has begun.
-  std::optional<session::State> second_state{};
-};
+using jobs::Moment;
 
 /// Moments gathered into the columns of a plot. They widen as time goes on, so that its size is
 /// bounded.

@@ -58,9 +58,7 @@ GuardTrace::GuardTrace(Paths paths, const std::vector<std::string>& inputs)
   rows_->put(kHeading);
 }
 
-void GuardTrace::add(Moment moment) {
-  // A late batch can bring an event from before the time that was last told.
-  moment.time_s = last_s_ = std::max(last_s_, moment.time_s);
+void GuardTrace::add(const Moment& moment) {
   if (rows_ != nullptr) rows_->put(row_of(moment));
   if (paths_.plot) plot_.add(moment);
 }

@@ -19,9 +19,8 @@ class GuardTrace {
   /// names the plot.
   GuardTrace(Paths paths, const std::vector<std::string>& inputs);
 
-  /// Whether a second has begun since the last moment.
-  [[nodiscard]] bool is_due(double time_s) const { return time_s >= std::floor(last_s_) + 1; }
-  void add(Moment moment);
+  /// Times never fall.
+  void add(const Moment& moment);
   /// Writes what is left. It says what went wrong, and returns whether all was written.
   bool finish();
 
@@ -30,7 +29,6 @@ class GuardTrace {
   std::string input_;
   platform::LineQueue* rows_ = nullptr;
   GuardPlot plot_;
-  double last_s_ = 0;
 };
 
 }  // namespace samepulse::cli

@@ -5,21 +5,33 @@
 #include <bit>
 #include <cstdint>
 
-#include "eval/inputs.hpp"
+#include "eval/catalogue.hpp"
 #include "io/input_error.hpp"
 
 namespace samepulse::eval {
 namespace {
 
+/// Looks a name up in memory, and else reads the file of that name.
+auto held_or(const auto& held, auto read) {
+  return [&held, read](const std::string& name) {
+    const auto found = held.find(name);
+    return found != held.end() ? found->second : read(name);
+  };
+}
+
+Input input_of(const io::Entry& entry, const Catalogue& memory) {
+  return held_or(memory.recordings, file_input)(entry.path);
+}
+
 Track load(const io::Entry& entry, const io::ReadOptions& defaults,
-           const video::VideoOptions& video) {
+           const video::VideoOptions& video, const Catalogue& memory = {}) {
   io::ReadOptions options = entry.options;
   if (!options.rate_hz) options.rate_hz = defaults.rate_hz;
   if (!options.channel) options.channel = defaults.channel;
   if (!options.time_unit) options.time_unit = defaults.time_unit;
   if (options.polarity == Polarity::automatic) options.polarity = defaults.polarity;
   options.pulse_only = defaults.pulse_only;
-  return Track(*open_input(entry.path, options, video));
+  return Track(*input_of(entry, memory).open(options, video));
 }
 
 /// Fills in who each recording is from, and returns the manifests' rows in the same order.
@@ -56,29 +68,33 @@ std::vector<double> MatchRecording::starts_s(double hop_s, double length_s) cons
 }
 
 GuardSet load_guard_set(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
-                        const video::VideoOptions& video, const Progress& progress) {
+                        const video::VideoOptions& video, const Progress& progress,
+                        const Catalogue& memory) {
   GuardSet set;
-  const auto rows = list_rows(set, manifests, io::read_guard_manifest);
+  const auto rows =
+      list_rows(set, manifests, held_or(memory.guard_manifests, io::read_guard_manifest));
   const auto read = [&](std::size_t i) {
-    set.recordings[i].track = load(rows[i].file, defaults, video);
+    set.recordings[i].track = load(rows[i].file, defaults, video, memory);
   };
   parallel_for(rows.size(), read, progress, "Reading");
   return set;
 }
 
 MatchSet load_match_set(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
-                        const video::VideoOptions& video, const Progress& progress) {
+                        const video::VideoOptions& video, const Progress& progress,
+                        const Catalogue& memory) {
   MatchSet set;
-  const auto rows = list_rows(set, manifests, io::read_match_manifest);
+  const auto rows =
+      list_rows(set, manifests, held_or(memory.match_manifests, io::read_match_manifest));
   io::ReadOptions token_defaults;
   token_defaults.pulse_only = defaults.pulse_only;
   const auto read = [&](std::size_t i) {
     MatchRecording& recording = set.recordings[i];
-    recording.token = load(rows[i].token, token_defaults, video);
-    recording.wearable = load(rows[i].wearable, defaults, video);
+    recording.token = load(rows[i].token, token_defaults, video, memory);
+    recording.wearable = load(rows[i].wearable, defaults, video, memory);
     recording.shift_s =
         clock_shift_s(recording.token.info(), recording.wearable.info()) + rows[i].offset_s;
-    recording.token_is_video = video::is_video(rows[i].token.path);
+    recording.token_is_video = input_of(rows[i].token, memory).is_video;
     recording.has_offset = rows[i].offset_s != 0;
   };
   parallel_for(rows.size(), read, progress, "Reading");
@@ -86,8 +102,9 @@ MatchSet load_match_set(const std::vector<std::string>& manifests, const io::Rea
 }
 
 GuardSet load_pairs(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
-                    const video::VideoOptions& video, const Progress& progress) {
-  MatchSet pairs = load_match_set(manifests, defaults, video, progress);
+                    const video::VideoOptions& video, const Progress& progress,
+                    const Catalogue& memory) {
+  MatchSet pairs = load_match_set(manifests, defaults, video, progress, memory);
   GuardSet set{pairs.manifests, pairs.people, {}};
   for (MatchRecording& pair : pairs.recordings) {
     const std::size_t first = set.recordings.size();
@@ -98,6 +115,16 @@ GuardSet load_pairs(const std::vector<std::string>& manifests, const io::ReadOpt
     set.recordings.back().session += " wearable";
   }
   return set;
+}
+
+GuardSet load_guard_set(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
+                        const video::VideoOptions& video, const Progress& progress) {
+  return load_guard_set(manifests, defaults, video, progress, {});
+}
+
+MatchSet load_match_set(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
+                        const video::VideoOptions& video, const Progress& progress) {
+  return load_match_set(manifests, defaults, video, progress, {});
 }
 
 GuardSet load_take_offs(const std::vector<std::string>& tables, const io::ReadOptions& defaults,

@@ -21,6 +21,10 @@ std::unique_ptr<io::Source> open_input(const std::filesystem::path& path,
   return video::open_video(path, video);
 }
 
+Input file_input(const std::string& path) {
+  return {path, video::is_video(path), std::bind_front(open_input, path)};
+}
+
 double clock_shift_s(const io::SourceInfo& token, const io::SourceInfo& wearable) {
   if (!token.calendar_offset_s || !wearable.calendar_offset_s) return 0;
   return *wearable.calendar_offset_s - *token.calendar_offset_s;

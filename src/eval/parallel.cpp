@@ -4,9 +4,23 @@
 #include <atomic>
 #include <exception>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "eval/thread_limit.hpp"
+
 namespace samepulse::eval {
+namespace {
+
+thread_local std::size_t most_threads = 0;
+
+}  // namespace
+
+ThreadLimit::ThreadLimit(std::size_t most) : before_(std::exchange(most_threads, most)) {}
+
+ThreadLimit::~ThreadLimit() {
+  most_threads = before_;
+}
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task,
                   const Progress& progress, const std::string& step) {
@@ -26,8 +40,9 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
   };
   {
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(std::thread::hardware_concurrency(), count))
-      helpers.emplace_back(work);
+    const std::size_t threads =
+        most_threads > 0 ? most_threads : std::thread::hardware_concurrency();
+    while (helpers.size() + 1 < std::min(threads, count)) helpers.emplace_back(work);
     work();
   }
   for (const auto& failure : failures) {

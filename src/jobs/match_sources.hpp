@@ -7,7 +7,7 @@
 #include "core/nn/model.hpp"
 #include "io/source.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::jobs {
 
 struct MatchMethod {
   match::Matcher& matcher;
@@ -36,4 +36,4 @@ std::vector<MatchOutcome> match_sources(const MatchMethod& method, io::Source& t
                                         const std::vector<io::Source*>& wearables,
                                         const MatchTiming& timing);
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::jobs

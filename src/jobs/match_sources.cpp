@@ -1,4 +1,4 @@
-#include "cli/match_sources.hpp"
+#include "jobs/match_sources.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "core/session/authenticator.hpp"
 #include "eval/inputs.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::jobs {
 namespace {
 
 using match::Side;
@@ -119,4 +119,4 @@ std::vector<MatchOutcome> match_sources(const MatchMethod& method, io::Source& t
   return outcomes;
 }
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::jobs

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "core/match/security.hpp"
 #include "core/session/second_pulse.hpp"
-#include "io/models/model_set.hpp"
-#include "io/source.hpp"
+#include "jobs/settings.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::jobs {
 
 /// How each device is guarded.
 struct Guarding {
@@ -15,7 +13,7 @@ struct Guarding {
 };
 
 /// `--second`: a recording of the wearer's other device, guarded in step with the first and linked
-/// to it. Its locks and its end are told on standard error.
+/// to it. Its locks and its end are told as notes.
 class SecondDevice {
  public:
   struct Recording {
@@ -27,7 +25,7 @@ class SecondDevice {
 
   /// Passes over what the second holds from before the first begins. `first` is a reading of the
   /// first recording that may be used up. Throws `io::InputError` if the two share no time.
-  SecondDevice(Recording second, io::Source& first, const Guarding& guarding);
+  SecondDevice(Recording second, io::Source& first, const Guarding& guarding, Note note);
 
   /// At the first recording's first frame, which is at `start_s` on its authenticator's clock.
   void link(session::Authenticator& first, double start_s);
@@ -47,6 +45,7 @@ class SecondDevice {
   void hear(const session::Event& event) const;
 
   Recording recording_;
+  Note note_;
   /// With the shift added.
   std::optional<Frame> next_;
   /// The time of the first recording's first frame.
@@ -59,4 +58,4 @@ class SecondDevice {
   std::optional<session::SecondPulse> link_;
 };
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::jobs

@@ -1,17 +1,17 @@
-#include "cli/guard_second.hpp"
+#include "jobs/second_device.hpp"
 
 #include <fmt/core.h>
 
 #include <utility>
 
-#include "cli/terminal/output.hpp"
 #include "core/match/methods.hpp"
 #include "io/input_error.hpp"
 
-namespace samepulse::cli {
+namespace samepulse::jobs {
 
-SecondDevice::SecondDevice(Recording second, io::Source& first, const Guarding& guarding)
+SecondDevice::SecondDevice(Recording second, io::Source& first, const Guarding& guarding, Note note)
     : recording_(std::move(second)),
+      note_(std::move(note)),
       models_(models::Job::match, models::Method::standard, {}),
       matcher_(match::make_matcher(models_.only(), guarding.security)),
       authenticator_({.make_recogniser = guarding.make_recogniser,
@@ -63,8 +63,8 @@ void SecondDevice::follow(double now_s) {
     compared_ = compared_ || !std::isnan(authenticator_.witnesses().second_s);
     read_next();
     if (next_) continue;
-    terminal::print_message(fmt::format("{}: the second device's recording ended at {:.1f} s",
-                                        recording_.name, frame.time_s - start_s_));
+    note_(fmt::format("{}: the second device's recording ended at {:.1f} s", recording_.name,
+                      frame.time_s - start_s_));
     authenticator_.disconnect(frame.time_s, session::Reason::stream_ended);
   }
   // Its deadlines pass during its holes too.
@@ -73,16 +73,15 @@ void SecondDevice::follow(double now_s) {
 
 void SecondDevice::hear(const session::Event& event) const {
   if (event.state != session::State::locked || !next_) return;
-  terminal::print_message(fmt::format("{}: the second device locked at {:.1f} s: {}",
-                                      recording_.name, event.time_s - start_s_,
-                                      describe(event.reason)));
+  note_(fmt::format("{}: the second device locked at {:.1f} s: {}", recording_.name,
+                    event.time_s - start_s_, describe(event.reason)));
 }
 
 void SecondDevice::finish() const {
   if (compared_) return;
-  terminal::print_message(recording_.name +
-                          ": the two pulses were never compared: they were not both enrolled and "
-                          "clear for long enough");
+  note_(recording_.name +
+        ": the two pulses were never compared: they were not both enrolled and "
+        "clear for long enough");
 }
 
-}  // namespace samepulse::cli
+}  // namespace samepulse::jobs
