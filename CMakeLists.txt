@@ -18,7 +18,7 @@ cmake_dependent_option(SAMEPULSE_CORE_ONLY "Build the library alone" OFF PROJECT
 option(SAMEPULSE_CORE_TESTS "With the library alone, build the core's tests too" OFF)
 
 # The library and the command are always built. Each other component needs packages of its own.
-option(SAMEPULSE_ALL "Build every component" ON)
+cmake_dependent_option(SAMEPULSE_ALL "Build every component" ON "NOT SAMEPULSE_CORE_ONLY" OFF)
 # component(NAME HELP [COMPONENTS_THAT_NEED_IT...])
 macro(component name help)
   option(SAMEPULSE_${name} "Without SAMEPULSE_ALL, build ${help}" OFF)
@@ -35,6 +35,8 @@ component(FUZZ "the fuzzers")
 component(SERVICE "what serve and stream run" TESTS FUZZ)
 component(MATLAB "the reader of MATLAB files" TESTS FUZZ)
 component(VIDEO "the reader of videos" TESTS BENCH)
+component(WASM "the camera's library as WebAssembly" SERVICE BENCH)
+component(CAMERA "the camera's library" VIDEO WASM)
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(hwy REQUIRED GLOBAL)

@@ -58,7 +58,8 @@ typedef struct samepulse_bytes {
 
 /* All zero is the default. */
 typedef struct samepulse_camera_options {
-  /* Any of SAMEPULSE_EXTRACTOR_*, joined with |. With 0, the best that the weights allow. */
+  /* Any of SAMEPULSE_EXTRACTOR_*, joined with |, or 0 for all that the weights allow. One runs
+   * alone. Several are fused, and then PBV takes part whether or not it was named. */
   uint64_t extractors;
   /* The contents of the files that `samepulse models add` takes and stores, in any order. */
   const samepulse_bytes* weights;
@@ -137,6 +138,8 @@ typedef struct samepulse_view {
   /* The time from which there may be a pulse, and so at which to begin a match. It is NaN until a
    * face is chosen for good, and then never changes. */
   double starts_s;
+  /* From the first picture of a face to the time of its first sample. It never changes. */
+  double warm_up_s;
   samepulse_advice advice;
   /* The SAMEPULSE_EXTRACTOR_* that are running. */
   uint32_t extractors;

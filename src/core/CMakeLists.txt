@@ -1,6 +1,6 @@
 # The core uses no file, socket, clock, thread or global state.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-if(SAMEPULSE_CORE_ONLY AND NOT SAMEPULSE_CORE_TESTS)
+if(SAMEPULSE_CORE_ONLY AND NOT SAMEPULSE_CORE_TESTS AND NOT SAMEPULSE_CAMERA)
   list(FILTER sources EXCLUDE REGEX "/(camera|vision)/[^/]+$")
 endif()
 add_library(samepulse_core STATIC ${sources})
@@ -13,6 +13,8 @@ set_source_files_properties(guard/distances.cpp nn/products.cpp
 # No phasor is infinite, so products needn't call out to check for it.
 set_source_files_properties(match/phase_agreement.cpp match/pulse_phase.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
+# Comparisons that may trap stay branches, and their loops scalar.
+set_property(SOURCE camera/gradients.cpp PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
 # -O2 leaves loops of unknown length scalar.
-set_source_files_properties(camera/picture.cpp camera/tn_rppg.cpp session/loop_watch.cpp
-  PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(camera/face_detector.cpp camera/picture.cpp camera/tn_rppg.cpp
+  session/loop_watch.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -21,9 +21,9 @@ constexpr double kMaxCellsPerPixel = 2;
 
 FaceFinder::FaceFinder(std::unique_ptr<FaceDetector> detector) : detector_(std::move(detector)) {}
 
-std::vector<Square> FaceFinder::anywhere(const Picture& picture) {
+Squares FaceFinder::anywhere(const Picture& picture) {
   const double shorter = std::min(picture.width, picture.height);
-  std::vector<Square> faces = find(picture, picture.whole(), kGlanceCells / shorter);
+  Squares faces = find(picture, picture.whole(), kGlanceCells / shorter);
   if (!faces.empty()) return faces;
   if (last_close_look_s_ && picture.time_s < *last_close_look_s_ + kCloseLookEveryS) return {};
   last_close_look_s_ = picture.time_s;
@@ -34,7 +34,7 @@ std::vector<Square> FaceFinder::anywhere(const Picture& picture) {
   return faces;
 }
 
-std::vector<Square> FaceFinder::as_large_as(const Picture& picture, Square face) {
+Squares FaceFinder::as_large_as(const Picture& picture, Square face) {
   return find(picture, picture.whole(), 1.4 * FaceDetector::kSmallestFace / face.side);
 }
 
@@ -47,8 +47,7 @@ std::optional<Square> FaceFinder::near(const Picture& picture, Square face) {
   return std::nullopt;
 }
 
-std::vector<Square> FaceFinder::find(const Picture& picture, Rectangle area,
-                                     double cells_per_pixel) {
+Squares FaceFinder::find(const Picture& picture, Rectangle area, double cells_per_pixel) {
   cells_per_pixel = std::min(
       {cells_per_pixel, kMaxCellsPerPixel, std::sqrt(kMaxCells / (area.width * area.height))});
   const auto columns = static_cast<std::size_t>(std::lround(area.width * cells_per_pixel));
@@ -57,7 +56,7 @@ std::vector<Square> FaceFinder::find(const Picture& picture, Rectangle area,
   cells_.resize(columns * rows);
   sample_brightness(picture, area, columns, cells_);
 
-  std::vector<Square> faces = detector_->find(cells_, columns);
+  Squares faces = detector_->find(cells_, columns);
   for (Square& face : faces) {
     face = {area.left + face.centre_x / cells_per_pixel, area.top + face.centre_y / cells_per_pixel,
             face.side / cells_per_pixel};

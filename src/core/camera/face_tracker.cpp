@@ -153,7 +153,7 @@ void FaceTracker::remember_view() {
 }
 
 bool FaceTracker::choose(const Picture& picture) {
-  const std::vector<Square> faces = finder_.anywhere(picture);
+  const Squares faces = finder_.anywhere(picture);
   if (faces.size() > 1 && faces[1].side >= kRivalSize * faces[0].side) {
     rival_seen_s_ = picture.time_s;
   }
@@ -174,7 +174,7 @@ bool FaceTracker::choose(const Picture& picture) {
 }
 
 void FaceTracker::find_again(const Picture& picture) {
-  const std::vector<Square> faces = finder_.anywhere(picture);
+  const Squares faces = finder_.anywhere(picture);
   std::optional<Alignment> best;
   Framing best_framing;
   for (const Square& face : faces) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 
 #include "core/camera/face_finder.hpp"
@@ -80,7 +79,7 @@ class FaceTracker {
 
   FaceFinder finder_;
   std::optional<Track> track_;
-  std::deque<View> views_;
+  WipedDeque<View> views_;
   bool settled_ = false;
   /// Why the face isn't held. The track, if there is one, is where it last was.
   std::optional<Trouble> lost_ = Trouble::no_face;

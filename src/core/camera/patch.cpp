@@ -88,8 +88,11 @@ Motion explain_motion(const Patch& before, const Patch& after) {
   Patch::Cells mean;
   for (std::size_t i = 0; i < mean.size(); ++i) mean[i] = (before.cells[i] + after.cells[i]) / 2;
   constexpr int kCauses = 8;
-  Eigen::Matrix<float, Eigen::Dynamic, kCauses> effects(window.cells(), kCauses);
-  Eigen::VectorXf change(window.cells());
+  // With a bound on the rows they lie on the stack, which is wiped.
+  constexpr int kMostCells = (kSide - 2) * (kSide - 2);
+  Eigen::Matrix<float, Eigen::Dynamic, kCauses, Eigen::ColMajor, kMostCells> effects(window.cells(),
+                                                                                     kCauses);
+  Eigen::Matrix<float, Eigen::Dynamic, 1, Eigen::ColMajor, kMostCells> change(window.cells());
   Eigen::Index row = 0;
   for (int y = window.top; y < window.bottom; ++y) {
     for (int x = window.left; x < window.right; ++x, ++row) {

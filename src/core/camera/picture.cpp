@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include <vector>
+
+#include "core/camera/wiped.hpp"
 
 namespace samepulse::camera {
 namespace {
@@ -18,8 +19,8 @@ struct Cover {
 };
 
 /// Cuts a stretch, given in shares of the picture, into cells.
-std::vector<Cover> covers(double start, double length, std::size_t cells, int pixels, bool mirror) {
-  std::vector<Cover> result(cells);
+WipedVector<Cover> covers(double start, double length, std::size_t cells, int pixels, bool mirror) {
+  WipedVector<Cover> result(cells);
   // A cell narrower than a pixel is widened to one, which interpolates.
   const double step = length * pixels / static_cast<double>(cells);
   const double width = std::min<double>(std::max(step, 1.0), pixels);
@@ -46,12 +47,22 @@ void add_row(const std::uint8_t* row, int first, float share, std::span<float> s
   for (std::size_t x = 0; x < sums.size(); ++x) target[x] += share * static_cast<float>(samples[x]);
 }
 
+/// Puts each pixel's mix of its samples in the place of the first sums.
+void mix_samples(std::span<const float> mix, std::size_t step, std::span<float> sums) {
+  for (std::size_t x = 0; x * step < sums.size(); ++x) {
+    const float* samples = &sums[x * step];
+    sums[x] =
+        mix.empty() ? samples[0] : mix[0] * samples[0] + mix[1] * samples[1] + mix[2] * samples[2];
+  }
+}
+
+/// A pixel's value is the `mix` of its first three samples, or with none its first.
 void sample_plane(const Picture& picture, const Picture::Plane& plane, Rectangle area,
-                  std::size_t columns, std::span<float> cells) {
+                  std::size_t columns, std::span<float> cells, std::span<const float> mix = {}) {
   const auto [transposed, mirror_x, mirror_y] = picture.orientation;
-  std::vector<Cover> across = covers(area.left / picture.width, area.width / picture.width, columns,
+  WipedVector<Cover> across = covers(area.left / picture.width, area.width / picture.width, columns,
                                      transposed ? plane.height : plane.width, mirror_x);
-  std::vector<Cover> down =
+  WipedVector<Cover> down =
       covers(area.top / picture.height, area.height / picture.height, cells.size() / columns,
              transposed ? plane.width : plane.height, mirror_y);
   std::size_t across_step = 1;
@@ -63,7 +74,8 @@ void sample_plane(const Picture& picture, const Picture::Plane& plane, Rectangle
 
   const int left = std::min(across.front().first, across.back().first);
   const int right = std::max(across.front().last, across.back().last);
-  std::vector<float> sums(static_cast<std::size_t>(right - left) + 1);
+  WipedVector<float> sums(static_cast<std::size_t>(right - left) * plane.step +
+                          std::max<std::size_t>(mix.size(), 1));
   const auto add = picture.bits > 8 ? add_row<std::uint16_t> : add_row<std::uint8_t>;
   for (std::size_t j = 0; j < down.size(); ++j) {
     std::ranges::fill(sums, 0.0F);
@@ -72,8 +84,9 @@ void sample_plane(const Picture& picture, const Picture::Plane& plane, Rectangle
       const float share = y == rows.first  ? rows.first_share
                           : y == rows.last ? rows.last_share
                                            : rows.inner_share;
-      add(plane.data + y * plane.stride_bytes, left, share, sums);
+      add(plane.data + y * plane.stride_bytes, left * plane.step, share, sums);
     }
+    if (plane.step > 1) mix_samples(mix, plane.step, sums);
     for (std::size_t i = 0; i < across.size(); ++i) {
       const Cover& cover = across[i];
       float inner = 0;
@@ -95,21 +108,45 @@ void rescale(const Picture& picture, bool chroma, std::span<float> cells) {
   for (float& cell : cells) cell = (cell - zero) * scale;
 }
 
+void sample_mix(const Picture& picture, std::array<float, 3> of_rgb, Rectangle area,
+                std::size_t columns, std::span<float> cells) {
+  if (picture.colours == Picture::Colours::bgr) std::ranges::reverse(of_rgb);
+  for (float& share : of_rgb) share /= 255;
+  sample_plane(picture, picture.planes[0], area, columns, cells, of_rgb);
+}
+
+Crop sample_rgb_crop(const Picture& picture, Rectangle area) {
+  Crop crop;
+  std::array<float, kCropPixels> cells{};
+  for (std::size_t colour = 0; colour < 3; ++colour) {
+    std::array<float, 3> of_rgb{};
+    of_rgb[colour] = 1;
+    sample_mix(picture, of_rgb, area, kCropSide, cells);
+    for (std::size_t i = 0; i < kCropPixels; ++i) crop[3 * i + colour] = std::min(cells[i], 1.0F);
+  }
+  return crop;
+}
+
 }  // namespace
 
 void sample_brightness(const Picture& picture, Rectangle area, std::size_t columns,
                        std::span<float> cells) {
+  if (picture.colours != Picture::Colours::ycbcr) {
+    return sample_mix(picture, {picture.red_share, picture.green_share(), picture.blue_share}, area,
+                      columns, cells);
+  }
   sample_plane(picture, picture.planes[0], area, columns, cells);
   rescale(picture, false, cells);
 }
 
 camera::Crop sample_crop(const Picture& picture, Rectangle area) {
+  if (picture.colours != Picture::Colours::ycbcr) return sample_rgb_crop(picture, area);
   std::array<std::array<float, kCropPixels>, 3> planes{};
   for (std::size_t i = 0; i < planes.size(); ++i) {
     sample_plane(picture, picture.planes[i], area, kCropSide, planes[i]);
     rescale(picture, i > 0, planes[i]);
   }
-  const float green_share = 1 - picture.red_share - picture.blue_share;
+  const float green_share = picture.green_share();
   Crop crop;
   for (std::size_t i = 0; i < kCropPixels; ++i) {
     const float luma = planes[0][i];

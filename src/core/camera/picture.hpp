@@ -34,7 +34,13 @@ struct Picture {
     std::ptrdiff_t stride_bytes = 0;
     int width = 0;
     int height = 0;
+    /// Samples from one pixel to the next.
+    int step = 1;
   };
+
+  /// Y, Cb and Cr in a plane each, or three colours side by side in the first plane, of 8 bits and
+  /// full range.
+  enum class Colours { ycbcr, rgb, bgr };
 
   /// How to stand the picture up: swap the axes first, then mirror.
   struct Orientation {
@@ -48,7 +54,6 @@ struct Picture {
   double width = 0;
   double height = 0;
   Orientation orientation;
-  /// Y, Cb and Cr.
   std::array<Plane, 3> planes;
   /// Samples of more than 8 bits take two bytes.
   int bits = 8;
@@ -56,7 +61,9 @@ struct Picture {
   /// The shares of red and blue in Y. These are BT.601's.
   float red_share = 0.299F;
   float blue_share = 0.114F;
+  Colours colours = Colours::ycbcr;
 
+  [[nodiscard]] float green_share() const { return 1 - red_share - blue_share; }
   [[nodiscard]] Rectangle whole() const { return {0, 0, width, height}; }
 };
 

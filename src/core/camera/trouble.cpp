@@ -3,33 +3,45 @@
 #include <algorithm>
 
 #include "core/signal/frame.hpp"
+#include "core/words.hpp"
 
 namespace samepulse::camera {
+namespace {
 
-std::string advice(Trouble trouble) {
-  switch (trouble) {
-    case Trouble::no_face:
-      return "no face: look at the camera, with your whole face in the picture";
-    case Trouble::too_small:
-      return "face too small: come closer to the camera";
-    case Trouble::too_dark:
-      return "too dark: turn toward a light";
-    case Trouble::moving:
-      return "moving too much: hold your head and the camera steady";
-    case Trouble::several_faces:
-      return "several faces: be the only one in the picture";
-    case Trouble::another_face:
-      return "several faces, or one that turned away: stay alone in the picture, facing the camera";
-    case Trouble::still_picture:
-      return "still picture: film a live face, and blink as usual";
-    case Trouble::no_fingertip:
-      return "no fingertip: cover the lens with a finger, with the torch on";
-    case Trouble::no_fingertip_pulse:
-      return "no pulse in the fingertip: rest it lightly on the lens, and keep it there";
-    case Trouble::missing_pictures:
-      return "pictures are missing: record at 15 frames a second or more";
-  }
-  return {};
+constexpr auto kWords = std::to_array<ReasonWords<Trouble>>({
+    {Trouble::no_face, "no_face",
+     "no face: look at the camera, with your whole face in the picture"},
+    {Trouble::too_small, "too_small", "face too small: come closer to the camera"},
+    {Trouble::too_dark, "too_dark", "too dark: turn toward a light"},
+    {Trouble::moving, "moving", "moving too much: hold your head and the camera steady"},
+    {Trouble::several_faces, "several_faces", "several faces: be the only one in the picture"},
+    {Trouble::another_face, "another_face",
+     "several faces, or one that turned away: stay alone in the picture, facing the camera"},
+    {Trouble::still_picture, "still_picture",
+     "still picture: film a live face, and blink as usual"},
+    {Trouble::no_fingertip, "no_fingertip",
+     "no fingertip: cover the lens with a finger, with the torch on"},
+    {Trouble::no_fingertip_pulse, "no_fingertip_pulse",
+     "no pulse in the fingertip: rest it lightly on the lens, and keep it there"},
+    {Trouble::missing_pictures, "missing_pictures",
+     "pictures are missing: record at 15 frames a second or more"},
+    {Trouble::not_yet_live, "blink", "blink, to show that this is no photograph"},
+});
+static_assert(lists_each_in_order(kWords, Trouble::not_yet_live));
+
+}  // namespace
+
+const char* advice(Trouble trouble) {
+  return kWords[static_cast<std::size_t>(trouble)].sentence.data();
+}
+
+const char* code(Trouble trouble) {
+  return kWords[static_cast<std::size_t>(trouble)].code.data();
+}
+
+std::optional<Trouble> trouble_of_code(std::string_view code) {
+  const auto found = std::ranges::find(kWords, code, &ReasonWords<Trouble>::code);
+  return found != kWords.end() ? std::optional(found->reason) : std::nullopt;
 }
 
 void TroubleLog::add(double from_s, double to_s, Trouble trouble) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace samepulse::camera {
@@ -19,10 +20,15 @@ enum class Trouble {
   no_fingertip,
   no_fingertip_pulse,
   missing_pictures,
+  /// The pulse is held back until the face shows liveness.
+  not_yet_live,
 };
 
 /// The cause and what to change, for the user.
-std::string advice(Trouble trouble);
+const char* advice(Trouble trouble);
+/// A name for programs, which never changes.
+const char* code(Trouble trouble);
+std::optional<Trouble> trouble_of_code(std::string_view code);
 
 class TroubleLog {
  public:

@@ -136,7 +136,7 @@ class Reader final : public LiveFace {
   }
 
   void find_face(const Picture& view) {
-    const std::vector<camera::Square> faces = finder_.anywhere(view);
+    const camera::Squares faces = finder_.anywhere(view);
     if (faces.empty()) {
       float brightness = 0;
       sample_brightness(view, view.whole(), 1, {&brightness, 1});

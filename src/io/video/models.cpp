@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -13,10 +12,10 @@
 #include "core/camera/pbv.hpp"
 #include "core/camera/pos.hpp"
 #include "core/camera/tn_rppg.hpp"
+#include "core/camera/weights.hpp"
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
 #include "io/user_folder.hpp"
-#include "io/video/backend.hpp"
 
 namespace samepulse::video {
 namespace {
@@ -27,18 +26,13 @@ constexpr std::array kModels{
     Model{CameraMethod::tn_rppg, "tn-rppg", "TN-rPPG", "tn-rppg.h5",
           "github.com/KegangWangCCNU/TemporalNormalization (arXiv 2411.15283)", "none stated",
           "download weights/tnts_san_36.weights.h5 from "
-          "github.com/KegangWangCCNU/TemporalNormalization, and run `samepulse models add FILE`",
-          0xE7B607D786908F9B},
+          "github.com/KegangWangCCNU/TemporalNormalization, and run `samepulse models add FILE`"},
     Model{CameraMethod::me_rppg, "me-rppg", "ME-rPPG", "me-rppg.onnx",
           "github.com/KegangWangCCNU/ME-rPPG (arXiv 2504.01774)", "MIT",
           "run `make models` in the source, or download model.onnx from "
-          "github.com/KegangWangCCNU/ME-rPPG and run `samepulse models add FILE`",
-          0xEB732F228B931BB3}};
+          "github.com/KegangWangCCNU/ME-rPPG and run `samepulse models add FILE`"}};
 constexpr const Model& kTnRppg = kModels[0];
 constexpr const Model& kMeRppg = kModels[1];
-
-/// The published files have under 4 MB.
-constexpr std::uintmax_t kMaxFileBytes = 8 << 20;
 
 [[noreturn]] void fail(const fs::path& file, const std::string& cause) {
   throw io::InputError(fmt::format("{}: {}", file.string(), cause));
@@ -48,7 +42,8 @@ std::string read_bytes(const fs::path& file) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(file, error);
   if (error) fail(file, "can't be read: " + error.message());
-  if (size > kMaxFileBytes) fail(file, "at over 8 MB, this is not the weights of a camera network");
+  if (size > camera::Weights::kMostFileBytes)
+    fail(file, "at over 8 MB, this is not the weights of a camera network");
   std::string bytes(size, '\0');
   if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
     fail(file, fmt::format("can't be read: {}", std::strerror(errno)));
@@ -56,32 +51,20 @@ std::string read_bytes(const fs::path& file) {
   return bytes;
 }
 
-/// FNV-1a, a float at a time. Neither format has a checksum, and a flipped bit would go unseen.
-std::uint64_t fingerprint(const models::Arrays& tensors) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const auto& [role, array] : tensors) {
-    for (const float value : array.values) {
-      hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x100000001B3;
-    }
-  }
-  return hash;
-}
-
 Network parse_network(const fs::path& file, std::string_view bytes) {
-  const bool is_hdf5 = bytes.starts_with("\x89HDF");
-  auto tensors = is_hdf5 ? backend().read_hdf5(bytes, tn_rppg_tensor_names())
-                         : backend().read_onnx(bytes, me_rppg_tensor_names());
-  if (!tensors) fail(file, "not a whole ONNX or HDF5 file of weights: damaged, or something else");
+  const auto weights = camera::Weights::read(bytes);
+  if (!weights) fail(file, "not a whole ONNX or HDF5 file of weights: damaged, or something else");
 
+  const bool is_hdf5 = weights->network() == camera::Weights::Network::tn_rppg;
   const Model& model = is_hdf5 ? kTnRppg : kMeRppg;
   try {
-    Network network{&model, {std::string(model.name), std::move(*tensors)}, nullptr};
+    Network network{&model, models::ModelFile(weights->view()), nullptr};
     if (is_hdf5) {
       network.extractor = std::make_unique<camera::TnRppg>(network.weights.view());
     } else {
       network.extractor = std::make_unique<camera::MeRppg>(network.weights.view());
     }
-    if (fingerprint(network.weights.arrays()) != model.fingerprint)
+    if (!weights->is_published())
       throw std::invalid_argument("its values differ from the published ones");
     return network;
   } catch (const std::exception& error) {

@@ -21,8 +21,6 @@ struct Model {
   std::string_view source;
   std::string_view licence;
   std::string_view how_to_add;
-  /// Of the weights, whatever else the file holds.
-  std::uint64_t fingerprint;
 
   /// In `models_folder()`.
   [[nodiscard]] std::filesystem::path path() const;

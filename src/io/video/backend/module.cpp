@@ -4,6 +4,6 @@ namespace samepulse::video {
 
 /// The one symbol that the module exports.
 extern "C" [[gnu::visibility("default")]] const Backend samepulse_video_backend{
-    open_libav_decoder, make_dlib_face_detector, read_onnx, read_hdf5};
+    open_libav_decoder, &embedded::kFaceModel};
 
 }  // namespace samepulse::video

@@ -1,23 +1,25 @@
-#include "io/video/tensor_names.hpp"
-
-#include <fmt/core.h>
+#include "core/camera/tensor_names.hpp"
 
 // ME-rPPG was exported from Keras through PyTorch. Keras numbers each kind of layer in the order
 // of creation, and the exporter names the tensors that it has folded by their nodes' numbers.
-namespace samepulse::video {
+namespace samepulse::camera {
 namespace {
 
 std::string layer(const char* kind, int number) {
-  return number == 0 ? kind : fmt::format("{}_{}", kind, number);
+  return number == 0 ? kind : kind + ("_" + std::to_string(number));
 }
 
 std::string folded(const char* operation, int node) {
-  return fmt::format("onnx::{}_{}", operation, node);
+  return "onnx::" + layer(operation, node);
+}
+
+std::string scope(const char* kind, int number) {
+  return kind + std::to_string(number) + ".";
 }
 
 std::string root(const char* part, int sequence) {
-  return fmt::format("model.{}._functional._torch_params.infinite_pulse/sequential_{}/", part,
-                     sequence);
+  return "model." + std::string(part) + "._functional._torch_params.infinite_pulse" +
+         layer("/sequential", sequence) + "/";
 }
 
 struct MambaNumbers {
@@ -62,11 +64,11 @@ TensorNames me_rppg_tensor_names() {
   TensorNames names;
   int node = 2242;
   for (int block = 0; block < 4; ++block) {
-    const std::string role = fmt::format("block{}.", block);
+    const std::string role = scope("block", block);
     const std::string path = root("network", 4) + layer("ssc_block", block);
     names[role + "W"] = path + layer("/dense", block) + "/kernel";
     for (int unit = 0; unit < 2; ++unit, node += 18) {
-      name_unit(names, fmt::format("{}unit{}.", role, unit), path + layer("/sequential", block),
+      name_unit(names, role + scope("unit", unit), path + layer("/sequential", block),
                 2 * block + unit, node);
     }
     names[role + "down_w"] = folded("Conv", node);
@@ -76,7 +78,7 @@ TensorNames me_rppg_tensor_names() {
   }
   names["head.W"] = root("out_proj", 5) + "dense_4/kernel";
   for (int i = 0; i < 2; ++i) {
-    name_mamba(names, fmt::format("head.mamba{}.", i), root("head", 6) + layer("mamba2", i),
+    name_mamba(names, scope("head.mamba", i), root("head", 6) + layer("mamba2", i),
                {8 + i, 38 + 2 * i, node + 4 + 12 * i});
   }
   names["head.dense_w"] = root("head", 6) + "dense_5/kernel";
@@ -98,4 +100,4 @@ TensorNames tn_rppg_tensor_names() {
   return names;
 }
 
-}  // namespace samepulse::video
+}  // namespace samepulse::camera
