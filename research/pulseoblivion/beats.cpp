@@ -41,7 +41,7 @@ std::vector<Beat> find_beats(const eval::Track& track, std::size_t most,
                              const nn::Model* standard) {
   const eval::Survey survey = eval::survey(track);
   std::vector<Beat> beats;
-  for (const eval::TimedBeat& beat : survey.beats) {
+  for (const eval::PaperBeat& beat : eval::paper_beats(track, survey)) {
     // Counting starts at the first clean beat, as enrolment does.
     if (beats.size() < most && (beat.usable || !beats.empty())) beats.push_back({beat});
   }

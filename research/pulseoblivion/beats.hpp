@@ -10,7 +10,7 @@
 
 namespace samepulse::pulseoblivion {
 
-struct Beat : eval::TimedBeat {
+struct Beat : eval::PaperBeat {
   /// What the default method's encoder gave between this beat and the next. One that its gate
   /// refused has no quality.
   std::vector<guard::Window> embeddings{};

@@ -18,7 +18,7 @@ constexpr std::size_t kValidateOneIn = 8;
 /// A sample of a recording's clean beats, scaled together as a session's are.
 std::vector<float> sample_beats(const eval::Track& track, sim::Draws draws) {
   std::vector<signal::Beat> beats;
-  for (const eval::TimedBeat& beat : eval::survey(track).beats) {
+  for (const eval::PaperBeat& beat : eval::paper_beats(track, eval::survey(track))) {
     if (beat.usable) beats.push_back(beat.beat);
   }
   draws.shuffle(beats);

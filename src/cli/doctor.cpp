@@ -11,6 +11,7 @@
 #include "eval/inputs.hpp"
 #include "eval/survey.hpp"
 #include "io/input_error.hpp"
+#include "io/out_of_memory.hpp"
 #include "io/video/models.hpp"
 #include "io/words.hpp"
 #include "platform/command.hpp"
@@ -126,12 +127,13 @@ Finding check_timing(const eval::Track& track, const eval::Survey& survey, bool 
 }
 
 Finding check_pulse(const eval::Track& track, const eval::Survey& survey) {
-  const auto rate_bpm = survey.heart_rate_bpm({track.start_s(), track.end_s()});
+  const auto rate_bpm = survey.heart_rate_bpm(survey.whole);
   if (!rate_bpm) {
     return {"pulse", Result::failed,
             steps_like_a_heart_rate(track)
                 ? "this looks like a heart rate, which carries no waveform: send the raw values"
-                : "none found: wear the sensor snugly, keep still, and shade it from light"};
+                : survey.too_short().value_or(
+                      "none found: wear the sensor snugly, keep still, and shade it from light")};
   }
   const double share = std::min(1.0, survey.usable_s() / signal_s(track, survey));
   return {"pulse", share >= kGoodUsableShare ? Result::ok : Result::warning,
@@ -277,7 +279,10 @@ terminal::Exit run_doctor(const DoctorArguments& arguments) {
   run("models", [&] { return check_models(arguments.choice); });
   for (const video::Model& model : video::known_models())
     run("camera", [&] { return check_camera(model); });
-  run("sensor", [&] { return check_sensor(arguments.sensor); });
+  run("sensor", [&] {
+    return io::naming_memory(arguments.sensor.source.value_or(""),
+                             [&] { return check_sensor(arguments.sensor); });
+  });
   run("lock", [&] { return check_session(settings.session); });
   run("command",
       [&] { return check_command(settings.command, arguments.sensor.source.value_or("")); });

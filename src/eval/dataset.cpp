@@ -7,6 +7,7 @@
 
 #include "eval/catalogue.hpp"
 #include "io/input_error.hpp"
+#include "io/out_of_memory.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -31,7 +32,8 @@ Track load(const io::Entry& entry, const io::ReadOptions& defaults,
   if (!options.time_unit) options.time_unit = defaults.time_unit;
   if (options.polarity == Polarity::automatic) options.polarity = defaults.polarity;
   options.pulse_only = defaults.pulse_only;
-  return Track(*input_of(entry, memory).open(options, video));
+  return io::naming_memory(entry.path,
+                           [&] { return Track(*input_of(entry, memory).open(options, video)); });
 }
 
 /// Fills in who each recording is from, and returns the manifests' rows in the same order.

@@ -16,7 +16,7 @@ CutRecording cut(const Track& track, const guard::PaperSettings& settings) {
   CutRecording result;
   Beats window;
   std::size_t stretch = 0;
-  for (const TimedBeat& beat : survey(track).beats) {
+  for (const PaperBeat& beat : paper_beats(track, survey(track))) {
     if (result.buffer.size() < settings.buffer_beats) {
       if (beat.usable) result.buffer.push_back(beat.beat);
       continue;

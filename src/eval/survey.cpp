@@ -1,8 +1,11 @@
 #include "eval/survey.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/signal/pulse_probe.hpp"
+#include "eval/beat_finder.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -10,68 +13,93 @@ namespace {
 using signal::kBeatRateHz;
 
 constexpr double kCheckRateHz = 32;
+constexpr double kWindowS = signal::PulseProbe::kWindowS;
+/// A longer stretch is checked in pieces, which bounds the memory.
+constexpr double kLongestPieceS = 8 * 3600;
 
 struct CheckedSpan {
   TimeSpan span;
   signal::PulseEvidence evidence;
 };
 
-/// Cuts each stretch between holes into equal parts of about the guard's window, and checks them.
-std::vector<CheckedSpan> check_channel(const Track& track, std::size_t channel) {
-  signal::PulseCheck check(kCheckRateHz, 6 * signal::PulseProbe::kWindowS);
-  std::vector<CheckedSpan> checked;
-  const auto check_stretch = [&](double first_s, signal::Values stretch) {
-    const auto time_at = [start_s = first_s - 0.5 / kCheckRateHz](std::size_t i) {
-      return start_s + static_cast<double>(i) / kCheckRateHz;
+/// Cuts a channel's stretches between holes into equal parts of about the guard's window, and
+/// checks them.
+class ChannelCheck {
+ public:
+  explicit ChannelCheck(double start_s) : start_s_(start_s), resampler_(kCheckRateHz, start_s) {}
+
+  void push(const Frame& frame, std::size_t channel) {
+    if (frame.clock_stepped) resampler_.cut();
+    resampler_.push(frame.time_s, frame.pulse[channel], [this](std::int64_t cell, double mean) {
+      const auto held = std::ssize(stretch_);
+      if (cell != first_cell_ + held ||
+          static_cast<double>(held) >= kLongestPieceS * kCheckRateHz) {
+        check_stretch();
+        first_cell_ = cell;
+      }
+      stretch_.push_back(mean);
+    });
+  }
+
+  const std::vector<CheckedSpan>& finish() {
+    check_stretch();
+    return checked_;
+  }
+
+ private:
+  void check_stretch() {
+    const signal::Values stretch = stretch_;
+    const auto time_at = [this](std::size_t i) {
+      return start_s_ + (static_cast<double>(first_cell_) + static_cast<double>(i)) / kCheckRateHz;
     };
-    const std::size_t parts = std::max<std::size_t>(
-        1, stretch.size() / signal::samples_in(signal::PulseProbe::kWindowS, kCheckRateHz));
-    for (std::size_t part = 0; part < parts; ++part) {
+    const std::size_t parts =
+        std::max<std::size_t>(1, stretch.size() / signal::samples_in(kWindowS, kCheckRateHz));
+    for (std::size_t part = 0; part < parts && !stretch.empty(); ++part) {
       const std::size_t first = stretch.size() * part / parts;
       const std::size_t end = stretch.size() * (part + 1) / parts;
       // In a long recording of a machine, noise passes for life in a part here and there.
       const std::size_t from = first - std::min(first, end - first);
       const std::size_t to = std::min(stretch.size(), 2 * end - first);
       const bool alive =
-          check.liveness(stretch.subspan(from, to - from)) >= signal::Liveness::kAlive;
-      checked.push_back(
+          check_.liveness(stretch.subspan(from, to - from)) >= signal::Liveness::kAlive;
+      checked_.push_back(
           {{time_at(first), time_at(end)},
-           alive ? check.judge(stretch.subspan(first, end - first)) : signal::PulseEvidence{}});
+           alive ? check_.judge(stretch.subspan(first, end - first)) : signal::PulseEvidence{}});
     }
-  };
-  track.for_each_stretch({channel, false}, kCheckRateHz, check_stretch);
-  return checked;
-}
-
-}  // namespace
-
-std::vector<TimedBeat> find_beats(const Track& track, signal::ChannelChoice choice) {
-  std::vector<TimedBeat> beats;
-  signal::BeatStream stream;
-  std::size_t stretch = 0;
-  track.for_each_stretch(choice, kBeatRateHz, [&](double first_s, signal::Values values) {
-    stream.reset();
-    ++stretch;
-    stream.push(values, [&](const signal::Beat& beat) {
-      beats.push_back({first_s + beat.position / kBeatRateHz, stretch, false, beat});
-    });
-  });
-  return beats;
-}
-
-Survey survey(const Track& track) {
-  signal::ChannelVote vote(track.sensor());
-  std::vector<std::vector<CheckedSpan>> channels;
-  for (std::size_t channel = 0; channel < track.sensor().channels; ++channel) {
-    for (const auto& checked : channels.emplace_back(check_channel(track, channel)))
-      vote.add(channel, checked.evidence);
+    stretch_.clear();
   }
-  Survey result;
+
+  double start_s_;
+  signal::Resampler resampler_;
+  signal::PulseCheck check_{kCheckRateHz, 6 * kWindowS};
+  std::int64_t first_cell_ = 0;
+  std::vector<double> stretch_;
+  std::vector<CheckedSpan> checked_;
+};
+
+/// Fills in all but the beats. Returns whether anything looks like a pulse.
+bool check_channels(const Playback& recording, Survey& result) {
+  std::vector<ChannelCheck> channels;
+  channels.reserve(recording.info.channels.size());
+  recording.play([&](const Frame& frame) {
+    if (channels.empty()) result.whole.from_s = frame.time_s;
+    while (channels.size() < recording.info.channels.size()) channels.emplace_back(frame.time_s);
+    for (std::size_t c = 0; c < channels.size(); ++c) channels[c].push(frame, c);
+    result.whole.to_s = frame.time_s;
+  });
+  if (channels.empty()) return false;
+  result.duration_s = result.whole.to_s - result.whole.from_s + 1 / recording.info.rate_hz;
+
+  signal::ChannelVote vote(recording.info.sensor());
+  for (std::size_t c = 0; c < channels.size(); ++c) {
+    for (const CheckedSpan& checked : channels[c].finish()) vote.add(c, checked.evidence);
+  }
   result.choice = vote.leader();
 
+  const std::vector<CheckedSpan>& chosen = channels[result.choice.channel].finish();
   std::size_t plausible = 0;
   std::optional<double> covered_s;
-  for (const auto& [span, evidence] : channels[result.choice.channel]) {
+  for (const auto& [span, evidence] : chosen) {
     if (covered_s && span.from_s > *covered_s) result.holes.push_back({*covered_s, span.from_s});
     covered_s = span.to_s;
     plausible += evidence.plausible() ? 1 : 0;
@@ -80,21 +108,96 @@ Survey survey(const Track& track) {
       result.usable.push_back(span);
     result.usable.back().to_s = span.to_s;
   }
-  if (result.usable.empty() && 4 * plausible <= channels[result.choice.channel].size())
-    return result;
+  return !result.usable.empty() || 4 * plausible > chosen.size();
+}
 
-  result.beats = find_beats(track, result.choice);
-  for (TimedBeat& beat : result.beats) {
-    const auto span = std::ranges::lower_bound(result.usable, beat.time_s, {}, &TimeSpan::to_s);
-    beat.usable = span != result.usable.end() && span->from_s <= beat.time_s;
-  }
+bool is_usable(double time_s, const Survey& survey) {
+  const auto span = std::ranges::lower_bound(survey.usable, time_s, {}, &TimeSpan::to_s);
+  return span != survey.usable.end() && span->from_s <= time_s;
+}
+
+std::vector<TimedBeat> beats_of(const Playback& recording, const Survey& survey) {
+  std::vector<TimedBeat> beats;
+  BeatFinder finder;
+  signal::Resampler resampler(BeatFinder::kRateHz, survey.whole.from_s);
+  std::size_t stretch = 0;
+  std::int64_t first_cell = 0;
+  std::int64_t next_cell = 0;
+  const auto end_stretch = [&] {
+    ++stretch;
+    for (const double peak : finder.finish()) {
+      const double cell = static_cast<double>(first_cell) + 0.5 + peak;
+      const double time_s = survey.whole.from_s + cell / BeatFinder::kRateHz;
+      beats.push_back({time_s, stretch, is_usable(time_s, survey)});
+    }
+  };
+  const auto take = [&](std::int64_t cell, double mean) {
+    if (cell != next_cell) {
+      end_stretch();
+      first_cell = cell;
+    }
+    next_cell = cell + 1;
+    finder.push(survey.choice.inverted ? -mean : mean);
+  };
+  recording.play([&](const Frame& frame) {
+    // A file may have grown since it was checked.
+    if (frame.time_s > survey.whole.to_s) return;
+    if (frame.clock_stepped) resampler.cut();
+    resampler.push(frame.time_s, frame.pulse[survey.choice.channel], take);
+  });
+  end_stretch();
+  return beats;
+}
+
+}  // namespace
+
+Playback playback_of(const Track& track) {
+  return {track.info(), [&track](const Playback::Listener& listener) {
+            for (std::size_t i = 0; i < track.size(); ++i) listener(track.frame(i));
+          }};
+}
+
+Survey survey(const Playback& recording) {
+  Survey result;
+  if (check_channels(recording, result)) result.beats = beats_of(recording, result);
   return result;
+}
+
+std::vector<PaperBeat> find_beats(const Track& track, signal::ChannelChoice choice) {
+  std::vector<PaperBeat> beats;
+  signal::BeatStream stream;
+  std::size_t stretch = 0;
+  track.for_each_stretch(choice, kBeatRateHz, [&](double first_s, signal::Values values) {
+    stream.reset();
+    ++stretch;
+    stream.push(values, [&](const signal::Beat& beat) {
+      beats.push_back({{first_s + beat.position / kBeatRateHz, stretch, false}, beat});
+    });
+  });
+  return beats;
+}
+
+std::vector<PaperBeat> paper_beats(const Track& track, const Survey& survey) {
+  if (survey.beats.empty()) return {};
+  std::vector<PaperBeat> beats = find_beats(track, survey.choice);
+  for (PaperBeat& beat : beats) beat.usable = is_usable(beat.time_s, survey);
+  return beats;
 }
 
 double Survey::usable_s() const {
   double total = 0;
   for (const TimeSpan& span : usable) total += span.to_s - span.from_s;
   return total;
+}
+
+double Survey::usable_fraction() const {
+  return duration_s > 0 ? usable_s() / duration_s : 0;
+}
+
+std::optional<std::string> Survey::too_short() const {
+  if (!usable.empty() || duration_s >= kWindowS) return std::nullopt;
+  return fmt::format("too short to tell: it has {:.1f} s, and {} s are needed",
+                     std::floor(10 * duration_s) / 10, kWindowS);
 }
 
 std::optional<double> Survey::heart_rate_bpm(TimeSpan span) const {

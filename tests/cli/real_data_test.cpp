@@ -133,7 +133,7 @@ TEST(RealData, BeatsAgreeWithCapnoBasesRater) {
     listed += static_cast<double>(found.size() + labelled.size());
   }
   std::printf("Pooled F1: %.2f%%\n", 200 * hits / listed);
-  EXPECT_GE(2 * hits / listed, 0.997);
+  EXPECT_GE(2 * hits / listed, 0.9979);
 }
 
 }  // namespace

@@ -99,11 +99,9 @@ TEST(PaperGuard, AHandOverWhileEnrollingEnrolsNobody) {
 }
 
 TEST(BeatTemplate, LearnsEveryMWindowsUpToItsBound) {
-  const eval::Survey survey =
-      eval::survey(eval::Track(*sim::open_sensor(sim::Person(1), sim::ring(), 60)));
+  const eval::Track track(*sim::open_sensor(sim::Person(1), sim::ring(), 60));
   std::vector<signal::Beat> beats;
-  beats.reserve(survey.beats.size());
-  for (const auto& beat : survey.beats) beats.push_back(beat.beat);
+  for (const auto& beat : eval::paper_beats(track, eval::survey(track))) beats.push_back(beat.beat);
   guard::BeatTemplate wearer(
       model(), {.buffer_beats = 20, .window_beats = 5, .update_every = 2, .template_beats = 35});
   wearer.enrol(std::span(beats).first(20));
@@ -120,7 +118,7 @@ TEST(BeatTemplate, FollowsAsItVotesAndLearns) {
   eval::Track track(recording.info);
   for (const Frame& frame : recording.frames) track.append(frame);
   std::vector<signal::Beat> beats;
-  for (const auto& beat : eval::survey(track).beats) beats.push_back(beat.beat);
+  for (const auto& beat : eval::paper_beats(track, eval::survey(track))) beats.push_back(beat.beat);
   for (const std::size_t every : {0, 1, 3}) {
     const guard::PaperSettings settings{.vote_threshold = 0.9, .update_every = every};
     guard::BeatTemplate slow(model(), settings);

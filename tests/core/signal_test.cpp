@@ -33,10 +33,14 @@ std::vector<double> values_of(const io::Recording& recording) {
   return values;
 }
 
-eval::Survey survey_of(const io::Recording& recording) {
+eval::Track track_of(const io::Recording& recording) {
   eval::Track track(recording.info);
   for (const Frame& frame : recording.frames) track.append(frame);
-  return eval::survey(track);
+  return track;
+}
+
+eval::Survey survey_of(const io::Recording& recording) {
+  return eval::survey(track_of(recording));
 }
 
 TEST(Resampler, FollowsUnevenTimesAndBridgesMissingSamples) {
@@ -127,10 +131,11 @@ TEST(Survey, FindsTheBeatsThatTheGuardsStreamsFind) {
   stream.choose(survey.choice);
   for (const Frame& frame : recording.frames) stream.push(frame);
   ASSERT_GT(streamed.size(), 40U);
-  ASSERT_EQ(survey.beats.size(), streamed.size());
+  const auto found = eval::paper_beats(track_of(recording), survey);
+  ASSERT_EQ(found.size(), streamed.size());
   for (std::size_t i = 0; i < streamed.size(); ++i) {
-    EXPECT_NEAR(survey.beats[i].beat.position, streamed[i].position, 1e-6);
-    EXPECT_FLOAT_EQ(survey.beats[i].beat.shape[20], streamed[i].shape[20]);
+    EXPECT_NEAR(found[i].beat.position, streamed[i].position, 1e-6);
+    EXPECT_FLOAT_EQ(found[i].beat.shape[20], streamed[i].shape[20]);
   }
 }
 
