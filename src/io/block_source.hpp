@@ -46,6 +46,9 @@ class BlockSource : public Source {
   /// Gives every channel its samples for the same further time, or none at the end.
   virtual void read_block(Block& block) = 0;
 
+  /// Leaves a gap of so many samples before the next block.
+  void skip(std::size_t samples) { count_ += samples; }
+
   SourceInfo info_;
   std::vector<RoleChannel> roles_;
 

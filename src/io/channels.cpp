@@ -18,18 +18,14 @@ constexpr std::string_view kAboutWords =
     "rate bpm heartrate ambient quality sqi status flag* valid* peak* onset* label* gain "
     "confidence reliability interval ibi ppi rr hrv";
 constexpr std::string_view kBodyWords =
-    "ecg* ekg eeg emg eog eda gsr ii iii mlii avr avl avf mcl resp* abp art cvp pap icp co";
+    "ecg* ekg eeg emg eog eda gsr ii iii mlii avr avl avf mcl resp* rsp abp art cvp pap icp co";
 constexpr std::string_view kOtherWords =
-    "spo sao acc acce* accx accy accz gyr* mag magn* temp temperature battery rssi marker event";
+    "spo sao acc acce* accx accy accz gyr* mag magn* temp temperature battery rssi marker event "
+    "trigger*";
 constexpr std::string_view kPlainWords = "value values signal data raw wave waveform";
 
 bool is_lead(std::string_view name) {
   return among(lower(name), "i v v1 v2 v3 v4 v5 v6");
-}
-
-bool names_something_else(std::string_view name) {
-  return has_word(name, kAboutWords) || has_word(name, kBodyWords) || has_word(name, kOtherWords) ||
-         is_lead(name);
 }
 
 template <typename Test>
@@ -51,6 +47,8 @@ Channel named_by_user(std::span<const Channel> channels, const Request& request)
            those(channels, [&](const Channel& c) { return without_unit(c.name) == wanted; }),
            those(channels, [&](const Channel& c) { return std::to_string(c.index + 1) == wanted; }),
            those(channels, [&](const Channel& c) { return has_word(c.name, wanted); }),
+           those(channels,
+                 [&](const Channel& c) { return lower(c.sensor) == wanted && !wanted.empty(); }),
        }) {
     if (found.size() == 1) return found.front();
     if (found.size() > 1) {
@@ -67,18 +65,33 @@ std::vector<Channel> known_pulses(std::span<const Channel> channels) {
   auto found = those(
       channels, [](const Channel& c) { return names_a_pulse(c.name) || names_a_pulse(c.sensor); });
   if (!found.empty()) return found;
-  return those(channels, [](const Channel& c) {
-    const auto words = words_of(c.name);
-    if (words.empty() || names_something_else(c.name)) return false;
-    // A lone letter after the first word is a unit, as in "x [g]".
-    return among(words.front(), kLightWords) || has_word(c.name, "ir infrared red green");
-  });
+  return those(channels, [](const Channel& c) { return names_light(c.name); });
 }
 
 }  // namespace
 
 bool names_a_pulse(std::string_view name) {
   return has_word(name, kPulseWords) && !has_word(name, kAboutWords);
+}
+
+bool names_light(std::string_view name) {
+  const auto words = words_of(name);
+  if (words.empty() || names_something_else(name)) return false;
+  // A lone letter after the first word may be a unit, as in "x [g]".
+  return among(words.front(), kLightWords) || has_word(name, "ir infrared red green") ||
+         colour_of(name);
+}
+
+std::optional<char> colour_of(std::string_view name) {
+  auto words = words_of(name);
+  std::erase_if(words, [](const auto& word) { return among(word, "mean avg average median roi"); });
+  if (words.size() != 1 || !among(words[0], "r g b red green blue")) return std::nullopt;
+  return words[0][0];
+}
+
+bool names_something_else(std::string_view name) {
+  return has_word(name, kAboutWords) || has_word(name, kBodyWords) || has_word(name, kOtherWords) ||
+         is_lead(name);
 }
 
 bool names_a_time(std::string_view name) {

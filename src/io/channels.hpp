@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,11 @@ struct Channel {
 };
 
 bool names_a_pulse(std::string_view name);
+bool names_light(std::string_view name);
+/// 'r', 'g' or 'b', for a name such as "G" or "mean_green".
+std::optional<char> colour_of(std::string_view name);
+/// Another sensor, a marker or a summary.
+bool names_something_else(std::string_view name);
 bool names_a_time(std::string_view name);
 bool names_a_counter(std::string_view name);
 bool names_a_sample_rate(std::string_view name);

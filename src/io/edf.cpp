@@ -6,6 +6,7 @@
 
 #include "io/block_source.hpp"
 #include "io/channels.hpp"
+#include "io/edf_fault.hpp"
 #include "io/formats.hpp"
 #include "io/owned.hpp"
 #include "io/text/dates.hpp"
@@ -17,14 +18,14 @@ namespace {
 /// EDFlib keeps its open files in a global table.
 std::mutex edflib_mutex;
 
-std::string_view cause_of(int error) {
+std::string cause_of(int error, const InputFile& file) {
   switch (error) {
     case EDFLIB_FILE_IS_DISCONTINUOUS:
       return "is a discontinuous EDF+D file: split it into continuous ones, as EDFbrowser can";
     case EDFLIB_MAXFILES_REACHED:
       return "can't be opened: 64 EDF files are open already";
     default:
-      return "not a valid EDF file: its header is malformed, or doesn't fit the file's length";
+      return "not a valid EDF file: " + edf_fault(file);
   }
 }
 
@@ -42,7 +43,7 @@ Header read_header(const InputFile& file) {
   auto header = std::make_unique<edf_hdr_struct>();
   const std::scoped_lock lock(edflib_mutex);
   if (edfopen_file_readonly(path.c_str(), header.get(), EDFLIB_DO_NOT_READ_ANNOTATIONS) != 0)
-    file.request().refuse(cause_of(header->filetype));
+    file.request().refuse(cause_of(header->filetype, file));
   return Header(header.release());
 }
 

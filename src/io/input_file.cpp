@@ -1,8 +1,11 @@
 #include "io/input_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -27,7 +30,30 @@ InputFile::InputFile(int descriptor, Request request)
   if (descriptor_ < 0) refuse_with_errno();
 }
 
+void InputFile::gunzip() {
+  gzFile file = ::gzdopen(::fcntl(descriptor_, F_DUPFD_CLOEXEC, 0), "rb");
+  if (file == nullptr) refuse_with_errno();
+  gzip_.reset(file, ::gzclose);
+}
+
+std::size_t InputFile::unpack_some(std::span<char> bytes) {
+  // Recordings pack by 3 to 10. The allowance is for a stretch in which the sensor stood still.
+  constexpr z_off_t kMostExpansion = 200;
+  constexpr z_off_t kAllowanceBytes = 16'000'000;
+  const int count = ::gzread(gzip_.get(), bytes.data(), static_cast<unsigned>(bytes.size()));
+  int error = Z_OK;
+  ::gzerror(gzip_.get(), &error);
+  if (error != Z_OK) request_.refuse("is no whole gzip file: it is damaged or cut short");
+  const z_off_t packed = std::max<z_off_t>(::gzoffset(gzip_.get()), 0);
+  if (::gztell(gzip_.get()) > kAllowanceBytes + kMostExpansion * packed) {
+    request_.refuse(fmt::format(
+        "unpacks to more than the limit of {} times its size: unpack it first", kMostExpansion));
+  }
+  return static_cast<std::size_t>(count);
+}
+
 std::size_t InputFile::read_some(std::span<char> bytes) {
+  if (gzip_) return unpack_some(bytes);
   for (;;) {
     const auto count = ::read(descriptor_, bytes.data(), bytes.size());
     if (count >= 0) return static_cast<std::size_t>(count);

@@ -2,10 +2,13 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <span>
 
 #include "io/descriptor.hpp"
 #include "io/request.hpp"
+
+struct gzFile_s;
 
 namespace samepulse::io {
 
@@ -15,6 +18,9 @@ class InputFile {
   InputFile(const std::filesystem::path& path, Request request);
   /// Reads through a copy of `descriptor`, which stays the caller's.
   InputFile(int descriptor, Request request);
+
+  /// From now on `read_some` gives what the file unpacks to.
+  void gunzip();
 
   /// Waits for at least one byte. Returns 0 at the end.
   std::size_t read_some(std::span<char> bytes);
@@ -27,10 +33,12 @@ class InputFile {
   [[nodiscard]] const Request& request() const { return request_; }
 
  private:
+  std::size_t unpack_some(std::span<char> bytes);
   [[noreturn]] void refuse_with_errno() const;
 
   Request request_;
   Descriptor descriptor_;
+  std::shared_ptr<gzFile_s> gzip_;
 };
 
 }  // namespace samepulse::io

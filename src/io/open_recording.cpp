@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "io/formats.hpp"
+#include "io/out_of_memory.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io {
@@ -19,9 +20,7 @@ std::optional<fs::path> wfdb_header(const fs::path& path, const std::string& end
   return fs::is_regular_file(header, ignored) ? std::optional(header) : std::nullopt;
 }
 
-}  // namespace
-
-std::unique_ptr<Source> open_recording(const fs::path& path, const ReadOptions& options) {
+std::unique_ptr<Source> open_by_ending(const fs::path& path, const ReadOptions& options) {
   const std::string ending = lower(path.extension().string());
   if (const auto header = wfdb_header(path, ending)) {
     return open_wfdb(*header, {header->string(), options});
@@ -31,9 +30,18 @@ std::unique_ptr<Source> open_recording(const fs::path& path, const ReadOptions& 
   InputFile file(path, request);
   if (among(ending, ".edf .bdf .rec")) return open_edf(std::move(file));
   if (ending == ".mat") return open_matlab(path, request);
-  if (among(ending, ".xlsx .xls .ods")) request.refuse("is a workbook: save the sheet as CSV");
-  if (among(ending, ".zip .gz .xz .bz2 .zst .7z")) request.refuse("is an archive: unpack it first");
-  return open_text(std::move(file), Arrival::stored);
+  if (ending == ".gz") {
+    if (among(lower(path.stem().extension().string()), ".edf .bdf .rec .mat .hea"))
+      request.refuse("is gzipped, and only text is read so: unpack it first");
+    file.gunzip();
+  }
+  return open_text(std::move(file), Arrival::stored, find_sidecar(path, request));
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_recording(const fs::path& path, const ReadOptions& options) {
+  return naming_memory(path, [&] { return open_by_ending(path, options); });
 }
 
 std::unique_ptr<Source> open_live_text(int descriptor, const std::string& name,

@@ -1,14 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
 
 #include "io/block_source.hpp"
 #include "io/channels.hpp"
 #include "io/formats.hpp"
 #include "io/input_error.hpp"
-#include "io/wfdb_header.hpp"
+#include "io/wfdb_signal.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io {
@@ -16,174 +14,156 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Encoding {
-  std::size_t format;
-  std::size_t bits;
-  /// Offset binary, and not two's complement.
-  bool biased = false;
-};
+constexpr std::string_view kGap = "~";
 
-constexpr std::array<Encoding, 6> kEncodings{
-    {{16, 16}, {212, 12}, {80, 8, true}, {160, 16, true}, {24, 24}, {32, 32}}};
-
-/// The sample at `index` in a run of bytes. Every format marks a missing one by its lowest value.
-double decode(const Encoding& encoding, std::span<const char> bytes, std::size_t index) {
-  const auto byte = [bytes](std::size_t i) -> std::int64_t {
-    return static_cast<unsigned char>(bytes[i]);
-  };
-  std::int64_t stored = 0;
-  if (encoding.bits == 12) {
-    // Two samples share three bytes. The middle byte holds the top four bits of each.
-    const std::size_t at = index / 2 * 3;
-    stored = index % 2 == 0 ? byte(at) | (byte(at + 1) & 0x0F) << 8
-                            : byte(at + 2) | (byte(at + 1) & 0xF0) << 4;
-  } else {
-    const std::size_t width = encoding.bits / 8;
-    for (std::size_t i = 0; i < width; ++i) stored |= byte(index * width + i) << (8 * i);
+std::vector<Channel> channels_of(const WfdbHeader& header) {
+  std::vector<Channel> all;
+  for (const WfdbSignal& signal : header.signals) {
+    const std::size_t i = all.size();
+    all.push_back(
+        {signal.name.empty() ? fmt::format("signal {}", i + 1) : signal.name, i, {}, signal.unit});
   }
-  const std::int64_t half = std::int64_t{1} << (encoding.bits - 1);
-  const std::int64_t value = (encoding.biased ? stored : stored ^ half) - half;
-  return value == -half ? kMissing : static_cast<double>(value);
+  return all;
 }
 
-InputFile open_signal_file(const fs::path& folder, const WfdbSignal& signal,
-                           const Request& header) {
-  const Request request{
-      fmt::format("{}: line {}: signal file {}", header.name, signal.line, printable(signal.file)),
-      {}};
-  // Opening a pipe or a device could wait for ever.
-  std::error_code ignored;
-  if (fs::is_other(folder / signal.file, ignored)) request.refuse("is no regular file");
-  return {folder / signal.file, request};
-}
-
-/// One signal of a file in which several may take turns.
-class SignalReader {
- public:
-  SignalReader(const fs::path& folder, const WfdbHeader& header, std::size_t index,
-               const Request& request)
-      : signal_(header.signals[index]), file_(open_signal_file(folder, signal_, request)) {
-    const auto* const encoding = std::ranges::find(kEncodings, signal_.format, &Encoding::format);
-    if (encoding == kEncodings.end()) {
-      request.refuse(signal_.line,
-                     fmt::format("WFDB format {} can't be read, only 16, 24, 32, 80, 160 and 212",
-                                 signal_.format));
-    }
-    encoding_ = *encoding;
-    for (std::size_t i = 0; i < header.signals.size(); ++i) {
-      const WfdbSignal& other = header.signals[i];
-      if (other.file != signal_.file) continue;
-      if (other.format != signal_.format) {
-        request.refuse(other.line, "not a valid WFDB header: one file is given two formats");
-      }
-      if (stride_ == 0) signal_.byte_offset = other.byte_offset;
-      if (i == index) slot_ = stride_;
-      stride_ += other.per_frame;
-    }
-    const std::size_t bytes = file_.size() - std::min(file_.size(), signal_.byte_offset);
-    stored_frames_ = bytes * 8 / encoding_.bits / stride_;
-    if (stored_frames_ < header.frames.value_or(1)) {
-      file_.request().refuse(fmt::format("is cut short: it holds {} of {} samples", stored_frames_,
-                                         header.frames.value_or(1)));
-    }
-  }
-
-  [[nodiscard]] std::size_t stored_frames() const { return stored_frames_; }
-  [[nodiscard]] std::size_t stride() const { return stride_; }
-
-  void read(std::size_t first_frame, std::size_t frames, std::vector<double>& samples) {
-    samples.assign(frames * signal_.per_frame, kMissing);
-    first_frame += signal_.skew;
-    if (first_frame >= stored_frames_) return;
-    frames = std::min(frames, stored_frames_ - first_frame);
-    // Reading starts at an even sample, where format 212 starts a byte.
-    const std::size_t odd = first_frame * stride_ % 2;
-    bytes_.resize(((odd + frames * stride_) * encoding_.bits + 7) / 8);
-    const std::size_t offset = (first_frame * stride_ - odd) * encoding_.bits / 8;
-    if (file_.read_at(signal_.byte_offset + offset, bytes_) < bytes_.size()) {
-      file_.request().refuse("was cut short while it was read");
-    }
-    auto sample = samples.begin();
-    for (std::size_t frame = 0; frame < frames; ++frame) {
-      for (std::size_t i = 0; i < signal_.per_frame; ++i) {
-        const double stored = decode(encoding_, bytes_, odd + frame * stride_ + slot_ + i);
-        *sample++ = (stored - signal_.baseline) / signal_.gain;
-      }
-    }
-  }
-
- private:
-  WfdbSignal signal_;
-  InputFile file_;
-  Encoding encoding_{};
-  /// The samples in a frame of the file, and this signal's place among them.
-  std::size_t stride_ = 0;
-  std::size_t slot_ = 0;
-  std::size_t stored_frames_ = 0;
-  std::vector<char> bytes_;
-};
-
+/// A record, or the segments of one, each of which may have only some of its signals.
 class WfdbSource final : public BlockSource {
  public:
-  WfdbSource(const fs::path& path, const Request& request) {
-    const WfdbHeader header = read_wfdb_header(path, request);
-    std::vector<Channel> all;
-    for (const WfdbSignal& signal : header.signals) {
-      const std::size_t i = all.size();
-      all.push_back({signal.name.empty() ? fmt::format("signal {}", i + 1) : signal.name,
-                     i,
-                     {},
-                     signal.unit});
-    }
+  WfdbSource(const fs::path& path, const Request& request)
+      : folder_(path.parent_path()), request_(request), record_(read_wfdb_header(path, request)) {
+    // The first segment lists every signal, be it only a layout or the first with samples.
+    const auto first =
+        std::ranges::find_if(record_.segments, [](const auto& s) { return s.name != kGap; });
+    layout_ = first == record_.segments.end() ? record_ : header_of(*first);
+    const std::vector<Channel> all = channels_of(layout_);
     std::vector<Channel> channels = choose_channels(all, request);
-    const std::size_t per_frame = header.signals[channels.front().index].per_frame;
-    std::erase_if(channels,
-                  [&](const Channel& c) { return header.signals[c.index].per_frame != per_frame; });
-
-    std::optional<double> rate_hz = header.rate_hz;
-    if (rate_hz) *rate_hz *= static_cast<double>(per_frame);
+    per_frame_ = layout_.signals[channels.front().index].per_frame;
+    std::erase_if(channels, [&](const Channel& c) {
+      return layout_.signals[c.index].per_frame != per_frame_;
+    });
     info_ = {.format = "WFDB",
-             .rate_hz = request.rate_hz(rate_hz),
+             .rate_hz = request.rate_hz(record_.rate_hz * static_cast<double>(per_frame_)),
              .channels = names_of(channels),
              .polarity = request.polarity(),
-             .calendar_offset_s = header.start_s,
+             .calendar_offset_s = record_.start_s,
              .longest_pause_s = request.options.longest_pause_s};
-    for (const Channel& channel : channels) {
-      signals_.emplace_back(path.parent_path(), header, channel.index, request);
-    }
-    frames_ = header.frames.value_or(signals_.front().stored_frames());
-    open_roles(find_roles(all, channels, request), path.parent_path(), header, request);
-  }
+    roles_ = find_roles(all, channels, request);
+    for (const Channel& channel : channels) wanted_.push_back(channel.index);
+    for (const RoleChannel& role : roles_) wanted_.push_back(role.index);
 
- private:
-  /// Motion and contact often have files of their own. The pulse is read without those.
-  void open_roles(std::span<const RoleChannel> roles, const fs::path& folder,
-                  const WfdbHeader& header, const Request& request) {
-    while (!roles.empty()) {
-      const auto together = roles.first(roles.front().role == Role::motion_x ? 3 : 1);
-      roles = roles.subspan(together.size());
-      try {
-        for (const RoleChannel& role : together) {
-          signals_.emplace_back(folder, header, role.index, request);
-        }
-        roles_.insert(roles_.end(), together.begin(), together.end());
-      } catch (const InputError&) {
-        while (signals_.size() > info_.channels.size() + roles_.size()) signals_.pop_back();
-      }
+    if (record_.segments.empty()) {
+      open_signals(record_, request);
+      drop_unread_roles();
+    } else if (!open_next_segment()) {
+      request.refuse(fmt::format("none of its segments holds {}", listed(info_.channels)));
     }
     info_.others = others_of(roles_);
   }
 
+ private:
+  [[nodiscard]] Request request_for(const WfdbSegment& segment) const {
+    return {fmt::format("{}: line {}: segment {}", request_.name, segment.line,
+                        printable(segment.name)),
+            {}};
+  }
+
+  [[nodiscard]] WfdbHeader header_of(const WfdbSegment& segment) const {
+    const fs::path path = folder_ / (segment.name + ".hea");
+    const Request request = open_wfdb_part(path, request_for(segment)).request();
+    WfdbHeader header = read_wfdb_header(path, request);
+    if (!header.segments.empty()) request.refuse("has segments of its own");
+    if (header.rate_hz != record_.rate_hz) request.refuse("has another rate than its record");
+    header.frames = segment.frames;
+    return header;
+  }
+
+  /// Passes over gaps, and segments with no pulse. Returns whether there was another.
+  bool open_next_segment() {
+    while (next_segment_ < record_.segments.size()) {
+      const WfdbSegment& segment = record_.segments[next_segment_++];
+      if (segment.name != kGap && segment.frames > 0 &&
+          open_signals(header_of(segment), request_for(segment)))
+        return true;
+      skip(segment.frames * per_frame_);
+      if ((skipped_ += static_cast<double>(segment.frames * per_frame_)) > kLongestGaps)
+        request_.refuse(segment.line, "its gaps are past the limit of 10^12 samples");
+    }
+    return false;
+  }
+
+  /// Returns whether the header has any of the pulses.
+  bool open_signals(const WfdbHeader& header, const Request& request) {
+    readers_.clear();
+    std::optional<std::size_t> frames;
+    for (const std::size_t index : wanted_) {
+      const WfdbSignal& signal = layout_.signals[index];
+      const bool is_pulse = readers_.size() < info_.channels.size();
+      auto& reader = readers_.emplace_back();
+      // Signals may share a name, so its own place comes first.
+      std::size_t at = index;
+      if (at >= header.signals.size() || header.signals[at].name != signal.name) {
+        at = static_cast<std::size_t>(
+            std::ranges::find(header.signals, signal.name, &WfdbSignal::name) -
+            header.signals.begin());
+      }
+      if (at == header.signals.size()) continue;
+      try {
+        if (header.signals[at].per_frame != signal.per_frame)
+          request.refuse(header.signals[at].line, "has another rate than its record");
+        reader = std::make_unique<WfdbSignalReader>(folder_, header, at, request);
+        if (is_pulse && !frames) frames = header.frames.value_or(reader->stored_frames());
+      } catch (const InputError&) {
+        // Motion and contact often have files of their own. The pulse is read without those.
+        if (is_pulse) throw;
+      }
+    }
+    position_ = 0;
+    frames_ = frames.value_or(0);
+    return frames.has_value();
+  }
+
+  void drop_unread_roles() {
+    const auto pulses = std::ssize(info_.channels);
+    const auto read = readers_.begin() + pulses;
+    const bool lacks_an_axis = others_of(roles_).motion && !(read[0] && read[1] && read[2]);
+    for (auto r = std::ssize(roles_); r-- > 0;) {
+      if (readers_.begin()[pulses + r] && !(lacks_an_axis && r < 3)) continue;
+      roles_.erase(roles_.begin() + r);
+      wanted_.erase(wanted_.begin() + pulses + r);
+      readers_.erase(readers_.begin() + pulses + r);
+    }
+  }
+
   void read_block(Block& block) override {
     constexpr std::size_t kBlockSamples = 16'384;
-    const std::size_t widest =
-        std::ranges::max_element(signals_, {}, &SignalReader::stride)->stride();
+    if (position_ == frames_ && !open_next_segment()) return;
+    std::size_t widest = 1;
+    for (std::size_t c = 0; c < readers_.size(); ++c) {
+      widest = std::max(
+          widest, readers_[c] ? readers_[c]->stride() : layout_.signals[wanted_[c]].per_frame);
+    }
     const std::size_t count = std::min(frames_ - position_, kBlockSamples / widest + 1);
-    for (std::size_t c = 0; c < signals_.size(); ++c) signals_[c].read(position_, count, block[c]);
+    for (std::size_t c = 0; c < readers_.size(); ++c) {
+      block[c].assign(count * layout_.signals[wanted_[c]].per_frame, kMissing);
+      if (readers_[c]) readers_[c]->read(position_, block[c]);
+    }
     position_ += count;
   }
 
-  std::vector<SignalReader> signals_;
+  /// In samples. Past this, a double no longer tells each one's time from the next.
+  static constexpr double kLongestGaps = 1e12;
+
+  fs::path folder_;
+  Request request_;
+  WfdbHeader record_;
+  WfdbHeader layout_;
+  std::size_t per_frame_ = 1;
+  /// The places in `layout_` of a block's signals, and their readers where the segment has them.
+  std::vector<std::size_t> wanted_;
+  std::vector<std::unique_ptr<WfdbSignalReader>> readers_;
+  std::size_t next_segment_ = 0;
+  double skipped_ = 0;
+  /// Of the segment.
   std::size_t frames_ = 0;
   std::size_t position_ = 0;
 };

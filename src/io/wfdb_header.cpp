@@ -64,14 +64,21 @@ std::optional<std::string_view> cut(std::string_view& text, char mark) {
 }
 
 constexpr std::size_t kMostSamples = 1'000'000'000'000;
+constexpr std::size_t kMostSegments = 100'000;
 
-/// name signals [rate[/counter] [frames [time [day/month/year]]]]. Returns the number of signals.
-std::size_t read_record_line(const Line& line, const Request& request, WfdbHeader& header) {
+/// The lines that follow the record's.
+struct Parts {
+  std::size_t count = 0;
+  bool are_segments = false;
+};
+
+/// name[/segments] signals [rate[/counter] [frames [time [day/month/year]]]]
+Parts read_record_line(const Line& line, const Request& request, WfdbHeader& header) {
   Fields fields(line, request);
-  if (fields.next().find('/') != std::string_view::npos) {
-    request.refuse(line.number, "is a record of several segments: give one segment's header");
-  }
-  const std::size_t signals = fields.count(fields.next(), "number of signals", kMaxColumns);
+  std::string_view name = fields.next();
+  Parts parts{fields.count(fields.next(), "number of signals", kMaxColumns)};
+  if (const auto segments = cut(name, '/'))
+    parts = {fields.count(*segments, "number of segments", kMostSegments), true};
   if (auto rate = fields.next(); !rate.empty()) {
     cut(rate, '/');
     header.rate_hz = fields.number(rate, "sample rate");
@@ -86,7 +93,7 @@ std::size_t read_record_line(const Line& line, const Request& request, WfdbHeade
   if (const auto start = parse_date(fmt::format("{} {}", date, time))) {
     header.start_s = start->unix_s();
   }
-  return signals;
+  return parts;
 }
 
 /// file format[xN][:skew][+offset] [gain[(baseline)][/unit] [bits [zero [first [sum [block
@@ -124,24 +131,35 @@ WfdbSignal read_signal_line(const Line& line, const Request& request) {
   return signal;
 }
 
+/// name frames
+WfdbSegment read_segment_line(const Line& line, const Request& request) {
+  Fields fields(line, request);
+  return {line.number, std::string(fields.next()),
+          fields.count(fields.next(), "length", kMostSamples)};
+}
+
 }  // namespace
 
 WfdbHeader read_wfdb_header(const std::filesystem::path& path, const Request& request) {
   LineReader lines(InputFile(path, request));
   WfdbHeader header;
-  std::optional<std::size_t> signals;
-  while (!signals || header.signals.size() < *signals) {
+  std::optional<Parts> parts;
+  const auto described = [&] { return header.signals.size() + header.segments.size(); };
+  while (!parts || described() < parts->count) {
     const auto line = lines.next();
-    if (!line && !signals) request.refuse("not a valid WFDB header: it has no record line");
+    if (!line && !parts) request.refuse("not a valid WFDB header: it has no record line");
     if (!line) {
-      request.refuse(fmt::format("not a valid WFDB header: it describes {} of its {} signals",
-                                 header.signals.size(), *signals));
+      request.refuse(fmt::format("not a valid WFDB header: it describes {} of its {} {}",
+                                 described(), parts->count,
+                                 parts->are_segments ? "segments" : "signals"));
     }
     if (const auto text = trim(line->text); text.empty() || text.starts_with('#')) continue;
-    if (signals) {
-      header.signals.push_back(read_signal_line(*line, request));
+    if (!parts) {
+      parts = read_record_line(*line, request, header);
+    } else if (parts->are_segments) {
+      header.segments.push_back(read_segment_line(*line, request));
     } else {
-      signals = read_record_line(*line, request, header);
+      header.signals.push_back(read_signal_line(*line, request));
     }
   }
   return header;

@@ -24,14 +24,23 @@ struct WfdbSignal {
   std::string unit;
 };
 
+struct WfdbSegment {
+  std::size_t line = 0;
+  /// Of a record in the same folder, or "~" for a gap.
+  std::string name;
+  std::size_t frames = 0;
+};
+
 struct WfdbHeader {
-  /// Frames a second.
-  std::optional<double> rate_hz;
+  /// Frames a second, or else the format's default.
+  double rate_hz = 250;
   /// Empty when the record runs to the end of its signal files.
   std::optional<std::size_t> frames;
   /// Unix time.
   std::optional<double> start_s;
+  /// A record has one or the other.
   std::vector<WfdbSignal> signals;
+  std::vector<WfdbSegment> segments;
 };
 
 WfdbHeader read_wfdb_header(const std::filesystem::path& path, const Request& request);

@@ -1,4 +1,6 @@
+#include <FLAC/stream_encoder.h>
 #include <edflib.h>
+#include <fmt/core.h>
 #include <matio.h>
 
 #include <array>
@@ -77,11 +79,81 @@ TEST_F(Wfdb, NamesWhatIsWrong) {
       refuses_file(record("r 1 100 999999999\nr.dat 16\n", "abcd"), "holds 2 of 999999999"));
   EXPECT_TRUE(refuses_file(record("r 1 100\nx.dat 16\n", ""), "line 2: signal file x.dat: can't"));
   EXPECT_TRUE(refuses_file(record("r 1 100\nr.dat 310\n", "abcd"), "line 2: WFDB format 310"));
-  EXPECT_TRUE(refuses_file(record("r 1\nr.dat 16\n", "abcd"), "--rate"));
   EXPECT_TRUE(refuses_file(record("r 2 100\nr.dat 16\n", "abcd"), "1 of its 2 signals"));
   EXPECT_TRUE(refuses_file(record("r 99999 100\n", ""), "past the limit"));
   EXPECT_TRUE(refuses_file(record("r 1 fast\n", ""), "line 1: not a valid WFDB header: 'fast'"));
-  EXPECT_TRUE(refuses_file(record("r/2 1 100\n", ""), "segments"));
+  EXPECT_TRUE(refuses_file(record("r/2 1 100\n", ""), "0 of its 2 segments"));
+}
+
+TEST_F(Wfdb, Has250HzUnlessItSays) {
+  EXPECT_EQ(read(record("r 1\nr.dat 16\n", "abcd")).info.rate_hz, 250);
+}
+
+/// Two channels, whose samples take turns in `values`.
+std::string flac(unsigned bits, const std::vector<std::int32_t>& values) {
+  const test::TempDir folder;
+  FLAC__StreamEncoder* const encoder = FLAC__stream_encoder_new();
+  FLAC__stream_encoder_set_bits_per_sample(encoder, bits);
+  FLAC__stream_encoder_init_file(encoder, (folder / "a").c_str(), nullptr, nullptr);
+  FLAC__stream_encoder_process_interleaved(encoder, values.data(),
+                                           static_cast<unsigned>(values.size() / 2));
+  FLAC__stream_encoder_finish(encoder);
+  FLAC__stream_encoder_delete(encoder);
+  return test::read_file(folder / "a");
+}
+
+TEST_F(Wfdb, ReadsFlac) {
+  for (const unsigned bits : {8, 16, 24}) {
+    std::vector<std::int32_t> stored;
+    std::vector<double> expected;
+    for (int i = 0; i < 30'000; ++i) {
+      stored.insert(stored.end(), {7, i == 9 ? -(1 << (bits - 1)) : i % 201 - 100});
+      expected.push_back(i == 9 ? -999 : (i % 201 - 110) / 2.0);
+    }
+    const std::string bytes = flac(bits, stored);
+    const auto header = [bits](const char* length) {
+      return fmt::format(
+          "r 2 62.5/999{1}\nr.dat {0}x2 1 8 0 0 0 0 ABP\n"
+          "r.dat {0}x2 2(10)/NU 8 0 0 0 0 Pleth\n",
+          500 + bits, length);
+    };
+    const Recording recording = read(record(header(" 15000"), bytes));
+    EXPECT_EQ(recording.info.rate_hz, 125);
+    EXPECT_EQ(samples(recording), expected);
+    EXPECT_EQ(samples(read(record(header(""), bytes))), expected);
+
+    EXPECT_TRUE(refuses_file(record(header(" 15001"), bytes), "holds 15000 of 15001"));
+    EXPECT_TRUE(refuses_file(record(header(""), bytes.substr(0, bytes.size() / 2)), "cut short"));
+    std::string damaged = bytes;
+    damaged[damaged.size() / 2] ^= 1;
+    EXPECT_TRUE(refuses_file(record(header(""), damaged), "damaged"));
+    EXPECT_TRUE(refuses_file(record(header(""), "abcdefgh"), "is no FLAC file"));
+    EXPECT_TRUE(refuses_file(record("r 1 100\nr.dat 516\n", bytes), "of 1 signals"));
+  }
+}
+
+TEST_F(Wfdb, JoinsSegmentsAndKeepsTheirGaps) {
+  folder_.write("layout.hea",
+                "layout 3 100 0\n~ 0 1 8 0 0 0 0 II\n~ 0 1 8 0 0 0 0 PLETH\n"
+                "~ 0 1 8 0 0 0 0 EDA\n");
+  folder_.write("a.hea", "a 1 100 4\nr.dat 80 1 8 0 0 0 0 PLETH\n");
+  folder_.write("b.hea", "b 1 100 4\nr.dat 80 1 8 0 0 0 0 II\n");
+  folder_.write("c.hea", "c 2 100 2\nr.dat 80 1 8 0 0 0 0 EDA\nr.dat 80 2 8 0 0 0 0 PLETH\n");
+  const std::string bytes = "\x81\x82\x83\x84";
+  const Recording varied = read(record("r/5 3 100 110\nlayout 0\na 4\n~ 100\nb 4\nc 2\n", bytes));
+  EXPECT_EQ(samples(varied), (std::vector<double>{1, 2, 3, 4, 1, 2}));
+  EXPECT_EQ(varied.frames[4].time_s, 1.08);
+  EXPECT_TRUE(std::isnan(varied.frames[0].contact.conductance));
+  EXPECT_EQ(varied.frames[5].contact.conductance, 3);
+
+  const Recording fixed = read(record("r/2 1 100 8\na 4\na 4\n", bytes));
+  EXPECT_EQ(samples(fixed), (std::vector<double>{1, 2, 3, 4, 1, 2, 3, 4}));
+  EXPECT_EQ(fixed.end_s(), 0.07);
+
+  EXPECT_TRUE(refuses_file(record("r/2 3 100\nlayout 0\nb 4\n", bytes), "none of its segments"));
+  EXPECT_TRUE(refuses_file(record("r/2 1 100\na 4\nx 4\n", bytes), "line 3: segment x: can't"));
+  EXPECT_TRUE(refuses_file(record("r/1 1 100\nr 4\n", bytes), "segments of its own"));
+  EXPECT_TRUE(refuses_file(record("r/1 1 50\na 4\n", bytes), "another rate"));
 }
 
 struct EdfSignal {
@@ -131,6 +203,33 @@ TEST(Edf, NamesWhatIsWrong) {
       refuses_file(folder.write("cut.edf", bytes.substr(0, bytes.size() - 9)), "not a valid EDF"));
   bytes.replace(bytes.find("EDF+C"), 5, "EDF+D");
   EXPECT_TRUE(refuses_file(folder.write("d.edf", bytes), "discontinuous"));
+}
+
+TEST(Edf, NamesTheFieldThatIsRefused) {
+  const test::TempDir folder;
+  const std::string sound = test::read_file(write_edf(folder / "a.edf", {{"Pleth", 64}}));
+  // It has two signals, with that of its annotations.
+  for (const auto& [at, text, words] :
+       {std::tuple{0, "1", "'version' is '1'"},
+        {8, "M\xFCller", "'patient' is 'M?ller"},
+        {8, "John Smith", "'patient' must be like"},
+        {88, "Recording", "'recording' must be like"},
+        {168, "25/03/24", "'start date' is '25/03/24', and must be dd.mm.yy"},
+        {176, "10:00:00", "'start time'"},
+        {184, "512", "'bytes in the header'"},
+        {236, "-1", "'number of data records' is '-1'"},
+        {236, "9", "'number of data records' is 9, and the file holds 2"},
+        {244, "1,0", "'duration of a data record'"},
+        {256 + 2 * 96, "\xB5V", "'physical dimension' of signal 1"},
+        {256 + 2 * 112, "-500", "'physical maximum' of signal 1"},
+        {256 + 2 * 128, "65535", "'digital maximum' of signal 1 is '65535'"},
+        {256 + 2 * 216, "0 ", "'samples in a data record' of signal 1"}}) {
+    const std::string_view patch = text;
+    const std::string bytes =
+        std::string(sound).replace(static_cast<std::size_t>(at), patch.size(), patch);
+    EXPECT_TRUE(refuses_file(folder.write("b.edf", bytes), words)) << words;
+  }
+  EXPECT_TRUE(refuses_file(folder.write("b.edf", sound.substr(0, 300)), "ends within its header"));
 }
 
 matvar_t* matrix(const char* name, std::vector<double> values, std::size_t columns = 1) {

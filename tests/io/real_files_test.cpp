@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "eval/survey.hpp"
 #include "io/manifest.hpp"
 #include "io/reading.hpp"
 
@@ -72,6 +73,57 @@ TEST(RealFiles, ThatAreBadAreRefused) {
   EXPECT_TRUE(refuses_file(data("bad/heart-rate-only.txt"), "this is a heart rate"));
   EXPECT_TRUE(refuses_file(data("bad/ecg-only.edf"), "no PPG channel, only ECG"));
   EXPECT_TRUE(refuses_file(data("bad/malformed.edf"), "not a valid EDF file"));
+}
+
+TEST(RealFiles, LaidOutByInstrumentsGiveTheirRateAndHeartRate) {
+  REQUIRE_SHARED("data/cases");
+  ReadOptions first = at_rate(25);
+  first.channel = "1";
+  for (const auto& [file, options, rate_hz, channel] :
+       std::vector<std::tuple<std::string, ReadOptions, double, std::string>>{
+           {"mri-tics-PULS.log", at_rate(200), 200, "VALUE"},
+           {"bids-every-tr.tsv", at_rate(200), 200, "column 1"},
+           {"start-stamp-then-samples.csv", at_rate(50), 50, "column 1"},
+           {"watch-interleaved-rows.csv", {}, 25, "PPG_r"},
+           {"shimmer-gsr-ppg.csv", {}, 51.2, "Dev_PPG_A13_CAL"},
+           {"biopac-two-channels.txt", {}, 100, "PPG100C"},
+           {"biopac-no-time-column.txt", {}, 100, "PPG100C"},
+           {"three-rows-ground_truth.txt", {}, 30, "column 1"},
+           {"numbered-header-empty-columns.csv", first, 25, "column 1"},
+           {"mean-rgb.csv", at_rate(25), 25, "Mean_R"}}) {
+    SCOPED_TRACE(file);
+    const eval::Track track(*open_recording(data("cases/" + file), options));
+    const eval::Survey seen = eval::survey(track);
+    EXPECT_NEAR(track.info().rate_hz, rate_hz, 0.001);
+    EXPECT_EQ(track.info().channels.front(), channel);
+    EXPECT_NEAR(seen.heart_rate_bpm(seen.whole).value_or(0), 77.5, 1.5);
+    EXPECT_TRUE(seen.holes.empty());
+  }
+}
+
+TEST(RealFiles, ThatCantBeReadForSureSayWhy) {
+  REQUIRE_SHARED("data/cases");
+  for (const auto& [file, words] : {std::pair{"mri-tics-PULS.log", "--rate"},
+                                    {"start-stamp-then-samples.csv", "--rate"},
+                                    {"bids-trigger_physio.json", "JSON, not a recording"},
+                                    {"mri-one-line-tagged.puls", "markers among its samples"},
+                                    {"samples.npy", "is a NumPy file"},
+                                    {"pure-like.json", "is JSON"},
+                                    {"emotibit-raw-packets.csv", "EmotiBit's raw packets"}}) {
+    EXPECT_TRUE(refuses_file(data("cases") / file, words)) << file;
+  }
+}
+
+TEST(RealFiles, WithNoPulseHaveNoHeartRate) {
+  REQUIRE_SHARED("data/cases");
+  for (const auto& [file, rate_hz] : {std::pair{"flicker-120hz-at-128hz.csv", 128},
+                                      {"flicker-60hz-at-64hz.csv", 64},
+                                      {"four-levels-no-pulse.csv", 55}}) {
+    const eval::Survey seen =
+        eval::survey(eval::Track(*open_recording(data("cases") / file, at_rate(rate_hz))));
+    EXPECT_EQ(seen.usable_s(), 0) << file;
+    EXPECT_FALSE(seen.heart_rate_bpm(seen.whole)) << file;
+  }
 }
 
 TEST(RealFiles, InWfdbAddUpToTheirHeadersChecksums) {

@@ -65,6 +65,29 @@ TEST_F(Limits, OfText) {
                       "past the limit of 8"));
 }
 
+#ifndef __SANITIZE_ADDRESS__
+TEST_F(Limits, OfMemory) {
+  // A day at 125 Hz, with two minutes of pulse in each hour.
+  const std::string pulse = test::samepulse({"simulate", "--duration", "120", "--rate", "125"}).out;
+  std::string hour;
+  for (std::size_t at = pulse.find("\n0"); (at = pulse.find(',', at + 1)) != std::string::npos;)
+    hour += pulse.substr(at + 1, pulse.find('\n', at) - at);
+  ASSERT_GT(hour.size(), 30'000);
+  hour += repeated("0\n", 125 * 3480UL);
+  const std::string day = folder_.write("day.csv", "# fs=125\n" + repeated(hour, 24));
+  const auto within = [&](const char* bytes, const char* command) {
+    return test::run({"prlimit", bytes, test::program("samepulse"), command, day});
+  };
+  const test::Outcome seen = within("--data=100000000", "inspect");
+  EXPECT_EQ(seen.exit_code, 0) << seen.err;
+  EXPECT_NE(seen.out.find("86400.0 s"), std::string::npos);
+  EXPECT_NE(seen.out.find("bpm"), std::string::npos);
+  // `doctor` keeps the samples.
+  EXPECT_NE(within("--data=100000000", "doctor").out.find("day.csv: is too large for the memory"),
+            std::string::npos);
+}
+#endif
+
 TEST_F(Limits, OfWfdb) {
   folder_.write("a.dat", std::string(1000, 'x'));
   ASSERT_EQ(::mkfifo((folder_ / "pipe").c_str(), 0600), 0);

@@ -41,17 +41,6 @@ double share_of_steps(std::span<const double> values, std::size_t lag, Test test
   return count / static_cast<double>(values.size() - lag);
 }
 
-std::optional<double> named_unit_s(std::string_view name) {
-  // The lower case comes first, since "mS" would split into "m" and "s". "timeMs" needs its hump.
-  for (const std::string& spelling : {lower(name), std::string(name)}) {
-    for (const Unit& unit : kUnits) {
-      if (has_word(spelling, unit.words)) return unit.seconds;
-    }
-  }
-  if (has_word(name, "min mins minute minutes")) return 60;
-  return std::nullopt;
-}
-
 /// Units are a thousandfold apart, so at most one of them gives a rate that sensors use.
 std::optional<double> unit_by_step(double step) {
   for (const Unit& unit : kUnits) {
@@ -114,7 +103,10 @@ bool runs_like_a_clock(std::span<const double> values) {
   const std::vector<double> times = known(values);
   const std::size_t lag = std::clamp<std::size_t>(times.size() / 16, 1, 64);
   const auto falls = [](double step) { return step < 0; };
-  return typical_step(times) && share_of_steps(times, lag, falls) < 0.05 &&
+  const auto rises = [](double step) { return step > 0; };
+  // A trigger seldom falls either, but as often as it rises.
+  const double most_falls = std::min(0.05, share_of_steps(times, lag, rises) / 3);
+  return typical_step(times) && share_of_steps(times, lag, falls) < most_falls &&
          share_of_steps(times, 1, falls) < 0.2;
 }
 
@@ -162,6 +154,21 @@ std::optional<double> unix_unit_s(std::span<const double> times) {
   return std::nullopt;
 }
 
+std::optional<double> named_unit_s(std::string_view name) {
+  // The lower case comes first, since "mS" would split into "m" and "s". "timeMs" needs its hump.
+  for (const std::string& spelling : {lower(name), std::string(name)}) {
+    for (const Unit& unit : kUnits) {
+      if (has_word(spelling, unit.words)) return unit.seconds;
+    }
+  }
+  if (has_word(name, "min mins minute minutes")) return 60;
+  return std::nullopt;
+}
+
+bool names_ticks(std::string_view name) {
+  return has_word(name, "tic tics tick* cycle* jiffies");
+}
+
 TimeScale time_scale(std::string_view name, std::span<const double> times,
                      std::optional<double> rate_hz, const Request& request) {
   const std::optional<double> unix_unit = unix_unit_s(times);
@@ -175,13 +182,16 @@ TimeScale time_scale(std::string_view name, std::span<const double> times,
   const std::optional<double> step = typical_step(times);
   if (!step) return {};
   const bool counts = counts_rows(times);
-  if (const auto unit_s = unit_by_step(*step); unit_s && !counts) return scale(*unit_s);
+  const bool ticks = names_ticks(name);
+  if (const auto unit_s = unit_by_step(*step); unit_s && !counts && !ticks) return scale(*unit_s);
   if (request.options.rate_hz || rate_hz) return {1 / (request.rate_hz(rate_hz) * *step), false};
   request.refuse(fmt::format(
       "the times in '{}' rise by {:.4g} a row, which {}: give their unit with {}, or the rate "
       "with {}",
       printable(name), *step,
-      counts ? "may count samples, milliseconds or seconds" : "is no usual rate in any unit",
+      ticks    ? "counts ticks of unknown length"
+      : counts ? "may count samples, milliseconds or seconds"
+               : "is no usual rate in any unit",
       request.setting("time-unit"), request.setting("rate")));
 }
 

@@ -32,6 +32,12 @@ std::size_t opening_backlog(std::span<const double> times);
 /// The seconds in a unit of values that are Unix times, of the years 2001 to 2099.
 std::optional<double> unix_unit_s(std::span<const double> times);
 
+/// The seconds in the unit of time that a name holds.
+std::optional<double> named_unit_s(std::string_view name);
+
+/// Such a clock goes in a unit of its maker's own, which its steps don't tell.
+bool names_ticks(std::string_view name);
+
 struct TimeScale {
   double unit_s = 1;
   bool unix_time = false;
@@ -58,6 +64,9 @@ struct Stamping {
   double packet_s = 0;
   /// How far out of order the first rows came.
   double lateness_s = 0;
+  /// Up to this many rows of other sensors may stand between two of the pulse. They are folded
+  /// into the next, and the rest of this is about the pulse's rows alone.
+  std::size_t rows_between = 0;
 };
 
 /// Empty when the times never rise, or too seldom.

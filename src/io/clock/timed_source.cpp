@@ -7,6 +7,7 @@
 
 #include "io/clock/burst_spreader.hpp"
 #include "io/clock/row_sorter.hpp"
+#include "io/roles.hpp"
 
 namespace samepulse::io {
 namespace {
@@ -35,6 +36,37 @@ class CountedSource final : public Source {
   SourceInfo info_;
   Batch batch_;
   std::span<Frame> left_;
+};
+
+/// Moves the motion and contact of rows that stand between the pulse's into its next row.
+class FoldedRows final : public Rows {
+ public:
+  FoldedRows(std::unique_ptr<Rows> rows, const SourceInfo& info, std::size_t most)
+      : rows_(std::move(rows)), pulses_(info.channels.size()), others_(info.others), most_(most) {}
+
+  std::size_t read(std::span<Frame> rows) override {
+    Frame& row = rows.front();
+    std::array<float, 6> held{NAN, NAN, NAN, NAN, NAN, NAN};
+    while (rows_->read(rows.first(1)) > 0) {
+      auto* latest = held.data();
+      for_each_other(others_, row, [&](float& value) {
+        if (std::isnan(value)) value = *latest;
+        *latest++ = value;
+      });
+      const auto missing = [](double value) { return std::isnan(value); };
+      run_ = std::ranges::all_of(std::span(row.pulse).first(pulses_), missing) ? run_ + 1 : 0;
+      // A longer run is a pause of the light. And word that the sensor is off must not be lost.
+      if (run_ == 0 || run_ > most_ || row.contact.on_skin == 0) return 1;
+    }
+    return 0;
+  }
+
+ private:
+  std::unique_ptr<Rows> rows_;
+  std::size_t pulses_;
+  OtherChannels others_;
+  std::size_t most_;
+  std::size_t run_ = 0;
 };
 
 class StampedSource final : public Source {
@@ -135,6 +167,8 @@ std::unique_ptr<Source> timed_source(std::unique_ptr<Rows> rows, SourceInfo info
                                      const Request& request) {
   info.longest_pause_s = request.options.longest_pause_s;
   if (!stamping) return std::make_unique<CountedSource>(std::move(rows), std::move(info));
+  if (stamping->rows_between > 0)
+    rows = std::make_unique<FoldedRows>(std::move(rows), info, stamping->rows_between);
   return std::make_unique<StampedSource>(std::move(rows), std::move(info), *stamping, arrival,
                                          request);
 }

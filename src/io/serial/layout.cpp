@@ -122,7 +122,10 @@ std::optional<Layout> find_layout(std::span<const HeardLine> head,
     if (layout.time_column || !rises || burst_share(values) > 0.1 || request.options.rate_hz)
       continue;
     layout.time_column = i;
-    layout.tick_s = time_scale(name, values, std::nullopt, request).unit_s;
+    // The arrivals check a guess at the length of a tick.
+    layout.tick_s = time_scale(names_ticks(name) && !named_unit_s(name) ? "" : name, values,
+                               std::nullopt, request)
+                        .unit_s;
     layout.info.rate_hz = request.rate_hz(1 / (*typical_step(values) * layout.tick_s));
   }
   const std::vector<Channel> pulses = pulse_channels(channels, head, request);

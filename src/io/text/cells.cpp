@@ -106,7 +106,8 @@ bool is_unit(std::string_view cell) {
          std::ranges::all_of(words_of(lower(cell)), [](const std::string& word) {
            return among(word,
                         "s sec* ms msec* milli* us µs μs micro* ns nano* min v mv uv µv volt* a u "
-                        "au nu arb unit* count* adc raw lsb na n pm hz bpm mmhg hh mm ss mmm none");
+                        "au nu arb unit* count* adc raw lsb na n pm hz bpm mmhg hh mm ss mmm none "
+                        "no samples");
          });
 }
 

@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 #include <tuple>
 
 #include "core/signal/statistics.hpp"
 #include "io/block_source.hpp"
 #include "io/channels.hpp"
 #include "io/input_error.hpp"
+#include "io/other_formats.hpp"
 #include "io/text/preamble.hpp"
 #include "io/words.hpp"
 
@@ -17,6 +20,8 @@ namespace samepulse::io {
 namespace {
 
 using Kind = Column::Kind;
+
+constexpr double kFastestBpm = 250;
 
 std::string name_of(const Table& table, std::size_t index) {
   const std::string& name = table.columns[index].name;
@@ -43,6 +48,7 @@ std::vector<std::size_t> time_columns(const Table& table) {
     if (column.kind == Kind::date || (column.kind == Kind::number && named_as_time(column))) {
       named.push_back(i);
     } else if (!names_a_pulse(column.name) && !names_a_counter(column.name) &&
+               !names_something_else(column.name) &&
                !names_a_role({column.name, i, {}, column.unit}) &&
                runs_like_a_clock(column.values)) {
       running.push_back(i);
@@ -180,7 +186,6 @@ std::vector<Channel> pulse_candidates(const Table& table, std::vector<Channel> a
 
 /// Some loggers call the waveform "hr". It is a heart rate where its values could be one.
 void refuse_a_heart_rate(const Column& column, const Request& request) {
-  constexpr double kFastestBpm = 250;
   const auto no_rate = [](double value) { return value < 0 || value > kFastestBpm; };
   if (lower(column.name) != "hr" || std::ranges::any_of(column.values, no_rate)) return;
   request.refuse(
@@ -189,14 +194,87 @@ void refuse_a_heart_rate(const Column& column, const Request& request) {
                   column.name, request.setting("channel")));
 }
 
+/// Among columns with no names, one that only steps now and then is a trigger or a heart rate.
+void drop_slow_columns(const Table& table, double rate_hz, std::vector<Channel>& channels) {
+  constexpr double kMostStepsHz = 4;
+  constexpr double kShortestS = 2;
+  const auto is_slow = [&](const Channel& channel) {
+    const std::vector<double>& values = table.columns[channel.index].values;
+    const double seconds = static_cast<double>(values.size()) / rate_hz;
+    double steps = 0;
+    for (std::size_t i = 1; i < values.size(); ++i) steps += values[i] != values[i - 1] ? 1 : 0;
+    // A sensor that isn't on the skin yet stands still too, at either end of its range.
+    const auto [low, high] = std::ranges::minmax(values);
+    return seconds >= kShortestS && steps < kMostStepsHz * seconds && low >= 0 && high > 0 &&
+           high <= kFastestBpm;
+  };
+  if (!std::ranges::all_of(channels, is_slow)) std::erase_if(channels, is_slow);
+}
+
+/// Rows that say in a cell which sensor they are of would mix those sensors in one column.
+void refuse_tagged_rows(const Table& table, const Request& request) {
+  constexpr std::size_t kFewestChanges = 8;
+  const auto is_pulse = [](std::string_view name) {
+    return names_a_pulse(name) || names_light(name);
+  };
+  if (std::ranges::any_of(table.columns, is_pulse, &Column::name)) return;
+  for (const Column& column : table.columns) {
+    if (column.kind != Kind::text) continue;
+    std::vector<std::string> tags;
+    std::ranges::unique_copy(column.cells, std::back_inserter(tags));
+    std::erase(tags, "");
+    const std::size_t changes = tags.size();
+    std::ranges::sort(tags);
+    tags.erase(std::ranges::unique(tags).begin(), tags.end());
+    if (changes < kFewestChanges || tags.size() < 2 || std::ranges::none_of(tags, is_pulse))
+      continue;
+    const bool emotibit = std::ranges::binary_search(tags, "PG");
+    request.refuse(fmt::format(
+        "holds rows of several kinds ({}){}, or {}", listed(tags),
+        emotibit ? ", as EmotiBit's raw packets are: split it with EmotiBit's DataParser"
+                 : ": keep only the rows of one pulse channel",
+        kReadInPython));
+  }
+}
+
+/// Takes out the rows of other sensors that stand between the pulse's, if the table has such, and
+/// returns how many may come at once. They fill cells that the pulse's rows leave empty, or else
+/// follow most of those: missing samples do neither.
+std::size_t drop_rows_between(Table& table, const std::vector<std::size_t>& pulses) {
+  const auto filled = [&](std::size_t column, std::size_t row) {
+    const std::vector<double>& values = table.columns[column].values;
+    return row < values.size() && !std::isnan(values[row]);
+  };
+  std::vector<bool> between(table.columns.front().values.size());
+  std::vector<double> runs;
+  for (std::size_t row = 0, run = 0; row < between.size(); ++row) {
+    between[row] = std::ranges::none_of(pulses, [&](std::size_t c) { return filled(c, row); });
+    if (!between[row] && run > 0) runs.push_back(static_cast<double>(run));
+    run = between[row] ? run + 1 : 0;
+  }
+  bool own_cells = false;
+  for (std::size_t c = 0; c < table.columns.size() && runs.size() > 1; ++c) {
+    std::array<std::size_t, 2> counts{};
+    for (std::size_t row = 0; row < between.size(); ++row)
+      counts[between[row] ? 1 : 0] += filled(c, row) ? 1 : 0;
+    own_cells = own_cells || (counts[0] == 0 && counts[1] > 1);
+  }
+  const bool most = 5 * std::ssize(runs) > 2 * std::ranges::count(between, false);
+  if (runs.size() < 2 || !(own_cells || (most && table.columns.size() > pulses.size() + 1)))
+    return 0;
+  table.drop_rows([&](std::size_t row) { return between[row]; });
+  return 2 * static_cast<std::size_t>(signal::median(runs)) + 1;
+}
+
 /// Recognises the exports of devices that write raw counts of light, whose pulses point down.
 void recognise_device(const Table& table, const std::vector<Channel>& channels, Layout& layout) {
-  const auto has = [&](std::string_view name) { return has_column(table, name); };
+  const auto has = [&](char colour) {
+    return std::ranges::any_of(table.columns,
+                               [&](const Column& c) { return colour_of(c.name) == colour; });
+  };
   const std::string first = lower(channels.front().name);
   const bool polar = is_polar_channel(table, first);
-  const bool camera =
-      ((has("r") && has("g") && has("b")) || (has("red") && has("green") && has("blue"))) &&
-      among(first, "r g b red green blue");
+  const bool camera = has('r') && has('g') && has('b') && colour_of(channels.front().name);
   const bool galaxy = words_of(first) == words_of("ppg green") &&
                       std::ranges::any_of(table.columns[channels.front().index].values,
                                           [](double value) { return value > 1e5; });
@@ -263,8 +341,9 @@ bool shows_its_layout(const Table& table, const Request& request) {
          (falls == 0 || rows >= kRowsToGiveUp);
 }
 
-Layout find_layout(Table& table, const Request& request) {
-  const Preamble preamble = read_preamble(table);
+Layout find_layout(Table& table, const Request& request, const std::optional<Sidecar>& sidecar) {
+  refuse_tagged_rows(table, request);
+  const Preamble preamble = read_preamble(table, sidecar, request);
   Layout layout;
   layout.info.format = (preamble.simulated ? "simulated " : "") + preamble.format;
   layout.info.polarity = preamble.polarity;
@@ -273,7 +352,14 @@ Layout find_layout(Table& table, const Request& request) {
   std::vector<std::size_t> clocks;
   if (preamble.format == Preamble{}.format) clocks = time_columns(table);
   const std::vector<Channel> all = data_columns(table, clocks, preamble);
-  const std::vector<Channel> channels = choose_channels(pulse_candidates(table, all), request);
+  std::vector<Channel> channels = pulse_candidates(table, all);
+  const auto unnamed = [&](const Channel& c) { return table.columns[c.index].name.empty(); };
+  if (!request.options.channel && channels.size() > 1 && std::ranges::all_of(channels, unnamed)) {
+    settle_clock(table, clocks, preamble, request, layout);
+    drop_slow_columns(table, layout.stamping ? 1 / layout.stamping->period_s : layout.info.rate_hz,
+                      channels);
+  }
+  channels = choose_channels(channels, request);
   if (!request.options.channel) refuse_a_heart_rate(table.columns[channels.front().index], request);
   for (const Channel& channel : channels) layout.channels.push_back(channel.index);
   layout.info.channels = names_of(channels);
@@ -281,7 +367,9 @@ Layout find_layout(Table& table, const Request& request) {
   layout.info.others = others_of(layout.roles);
   recognise_device(table, channels, layout);
   layout.info.polarity = request.polarity(layout.info.polarity);
+  const std::size_t rows_between = clocks.empty() ? 0 : drop_rows_between(table, layout.channels);
   settle_clock(table, clocks, preamble, request, layout);
+  if (layout.stamping) layout.stamping->rows_between = rows_between;
   return layout;
 }
 

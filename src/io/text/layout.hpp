@@ -6,6 +6,7 @@
 #include "io/clock/time_column.hpp"
 #include "io/roles.hpp"
 #include "io/text/dates.hpp"
+#include "io/text/sidecar.hpp"
 #include "io/text/table.hpp"
 
 namespace samepulse::io {
@@ -45,6 +46,7 @@ std::size_t backlog_rows(const Table& table);
 /// Whether the rows so far are enough to settle a live stream's layout.
 bool shows_its_layout(const Table& table, const Request& request);
 
-Layout find_layout(Table& table, const Request& request);
+Layout find_layout(Table& table, const Request& request,
+                   const std::optional<Sidecar>& sidecar = {});
 
 }  // namespace samepulse::io

@@ -5,7 +5,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/other_formats.hpp"
+
 namespace samepulse::io {
+namespace {
+
+constexpr std::size_t kMaxPreviewBytes = 2'000'000;
+
+}  // namespace
 
 LineReader::LineReader(InputFile file) : file_(std::move(file)) {}
 
@@ -22,18 +29,18 @@ std::optional<Line> LineReader::next() {
       return c == '\n' || c == '\r' || c == mark || c == '\0';
     });
     length = static_cast<std::size_t>(stop - begin);
-    if (length > kMaxLineBytes) {
-      if (!previewing_) {
-        request().refuse(number_, fmt::format("is past the limit of {} bytes", kMaxLineBytes));
-      }
+    if (length > longest_) {
+      if (!previewing_)
+        request().refuse(number_, fmt::format("is past the limit of {} bytes", longest_));
       cut_a_line_ = true;
-      return take(kMaxLineBytes);
+      if (start_ + length > kMaxPreviewBytes) return take(length);
     }
     if (stop == end) continue;
     if (*stop == '\0') {
-      request().refuse(number_,
-                       "is binary or UTF-16: save a table as \"CSV UTF-8\", and give other "
-                       "recordings their ending (.edf, .hea, .mat)");
+      request().refuse(
+          number_, fmt::format("is binary or UTF-16: save a table as \"CSV UTF-8\", and give other "
+                               "recordings their ending (.edf, .hea, .mat). Or else {}",
+                               kReadInPython));
     }
     Line line = take(length);
     ++start_;
@@ -44,6 +51,11 @@ std::optional<Line> LineReader::next() {
   }
   if (length == 0) return std::nullopt;
   return take(length);
+}
+
+std::string_view LineReader::first_bytes() {
+  read_more();
+  return {buffer_.data(), end_};
 }
 
 std::string_view LineReader::whole_lines() const {
@@ -61,7 +73,7 @@ void LineReader::skip_lines(std::size_t count, std::string_view rest) {
 
 Line LineReader::take(std::size_t length) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string_view text(buffer_.data() + start_, length);
+  std::string_view text(buffer_.data() + start_, std::min(length, longest_));
   while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   start_ += length;
   return {text, number_};
@@ -84,8 +96,7 @@ bool LineReader::read_more() {
 }
 
 bool LineReader::preview_is_full() const {
-  constexpr std::size_t kMaxPreviewBytes = 2'000'000;
-  return cut_a_line_ || start_ > kMaxPreviewBytes;
+  return start_ > kMaxPreviewBytes;
 }
 
 void LineReader::end_preview() {

@@ -33,13 +33,18 @@ class LineReader {
   /// Passes over `count` of those lines, and leaves `rest`.
   void skip_lines(std::size_t count, std::string_view rest);
 
+  /// What has come of the file so far, once anything has. Only before the first line is read.
+  std::string_view first_bytes();
+
   /// Keeps what is read from now on, and gives only the start of a line that is too long.
   void start_preview() { previewing_ = true; }
-  /// Whether the preview has met such a line, or has grown to its limit. It should then end.
+  /// Whether the preview has grown to its limit. It should then end.
   [[nodiscard]] bool preview_is_full() const;
   [[nodiscard]] bool cut_a_line() const { return cut_a_line_; }
   /// Goes back to the first line.
   void end_preview();
+
+  void allow_lines_of(std::size_t bytes) { longest_ = bytes; }
 
   /// Also cuts at `mark`, for files that hold all their samples on one line.
   void also_cut_at(char mark) { mark_ = mark; }
@@ -58,6 +63,7 @@ class LineReader {
   /// How many of them, at the end, follow the last LF.
   std::size_t after_last_feed_ = 0;
   std::size_t number_ = 1;
+  std::size_t longest_ = kMaxLineBytes;
   char mark_ = '\n';
   bool after_cr_ = false;
   bool previewing_ = false;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/text/sidecar.hpp"
 #include "io/text/table.hpp"
 
 namespace samepulse::io {
@@ -20,8 +21,9 @@ struct Preamble {
   std::vector<std::string> sensors;
 };
 
-/// Reads Empatica's start and rate lines, OpenSignals' JSON, or a line such as "Sample rate: 100".
-/// It names the columns where these do, and takes Empatica's lines out of the rows.
-Preamble read_preamble(Table& table);
+/// Reads a sidecar, or else a start and Empatica's rate, OpenSignals' JSON, a list of channels, and
+/// a line such as "Sample rate: 100". It names the columns where these do, and takes what is no
+/// sample out of the rows.
+Preamble read_preamble(Table& table, const std::optional<Sidecar>& sidecar, const Request& request);
 
 }  // namespace samepulse::io

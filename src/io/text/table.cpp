@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "io/block_source.hpp"
@@ -37,8 +38,12 @@ Lines sample_of(std::span<const HeadLine> head) {
     }
   }
   Lines sample;
-  for (std::size_t i = lines.size() / 3; i < lines.size(); i += 1 + lines.size() / 100) {
-    sample.push_back(lines[i]);
+  const std::size_t stride = 1 + lines.size() / 100;
+  for (std::size_t i = lines.size() / 3; i < lines.size(); i += stride) {
+    // Rows of several kinds may take turns, and an even stride could meet only one kind.
+    const double golden = std::fmod(0.618034 * static_cast<double>(sample.size()), 1);
+    const auto offset = static_cast<std::size_t>(golden * static_cast<double>(stride));
+    sample.push_back(lines[std::min(i + offset, lines.size() - 1)]);
   }
   return sample;
 }
@@ -163,6 +168,23 @@ void name_columns(std::vector<Column>& columns, const std::vector<std::string>& 
   }
 }
 
+/// Where blanks delimit and a header seems too long, its names may be parted by several.
+std::vector<std::string> cells_of_aligned_header(std::string line) {
+  for (std::size_t at = 0; (at = line.find("  ", at)) != std::string::npos;)
+    line.replace(at, line.find_first_not_of(' ', at) - at, "\t");
+  return header_cells(trim(line), '\t');
+}
+
+/// One unit that isn't known makes no header of a row of units.
+bool are_units(const std::vector<std::string>& cells) {
+  const bool telling = std::ranges::any_of(cells, [](const std::string& cell) {
+    return !is_unit(cell) && (names_a_time(cell) || names_a_pulse(cell) || names_light(cell));
+  });
+  const auto filled = std::ssize(cells) - std::ranges::count(cells, "");
+  const auto others = std::ssize(cells) - std::ranges::count_if(cells, is_unit);
+  return others == 0 || (2 * others < filled && !telling);
+}
+
 /// Names the columns from the nearest line above the rows that fits them, and a row of units.
 void read_header(Table& table, std::size_t width) {
   constexpr std::size_t kNearest = 6;
@@ -171,13 +193,20 @@ void read_header(Table& table, std::size_t width) {
   for (std::size_t back = 1; back <= std::min(table.preamble.size(), kNearest); ++back) {
     const std::string& line = table.preamble[table.preamble.size() - back].text;
     std::vector<std::string> cells = header_cells(line, table.delimiter);
+    bool sentence = table.delimiter == ' ' && cells.size() > width;
+    if (sentence) {
+      if (auto aligned = cells_of_aligned_header(line); aligned.size() >= width) {
+        cells = std::move(aligned);
+        sentence = false;
+      }
+    }
     const bool telling = std::ranges::any_of(
         cells, [](const std::string& cell) { return names_a_time(cell) || names_a_pulse(cell); });
     const bool wordy = std::ranges::any_of(
         cells, [](const std::string& cell) { return words_of(cell).size() > 3; });
     const bool comment = is_comment(line) && !starts_with_number_sign(line, table.delimiter);
     if (comment && (!telling || wordy)) continue;
-    if (std::ranges::all_of(cells, is_unit)) {
+    if (are_units(cells)) {
       if (units.empty()) units = std::move(cells);
       continue;
     }
@@ -186,13 +215,15 @@ void read_header(Table& table, std::size_t width) {
         runs_like_a_clock(table.columns.front().values)) {
       cells.emplace(cells.begin());
     }
-    const bool sentence = table.delimiter == ' ' && cells.size() > width;
     const bool title = width == 1 && (wordy || line.find_first_of(":=") != std::string::npos ||
                                       names_a_sample_rate(line));
-    if (cells.size() < width || sentence || title) continue;
+    if (cells.size() < width || sentence || title || (!names.empty() && !telling)) continue;
+    // A line such as "CAL,CAL,CAL" or "Range=,10 V" may stand between the header and the rows.
+    const bool weak = !telling && (line.find('=') != std::string::npos ||
+                                   (width > 1 && std::ranges::count(cells, cells.back()) > 1));
     names = std::move(cells);
     table.header = line;
-    break;
+    if (!weak) break;
   }
   table.columns.resize(std::max(width, names.size()));
   name_columns(table.columns, names, units);
@@ -271,13 +302,41 @@ std::size_t first_row(std::span<const HeadLine> head, std::size_t first_sound, s
   return first;
 }
 
+/// "0,1,2" or "1,2,3", as a table that has no names is headed.
+bool numbers_the_columns(Cells cells) {
+  if (!cells.empty() && cells.front().empty()) cells = cells.subspan(1);
+  if (cells.size() < 3) return false;
+  std::size_t number = cells.front() == "0" ? 0 : 1;
+  return std::ranges::all_of(cells,
+                             [&](std::string_view c) { return c == std::to_string(number++); });
+}
+
+/// The first of a few long lines of numbers, unless it is the last line of all. Those are series,
+/// and any short lines after them no table.
+std::optional<std::size_t> first_long_line(std::span<const HeadLine> head) {
+  constexpr std::size_t kMostLines = 64;
+  constexpr std::ptrdiff_t kFewestValues = 100;
+  if (head.size() > kMostLines) return std::nullopt;
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < head.size(); ++i) {
+    if (is_comment(head[i].text) || std::ssize(head[i].text) < 2 * kFewestValues) continue;
+    CellSplitter splitter(find_delimiter({head[i].text}));
+    if (std::ranges::count_if(splitter.split(head[i].text), holds_value) >= kFewestValues)
+      found.push_back(i);
+  }
+  if (found.empty() || found.size() > kMaxChannels || found.front() + 1 == head.size())
+    return std::nullopt;
+  return found.front();
+}
+
 std::optional<Table> read_table(std::span<const HeadLine> head, const Lines& sample, char delimiter,
                                 const Request& request) {
   CellSplitter splitter(delimiter);
   std::vector<Kind> kinds = column_kinds(sample, splitter);
   const std::size_t first_sound = first_sound_row(head, kinds, splitter);
   if (first_sound == head.size()) return std::nullopt;
-  const std::size_t first = first_row(head, first_sound, kinds.size(), splitter);
+  std::size_t first = first_row(head, first_sound, kinds.size(), splitter);
+  if (first + 2 < head.size() && numbers_the_columns(splitter.split(head[first].text))) ++first;
 
   Table table;
   table.first_line = head[first].number;
@@ -333,7 +392,29 @@ bool splits_decimals(const Table& table) {
 
 }  // namespace
 
+void Table::drop_rows(const std::function<bool(std::size_t)>& unwanted) {
+  const auto sift = [&](auto& items) {
+    std::remove_reference_t<decltype(items)> kept;
+    for (std::size_t row = 0; row < items.size(); ++row) {
+      if (!unwanted(row)) kept.push_back(std::move(items[row]));
+    }
+    items = std::move(kept);
+  };
+  sift(row_lines);
+  for (Column& column : columns) {
+    sift(column.cells);
+    sift(column.values);
+  }
+}
+
 std::optional<Table> find_table(std::span<const HeadLine> head, const Request& request) {
+  if (const auto first = first_long_line(head)) {
+    Table table;
+    table.delimiter = find_delimiter({head[*first].text});
+    table.transposed = true;
+    table.first_line = head[*first].number;
+    return table;
+  }
   const Lines sample = sample_of(head);
   if (sample.empty()) return std::nullopt;
   std::optional<Table> table = read_table(head, sample, find_delimiter(sample), request);

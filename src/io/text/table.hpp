@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -36,6 +37,8 @@ struct Table {
   char delimiter = ',';
   /// All samples stand on one line.
   bool one_line = false;
+  /// Each series has a long line of its own. There are no `columns` then.
+  bool transposed = false;
   /// The lines above the first row, and the one among them that names the columns.
   std::vector<HeadLine> preamble;
   std::string header;
@@ -43,6 +46,9 @@ struct Table {
   std::size_t first_line = 0;
   std::vector<std::size_t> row_lines;
   std::vector<Column> columns;
+
+  /// Takes those of the first rows, counted from 0, out of `row_lines` and `columns`.
+  void drop_rows(const std::function<bool(std::size_t)>& unwanted);
 };
 
 /// Empty when the lines hold no row of numbers.

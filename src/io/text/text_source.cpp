@@ -7,10 +7,12 @@
 #include "io/block_source.hpp"
 #include "io/clock/timed_source.hpp"
 #include "io/formats.hpp"
+#include "io/other_formats.hpp"
 #include "io/text/layout.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/numbers.hpp"
 #include "io/text/plain_rows.hpp"
+#include "io/text/transpose.hpp"
 #include "io/words.hpp"
 
 namespace samepulse::io {
@@ -39,6 +41,7 @@ Table preview(LineReader& lines, Arrival arrival) {
   std::vector<HeadLine> head;
   std::optional<Table> table;
   lines.start_preview();
+  refuse_other_formats(lines.first_bytes(), request);
   for (bool more = true; more;) {
     const std::size_t wanted = head.size() + std::max(least, std::min(head.size(), kHeadRows) / 4);
     while (more && head.size() < wanted) {
@@ -54,7 +57,8 @@ Table preview(LineReader& lines, Arrival arrival) {
       break;
   }
   lines.end_preview();
-  if (lines.cut_a_line() && !(table && table->one_line) && (!table || head.size() < 3)) {
+  if (lines.cut_a_line() && !(table && (table->one_line || table->transposed)) &&
+      (!table || head.size() < 3)) {
     request.refuse(head.back().number, fmt::format("is past the limit of {} bytes", kMaxLineBytes));
   }
   if (!table) {
@@ -142,6 +146,12 @@ class TextRows final : public Rows {
         continue;
       }
       if (stray_) lines_.request().refuse(stray_->number, stray_->text);
+      if (table_.one_line && line->number > table_.first_line) {
+        lines_.request().refuse(line->number,
+                                fmt::format("has more samples, after a line that is too long to "
+                                            "read as one series of several: {}",
+                                            kReadInPython));
+      }
       frame.clock_stepped = std::exchange(restarted_, false);
       if (!layout_.time_column) frame.time_s = next_sample_number(count_in(cells));
       expects_plain_row_ = plain_.has_value();
@@ -264,11 +274,17 @@ class TextRows final : public Rows {
 
 }  // namespace
 
-std::unique_ptr<Source> open_text(InputFile file, Arrival arrival) {
-  const Request request = file.request();
+std::unique_ptr<Source> open_text(InputFile file, Arrival arrival,
+                                  const std::optional<Sidecar>& sidecar) {
   LineReader lines(std::move(file));
   Table table = preview(lines, arrival);
-  const Layout layout = find_layout(table, request);
+  if (table.transposed) {
+    lines = LineReader(transpose(std::move(lines), table));
+    table = preview(lines, Arrival::stored);
+    if (table.transposed) lines.request().refuse("has too few rows for so many columns");
+  }
+  const Request request = lines.request();
+  const Layout layout = find_layout(table, request, sidecar);
   return timed_source(std::make_unique<TextRows>(std::move(lines), std::move(table), layout),
                       layout.info, layout.stamping, arrival, request);
 }
