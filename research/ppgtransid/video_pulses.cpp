@@ -13,7 +13,7 @@ namespace {
 using reproduce::Numbers;
 using video::CameraMethod;
 
-/// In the order in which `CameraMethod::automatic` prefers them, and then the degraded copies.
+/// The best first, and then the degraded copies.
 std::vector<TokenPulse> face_readings() {
   std::vector<TokenPulse> readings;
   for (const video::Model& model : video::known_models()) {
@@ -84,10 +84,14 @@ std::vector<std::vector<TokenPulse>> read_tokens(const reproduce::Run& run,
       return;
     }
     for (const TokenPulse& reading : readings) {
-      // Only `automatic` tells a fingertip from a face.
-      video::VideoOptions options{tokens[row].empty() ? CameraMethod::automatic : *reading.camera};
+      video::VideoOptions options{*reading.camera};
       const Numbers stored =
           run.steps.keyed(data.digest).once(fmt::format("{} {}", reading.label, row), [&] {
+            // Only `automatic` tells a fingertip from a face.
+            if (tokens[row].empty()) {
+              Numbers either = read_video(file, {}, longest_s / 2);
+              if (either.at("face")[0] == 0) return either;
+            }
             if (reading.degradation) options.edit = degrader(*reading.degradation, run.seed + row);
             return read_video(file, options, longest_s / 2);
           });

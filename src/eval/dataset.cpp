@@ -36,6 +36,15 @@ Track load(const io::Entry& entry, const io::ReadOptions& defaults,
                            [&] { return Track(*input_of(entry, memory).open(options, video)); });
 }
 
+Track read_afresh(const Input& input, const io::ReadOptions& options, video::VideoOptions video,
+                  double from_s, double to_s) {
+  video.start_s = from_s;
+  video.warm_up_s = 0;
+  video.end_s = to_s;
+  video.note = {};
+  return Track(*input.open(options, video));
+}
+
 /// Fills in who each recording is from, and returns the manifests' rows in the same order.
 template <typename Recording, typename Read>
 auto list_rows(Dataset<Recording>& set, const std::vector<std::string>& manifests, Read read) {
@@ -96,7 +105,10 @@ MatchSet load_match_set(const std::vector<std::string>& manifests, const io::Rea
     recording.wearable = load(rows[i].wearable, defaults, video, memory);
     recording.shift_s =
         clock_shift_s(recording.token.info(), recording.wearable.info()) + rows[i].offset_s;
-    recording.token_is_video = input_of(rows[i].token, memory).is_video;
+    const Input token = input_of(rows[i].token, memory);
+    recording.token_is_video = token.is_video;
+    if (token.is_video)
+      recording.read_afresh = std::bind_front(read_afresh, token, rows[i].token.options, video);
     recording.has_offset = rows[i].offset_s != 0;
   };
   parallel_for(rows.size(), read, progress, "Reading");

@@ -65,6 +65,8 @@ struct MatchRecording : Origin {
   double shift_s = 0;
   bool token_is_video = false;
   bool has_offset = false;
+  /// Reads a part of the token's video, as a camera that is opened for it would. May be empty.
+  std::function<Track(double from_s, double to_s)> read_afresh{};
 
   /// What both cover, on the token's clock. A camera's warm-up counts as covered.
   [[nodiscard]] double start_s() const {

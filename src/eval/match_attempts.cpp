@@ -1,5 +1,7 @@
 #include "eval/match_attempts.hpp"
 
+#include <map>
+
 #include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
 #include "core/session/authenticator.hpp"
@@ -13,6 +15,13 @@ using match::kAttemptS;
 using match::Side;
 
 constexpr double kShortestReplayS = 10;
+constexpr double kEveryS = 6;
+constexpr double kLatestStampS = 0.2;
+/// Each start is tried once in each of so many parts of that range.
+constexpr int kLateStampTries = 4;
+/// The service throws away a phone's pulse that is older than this, as after a long wait for
+/// liveness.
+constexpr double kOldestPulseS = kLongestBatchS + 2;
 constexpr std::size_t kBatch = 50;
 
 /// Notes the best score of the checkpoints that it passes on.
@@ -58,11 +67,49 @@ class Feed {
   std::size_t next_;
 };
 
+/// Each trial's token. That of a video is what a camera gives that is opened at the trial's start.
+class Tokens {
+ public:
+  Tokens(const MatchPlan& plan, const std::vector<MatchTrial>& trials) : set_(plan.set) {
+    std::vector<Start> starts;
+    for (const MatchTrial& trial : trials) {
+      const Start start{trial.token, trial.token_start_s};
+      if (set_.recordings[trial.token].read_afresh && looks_.try_emplace(start).second)
+        starts.push_back(start);
+    }
+    if (starts.empty()) return;
+    parallel_for(
+        starts.size(), [&](std::size_t i) { looks_.at(starts[i]) = look_from(starts[i]); },
+        plan.progress, plan.step("Looks"));
+  }
+
+  [[nodiscard]] const Track& of(const MatchTrial& trial) const {
+    const auto look = looks_.find({trial.token, trial.token_start_s});
+    return look != looks_.end() ? look->second : set_.recordings[trial.token].token;
+  }
+
+ private:
+  /// A recording, and a time in it.
+  using Start = std::pair<std::size_t, double>;
+
+  [[nodiscard]] Track look_from(Start start) const {
+    const auto [recording, from_s] = start;
+    // What the extractors still owe at the end comes too late for the attempt, as it would live.
+    const Track read = set_.recordings[recording].read_afresh(from_s, from_s + kAttemptS + 0.2);
+    Track look(read.info());
+    for (auto i = read.index_at(from_s); i < read.index_at(from_s + kAttemptS + 1); ++i) {
+      if (read.frame(i).delay_s <= kOldestPulseS) look.append(read.frame(i));
+    }
+    return look;
+  }
+
+  const MatchSet& set_;
+  std::map<Start, Track> looks_;
+};
+
 /// Plays the match and, after an accept, the wearable until it is trusted or locked.
-void play(match::Matcher& matcher, const nn::Model& guard_model, const MatchSet& set,
-          MatchTrial& trial) {
-  const Track& token = set.recordings[trial.token].token;
-  const Track& wearable = set.recordings[trial.wearable].wearable;
+void play(match::Matcher& matcher, const nn::Model& guard_model, const Track& token,
+          const Track& wearable, MatchTrial& trial) {
   match::Attempt attempt(matcher, token.sensor(), wearable.sensor());
   session::Authenticator authenticator(
       {.make_recogniser = [&] { return guard::make_recogniser(guard_model); }, .matches = true},
@@ -97,8 +144,7 @@ class Lister {
     for (std::size_t i = 0; i < plan.set.recordings.size(); ++i) {
       const MatchRecording& recording = plan.set.recordings[i];
       if (recording.manifest != manifest) continue;
-      for (const double start_s :
-           recording.starts_s(every_s.value_or(recording.token_is_video ? 2 : 6), kAttemptS)) {
+      for (const double start_s : recording.starts_s(every_s.value_or(kEveryS), kAttemptS)) {
         owners_.push_back({Role::owner, i, i, start_s, start_s - recording.shift_s});
       }
     }
@@ -154,6 +200,17 @@ class Lister {
     });
   }
 
+  void list_late_stamps() {
+    for (const MatchTrial& owner : owners_) {
+      if (!plan_.set.recordings[owner.token].token_is_video) continue;
+      for (int part = 0; part < kLateStampTries; ++part) {
+        // Against pictures that are stamped late, the wearable is early.
+        const double late_s = kLatestStampS * draws_.uniform(part, part + 1) / kLateStampTries;
+        add(owner, Role::owner_with_late_stamps, owner.wearable, owner.wearable_start_s + late_s);
+      }
+    }
+  }
+
  private:
   /// Where a whole attempt can start in a recording's wearable.
   [[nodiscard]] Interval room_in(std::size_t recording) const {
@@ -198,7 +255,9 @@ std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSetting
     lister.list_strangers(settings.strangers);
     lister.list_replays(settings.strangers / 3);
     lister.list_delayed(settings.strangers / 10);
+    lister.list_late_stamps();
   }
+  const Tokens tokens(plan, trials);
   const nn::Model& guard_model = guard_model_of(plan, settings);
   const auto run_batch = [&](std::size_t batch) {
     std::vector<std::unique_ptr<match::Matcher>> matchers(plan.models.folds());
@@ -208,10 +267,11 @@ std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSetting
       if (!matchers[fold])
         matchers[fold] = match::make_matcher(plan.models.model(fold), settings.security);
       Witness witness(*matchers[fold]);
-      play(witness, guard_model, plan.set, trial);
+      const Track& wearable = plan.set.recordings[trial.wearable].wearable;
+      play(witness, guard_model, tokens.of(trial), wearable, trial);
       witness.goes_past_accepts = trial.result.decision() == match::Decision::accept;
       if (MatchTrial again = trial; witness.goes_past_accepts)
-        play(witness, guard_model, plan.set, again);
+        play(witness, guard_model, tokens.of(trial), wearable, again);
       trial.best_score = witness.best_score;
     }
   };

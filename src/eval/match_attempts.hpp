@@ -25,13 +25,15 @@ enum class Role {
   /// The owner's wearable as a relay would pass it on: 0.5 to 2 s late, and 0.4 s late.
   delayed,
   delayed_400_ms,
+  /// The token is a video whose pictures are stamped 0 to 200 ms late, as a phone's are.
+  owner_with_late_stamps,
 };
 
 struct AttemptSettings {
   match::Security security = match::Security::standard;
   /// For each manifest, at least. Replays are a third as many, and delayed attempts a tenth.
   std::size_t strangers = 10'000;
-  /// Between owners' attempts. Without it, 6 s, or 2 s for a video.
+  /// Between owners' attempts. Without it, 6 s.
   std::optional<double> every_s;
   /// It enrols after an accept. Without it, the shipped one of the same method.
   const nn::Model* guard_model = nullptr;
@@ -55,7 +57,8 @@ struct MatchTrial {
 
 const nn::Model& guard_model_of(const MatchPlan& plan, const AttemptSettings& settings);
 
-/// Runs owners', strangers' and replayed attempts through the authenticator.
+/// Runs owners', strangers' and replayed attempts through the authenticator. A video is read
+/// afresh for each start, so its attempts wait for the camera's warm-up and for liveness.
 std::vector<MatchTrial> run_attempts(const MatchPlan& plan, const AttemptSettings& settings);
 
 }  // namespace samepulse::eval

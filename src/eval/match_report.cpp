@@ -33,6 +33,19 @@ class Summary {
              count_figure("owner_attempts", "Attempts", accepted.size())}};
   }
 
+  [[nodiscard]] std::optional<Group> late_stamps() const {
+    constexpr Role kRole = Role::owner_with_late_stamps;
+    const auto accepted = decided(kRole, Decision::accept);
+    if (accepted.empty()) return std::nullopt;
+    return Group{"Owners whose pictures are stamped 0 to 200 ms late",
+                 {{"owners_in_late_stamps", "Let in", Unit::share, ratio(plan_.people(), accepted)},
+                  {"owners_rejected_late_stamps", "Rejected", Unit::share,
+                   ratio(plan_.people(), decided(kRole, Decision::reject))},
+                  {"median_time_late_stamps_s", "Median time of those let in", Unit::seconds,
+                   median(plan_.people(), accept_times(kRole))},
+                  count_figure("late_stamp_attempts", "Attempts", accepted.size())}};
+  }
+
   [[nodiscard]] Group strangers() const {
     const auto accepted = decided(Role::stranger, Decision::accept);
     std::map<std::pair<std::size_t, std::size_t>, Observation> pairs;
@@ -148,10 +161,10 @@ class Summary {
     return error_rate(plan_.people(), decided(role, Decision::accept));
   }
 
-  [[nodiscard]] Observations accept_times() const {
+  [[nodiscard]] Observations accept_times(Role role = Role::owner) const {
     Observations times;
     for (const MatchTrial& trial : trials_) {
-      if (trial.role == Role::owner && trial.result.decision() == Decision::accept)
+      if (trial.role == role && trial.result.decision() == Decision::accept)
         times.push_back(observe(trial, trial.result.after_s));
     }
     return times;
@@ -203,8 +216,10 @@ std::vector<bool> strangers_at_owners_rate(const MatchSet& set,
 void report_attempts(const MatchPlan& plan, const std::vector<MatchTrial>& trials,
                      MethodReport& report) {
   const Summary summary(plan, trials);
-  report.groups.insert(report.groups.end(), {summary.owners(), summary.strangers(),
-                                             summary.replays(), summary.delays()});
+  report.groups.push_back(summary.owners());
+  if (const auto late_stamps = summary.late_stamps()) report.groups.push_back(*late_stamps);
+  report.groups.insert(report.groups.end(),
+                       {summary.strangers(), summary.replays(), summary.delays()});
   for (std::size_t person = 0; person < plan.people(); ++person)
     report.people.push_back(summary.row(person));
   for (const Subset& subset : plan.set.subsets()) {

@@ -18,7 +18,7 @@ void add_match_evaluation_flags(auto& form, MatchEvaluation& settings) {
   form.count("--strangers", settings.attempts.strangers, {0, 10'000'000},
              "The fewest strangers' attempts for each manifest");
   form.number("--every", settings.attempts.every_s, {0.5, 3600},
-              "Seconds between owners' attempts. Default: 6, or 2 for a video");
+              "Seconds between owners' attempts. Default: 6");
   form.text("--guard-model", settings.guard_model,
             "The guard's model that enrols after a match. Default: the shipped one");
   form.text("--calibrate", settings.calibrate,

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <random>
 
+#include "core/camera/face_extractor.hpp"
 #include "core/camera/me_rppg.hpp"
 #include "core/camera/tn_rppg.hpp"
 #include "core/nn/vision/kernels.hpp"
@@ -300,6 +301,20 @@ TEST(TnRppg, CrossFadesChunksAndGivesEveryValue) {
 
   EXPECT_EQ(extract(stream, std::span(crops).first(70)).size(), 70);
   EXPECT_TRUE(extract(stream, std::span(crops).first(30)).empty());
+}
+
+TEST(FaceExtractor, GivesThePulsePastEachEvenSecondPromptly) {
+  const RandomModel weights;
+  const nn::Model model = weights.view();
+  const auto extractor = make_face_extractor({.tn_rppg = &model});
+  std::size_t values = 0;
+  std::size_t crops = 0;
+  for (const Crop& crop : random_crops(140)) {
+    values += extractor->push(crop).size();
+    ++crops;
+    EXPECT_EQ(values, crops < 72 ? 0 : crops < 132 ? 62 : 122) << crops;
+  }
+  EXPECT_EQ(extractor->finish().size(), 18);
 }
 
 TEST(Networks, AllocateNothingAfterSetUp) {

@@ -301,6 +301,23 @@ TEST_F(DefaultMatch, InNoiseAPulseOneBeatLateIsKeptOutAndAnUnsureOwnerRetries) {
   EXPECT_LE(late_in, 1);
 }
 
+TEST_F(DefaultMatch, AnOwnerWithAPoorTokenIsNeverRejectedAndAStrangerStillIs) {
+  int owners_in = 0;
+  int strangers_rejected = 0;
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    const sim::Person owner(seed);
+    const Recording token = noisy(finger(owner), 2, seed);
+    const Decision decision = attempt(*matcher_, token, ring(owner)).decision();
+    EXPECT_NE(decision, Decision::reject) << seed;
+    owners_in += decision == Decision::accept ? 1 : 0;
+    const Decision other = attempt(*matcher_, token, ring(sim::Person(seed + 100))).decision();
+    EXPECT_NE(other, Decision::accept) << seed;
+    strangers_rejected += other == Decision::reject ? 1 : 0;
+  }
+  EXPECT_GE(owners_in, 20);
+  EXPECT_GE(strangers_rejected, 10);
+}
+
 /// A pulse at `kTimingRateHz` whose beats come up to 40 ms early and late, in a little noise.
 std::vector<double> wavering(double beat_hz, double seconds, double late_s, double overtone,
                              std::uint64_t seed) {
@@ -322,8 +339,10 @@ TEST(DelayCheck, TellsInStepFromLateAtEveryRateLengthAndLag) {
       for (const double lag_s : {-10 / match::kTimingRateHz, 0.0, match::kLatestS}) {
         SCOPED_TRACE(testing::Message() << beat_hz << " Hz, " << seconds << " s, " << lag_s);
         const auto lead = [&](double late_s) {
-          return check.lead_in_step(wavering(beat_hz, seconds, 0, 0.5, 1),
-                                    wavering(beat_hz, seconds, late_s, -0.3, 2), lag_s, beat_hz);
+          return check
+              .lead_in_step(wavering(beat_hz, seconds, 0, 0.5, 1),
+                            wavering(beat_hz, seconds, late_s, -0.3, 2), lag_s, beat_hz)
+              .over_late;
         };
         EXPECT_GT(lead(lag_s), 0);
         EXPECT_LT(lead(lag_s + std::ceil(0.6 * beat_hz) / beat_hz), 0);

@@ -92,6 +92,35 @@ TEST(ModelFile, TreesThatLoopOrLeaveTheirArraysAreRefused) {
   }
 }
 
+TEST(Attempts, ReadAVideoAfreshAndStampItLate) {
+  const sim::Person person(1);
+  const Track token(*sim::open_sensor(person, sim::finger(), 45));
+  MatchSet set{{"simulated"}, {{"1", ""}}, {}};
+  set.recordings.push_back(
+      {{0, 0, "1"}, token, Track(*sim::open_sensor(person, sim::ring(), 45)), 0, true});
+  // A camera that holds its pulse back until it sees life, 20 s after it is opened.
+  set.recordings[0].read_afresh = [&](double from_s, double to_s) {
+    Track look(token.info());
+    for (auto i = token.index_at(from_s); i < token.index_at(to_s); ++i) {
+      Frame frame = token.frame(i);
+      frame.delay_s = std::max(0.0, from_s + 20 - frame.time_s);
+      look.append(frame);
+    }
+    return look;
+  };
+  const models::ModelSet models(models::Job::match, models::Method::standard, {});
+
+  const auto trials = run_attempts({set, models}, {.strangers = 0, .every_s = {}});
+  EXPECT_EQ(std::ranges::count(trials, Role::owner, &MatchTrial::role), 3);
+  EXPECT_EQ(std::ranges::count(trials, Role::owner_with_late_stamps, &MatchTrial::role), 12);
+  for (const MatchTrial& trial : trials) {
+    if (trial.role != Role::owner && trial.role != Role::owner_with_late_stamps) continue;
+    EXPECT_EQ(trial.result.decision(), match::Decision::accept);
+    EXPECT_GT(trial.result.after_s, 19.99);
+    EXPECT_NEAR(trial.wearable_start_s - trial.token_start_s, 0.1, 0.15);
+  }
+}
+
 TEST(Attempts, FollowTheProtocolAndKeepStrangersWithinTheirFold) {
   MatchSet set{{"simulated"}, {}, {}};
   for (std::size_t i = 0; i < 4; ++i) {

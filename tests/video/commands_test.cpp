@@ -21,6 +21,10 @@ testing::AssertionResult ended(const Outcome& outcome, int exit_code, const std:
          << "exit " << outcome.exit_code << ": " << outcome.out.substr(0, 500) << outcome.err;
 }
 
+double number_after(const std::string& json, const std::string& key) {
+  return std::stod(json.substr(json.find_first_of("-0123456789", json.find(key))));
+}
+
 class Camera : public testing::Test {
  protected:
   /// Runs `samepulse` with the test's own folder of models.
@@ -145,30 +149,29 @@ TEST_F(Camera, MeasuresAgreementWithAWearable) {
     clips.folder().write("ring.csv", table);
     const std::string manifest = clips.folder().write(
         "match.csv", "person,session,token,wearable,offset\n1,1,finger.mp4,ring.csv,0.1\n");
-    const std::string json = samepulse({"eval", "camera", manifest, "--json"}).out;
-    return std::stod(json.substr(json.find_first_of("-0123456789", json.find("median_corr"))));
+    return number_after(samepulse({"eval", "camera", manifest, "--json"}).out, "median_corr");
   };
   EXPECT_GT(agreement(1.2), 0.95);
   EXPECT_LT(agreement(1.9), 0.2);
 }
 
-TEST_F(Camera, UsesTheBestMethodInstalledAndSaysWhich) {
+TEST_F(Camera, FusesWhatIsInstalledAndSaysWhich) {
   REQUIRE_SHARED("models/tn-rppg.h5");
   REQUIRE_SHARED("data/face/08.mp4");
   const std::string clip = clips.of_faces("face.mp4", "[a]null");
-  EXPECT_TRUE(ended(pulse(clip), 0, "needs no weights. For a better pulse, add TN-rPPG"));
+  EXPECT_TRUE(ended(pulse(clip), 0, "by skin colour. For a better pulse, add TN-rPPG"));
   EXPECT_EQ(with_models({"models", "list"}).out, "");
 
   const std::string unnamed = clips.folder().write("a", read_file(shared("models/me-rppg.onnx")));
   EXPECT_TRUE(ended(with_models({"models", "add", unnamed}), 0, "Added me-rppg"));
   EXPECT_TRUE(ended(with_models({"models", "list"}), 0, "licence  MIT"));
-  EXPECT_TRUE(ended(pulse(clip), 0, "with pbv"));
+  EXPECT_TRUE(ended(pulse(clip), 0, "by skin colour and ME-rPPG."));
   EXPECT_EQ(pulse(clip, "me-rppg").exit_code, 0);
   EXPECT_TRUE(read_file(output).starts_with("time,pulse\n2.0683,"));
 
   EXPECT_TRUE(ended(with_models({"models", "add", shared("models/tn-rppg.h5")}), 0, "tn-rppg"));
   EXPECT_TRUE(ended(with_models({"models", "list", "--json"}), 0, R"("licence":"none stated")"));
-  EXPECT_TRUE(ended(pulse(clip), 0, "with tn-rppg"));
+  EXPECT_TRUE(ended(pulse(clip), 0, "by skin colour, TN-rPPG and ME-rPPG."));
 
   fs::resize_file(models + "/tn-rppg.h5", 5000);
   EXPECT_TRUE(ended(pulse(clip), 2, "tn-rppg.h5"));
@@ -185,6 +188,23 @@ TEST_F(Camera, MatchesAFaceWithItsFingerByEveryMethod) {
                      "--start", "18", "--camera", method, "--method", "paper"});
     EXPECT_TRUE(ended(outcome, 0, "accept")) << method;
   }
+}
+
+TEST_F(Camera, MatchesAFaceSoonAndItsWrittenPulseAlikeButNoRelay) {
+  REQUIRE_SHARED("data/face/17.mp4");
+  const std::string face = shared("data/face/17.mp4");
+  const std::string finger = shared("data/face/17-finger.csv");
+  const Outcome seen = with_models({"match", face, finger, "--json"});
+  ASSERT_TRUE(ended(seen, 0, "accept"));
+  EXPECT_LT(number_after(seen.out, "after_s"), 20);
+
+  ASSERT_EQ(pulse(face).exit_code, 0);
+  const auto written = [&](const std::string& late_s) {
+    return samepulse({"match", output, finger, "--offset", late_s, "--json"});
+  };
+  EXPECT_NEAR(number_after(written("0").out, "after_s"), number_after(seen.out, "after_s"), 2.5);
+  for (const char* late_s : {"0.5", "0.7", "0.9", "1.4"})
+    EXPECT_NE(written(late_s).exit_code, 0) << late_s;
 }
 
 TEST_F(Camera, NeverMatchesAStillPictureEvenWithItself) {

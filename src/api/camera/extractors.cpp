@@ -1,7 +1,6 @@
 #include "api/camera/extractors.hpp"
 
 #include "core/camera/face_extractor.hpp"
-#include "core/camera/me_rppg.hpp"
 #include "core/camera/pbv.hpp"
 #include "core/camera/pos.hpp"
 #include "core/camera/tn_rppg.hpp"
@@ -22,7 +21,7 @@ Extractors combine(std::uint32_t wanted, const nn::Model& me_rppg, const nn::Mod
     case SAMEPULSE_EXTRACTOR_POS:
       return {std::make_unique<camera::PosExtractor>(), wanted};
     case SAMEPULSE_EXTRACTOR_ME_RPPG:
-      return {std::make_unique<camera::MeRppg>(me_rppg), wanted};
+      return {camera::make_me_rppg(me_rppg), wanted};
     case SAMEPULSE_EXTRACTOR_TN_RPPG:
       return {std::make_unique<camera::TnRppg>(tn_rppg), wanted};
     default:

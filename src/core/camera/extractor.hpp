@@ -4,13 +4,15 @@
 #include <span>
 
 #include "core/camera/crop.hpp"
+#include "core/camera/wiped.hpp"
 
 namespace samepulse::camera {
 
-/// Turns crops at `kCropRateHz` into a pulse that rises with blood volume. It gives a row of
-/// `channels()` values for each crop, in order, though maybe later. A returned span is valid until
-/// the next call.
-class Extractor {
+enum class Network { me_rppg, tn_rppg };
+
+/// Turns crops at `kCropRateHz` into a pulse that rises with blood volume. It gives one value for
+/// each crop, in order, though maybe later. A returned span is valid until the next call.
+class Extractor : public Wiped {
  public:
   struct Timing {
     /// Values at the start of a stretch that are not usable.
@@ -23,15 +25,15 @@ class Extractor {
 
   [[nodiscard]] virtual Timing timing() const { return {}; }
 
-  /// Up to `kMaxChannels`. The first is the pulse. The others are further views of it, which a
-  /// match may mix in.
-  [[nodiscard]] virtual std::size_t channels() const { return 1; }
-
   /// The values that this crop has made final.
   virtual std::span<const float> push(const Crop& crop) = 0;
 
   /// Ends a stretch and forgets it. Gives the values still owed, or none if it was too short.
   virtual std::span<const float> finish() = 0;
+
+  /// Stops running a network, for a device that can't keep up. The pulse goes on with no hole.
+  /// Gives whether there was such a network to do without.
+  virtual bool drop(Network /*network*/) { return false; }
 };
 
 }  // namespace samepulse::camera

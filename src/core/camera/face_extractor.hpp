@@ -13,8 +13,11 @@ struct FaceNetworks {
   const nn::Model* me_rppg = nullptr;
 };
 
-/// The best reader of a face that these networks allow. It copies their tensors, and throws
+/// The skin's colours, fused with whichever networks are given. It copies their tensors, and throws
 /// `std::invalid_argument` if one is missing or has the wrong shape.
 std::unique_ptr<Extractor> make_face_extractor(const FaceNetworks& networks);
+
+/// ME-rPPG alone, less its delay in following the rhythm.
+std::unique_ptr<Extractor> make_me_rppg(const nn::Model& model);
 
 }  // namespace samepulse::camera

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 namespace samepulse::camera {
 namespace {
@@ -62,7 +61,7 @@ double blink_in(const Motion& motion, const Patch& face) {
     double steepness = 0;
     bool at_eyes = false;
   };
-  std::vector<Spot> spots;
+  WipedVector<Spot> spots;
   for (int y = motion.window.top + 1; y < motion.window.bottom - 1; ++y) {
     for (int x = motion.window.left + 2; x < motion.window.right - 2; ++x) {
       Spot& spot = spots.emplace_back();
@@ -114,7 +113,7 @@ double MotionLiveness::evidence(double time_s, const Patch& face) {
 
 double MotionLiveness::change_of_pose() const {
   if (poses_.size() < 3) return 0;
-  std::vector<double> unrests(poses_.size());
+  WipedVector<double> unrests(poses_.size());
   std::ranges::transform(poses_, unrests.begin(), &Pose::unrest);
   std::ranges::sort(unrests);
   const double usual_unrest = unrests[unrests.size() / 2];

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <deque>
-
 #include "core/camera/patch.hpp"
+#include "core/camera/wiped.hpp"
 
 namespace samepulse::camera {
 
@@ -30,8 +29,8 @@ class MotionLiveness {
 
   [[nodiscard]] double change_of_pose() const;
 
-  std::deque<Moment> recent_;
-  std::deque<Pose> poses_;
+  WipedDeque<Moment> recent_;
+  WipedDeque<Pose> poses_;
 };
 
 }  // namespace samepulse::camera

@@ -6,21 +6,9 @@
 namespace samepulse::camera {
 namespace {
 
-using Colour = std::array<double, 3>;
-
 constexpr std::size_t kWindowCrops = 64;
-/// How blood darkens red, green and blue, from the paper.
-constexpr Colour kSignature{0.33, 0.77, 0.53};
 /// Of the mean power. It keeps the mix from cancelling a pulse whose signature is a little off.
 constexpr double kRidge = 0.05;
-
-double dot(const Colour& a, const Colour& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-Colour cross(const Colour& a, const Colour& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
 
 }  // namespace
 
@@ -56,7 +44,7 @@ std::span<const float> Pbv::finish() {
 }
 
 void Pbv::add_window() {
-  std::array<Colour, 3> power{};
+  ColourPower power{};
   Colour mean{};
   for (const Entry& entry : window_) {
     for (std::size_t i = 0; i < 3; ++i) {
@@ -64,14 +52,8 @@ void Pbv::add_window() {
       for (std::size_t j = 0; j < 3; ++j) power[i][j] += entry.banded[i] * entry.banded[j];
     }
   }
-  const double ridge = kRidge * (power[0][0] + power[1][1] + power[2][2]) / 3 + 1e-20;
-  for (std::size_t i = 0; i < 3; ++i) power[i][i] += ridge;
-
-  // Solves power · mix = signature by Cramer's rule, up to a scale that the gain takes out.
-  const Colour mix{dot(kSignature, cross(power[1], power[2])),
-                   dot(kSignature, cross(power[2], power[0])),
-                   dot(kSignature, cross(power[0], power[1]))};
-  const double gain = dot(mix, kSignature);
+  const Colour mix = solve(power, kRidge * mean_power(power) + 1e-20, kBloodSignature);
+  const double gain = dot(mix, kBloodSignature);
   for (Entry& entry : window_) {
     entry.sum -= (dot(mix, entry.change) - dot(mix, mean)) / gain;
     ++entry.windows;

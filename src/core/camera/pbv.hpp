@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
-#include <vector>
-
+#include "core/camera/colour.hpp"
 #include "core/camera/extractor.hpp"
 #include "core/camera/skin.hpp"
 #include "core/signal/butterworth.hpp"
@@ -22,8 +20,8 @@ class Pbv final : public Extractor {
  private:
   struct Entry {
     /// Red, green and blue over their usual levels; and the same at heart rates only.
-    std::array<double, 3> change{};
-    std::array<double, 3> banded{};
+    Colour change{};
+    Colour banded{};
     /// What the overlapping windows have added up for this crop.
     double sum = 0;
     double windows = 0;
@@ -32,11 +30,11 @@ class Pbv final : public Extractor {
   void add_window();
 
   Skin skin_;
-  std::vector<signal::BandPass> filters_;
+  WipedVector<signal::BandPass> filters_;
   /// Oldest first.
-  std::vector<Entry> window_;
+  WipedVector<Entry> window_;
   std::size_t crops_ = 0;
-  std::vector<float> values_;
+  WipedVector<float> values_;
 };
 
 }  // namespace samepulse::camera

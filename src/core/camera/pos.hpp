@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "core/camera/extractor.hpp"
 #include "core/camera/skin.hpp"
@@ -30,8 +29,8 @@ class Pos {
   void add_window();
 
   /// The window, oldest first, and what overlapping windows have added up for each of its frames.
-  std::vector<Rgb> colours_;
-  std::vector<double> sums_;
+  WipedVector<Rgb> colours_;
+  WipedVector<double> sums_;
   std::size_t frames_ = 0;
 };
 
@@ -46,7 +45,7 @@ class PosExtractor final : public Extractor {
  private:
   Skin skin_;
   Pos pos_{kCropRateHz};
-  std::vector<float> values_;
+  WipedVector<float> values_;
 };
 
 }  // namespace samepulse::camera

@@ -33,7 +33,7 @@ signal::BandPass pulse_band() {
 }
 
 template <typename Value>
-void keep_newest(std::vector<Value>& values, std::size_t count, const Value& newest) {
+void keep_newest(WipedVector<Value>& values, std::size_t count, const Value& newest) {
   if (values.size() == count) values.erase(values.begin());
   values.push_back(newest);
 }

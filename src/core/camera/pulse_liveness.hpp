@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "core/camera/extractor.hpp"
 #include "core/camera/fingertip.hpp"
@@ -31,9 +30,9 @@ class FacePulseLiveness final : public Extractor {
   [[nodiscard]] double evidence() const;
 
   Skin skin_;
-  std::vector<signal::BandPass> filters_;
+  WipedVector<signal::BandPass> filters_;
   /// Of both halves, the oldest first.
-  std::vector<std::array<Change, 2>> changes_;
+  WipedVector<std::array<Change, 2>> changes_;
   float evidence_ = 0;
 };
 
@@ -50,7 +49,7 @@ class FingertipLiveness final : public Extractor {
 
   Fingertip fingertip_;
   signal::BandPass filter_;
-  std::vector<double> pulse_;
+  WipedVector<double> pulse_;
   float evidence_ = 0;
 };
 

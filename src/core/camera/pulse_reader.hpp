@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 
@@ -35,8 +34,6 @@ class PulseReader {
   /// The video has ended.
   void finish();
 
-  /// What its frames are, to a match.
-  [[nodiscard]] Sensor sensor() const { return {parts_.pulse->channels(), Polarity::up}; }
   [[nodiscard]] bool has_been_live() const { return live_s_.has_value(); }
   /// From the first crop to the first frame's time.
   [[nodiscard]] double warm_up_s() const {
@@ -54,8 +51,8 @@ class PulseReader {
   TroubleLog& troubles_;
   PulseStream pulse_;
   PulseStream liveness_;
-  std::deque<Frame> held_;
-  std::deque<Frame> alive_;
+  WipedDeque<Frame> held_;
+  WipedDeque<Frame> alive_;
   std::optional<double> live_s_;
   double now_s_ = 0;
 };

@@ -50,14 +50,13 @@ void PulseStream::blend(double from_s, double to_s, double time_s, const Crop& c
 
 void PulseStream::emit(std::span<const float> values, double now_s) {
   const Extractor::Timing timing = extractor_.timing();
-  const std::size_t channels = extractor_.channels();
-  for (; !values.empty(); values = values.subspan(channels)) {
+  for (const float value : values) {
     const std::size_t index = values_++;
     if (index < timing.warm_up_crops) continue;
     Frame frame;
     const std::int64_t slot = first_slot_ + static_cast<std::int64_t>(index);
     frame.time_s = static_cast<double>(slot) / kCropRateHz + timing.lead_s;
-    std::ranges::copy(values.first(channels), frame.pulse.begin());
+    frame.pulse[0] = value;
     frame.delay_s = std::max(0.0, now_s - frame.time_s);
     sink_(frame);
   }

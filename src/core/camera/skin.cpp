@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/camera/fading_mean.hpp"
+
 namespace samepulse::camera {
 namespace {
 
@@ -54,15 +56,14 @@ void add(Rgb& sum, double weight, const float* pixel) {
 
 std::array<Skin::Half, 2> Skin::measure(const Crop& crop) {
   if (crops_ == 0) usual_ = crop;
-  crops_ = std::min(crops_ + 1, kAveragedCrops);
-  const float share = 1 / static_cast<float>(crops_);
+  const auto share = static_cast<float>(fading_share(++crops_, kAveragedCrops));
   for (std::size_t i = 0; i < crop.size(); ++i) usual_[i] += share * (crop[i] - usual_[i]);
 
   const Tone skin = cheek_tone(usual_);
   std::array<Half, 2> halves{};
   for (std::size_t pixel = 0; pixel < kCropPixels; ++pixel) {
     Half& half = halves[pixel % kCropSide < kCropSide / 2 ? 0 : 1];
-    const double weight = likeness(tone_of(&usual_[3 * pixel]), skin);
+    const double weight = weights_[pixel] = likeness(tone_of(&usual_[3 * pixel]), skin);
     add(half.now, weight, &crop[3 * pixel]);
     add(half.usual, weight, &usual_[3 * pixel]);
     half.weight += weight;

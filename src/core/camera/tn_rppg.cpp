@@ -52,12 +52,12 @@ TnNetwork::Section::Section(const nn::Model& model, const std::string& name, std
       shortcut(dense(model, "layers/" + name + "/layers/conv2d", {2, 2, inputs, 2 * width},
                      4 * inputs)) {}
 
-TnNetwork::TnNetwork(const nn::Model& model)
+TnNetwork::TnNetwork(const nn::Model& model, std::size_t most_crops)
     : sections_{Section(model, "sequential", 3, 32), Section(model, "sequential_1", 64, 16)},
       hidden_(dense(model, "da/layers/dense", {kFeatures, kHidden}, kFeatures, Activation::tanh)),
       read_out_(dense(model, "db/layers/dense", {kHidden, 1}, nn::padded(kHidden))),
-      frames_(kMaxCrops * kFrameStride),
-      shortcuts_(kMaxCrops * kShortcutSize),
+      frames_(most_crops * kFrameStride),
+      shortcuts_(most_crops * kShortcutSize),
       images_{nn::Floats(kFrameStride), nn::Floats(kFrameStride)},
       scratch_(nn::Convolution::kScratchSize) {}
 
@@ -182,29 +182,32 @@ void TnNetwork::halve(std::size_t side, std::size_t channels) {
   }
 }
 
-TnRppg::TnRppg(const nn::Model& model) : network_(model) {
-  crops_.reserve(kChunk);
-  tail_.reserve(kOverlap);
+TnRppg::TnRppg(const nn::Model& model, Chunks chunks)
+    : chunks_(chunks), network_(model, chunks.longest) {
+  crops_.reserve(chunks.longest);
+  tail_.reserve(chunks.overlap);
 }
 
 std::span<const float> TnRppg::push(const Crop& crop) {
-  if (crops_.size() < kChunk) {
+  if (crops_.size() < chunks_.longest) {
     crops_.push_back(crop);
   } else {
     crops_[oldest_] = crop;
-    oldest_ = (oldest_ + 1) % kChunk;
+    oldest_ = (oldest_ + 1) % chunks_.longest;
   }
-  if (++owed_ < kChunk) return {};
+  if (++owed_ < (tail_.empty() ? chunks_.first : chunks_.overlap + chunks_.hop)) return {};
   const std::span<const float> values = run_chunk();
-  tail_.assign(values.end() - kOverlap, values.end());
-  owed_ = kOverlap;
-  return values.first(kChunk - kOverlap);
+  const std::span<const float> tail = values.last(chunks_.overlap);
+  tail_.assign(tail.begin(), tail.end());
+  owed_ = tail.size();
+  return values.first(values.size() - tail.size());
 }
 
 std::span<const float> TnRppg::finish() {
   std::span<const float> values;
   if (owed_ == tail_.size()) {
-    values = std::span(values_).last(owed_);
+    std::ranges::copy(tail_, values_.begin());
+    values = std::span(values_).first(owed_);
   } else if (crops_.size() >= kShortestChunk) {
     values = run_chunk();
   }
@@ -221,7 +224,8 @@ std::span<const float> TnRppg::run_chunk() {
   network_.run(crops_, values_);
   const std::span values = std::span(values_).subspan(crops_.size() - owed_, owed_);
   for (std::size_t i = 0; i < tail_.size(); ++i) {
-    values[i] = std::lerp(tail_[i], values[i], (static_cast<float>(i) + 0.5F) / kOverlap);
+    values[i] = std::lerp(tail_[i], values[i],
+                          (static_cast<float>(i) + 0.5F) / static_cast<float>(tail_.size()));
   }
   return values;
 }

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <span>
-#include <vector>
 
 #include "core/camera/extractor.hpp"
 #include "core/nn/linear.hpp"
@@ -16,9 +15,9 @@ class TnNetwork {
   static constexpr std::size_t kMaxCrops = 160;
 
   /// Copies the tensors, which are named by their paths in the published file.
-  explicit TnNetwork(const nn::Model& model);
+  explicit TnNetwork(const nn::Model& model, std::size_t most_crops = kMaxCrops);
 
-  /// Gives a value for each of 2 to `kMaxCrops` crops.
+  /// Gives a value for each of 2 to `most_crops` crops.
   void run(std::span<const Crop> crops, std::span<float> pulse);
 
  private:
@@ -62,32 +61,41 @@ class TnNetwork {
   nn::Floats scratch_;
 };
 
-/// TN-rPPG on a stream, in chunks that overlap and are cross-faded. A value comes 40 to 160 crops
-/// after its own.
+/// TN-rPPG on a stream, in chunks that overlap and are cross-faded.
 class TnRppg final : public Extractor {
  public:
-  explicit TnRppg(const nn::Model& model);
+  /// In crops. The network first runs after `first`, and then after each `hop`, on the newest
+  /// `longest`. The last `overlap` values wait for the next run, to be faded into its own.
+  struct Chunks {
+    std::size_t longest;
+    std::size_t first;
+    std::size_t hop;
+    std::size_t overlap;
+  };
+  /// The length that it was trained on.
+  static constexpr Chunks kWholeChunks{TnNetwork::kMaxCrops, TnNetwork::kMaxCrops, 120, 40};
+
+  explicit TnRppg(const nn::Model& model, Chunks chunks = kWholeChunks);
 
   std::span<const float> push(const Crop& crop) override;
   std::span<const float> finish() override;
 
  private:
-  static constexpr std::size_t kChunk = TnNetwork::kMaxCrops;
-  static constexpr std::size_t kOverlap = 40;
   /// Less holds too few beats for the network's normalisation over time.
   static constexpr std::size_t kShortestChunk = 60;
 
   std::span<const float> run_chunk();
 
+  Chunks chunks_;
   TnNetwork network_;
   /// A ring of the newest crops. The oldest is at `oldest_`.
-  std::vector<Crop> crops_;
+  WipedVector<Crop> crops_;
   std::size_t oldest_ = 0;
   /// Crops whose values are not yet given.
   std::size_t owed_ = 0;
-  std::array<float, kChunk> values_{};
+  std::array<float, TnNetwork::kMaxCrops> values_{};
   /// The end of the last chunk's values, to fade from. Empty before the first chunk.
-  std::vector<float> tail_;
+  WipedVector<float> tail_;
 };
 
 }  // namespace samepulse::camera

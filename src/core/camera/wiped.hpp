@@ -36,10 +36,11 @@ template <typename Value>
 using WipedDeque = std::deque<Value, WipingAllocator<Value>>;
 
 /// A base for what is made by `new` or `make_unique`: its own bytes are zeroed when it is deleted.
+/// Where it inlines only one of the two, GCC takes them for a mismatched pair.
 struct Wiped {
   // NOLINTNEXTLINE(misc-new-delete-overloads): only the sized form knows how much to zero.
-  static void* operator new(std::size_t bytes) { return ::operator new(bytes); }
-  static void operator delete(void* object, std::size_t bytes) {
+  [[gnu::noinline]] static void* operator new(std::size_t bytes) { return ::operator new(bytes); }
+  [[gnu::noinline]] static void operator delete(void* object, std::size_t bytes) {
     std::memset(object, 0, bytes);
     signal::keep_writes(object);
     ::operator delete(object);

@@ -13,9 +13,6 @@ using signal::Values;
 
 /// Delays are looked for up to here. Longer ones score as replays do.
 constexpr double kLongestDelayS = 2.3;
-/// A sensor's filters can delay its variability by more than its beats, which moves the best fit
-/// part of the way to the next beat. So this share of the lead over one beat early doesn't count.
-constexpr double kLopsidedness = 0.2;
 
 /// The filter that turns one sensor's beat into the other's. It spans half a second, or less where
 /// that would reach the next beat.
@@ -79,7 +76,7 @@ class Predictor {
 DelayCheck::DelayCheck()
     : errors_(signal::samples_in(kAttemptS, kTimingRateHz)), whitened_(errors_.size()) {}
 
-double DelayCheck::lead_in_step(Values token, Values wearable, double lag_s, double beat_hz) {
+Lead DelayCheck::lead_in_step(Values token, Values wearable, double lag_s, double beat_hz) {
   const auto period = signal::samples_in(1 / beat_hz, kTimingRateHz);
   const auto spacing = std::clamp<std::size_t>(period / (kShapeTaps - 1), 1, kWidestSpacing);
   const std::ptrdiff_t lag = std::lround(lag_s * kTimingRateHz);
@@ -98,7 +95,7 @@ double DelayCheck::lead_in_step(Values token, Values wearable, double lag_s, dou
     const double delay_s = lag_s + beats / beat_hz;
     if (delay_s > kLatestS) lead = std::min(lead_over(delay_s), lead);
   }
-  return lead - kLopsidedness * std::max(lead_over(lag_s - 1 / beat_hz), 0.0);
+  return {lead, std::max(lead_over(lag_s - 1 / beat_hz), 0.0)};
 }
 
 /// Cochrane and Orcutt's method: a first fit shows the noise, and a second is made without its

@@ -12,6 +12,14 @@ namespace samepulse::match {
 /// this, and earlier by `kLargestLagS`.
 inline constexpr double kLatestS = 0.25;
 
+/// The evidence for being in step. It is about 0 where nothing tells the alignments apart.
+struct Lead {
+  /// Against the likeliest of the later alignments: negative for a late wearable.
+  double over_late = 0;
+  /// Against one beat early, and at least 0.
+  double over_early = 0;
+};
+
 /// Tells two pulses that are in step from two of which the wearable's is whole beats late. Those
 /// line up too, but each beat then meets one that came a little earlier or later than its own.
 ///
@@ -21,11 +29,9 @@ class DelayCheck {
  public:
   DelayCheck();
 
-  /// The evidence for being in step, against the likeliest of the later alignments. It is about 0
-  /// where nothing tells them apart, and negative for a late wearable. The slopes are of one
-  /// length, from 5 s to `kAttemptS` at `kTimingRateHz`, and line up with the wearable `lag_s`
-  /// later.
-  double lead_in_step(signal::Values token, signal::Values wearable, double lag_s, double beat_hz);
+  /// The slopes are of one length, from 5 s to `kAttemptS` at `kTimingRateHz`, and line up with the
+  /// wearable `lag_s` later.
+  Lead lead_in_step(signal::Values token, signal::Values wearable, double lag_s, double beat_hz);
 
   void wipe();
 

@@ -10,7 +10,7 @@ using enum Reason;
 constexpr auto kReasons = std::to_array<ReasonWords<Reason>>({
     {same_pulse, "same_pulse", "the same pulse"},
     {different_pulse, "different_pulse", "not the same pulse"},
-    {too_short, "too_short", "too short: record both at once, for longer"},
+    {too_short, "too_short", "too short: record both at once, for 12 to 30 seconds"},
     {holes, "holes", "holes in the signal: keep both sensors in place"},
     {no_token_pulse, "no_token_pulse",
      "no pulse in the token: hold still, in good light or firm contact"},

@@ -25,6 +25,8 @@ struct Alignment {
   std::ptrdiff_t lag = 0;
   /// At the peak between the whole lags.
   double correlation = 0;
+  /// From `lag` to that peak.
+  double offset = 0;
 };
 
 Alignment align(Values first, Values second, std::ptrdiff_t centre, std::ptrdiff_t reach) {
@@ -35,7 +37,8 @@ Alignment align(Values first, Values second, std::ptrdiff_t centre, std::ptrdiff
   }
   const double before = correlation_at(first, second, best.lag - 1);
   const double after = correlation_at(first, second, best.lag + 1);
-  best.correlation += signal::peak_offset(before, best.correlation, after) * (after - before) / 4;
+  best.offset = signal::peak_offset(before, best.correlation, after);
+  best.correlation += best.offset * (after - before) / 4;
   return best;
 }
 
@@ -111,9 +114,11 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
   const double beat_hz = describe_rates();
   shared_features_ = features_.size();
   const auto reach = static_cast<std::ptrdiff_t>(kLargestLagS * kTimingRateHz);
-  const std::ptrdiff_t lag = align(token_.wave(), wearable_.wave(), 0, reach).lag;
-  pair_ = {*token_evidence, *wearable_evidence, seconds, beat_hz,
-           static_cast<double>(lag) / kTimingRateHz};
+  const Alignment waves = align(token_.wave(), wearable_.wave(), 0, reach);
+  const double lag_s = static_cast<double>(waves.lag) / kTimingRateHz;
+  pair_ = {*token_evidence, *wearable_evidence,
+           seconds,         beat_hz,
+           lag_s,           lag_s + waves.offset / kTimingRateHz};
   return realign(0);
 }
 

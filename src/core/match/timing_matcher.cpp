@@ -1,6 +1,7 @@
 #include "core/match/timing_matcher.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace samepulse::match {
@@ -29,6 +30,9 @@ constexpr double kMostGainOutOfStep = 0.1;
 /// An accept takes a lead over every late alignment. At the shortest checkpoint it takes this much,
 /// since waiting costs an owner little, and gives a relay fewer chances.
 constexpr double kEarlyLead = 1.25;
+/// A sensor's filters can delay its variability by more than its beats, which moves the best fit
+/// part of the way to the next beat. So this share of the lead over one beat early doesn't count.
+constexpr double kLopsidedness = 0.2;
 /// Owners hardly ever trail by this much. Above it, they are asked to retry.
 constexpr double kSurelyLateLead = -3;
 /// Below the lowest threshold that calibration sets.
@@ -36,13 +40,61 @@ constexpr double kOutOfStepScore = -2;
 /// Two clear pulses that score this low don't recover.
 constexpr double kHopelessScore = -9;
 /// In less signal, owners often score low too.
-constexpr double kEarliestRejectS = 11;
+constexpr double kBriefS = 11;
 /// Pulses at different heart rates are less alike than this.
 constexpr double kInStepLikeness = 0.4;
+
+// A weak token, such as a face, has noise that hides how its beats come early and late.
+
+/// A pulse is weak up to this strength for each root of a second, and clear from the next.
+constexpr double kWeakQuality = 0.8;
+constexpr double kClearQuality = 1.2;
+/// Strangers and replays that score high are nearly all brief, or pairs of clear pulses, and those
+/// set the threshold. So a weak token beside a clear wearable then gets this much back.
+constexpr double kWeakTokenCredit = 2;
+/// Its leads are small, so the next beat often fits as well. It loses this share more of the lead
+/// over one beat early, up to the most that such a token shows.
+constexpr double kWeakLopsidedness = 0.45;
+constexpr double kMostWeakLead = 2;
+constexpr double kWeakEarlyLead = 0.6;
+/// A relay lines up at any lag, and an owner mostly between these. Beyond them, each second of lag
+/// takes this much more lead, up to a limit.
+constexpr double kUsualEarlyS = -0.2;
+constexpr double kUsualLateS = 0.03;
+constexpr double kLeadPerSecond = 10;
+constexpr double kMostLeadForLag = 1.2;
+/// An owner in a poor picture can score this low.
+constexpr double kWeakOwnerScore = -3;
+
+/// From 0 for a weak pulse to 1 for a clear one.
+double clarity(const signal::PulseEvidence& pulse, double seconds) {
+  const double quality = pulse.strength / std::sqrt(seconds);
+  return std::clamp((quality - kWeakQuality) / (kClearQuality - kWeakQuality), 0.0, 1.0);
+}
+
+double token_weakness(const Comparison& comparison) {
+  return 1 - clarity(comparison.token, comparison.seconds);
+}
 
 /// From 1 at the shortest checkpoint to 0 for a whole attempt.
 double earliness(const Comparison& comparison) {
   return (kAttemptS - comparison.seconds) / (kAttemptS - kTimingCheckpointsS.front());
+}
+
+double credit(const Comparison& comparison) {
+  if (comparison.seconds < kBriefS) return 0;
+  return kWeakTokenCredit * token_weakness(comparison) *
+         clarity(comparison.wearable, comparison.seconds);
+}
+
+/// What an accept takes of a lead, less its lopsidedness.
+double lead_to_accept(const Comparison& comparison, const Lead& lead) {
+  const double lag_s = comparison.exact_lag_s;
+  const double unusual_s = std::abs(lag_s - std::clamp(lag_s, kUsualEarlyS, kUsualLateS));
+  const double if_weak = kWeakEarlyLead * earliness(comparison) +
+                         kWeakLopsidedness * std::min(lead.over_early, kMostWeakLead) +
+                         std::min(kLeadPerSecond * unusual_s, kMostLeadForLag);
+  return std::lerp(kEarlyLead * earliness(comparison), if_weak, token_weakness(comparison));
 }
 
 bool is_faint(const Comparison& comparison) {
@@ -76,7 +128,7 @@ double TimingScorer::log_odds(std::span<const float> features) {
                                bias_);
 }
 
-std::optional<double> TimingScorer::score(const Comparison& comparison) {
+std::optional<double> TimingScorer::score(const Comparison& comparison, double log_odds) {
   const bool both_plausible = comparison.token.plausible() && comparison.wearable.plausible();
   if (comparison.token.strength <= 0 || comparison.wearable.strength <= 0) return std::nullopt;
   if (is_faint(comparison) && (!both_plausible || comparison.likeness > kSharedNoiseLikeness))
@@ -84,7 +136,7 @@ std::optional<double> TimingScorer::score(const Comparison& comparison) {
   if (may_be_one_noise(comparison)) return std::nullopt;
   const double steadiness =
       std::max(0.0, std::log(kAmpleVariabilityS / (comparison.variability_s + 1e-4)));
-  const double score = log_odds(comparison.features) - kSteadinessCost * steadiness -
+  const double score = log_odds + credit(comparison) - kSteadinessCost * steadiness -
                        kEarlyCheckpointCost * earliness(comparison) -
                        (both_plausible && !is_faint(comparison) ? 0 : kFaintPulseCost);
   if (!std::isfinite(score)) return std::nullopt;
@@ -98,8 +150,8 @@ TimingMatcher::TimingMatcher(const nn::Model& model, Security security)
           model.values(kThresholds, kSecurityLevels.size())[static_cast<std::size_t>(security)]) {}
 
 /// A heart rate changes slowly, so a pulse that is a beat late may still score well.
-double TimingMatcher::lead_in_step(const Comparison& comparison) {
-  if (comparison.lag_s > kLatestS) return -HUGE_VAL;
+Lead TimingMatcher::lead_in_step(const Comparison& comparison) {
+  if (comparison.lag_s > kLatestS) return {-HUGE_VAL};
   return delay_.lead_in_step(features_.token_slope(), features_.wearable_slope(), comparison.lag_s,
                              comparison.beat_hz);
 }
@@ -115,14 +167,15 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
     return {Reason::too_short};
   const auto comparison = features_.compare(token, wearable, cells);
   if (!comparison) return {Reason::holes};
-  auto score = scorer_.score(*comparison);
-  double log_odds = std::max(scorer_.log_odds(comparison->features),
-                             is_steady_in_step(*comparison) ? 0 : -HUGE_VAL);
+  double log_odds = scorer_.log_odds(comparison->features);
+  auto score = TimingScorer::score(*comparison, log_odds);
+  if (is_steady_in_step(*comparison)) log_odds = std::max(log_odds, 0.0);
   const bool likely = score > std::min(threshold_, 0.0);
   // Whatever the threshold, since calibration reads the scores for others.
   const bool may_pass = score > kOutOfStepScore;
-  const double lead = may_pass || log_odds > 0 ? lead_in_step(*comparison) : HUGE_VAL;
-  if (may_pass && !(lead > kEarlyLead * earliness(*comparison))) score = kOutOfStepScore;
+  const Lead leads = may_pass || log_odds > 0 ? lead_in_step(*comparison) : Lead{HUGE_VAL};
+  const double lead = leads.over_late - kLopsidedness * leads.over_early;
+  if (may_pass && !(lead > lead_to_accept(*comparison, leads))) score = kOutOfStepScore;
   if (!(lead >= 0) || comparison->gain_out_of_step > kMostGainOutOfStep)
     log_odds = std::min(log_odds, 0.0);
   const auto found = [&](Reason reason, bool final = false) {
@@ -134,9 +187,12 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (!comparison->token.plausible()) return found(Reason::no_token_pulse);
   if (!comparison->wearable.plausible()) return found(Reason::no_wearable_pulse);
   if (!score || is_faint(*comparison)) return found(Reason::both_faint);
-  const bool brief = comparison->seconds < kEarliestRejectS;
+  const bool brief = comparison->seconds < kBriefS;
   if (likely && lead >= kSurelyLateLead) return found(Reason::inconclusive);
   if (brief && *score > kHopelessScore) return found(Reason::briefly_unlike);
+  const bool surely_late = std::isfinite(lead) && lead < kSurelyLateLead;
+  if (token_weakness(*comparison) > 0.5 && *score > kWeakOwnerScore && !surely_late)
+    return found(Reason::inconclusive);
   const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();
   if (likely || agrees_out_of_step(*comparison)) return {Reason::out_of_step, score, hopeless};

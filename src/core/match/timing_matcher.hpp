@@ -10,8 +10,9 @@
 namespace samepulse::match {
 
 inline constexpr std::string_view kTimingKind = "match-default";
-inline constexpr std::array kTimingCheckpointsS{6.0,  7.0,  8.5,  10.0, 12.0,
-                                                14.5, 17.5, 21.0, 25.0, kAttemptS};
+/// A camera with TN-rPPG gives its pulse up to each even second.
+inline constexpr std::array kTimingCheckpointsS{6.0,  7.0,  8.5,  10.0, 12.0,     14.0,
+                                                16.0, 18.0, 22.0, 26.0, kAttemptS};
 
 /// The network that turns timing features into log odds of one pulse. The model must outlive it.
 class TimingScorer {
@@ -22,7 +23,10 @@ class TimingScorer {
 
   /// The log odds, less what an early checkpoint, a steady heart or a faint pulse takes away.
   /// Nothing when the signals must not be accepted, however well they agree.
-  std::optional<double> score(const Comparison& comparison);
+  std::optional<double> score(const Comparison& comparison) {
+    return score(comparison, log_odds(comparison.features));
+  }
+  static std::optional<double> score(const Comparison& comparison, double log_odds);
 
   void wipe() { hidden_.wipe(); }
 
@@ -47,7 +51,7 @@ class TimingMatcher final : public Matcher {
   void wipe() override;
 
  private:
-  double lead_in_step(const Comparison& comparison);
+  Lead lead_in_step(const Comparison& comparison);
   bool agrees_out_of_step(const Comparison& comparison);
 
   TimingFeatures features_;

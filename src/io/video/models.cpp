@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "core/camera/face_extractor.hpp"
 #include "core/camera/me_rppg.hpp"
 #include "core/camera/pbv.hpp"
 #include "core/camera/pos.hpp"
@@ -108,19 +109,30 @@ Network load_network(const Model& model) {
   return network;
 }
 
-const Model* model_for(CameraMethod method) {
-  // ME-rPPG follows a change of rhythm late, which hides a relay, so it has to be asked for.
-  if (method == CameraMethod::automatic) return kTnRppg.is_installed() ? &kTnRppg : nullptr;
+std::vector<const Model*> models_for(CameraMethod method) {
+  std::vector<const Model*> used;
   for (const Model& model : known_models()) {
-    if (model.method == method) return &model;
+    if (method == CameraMethod::automatic ? model.is_installed() : model.method == method)
+      used.push_back(&model);
   }
-  return nullptr;
+  return used;
 }
 
 std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method) {
-  if (const Model* model = model_for(method)) return load_network(*model).extractor;
   if (method == CameraMethod::pos) return std::make_unique<camera::PosExtractor>();
-  return std::make_unique<camera::Pbv>();
+  if (method == CameraMethod::pbv) return std::make_unique<camera::Pbv>();
+  if (method == CameraMethod::tn_rppg) return load_network(kTnRppg).extractor;
+  if (method == CameraMethod::me_rppg)
+    return camera::make_me_rppg(load_network(kMeRppg).weights.view());
+
+  const auto installed = [](const Model& model) {
+    return model.is_installed() ? std::optional(load_network(model).weights) : std::nullopt;
+  };
+  const std::optional<models::ModelFile> tn_rppg = installed(kTnRppg);
+  const std::optional<models::ModelFile> me_rppg = installed(kMeRppg);
+  const nn::Model tn_view = tn_rppg ? tn_rppg->view() : nn::Model{};
+  const nn::Model me_view = me_rppg ? me_rppg->view() : nn::Model{};
+  return camera::make_face_extractor({tn_rppg ? &tn_view : nullptr, me_rppg ? &me_view : nullptr});
 }
 
 const Model& add_model(const fs::path& file) {

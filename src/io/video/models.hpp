@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "core/camera/extractor.hpp"
 #include "io/models/model_file.hpp"
@@ -46,8 +47,8 @@ Network load_network(const std::filesystem::path& file);
 /// The installed network. Throws `io::InputError` if it is missing or damaged.
 Network load_network(const Model& model);
 
-/// The network that reads a face, or null for a method without weights.
-const Model* model_for(CameraMethod method);
+/// The networks that a method reads a face with. For `automatic`, all that are installed.
+std::vector<const Model*> models_for(CameraMethod method);
 
 /// Throws `io::InputError` if the method's weights are missing.
 std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method);

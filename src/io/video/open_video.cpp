@@ -18,15 +18,24 @@ using camera::Lens;
 using camera::Picture;
 using camera::Trouble;
 
-constexpr double kWarmUpS = 4;
+/// What reads a face, such as "skin colour and TN-rPPG".
+std::string title_of(CameraMethod method) {
+  if (method == CameraMethod::pos) return "POS";
+  if (method == CameraMethod::pbv) return "PBV";
+  std::string title = method == CameraMethod::automatic ? "skin colour" : "";
+  const std::vector<const Model*> models = models_for(method);
+  for (const Model* model : models) {
+    if (!title.empty()) title += model == models.back() ? " and " : ", ";
+    title += model->title;
+  }
+  return title;
+}
 
 /// With `automatic`, it looks for both a face and a fingertip until one of them is sure.
 class VideoSource final : public io::Source {
  public:
-  VideoSource(const std::filesystem::path& path, VideoOptions options)
-      : options_(std::move(options)),
-        model_(model_for(options_.method)),
-        decoder_(backend().open_decoder(path, options_.start_s - kWarmUpS)) {
+  VideoSource(std::unique_ptr<Decoder> decoder, VideoOptions options)
+      : options_(std::move(options)), decoder_(std::move(decoder)) {
     if (options_.method != CameraMethod::fingertip)
       face_.emplace(backend().make_face_detector(), face_extractor(options_.method), troubles_);
     if (options_.method == CameraMethod::fingertip || options_.method == CameraMethod::automatic) {
@@ -57,13 +66,14 @@ class VideoSource final : public io::Source {
  private:
   void read_picture() {
     const std::optional<Picture> picture = decoder_->next();
-    if (!picture) {
+    if (!picture || picture->time_s > options_.end_s) {
       if (face_) face_->pulse().finish();
       if (fingertip_) fingertip_->finish();
       decoder_.reset();
       return;
     }
     const double now_s = picture->time_s;
+    if (now_s < options_.start_s - options_.warm_up_s) return;
     const double before_s = std::exchange(last_s_, now_s).value_or(now_s);
     std::optional<Trouble> trouble = look(options_.edit ? options_.edit(*picture) : *picture);
     if (now_s - before_s > kMaxBridgedGapS) trouble = Trouble::missing_pictures;
@@ -96,9 +106,10 @@ class VideoSource final : public io::Source {
   void choose_face() {
     chosen_ = &face_->pulse();
     fingertip_.reset();
-    note(model_ != nullptr ? fmt::format("Reading the face's pulse with {}.", model_->name)
-                           : "Reading the face's pulse with pbv, which like pos needs no weights. "
-                             "For a better pulse, add TN-rPPG: see `samepulse models list`.");
+    note(fmt::format("Reading the face's pulse by {}.{}", title_of(options_.method),
+                     models_for(options_.method).empty()
+                         ? " For a better pulse, add TN-rPPG: see `samepulse models list`."
+                         : ""));
   }
 
   void choose_fingertip() {
@@ -111,9 +122,7 @@ class VideoSource final : public io::Source {
   }
 
   void name_format() {
-    const char* plain = options_.method == CameraMethod::pos ? "POS" : "PBV";
-    info_.format = face_ ? fmt::format("face video, {}", model_ != nullptr ? model_->title : plain)
-                         : "fingertip video";
+    info_.format = face_ ? "face video, " + title_of(options_.method) : "fingertip video";
   }
 
   void note(const std::string& message) const {
@@ -121,7 +130,6 @@ class VideoSource final : public io::Source {
   }
 
   VideoOptions options_;
-  const Model* model_;
   io::SourceInfo info_{"", camera::kCropRateHz, {"pulse"}, Polarity::up, {}};
   std::unique_ptr<Decoder> decoder_;
   std::optional<double> last_s_;
@@ -139,7 +147,12 @@ class VideoSource final : public io::Source {
 std::unique_ptr<io::Source> open_video(const std::filesystem::path& path,
                                        const VideoOptions& options) {
   require_whole_file(path);
-  return std::make_unique<VideoSource>(path, options);
+  return open_pictures(backend().open_decoder(path, options.start_s - options.warm_up_s), options);
+}
+
+std::unique_ptr<io::Source> open_pictures(std::unique_ptr<Decoder> pictures,
+                                          const VideoOptions& options) {
+  return std::make_unique<VideoSource>(std::move(pictures), options);
 }
 
 }  // namespace samepulse::video

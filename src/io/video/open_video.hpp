@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -10,16 +11,22 @@
 
 namespace samepulse::video {
 
+class Decoder;
+
 enum class CameraMethod { automatic, pos, pbv, me_rppg, tn_rppg, fingertip };
 
 struct VideoOptions {
   CameraMethod method = CameraMethod::automatic;
-  /// Frames before this time are not wanted. Decoding starts a few seconds earlier, to warm up.
+  /// Frames before this time are not wanted. Decoding starts `warm_up_s` earlier.
   double start_s = 0;
   /// Is told what `automatic` chose and, with no network installed, how to get better.
   std::function<void(const std::string&)> note{};
   /// Replaces each picture before it is looked at, for experiments on worse video.
   std::function<camera::Picture(const camera::Picture&)> edit{};
+  /// With none, it reads as a camera that is first opened at `start_s` would.
+  double warm_up_s = 4;
+  /// The video is taken to end here.
+  double end_s = HUGE_VAL;
 };
 
 /// Judges by the name and the first bytes. It loads no decoder.
@@ -30,5 +37,9 @@ bool is_video(const std::filesystem::path& path);
 /// read. Each thread may have sources of its own. Throws `io::InputError`.
 std::unique_ptr<io::Source> open_video(const std::filesystem::path& path,
                                        const VideoOptions& options = {});
+
+/// The same for pictures from elsewhere, of which it passes over those before the warm-up.
+std::unique_ptr<io::Source> open_pictures(std::unique_ptr<Decoder> pictures,
+                                          const VideoOptions& options = {});
 
 }  // namespace samepulse::video
