@@ -4,8 +4,9 @@ add_library(samepulse_lab STATIC
   degrade.cpp
   device.cpp
   folds.cpp
-  guard_features.cpp
   guard_default.cpp
+  guard_disguise.cpp
+  guard_features.cpp
   guard_networks.cpp
   guard_noise.cpp
   guard_paper.cpp

@@ -22,6 +22,8 @@ constexpr std::size_t kScorerSteps = 4000;
 constexpr std::size_t kChangeScorerSteps = 12'000;
 /// With fewer, the model ignores the conductance.
 constexpr std::size_t kLeastSkinPairs = 20'000;
+/// With fewer, it would take unusual hearts for machines, and has no scorer for that.
+constexpr std::size_t kLeastMachinePairs = 20'000;
 /// Locks are decided among the wearer's rarest stretches, so those weigh most.
 constexpr double kChangeLogOdds = 3;
 /// Fixed on people whom the encoder and the scorer had not seen.
@@ -70,6 +72,18 @@ Front fit_front(const WavePicker& picker, std::size_t steps, const std::string& 
   return {std::move(arrays), std::move(scorer)};
 }
 
+/// Returns the number of pairs that it learned from.
+std::size_t add_heart_scorer(models::Arrays& arrays, const WavePicker& picker,
+                             const TrainSettings& settings) {
+  const models::ModelFile encoder(std::string(guard::kStandardKind), arrays);
+  const auto rows = pulse_and_machine_pairs(picker, encoder.view(), settings);
+  const std::size_t width = guard::Encoder(encoder.view()).summary().size();
+  const std::size_t pairs = rows.size() / width / 2;
+  if (pairs < kLeastMachinePairs) return 0;
+  arrays.merge(fit_scorer(guard::kHeartScorer, rows, width, kScorerSteps, settings.seed).arrays);
+  return pairs;
+}
+
 Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& waves,
               const People& allowed, const TrainSettings& settings) {
   std::vector<const Wave*> all;
@@ -104,6 +118,7 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   }
 
   auto [arrays, pulse_scorer] = fit_front(WavePicker(all), steps, "Training the encoder", settings);
+  const std::size_t machine_pairs = add_heart_scorer(arrays, WavePicker(all), settings);
   arrays.merge(scorer.arrays);
   for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),
                                     std::pair(Thresholds::kRegainName, kThresholds.regain),
@@ -118,13 +133,14 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
           "5.7 s of pulse at 32 Hz into an embedding of 32 values and a quality. It learned to "
           "pick the partner of a set of {} windows, from up to 40 minutes away in the same "
           "recording, from among other people's sets, and to give noise no quality: {} steps of {} "
-          "pairs, AdamW at {} with a cosine decay. Pairs were changed in speed, sensor response "
+          "pairs, AdamW at {} with a cosine decay. Pairs were changed in speed, length of "
+          "diastole, sensor response "
           "and polarity, and windows got simulated noise and motion.\n\nScorers of one hidden "
           "layer give log-likelihood ratios. One weighs a stranger against the wearer, from {} "
           "features of a change point. It learned from {} pairs of sessions of half of the people, "
           "joined at random times, through a trial encoder that was trained on the other half. {} "
-          "The last weighs a pulse against noise. It learned from {} pairs of a real pulse and of "
-          "simulated noise and flicker, or real signal with no pulse.",
+          "One weighs a pulse against noise. It learned from {} pairs of a real pulse and of "
+          "simulated noise and flicker, or real signal with no pulse.{}",
           kSetWindows, steps, BatchMaker::kPairs, kLearningRate,
           std::size_t{guard::kChangeFeatureCount}, scorer.evidence.size() / 2,
           skin_pairs >= kLeastSkinPairs
@@ -132,7 +148,12 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
                             "of those pairs had.",
                             skin_pairs)
               : "Too few of them had a skin conductance to learn from.",
-          pulse_scorer.evidence.size() / 2),
+          pulse_scorer.evidence.size() / 2,
+          machine_pairs > 0 ? fmt::format(" The last weighs a heart against a machine, and learned "
+                                          "from {} pairs of a pulse and a simulated lamp or hum. A "
+                                          "tenth of those pulses were simulated paced hearts.",
+                                          machine_pairs)
+                            : ""),
       fmt::format(
           "It locks at summed evidence of {} against the wearer, who gets an allowance of up to {} "
           "a window. After a take-off it takes odds of {} to 1 for the wearer over 30 s, or more "

@@ -7,6 +7,8 @@
 #include "core/guard/encoder.hpp"
 #include "core/signal/pulse_check.hpp"
 #include "io/input_error.hpp"
+#include "sim/machine.hpp"
+#include "sim/simulator.hpp"
 #include "train/random_walk.hpp"
 
 namespace samepulse::lab {
@@ -25,6 +27,12 @@ constexpr signal::Band kFlickerHz{4, 15};
 constexpr double kPulseStrength = 1.2;
 constexpr double kJunkStrength = 0.6;
 constexpr float kJunkQuality = 0.15F;
+constexpr double kFarDisguiseShare = 0.25;
+constexpr double kPacedShare = 0.1;
+
+std::uint64_t any_seed(sim::Draws& draws) {
+  return draws.below(1U << 30U);
+}
 
 void add_flicker(std::vector<double>& clip, sim::Draws& draws) {
   std::vector<double> steps(clip.size());
@@ -32,7 +40,7 @@ void add_flicker(std::vector<double>& clip, sim::Draws& draws) {
   const double size = signal::moments(steps).deviation * std::exp(draws.uniform(-1, 2.5));
   const double hz = draws.uniform(kFlickerHz.low_hz, kFlickerHz.high_hz);
   const double wander_hz = std::exp(draws.uniform(-4, 0));
-  const sim::Random wander(draws.below(1U << 30U));
+  const sim::Random wander(any_seed(draws));
   double turns = 0;
   for (std::size_t i = 0; i < clip.size(); ++i) {
     turns += (hz + wander_hz * wander.smooth(static_cast<double>(i) / kRateHz)) / kRateHz;
@@ -52,7 +60,7 @@ std::vector<double> noise_clip(sim::Draws& draws) {
   RandomWalk walk(draws, memory, 0.01);
   const double hiss = std::exp(draws.uniform(-14, -2));
   const double swell = draws.chance(0.3) ? draws.uniform(0, 1.5) : 0;
-  const sim::Random swells(draws.below(1U << 30U));
+  const sim::Random swells(any_seed(draws));
   const double sway = draws.chance(0.25) ? std::exp(draws.uniform(0, 9)) : 0;
   const double sway_step = 2 * std::numbers::pi * draws.uniform(0.02, 0.5) / kRateHz;
   std::vector<double> clip;
@@ -66,70 +74,123 @@ std::vector<double> noise_clip(sim::Draws& draws) {
   return clip;
 }
 
-/// Some of a wave, at another speed and either way up.
+/// Some of a wave: at another speed and either way up, or in a far disguise.
 std::vector<double> real_clip(const Wave& wave, sim::Draws& draws) {
+  const auto length = static_cast<double>(wave.raw.size());
+  double position = draws.uniform(1, std::max(1.0, length - kClipSamples));
+  if (draws.chance(kFarDisguiseShare)) {
+    const auto clip = Disguise::far(draws).apply(wave.filtered, position, kClipSamples);
+    return {clip.begin(), clip.end()};
+  }
   const double speed = std::exp(draws.uniform(-0.25, 0.25));
   const double sign = draws.chance(0.1) ? -1 : 1;
-  const auto length = static_cast<double>(wave.raw.size());
   std::vector<double> clip;
-  double position = draws.uniform(0, std::max(0.0, length - speed * kClipSamples));
   for (; clip.size() < kClipSamples && position < length; position += speed)
     clip.push_back(sign * signal::interpolate(wave.raw, position));
   return clip;
 }
 
+std::vector<double> resampled(const io::Recording& recording, bool inverted) {
+  eval::Track track(recording.info);
+  for (const Frame& frame : recording.frames) track.append(frame);
+  std::vector<double> clip;
+  track.for_each_stretch({0, inverted}, kRateHz, [&](double, signal::Values values) {
+    clip.assign(values.begin(), values.end());
+  });
+  return clip;
+}
+
+/// A heart that never varies, so that steadiness alone isn't learned as a machine's sign.
+std::vector<double> paced_clip(sim::Draws& draws) {
+  sim::Person person(any_seed(draws));
+  person.rhythm = {.rate_bpm = draws.uniform(45, 160)};
+  const auto sensors = sim::presets();
+  const sim::SensorSpec& sensor = sensors[draws.below(sensors.size())];
+  return resampled(sim::record(person, sensor, kClipSamples / kRateHz),
+                   sensor.polarity == Polarity::down);
+}
+
+std::vector<double> machine_clip(sim::Draws& draws) {
+  const std::uint64_t seed = any_seed(draws);
+  const sim::RandomMachine machine(seed);
+  return resampled(machine.seen_at(machine.rate_hz, kClipSamples / kRateHz, seed),
+                   draws.chance(0.5));
+}
+
+/// Summaries of the windows that a scorer should speak for, and against.
 struct Examples {
   Rows pulses;
-  Rows noises;
+  Rows others;
 };
 
-Examples examples_of(const WavePicker& picker, const nn::Model& model, sim::Draws draws) {
-  Examples examples;
+/// Keeps each window's summary in the rows that `sort` gives for its quality and signal, if any.
+void gather(const std::vector<double>& clip, const nn::Model& model, auto sort) {
   Encoder encoder(model);
-  const auto keep = [&encoder](Rows& rows) {
-    rows.emplace_back(encoder.summary().begin(), encoder.summary().end());
-  };
-  for (const double value : noise_clip(draws)) {
-    if (encoder.push(value)) keep(examples.noises);
-  }
-  encoder.reset();
-  signal::PulseCheck check(kRateHz, kWindowSamples / kRateHz);
-  const auto clip = real_clip(picker.pick(draws), draws);
   for (std::size_t i = 0; i < clip.size(); ++i) {
     const auto window = encoder.push(clip[i]);
     if (!window) continue;
     const std::size_t start = i + 1 - guard::GainControl::kLookAhead - kWindowSamples;
-    const double strength = check.judge(std::span(clip).subspan(start, kWindowSamples)).strength;
-    if (strength >= kPulseStrength) keep(examples.pulses);
-    if (strength < kJunkStrength && window->quality < kJunkQuality) keep(examples.noises);
+    if (Rows* rows = sort(window->quality, std::span(clip).subspan(start, kWindowSamples)))
+      rows->emplace_back(encoder.summary().begin(), encoder.summary().end());
   }
-  return examples;
+}
+
+std::vector<float> pairs_of(const WavePicker& picker, const TrainSettings& settings,
+                            const std::string& label,
+                            const std::function<void(sim::Draws&, Examples&)>& add_clips) {
+  std::size_t samples = 0;
+  for (const Wave* wave : picker.waves()) samples += wave->raw.size();
+  std::vector<Examples> clips(
+      std::min(kMostClips, 1 + kClipsOfMinute * samples / signal::samples_in(60, kRateHz)));
+  const auto add = [&](std::size_t i) {
+    sim::Draws draws(settings.seed, i + 1);
+    add_clips(draws, clips[i]);
+  };
+  eval::parallel_for(clips.size(), add, settings.progress, label);
+  Examples all;
+  for (Examples& clip : clips) {
+    std::ranges::move(clip.pulses, std::back_inserter(all.pulses));
+    std::ranges::move(clip.others, std::back_inserter(all.others));
+  }
+  if (all.pulses.empty()) throw io::InputError("training found too little clear pulse");
+  std::vector<float> rows;
+  if (all.others.empty()) return rows;
+  for (std::size_t i = 0; i < std::max(all.pulses.size(), all.others.size()); ++i) {
+    for (const auto* row : {&all.pulses[i % all.pulses.size()], &all.others[i % all.others.size()]})
+      rows.insert(rows.end(), row->begin(), row->end());
+  }
+  return rows;
 }
 
 }  // namespace
 
 std::vector<float> pulse_and_noise_pairs(const WavePicker& picker, const nn::Model& encoder,
                                          const TrainSettings& settings) {
-  std::size_t samples = 0;
-  for (const Wave* wave : picker.waves()) samples += wave->raw.size();
-  std::vector<Examples> clips(
-      std::min(kMostClips, 1 + kClipsOfMinute * samples / signal::samples_in(60, kRateHz)));
-  eval::parallel_for(
-      clips.size(),
-      [&](std::size_t i) { clips[i] = examples_of(picker, encoder, {settings.seed, i + 1}); },
-      settings.progress, "Gathering pulses and noise");
-  Examples all;
-  for (Examples& clip : clips) {
-    std::ranges::move(clip.pulses, std::back_inserter(all.pulses));
-    std::ranges::move(clip.noises, std::back_inserter(all.noises));
-  }
-  if (all.pulses.empty()) throw io::InputError("training found too little clear pulse");
-  std::vector<float> rows;
-  for (std::size_t i = 0; i < all.noises.size(); ++i) {
-    for (const auto* row : {&all.pulses[i % all.pulses.size()], &all.noises[i]})
-      rows.insert(rows.end(), row->begin(), row->end());
-  }
-  return rows;
+  const auto add_clips = [&](sim::Draws& draws, Examples& examples) {
+    gather(noise_clip(draws), encoder, [&](float, signal::Values) { return &examples.others; });
+    signal::PulseCheck check(kRateHz, kWindowSamples / kRateHz);
+    gather(real_clip(picker.pick(draws), draws), encoder,
+           [&](float quality, signal::Values values) {
+             const double strength = check.judge(values).strength;
+             if (strength >= kPulseStrength) return &examples.pulses;
+             return strength < kJunkStrength && quality < kJunkQuality ? &examples.others : nullptr;
+           });
+  };
+  return pairs_of(picker, settings, "Gathering pulses and noise", add_clips);
+}
+
+std::vector<float> pulse_and_machine_pairs(const WavePicker& picker, const nn::Model& encoder,
+                                           const TrainSettings& settings) {
+  const auto unless_junk = [](Rows& rows) {
+    return
+        [&rows](float quality, signal::Values) { return quality < kJunkQuality ? nullptr : &rows; };
+  };
+  const auto add_clips = [&](sim::Draws& draws, Examples& examples) {
+    gather(draws.chance(kPacedShare) ? paced_clip(draws) : real_clip(picker.pick(draws), draws),
+           encoder, unless_junk(examples.pulses));
+    gather(machine_clip(draws), encoder, unless_junk(examples.others));
+  };
+  return pairs_of(picker, settings, "Gathering pulses and machines", add_clips);
 }
 
 }  // namespace samepulse::lab

@@ -26,29 +26,17 @@ constexpr double kFarShare = 0.3;
 constexpr double kSetReachS = 15;
 constexpr std::size_t kPairsOfDisguise = 4;
 constexpr std::size_t kClipSamples = kWindowSamples + GainControl::kSpan;
-/// Natural logarithms of the speed: the most for a person, and the deviation for a set.
-constexpr double kSpeedRange = 0.2;
+constexpr double kFarDisguiseShare = 0.3;
+/// The deviation of the logarithm of a set's speed.
 constexpr double kSpeedJitter = 0.02;
 /// Room for a window at the highest speed.
-constexpr double kClipReach = 1.4 * kClipSamples;
-constexpr double kInvertedShare = 0.05;
+constexpr double kClipReach = Disguise::kHighestSpeed * kClipSamples + 2;
 constexpr double kNoisyShare = 0.3;
 constexpr double kMovingShare = 0.2;
 constexpr double kSwampedShare = 0.02;
 constexpr std::size_t kNoiseWindows = 12;
 constexpr std::size_t kNoiseKinds = 512;
 constexpr std::size_t kNoiseSamples = 2048;
-
-/// To a typical size of about 1, whatever the bursts.
-void normalise(std::span<float> values) {
-  std::vector<float> sizes;
-  for (std::size_t i = 0; i < values.size(); i += 3) sizes.push_back(std::abs(values[i]));
-  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
-  std::ranges::nth_element(sizes, middle);
-  if (!std::isnormal(*middle)) return;
-  const float scale = 1 / (1.3F * *middle);
-  for (float& value : values) value = std::clamp(value * scale, -1e4F, 1e4F);
-}
 
 /// White to brown, broad or in the band of heart rates, smooth, in steps or in spikes.
 std::vector<float> make_noise(sim::Draws& draws) {
@@ -65,17 +53,6 @@ std::vector<float> make_noise(sim::Draws& draws) {
   }
   normalise(noise);
   return noise;
-}
-
-/// Catmull-Rom, which dulls a wave less than a straight line does.
-float interpolate(const std::vector<float>& values, double position) {
-  const auto i = static_cast<std::size_t>(position);
-  const auto u = static_cast<float>(position - static_cast<double>(i));
-  const float a = values[i - 1];
-  const float b = values[i];
-  const float c = values[i + 1];
-  const float d = values[i + 2];
-  return b + u / 2 * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)));
 }
 
 double last_start(const Wave& wave) {
@@ -148,14 +125,6 @@ const Wave& WavePicker::pick(sim::Draws& draws) const {
                  1];
 }
 
-/// A speed, and a sensor's response: (1 − zero·z⁻¹) / (1 − pole·z⁻¹).
-struct BatchMaker::Disguise {
-  double speed;
-  float sign;
-  float zero;
-  float pole;
-};
-
 BatchMaker::BatchMaker(const WavePicker& picker, std::uint64_t seed)
     : picker_(picker), draws_(seed, 0) {
   while (noises_.size() < kNoiseKinds) noises_.push_back(make_noise(draws_));
@@ -172,7 +141,8 @@ EncoderBatch BatchMaker::next() {
   Disguise disguise{};
   for (const auto& entry : by_manifest) {
     const Wave& wave = *entry.second;
-    if (batch.people.size() % kPairsOfDisguise == 0) disguise = next_disguise();
+    if (batch.people.size() % kPairsOfDisguise == 0)
+      disguise = draws_.chance(kFarDisguiseShare) ? Disguise::far(draws_) : Disguise::near(draws_);
     const double first = draws_.uniform(1, last_start(wave));
     const double reach = (draws_.chance(kFarShare) ? kFarPairS : kNearPairS) * kRateHz;
     const double second =
@@ -187,37 +157,17 @@ EncoderBatch BatchMaker::next() {
   return batch;
 }
 
-BatchMaker::Disguise BatchMaker::next_disguise() {
-  const double zero = draws_.uniform(0, 0.85);
-  const double pole = std::clamp(zero + 0.5 * (1 - zero) * draws_.normal(), -0.3, 0.9);
-  return {std::exp(draws_.uniform(-kSpeedRange, kSpeedRange)),
-          draws_.chance(kInvertedShare) ? -1.0F : 1.0F, static_cast<float>(zero),
-          static_cast<float>(pole)};
-}
-
 void BatchMaker::append_set(const Wave& wave, double middle, Disguise disguise,
                             std::vector<float>& rows) {
-  disguise.speed *= std::exp(kSpeedJitter * draws_.normal());
+  disguise.speed *= std::exp(kSpeedJitter * std::clamp(draws_.normal(), -4.0, 4.0));
   for (std::size_t i = 0; i < kSetWindows; ++i) {
     const double start = middle + kRateHz * draws_.uniform(-kSetReachS, kSetReachS);
-    append_gain_controlled(window_of(wave, std::clamp(start, 1.0, last_start(wave)), disguise),
-                           rows);
+    std::vector<float> window =
+        disguise.apply(wave.filtered, std::clamp(start, 1.0, last_start(wave)), kClipSamples);
+    normalise(window);
+    disturb(window);
+    append_gain_controlled(window, rows);
   }
-}
-
-std::vector<float> BatchMaker::window_of(const Wave& wave, double start, const Disguise& disguise) {
-  std::vector<float> window(kClipSamples);
-  float input = interpolate(wave.filtered, start);
-  float output = input;
-  for (std::size_t i = 0; i < window.size(); ++i) {
-    const float before = std::exchange(
-        input, interpolate(wave.filtered, start + static_cast<double>(i) * disguise.speed));
-    output = input - disguise.zero * before + disguise.pole * output;
-    window[i] = disguise.sign * output;
-  }
-  normalise(window);
-  disturb(window);
-  return window;
 }
 
 std::span<const float> BatchMaker::some_noise() {

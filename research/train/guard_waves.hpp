@@ -2,6 +2,7 @@
 
 #include "core/guard/window.hpp"
 #include "sim/draws.hpp"
+#include "train/guard_disguise.hpp"
 #include "train/guard_networks.hpp"
 
 /// What the default guard's encoder learns from.
@@ -36,10 +37,9 @@ class WavePicker {
   std::vector<double> cumulative_;
 };
 
-/// Pairs of sets of windows from one wave, up to 40 minutes apart. Both get the same change of
-/// speed, sensor response and polarity, which makes a new person. A few pairs of one manifest share
-/// it, or telling the changes apart would be most of the task. Each window gets noise and motion
-/// of its own.
+/// Pairs of sets of windows from one wave, up to 40 minutes apart. Both get the same disguise. A
+/// few pairs of one manifest share it, or telling the disguises apart would be most of the task.
+/// Each window gets noise and motion of its own.
 class BatchMaker {
  public:
   static constexpr std::size_t kPairs = 32;
@@ -49,11 +49,7 @@ class BatchMaker {
   EncoderBatch next();
 
  private:
-  struct Disguise;
-
-  Disguise next_disguise();
   void append_set(const Wave& wave, double middle, Disguise disguise, std::vector<float>& rows);
-  std::vector<float> window_of(const Wave& wave, double start, const Disguise& disguise);
   std::span<const float> some_noise();
   void disturb(std::vector<float>& window);
 

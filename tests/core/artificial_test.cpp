@@ -9,25 +9,26 @@
 #include "eval/survey.hpp"
 #include "io/manifest.hpp"
 #include "io/models/shipped.hpp"
+#include "sim/machine.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
-#include "support/machines.hpp"
+#include "support/signals.hpp"
 
 namespace samepulse {
 namespace {
 
 using guard::Finding;
 using io::Recording;
-using test::filament;
-using test::Machine;
-using test::rectified;
-using test::ripple;
-using test::sawtooth;
-using test::sine;
-using test::Waveform;
+using sim::filament;
+using sim::Machine;
+using sim::rectified;
+using sim::ripple;
+using sim::sawtooth;
+using sim::sine;
+using sim::Waveform;
 using Waveforms = std::vector<Waveform>;
 
-const Waveform kOddHum = test::hum({{3, 0.3, 0.1}, {5, 0.1, 0.3}});
+const Waveform kOddHum = sim::hum({{3, 0.3, 0.1}, {5, 0.1, 0.3}});
 
 Recording interleaved(std::size_t channels, double rate_hz, double seconds, std::uint64_t seed) {
   sim::Draws draws(seed, 0);
@@ -122,7 +123,7 @@ TEST(Artificial, FlickerAndHumAreNoPulse) {
   };
   int kind = 0;
   for (const Waveform& waveform :
-       Waveforms{rectified, filament, kOddHum, sawtooth, test::pwm(0.3)}) {
+       Waveforms{rectified, filament, kOddHum, sawtooth, sim::pwm(0.3)}) {
     ++kind;
     for (const auto [rate_hz, mains_hz] :
          {Case{100, 50.5}, {25, 49.3}, {50, 50.9}, {20, 60.6}, {64, 59.98}, {125, 61}, {400, 49}}) {
@@ -189,7 +190,7 @@ TEST(Artificial, HumWithASecondHarmonicIsNoPulseAtAnyPhase) {
   for (const double size : {0.3, 0.5}) {
     for (int eighths = 0; eighths < 8; ++eighths) {
       SCOPED_TRACE(fmt::format("{} at {}/8", size, eighths));
-      const Machine hum{test::hum({{2, size, eighths / 8.0}}), 51.2};
+      const Machine hum{sim::hum({{2, size, eighths / 8.0}}), 51.2};
       expect_no_pulse(hum.seen_at(50, 80), hum.seen_at(25, 32, 2));
     }
   }
@@ -197,7 +198,7 @@ TEST(Artificial, HumWithASecondHarmonicIsNoPulseAtAnyPhase) {
 
 TEST(Artificial, NoisyRampsAreNoPulse) {
   for (int kind = 0;
-       const Waveform& waveform : Waveforms{sawtooth, test::triangle(0.15), test::triangle(0.3)}) {
+       const Waveform& waveform : Waveforms{sawtooth, sim::triangle(0.15), sim::triangle(0.3)}) {
     ++kind;
     for (const double noise : {4, 8, 16}) {
       for (const double mains_hz : {50.5, 49.2}) {
@@ -215,7 +216,7 @@ TEST(Artificial, FewRandomMachinesEnrol) {
   int plain_enrolled = 0;
   int enrolled = 0;
   for (std::uint64_t seed = 5000; seed < 5300; ++seed) {
-    const test::RandomMachine machine(seed);
+    const sim::RandomMachine machine(seed);
     const bool enrols = enrols_either_way_up("default", machine.seen_at(machine.rate_hz, 60, seed));
     enrolled += enrols ? 1 : 0;
     if (machine.is_reshaped()) continue;
@@ -245,7 +246,7 @@ TEST(Artificial, InterleavedChannelsAreNoPulse) {
 }
 
 TEST(Artificial, ALampGivesNoEvidenceOfAPulse) {
-  for (const Waveform& waveform : Waveforms{rectified, ripple(1), test::hum({{2, 0.3}})}) {
+  for (const Waveform& waveform : Waveforms{rectified, ripple(1), sim::hum({{2, 0.3}})}) {
     std::vector<double> values;
     for (const Frame& frame : Machine{waveform, 51}.seen_at(50, 8).frames)
       values.push_back(frame.pulse[0]);

@@ -224,8 +224,9 @@ bool ChangeDetector::recognises(const Tested& tested, const Window& window) cons
                         std::min<double>(window.quality, tested.probe_quality));
   const double support = -tested.log_ratio - kQualityPenalty * shortfall;
   // Asked after a break too, or causing a dropout would make it easier.
-  if (support + allowance(window.quality, tested.reference_quality) <= kLeastSupport) return false;
-  if (!open_) return true;
+  const bool is_alike =
+      support + allowance(window.quality, tested.reference_quality) > kLeastSupport;
+  if (!is_alike || !open_) return is_alike;
   double needed = std::log(thresholds_.regain * std::max(kRegainingWindows / tested.windows, 1.0));
   if (open_->cause == Break::dropout) {
     needed -= kDropoutRelief;

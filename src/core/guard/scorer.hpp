@@ -4,11 +4,13 @@
 
 namespace samepulse::guard {
 
-/// A model's scorers. The first weighs a pulse against noise, from the encoder's summary. A model
-/// has one of the others: a stranger against the wearer, from a change point's features, or the
-/// wearer against a stranger, from one window's. Beside the former it may have a scorer of skin,
-/// which weighs the same again with the skin's conductance.
+/// A model's scorers. The first weighs a pulse against noise, and the second, if it is there, a
+/// heart against a machine, from the encoder's summary. A model has one of the others: a stranger
+/// against the wearer, from a change point's features, or the wearer against a stranger, from one
+/// window's. Beside the former it may have a scorer of skin, which weighs the same again with the
+/// skin's conductance.
 inline constexpr auto kPulseScorer = "pulse";
+inline constexpr auto kHeartScorer = "heart";
 inline constexpr auto kChangeScorer = "change";
 inline constexpr auto kSkinScorer = "skin";
 inline constexpr auto kWearerScorer = "wearer";

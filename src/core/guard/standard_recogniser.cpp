@@ -17,6 +17,10 @@ constexpr double kLivenessMemory = 0.6;
 constexpr double kLively = 1.9;
 constexpr double kLifeless = 0.2;
 constexpr float kCleanQuality = 0.3F;
+/// Liveness loses this much for each unit by which the log odds of a heart fall short of sure.
+constexpr double kMachineCost = 0.25;
+constexpr double kSureHeart = 1;
+constexpr double kMostMachinePenalty = 2;
 /// Enrolment waits this many windows for good ones, and then takes any that hold a pulse.
 constexpr std::size_t kChoosyWindows = 30;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
@@ -43,7 +47,10 @@ StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresh
       check_(Encoder::kRateHz, kRecentSamples / Encoder::kRateHz),
       recent_(kRecentSamples),
       checked_samples_(kRecentSamples),
-      sizes_(kSizeDelay + 1) {}
+      sizes_(kSizeDelay + 1) {
+  if (Scorer::is_in(model, kHeartScorer))
+    heart_scorer_.emplace(model, kHeartScorer, encoder_.summary().size());
+}
 
 Finding StandardRecogniser::push(double value) {
   recent_.push(value);
@@ -81,12 +88,20 @@ bool StandardRecogniser::is_alive(float quality) {
   // Neighbours share three quarters of their signal, so a lively pulse is asked every other time.
   if (liveness_ > kLively && windows_ % 2 == 0) return true;
   const double score = check_.liveness(latest(kRecentSamples));
-  liveness_ = std::lerp(score, liveness_, kLivenessMemory);
+  liveness_ = std::lerp(score - machine_penalty(), liveness_, kLivenessMemory);
   // A clean window has no noise to hide a heart.
   if (quality > kCleanQuality && score < kLifeless) liveness_ = score;
   if (liveness_ >= signal::Liveness::kAlive) return true;
   detector_->distrust_latest();
   return false;
+}
+
+/// Clipping, a filter or a second lamp can give a machine a shape that liveness doesn't know. The
+/// scorer only ever takes liveness away, so it can't bring to life what that test refuses.
+double StandardRecogniser::machine_penalty() {
+  if (!heart_scorer_) return 0;
+  const double against = kSureHeart - heart_scorer_->evidence(encoder_.summary());
+  return std::clamp(kMachineCost * against, 0.0, kMostMachinePenalty);
 }
 
 Finding StandardRecogniser::enrol(Window window) {
@@ -111,6 +126,7 @@ void StandardRecogniser::follow_size(double size) {
 void StandardRecogniser::interrupt(Break cause) {
   reading_ = {};
   encoder_.reset();
+  if (heart_scorer_) heart_scorer_->wipe();
   // A faint pulse takes longer to pass the gate than a burst lasts.
   if (cause == Break::take_off) gate_.reset();
   detector_->interrupt(cause);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "core/guard/detector.hpp"
 #include "core/guard/encoder.hpp"
@@ -38,12 +39,14 @@ class StandardRecogniser final : public Recogniser {
  private:
   bool looks_like_pulse();
   bool is_alive(float quality);
+  double machine_penalty();
   signal::Values latest(std::size_t count);
   Finding enrol(Window window);
   void follow_size(double size);
 
   Encoder encoder_;
   PulseGate gate_;
+  std::optional<Scorer> heart_scorer_;
   std::unique_ptr<Detector> detector_;
   /// The last few seconds, for checks that owe nothing to training.
   signal::PulseCheck check_;
