@@ -6,6 +6,7 @@ add_library(samepulse_lab STATIC
   folds.cpp
   guard_default.cpp
   guard_disguise.cpp
+  guard_enrolments.cpp
   guard_features.cpp
   guard_networks.cpp
   guard_noise.cpp

@@ -6,6 +6,7 @@
 #include "core/guard/skin_record.hpp"
 #include "core/guard/standard_recogniser.hpp"
 #include "io/input_error.hpp"
+#include "train/guard_enrolments.hpp"
 #include "train/guard_features.hpp"
 #include "train/guard_noise.hpp"
 
@@ -20,12 +21,11 @@ constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;
 constexpr std::size_t kScorerSteps = 4000;
 constexpr std::size_t kChangeScorerSteps = 12'000;
-/// With fewer, the model ignores the conductance.
-constexpr std::size_t kLeastSkinPairs = 20'000;
-/// With fewer, it would take unusual hearts for machines, and has no scorer for that.
-constexpr std::size_t kLeastMachinePairs = 20'000;
+/// With fewer, an optional scorer would be too sure of itself, and the model goes without it.
+constexpr std::size_t kLeastPairs = 10'000;
 /// Locks are decided among the wearer's rarest stretches, so those weigh most.
 constexpr double kChangeLogOdds = 3;
+constexpr double kEnrolmentLogOdds = 1.5;
 /// Fixed on people whom the encoder and the scorer had not seen.
 constexpr Thresholds kThresholds{.lock = 40, .regain = 1.8, .allowance = 2.5};
 
@@ -72,17 +72,29 @@ Front fit_front(const WavePicker& picker, std::size_t steps, const std::string& 
   return {std::move(arrays), std::move(scorer)};
 }
 
-/// Returns the number of pairs that it learned from.
-std::size_t add_heart_scorer(models::Arrays& arrays, const WavePicker& picker,
-                             const TrainSettings& settings) {
-  const models::ModelFile encoder(std::string(guard::kStandardKind), arrays);
-  const auto rows = pulse_and_machine_pairs(picker, encoder.view(), settings);
-  const std::size_t width = guard::Encoder(encoder.view()).summary().size();
-  const std::size_t pairs = rows.size() / width / 2;
-  if (pairs < kLeastMachinePairs) return 0;
-  arrays.merge(fit_scorer(guard::kHeartScorer, rows, width, kScorerSteps, settings.seed).arrays);
-  return pairs;
-}
+/// The scorers that a model can do without.
+class OptionalScorers {
+ public:
+  explicit OptionalScorers(std::uint64_t seed) : seed_(seed) {}
+
+  /// `weighs` is for the card.
+  void fit(const std::string& name, std::string_view weighs, std::span<const float> rows,
+           std::size_t width, double log_odds = 0) {
+    const std::size_t pairs = rows.size() / width / 2;
+    if (pairs >= kLeastPairs)
+      arrays_.merge(fit_scorer(name, rows, width, kScorerSteps, seed_, log_odds).arrays);
+    card_ += fmt::format("\n- `{}` {}: {} pairs{}.", name, weighs, pairs,
+                         pairs < kLeastPairs ? ", too few, so it is left out" : "");
+  }
+
+  models::Arrays& arrays() { return arrays_; }
+  [[nodiscard]] const std::string& card() const { return card_; }
+
+ private:
+  std::uint64_t seed_;
+  models::Arrays arrays_;
+  std::string card_;
+};
 
 Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& waves,
               const People& allowed, const TrainSettings& settings) {
@@ -104,22 +116,30 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   // people.
   Front trial = fit_front(WavePicker(halves[1]), steps / 2, "Training a trial encoder", settings);
   const models::ModelFile trial_model(kind, std::move(trial.arrays));
-  const ChangePairs pairs =
-      change_pairs(encode(WavePicker(halves[0]), trial_model.view(), settings), settings);
+  const WavePicker unseen(halves[0]);
+  const ChangePairs pairs = change_pairs(encode(unseen, trial_model.view(), settings), settings);
   if (pairs.shape.empty()) refuse();
   FittedScorer scorer = fit_scorer(guard::kChangeScorer, pairs.shape, guard::kChangeFeatureCount,
                                    kChangeScorerSteps, settings.seed, kChangeLogOdds);
-  const auto skin_rows = pairs.skin_rows(scorer.evidence);
-  const std::size_t skin_pairs = skin_rows.size() / guard::kSkinFeatureCount / 2;
-  if (skin_pairs >= kLeastSkinPairs) {
-    scorer.arrays.merge(fit_scorer(guard::kSkinScorer, skin_rows, guard::kSkinFeatureCount,
-                                   kScorerSteps, settings.seed, kChangeLogOdds)
-                            .arrays);
-  }
+  OptionalScorers optional(settings.seed);
+  optional.fit(guard::kSkinScorer, "weighs the same again with the skin's conductance",
+               pairs.skin_rows(scorer.evidence), guard::kSkinFeatureCount, kChangeLogOdds);
+  optional.fit(guard::kEnrolmentScorer,
+               "weighs an enrolment in which a stranger had a part against the wearer's own, "
+               "through the same trial encoder",
+               enrolment_pairs(unseen, trial_model.view(), settings), guard::kEnrolmentFeatureCount,
+               kEnrolmentLogOdds);
 
-  auto [arrays, pulse_scorer] = fit_front(WavePicker(all), steps, "Training the encoder", settings);
-  const std::size_t machine_pairs = add_heart_scorer(arrays, WavePicker(all), settings);
+  const WavePicker everyone(all);
+  auto [arrays, pulse_scorer] = fit_front(everyone, steps, "Training the encoder", settings);
+  const models::ModelFile encoder(kind, arrays);
+  optional.fit(guard::kHeartScorer,
+               "weighs a pulse against simulated lamps and hum. A tenth of its pulses are "
+               "simulated paced hearts",
+               pulse_and_machine_pairs(everyone, encoder.view(), settings),
+               guard::Encoder(encoder.view()).summary().size());
   arrays.merge(scorer.arrays);
+  arrays.merge(optional.arrays());
   for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),
                                     std::pair(Thresholds::kRegainName, kThresholds.regain),
                                     std::pair(Thresholds::kAllowanceName, kThresholds.allowance)})
@@ -134,26 +154,18 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
           "pick the partner of a set of {} windows, from up to 40 minutes away in the same "
           "recording, from among other people's sets, and to give noise no quality: {} steps of {} "
           "pairs, AdamW at {} with a cosine decay. Pairs were changed in speed, length of "
-          "diastole, sensor response "
-          "and polarity, and windows got simulated noise and motion.\n\nScorers of one hidden "
-          "layer give log-likelihood ratios. One weighs a stranger against the wearer, from {} "
-          "features of a change point. It learned from {} pairs of sessions of half of the people, "
-          "joined at random times, through a trial encoder that was trained on the other half. {} "
-          "One weighs a pulse against noise. It learned from {} pairs of a real pulse and of "
-          "simulated noise and flicker, or real signal with no pulse.{}",
-          kSetWindows, steps, BatchMaker::kPairs, kLearningRate,
-          std::size_t{guard::kChangeFeatureCount}, scorer.evidence.size() / 2,
-          skin_pairs >= kLeastSkinPairs
-              ? fmt::format("Another weighs the same again with the skin's conductance, which {} "
-                            "of those pairs had.",
-                            skin_pairs)
-              : "Too few of them had a skin conductance to learn from.",
-          pulse_scorer.evidence.size() / 2,
-          machine_pairs > 0 ? fmt::format(" The last weighs a heart against a machine, and learned "
-                                          "from {} pairs of a pulse and a simulated lamp or hum. A "
-                                          "tenth of those pulses were simulated paced hearts.",
-                                          machine_pairs)
-                            : ""),
+          "diastole, "
+          "sensor response and polarity, and windows got simulated noise and motion.\n\n"
+          "Scorers of one hidden layer give log-likelihood ratios. Each learned from pairs of "
+          "examples:\n"
+          "\n- `pulse` weighs a real pulse against simulated noise and flicker, or real signal "
+          "with no pulse: {} pairs."
+          "\n- `change` weighs a stranger against the wearer, from {} features of a change point. "
+          "Its sessions are of half of the people, "
+          "joined at random times, through a trial encoder that was trained on the other half: {} "
+          "pairs.{}",
+          kSetWindows, steps, BatchMaker::kPairs, kLearningRate, pulse_scorer.evidence.size() / 2,
+          std::size_t{guard::kChangeFeatureCount}, scorer.evidence.size() / 2, optional.card()),
       fmt::format(
           "It locks at summed evidence of {} against the wearer, who gets an allowance of up to {} "
           "a window. After a take-off it takes odds of {} to 1 for the wearer over 30 s, or more "

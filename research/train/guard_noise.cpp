@@ -138,10 +138,7 @@ void gather(const std::vector<double>& clip, const nn::Model& model, auto sort) 
 std::vector<float> pairs_of(const WavePicker& picker, const TrainSettings& settings,
                             const std::string& label,
                             const std::function<void(sim::Draws&, Examples&)>& add_clips) {
-  std::size_t samples = 0;
-  for (const Wave* wave : picker.waves()) samples += wave->raw.size();
-  std::vector<Examples> clips(
-      std::min(kMostClips, 1 + kClipsOfMinute * samples / signal::samples_in(60, kRateHz)));
+  std::vector<Examples> clips(std::min(kMostClips, kClipsOfMinute * picker.minutes()));
   const auto add = [&](std::size_t i) {
     sim::Draws draws(settings.seed, i + 1);
     add_clips(draws, clips[i]);

@@ -115,6 +115,12 @@ WavePicker::WavePicker(std::vector<const Wave*> waves) : waves_(std::move(waves)
   }
 }
 
+std::size_t WavePicker::minutes() const {
+  std::size_t samples = 0;
+  for (const Wave* wave : waves_) samples += wave->raw.size();
+  return 1 + samples / signal::samples_in(60, kRateHz);
+}
+
 double WavePicker::share(std::size_t index) const {
   return (cumulative_[index + 1] - cumulative_[index]) / cumulative_.back();
 }

@@ -28,6 +28,7 @@ class WavePicker {
   explicit WavePicker(std::vector<const Wave*> waves);
 
   [[nodiscard]] const std::vector<const Wave*>& waves() const { return waves_; }
+  [[nodiscard]] std::size_t minutes() const;
   /// The chance of drawing a wave.
   [[nodiscard]] double share(std::size_t index) const;
   const Wave& pick(sim::Draws& draws) const;

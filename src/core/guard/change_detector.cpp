@@ -74,6 +74,11 @@ constexpr double kPoorRegain = 1.5;
 constexpr double kPoorQuality = 0.37;
 constexpr double kLeastRegainingWindows = 3;
 
+/// The review of the enrolment holds the fading sum up, by so much for each unit of its log odds
+/// beyond what an owner's often are.
+constexpr double kReviewGain = 20;
+constexpr double kUsualReview = 0.5;
+
 /// The skin gives an owner a second chance to look odd, so its ratio loses this much.
 constexpr double kSkinCost = 1.2;
 
@@ -89,11 +94,10 @@ double step(double log_ratio, double pace) {
 
 ChangeDetector::ChangeDetector(const nn::Model& model, Thresholds thresholds)
     : scorer_(model, kChangeScorer, kChangeFeatureCount),
+      skin_scorer_(Scorer::if_in(model, kSkinScorer, kSkinFeatureCount)),
+      enrolment_scorer_(Scorer::if_in(model, kEnrolmentScorer, kEnrolmentFeatureCount)),
       thresholds_(thresholds),
-      timeline_(kBlocks) {
-  if (Scorer::is_in(model, kSkinScorer))
-    skin_scorer_.emplace(model, kSkinScorer, kSkinFeatureCount);
-}
+      timeline_(kBlocks) {}
 
 double ChangeDetector::suspicion() const {
   return std::min((cusum_ + lasting_) / thresholds_.lock, 1.0);
@@ -124,6 +128,7 @@ Finding ChangeDetector::verify(const Window& window) {
   const Tested since = open_ ? test(open_->point) : latest;
   find_likeliest(open_ || from <= template_end_ ? since : Tested{});
   gather(latest, window);
+  review_enrolment();
   if (since.windows > 0) score_ = std::clamp(-since.log_ratio, -kMostAgainst, kMostFor);
 
   if (suspicion() >= 1) return Finding::stranger;
@@ -204,6 +209,14 @@ void ChangeDetector::gather(const Tested& latest, const Window& window) {
   }
 }
 
+/// A witness that has confirmed the wearer since knows better.
+void ChangeDetector::review_enrolment() {
+  EnrolmentFeatures features{};
+  if (!enrolment_scorer_ || confirmed_ > 0 || !timeline_.review_enrolment(features)) return;
+  const double against = kReviewGain * (enrolment_scorer_->evidence(features) - kUsualReview);
+  lasting_ = std::max(lasting_, std::min(against, lasting_ + kMostAgainst));
+}
+
 double ChangeDetector::allowance(double quality, double steady_quality) const {
   const double steadiness =
       std::clamp((steady_quality - kClearQuality) / (kSteadyQuality - kClearQuality), 0.0, 1.0);
@@ -272,6 +285,7 @@ void ChangeDetector::confirm(double most_suspicion) {
 void ChangeDetector::forget() {
   scorer_.wipe();
   if (skin_scorer_) skin_scorer_->wipe();
+  if (enrolment_scorer_) enrolment_scorer_->wipe();
   timeline_.wipe();
   skin_.wipe();
   now_ = template_end_ = last_pulse_ = stretch_start_ = confirmed_ = 0;

@@ -16,7 +16,9 @@ namespace samepulse::guard {
 ///    template, where a small change that lasts shows. The other follows the likeliest change
 ///    point, and catches a plain stranger soon.
 ///  - Where there is a skin conductance on both sides of a point, a change in its activity adds to
-///  the evidence.
+///    the evidence.
+///  - An enrolment is too short to be checked by itself. So for a while it is compared, part by
+///    part, with all that has followed it.
 ///  - The template is the timeline up to the last recognition with next to nothing in the CUSUM.
 ///  - Recognition takes a score that is good enough for the window's quality, and little suspicion.
 ///  - After a dropout or a take-off it takes odds for the wearer from all the signal since, which
@@ -57,12 +59,14 @@ class ChangeDetector final : public Detector {
   ChangePoint next_in_turn();
   void find_likeliest(const Tested& known);
   void gather(const Tested& latest, const Window& window);
+  void review_enrolment();
   [[nodiscard]] double allowance(double quality, double steady_quality) const;
   [[nodiscard]] double pace() const;
   [[nodiscard]] bool recognises(const Tested& tested, const Window& window) const;
 
   Scorer scorer_;
   std::optional<Scorer> skin_scorer_;
+  std::optional<Scorer> enrolment_scorer_;
   Thresholds thresholds_;
   Timeline timeline_;
   SkinRecord skin_;

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <optional>
+
 #include "core/nn/linear.hpp"
 
 namespace samepulse::guard {
 
-/// A model's scorers. The first weighs a pulse against noise, and the second, if it is there, a
-/// heart against a machine, from the encoder's summary. A model has one of the others: a stranger
-/// against the wearer, from a change point's features, or the wearer against a stranger, from one
-/// window's. Beside the former it may have a scorer of skin, which weighs the same again with the
-/// skin's conductance.
+/// A model's scorers, by what each weighs against what. A pulse against noise, and a heart against
+/// a machine, from the encoder's summary. Only the first is required.
 inline constexpr auto kPulseScorer = "pulse";
 inline constexpr auto kHeartScorer = "heart";
+/// A stranger against the wearer, at a change point. Optionally the same again with the skin's
+/// conductance, and an enrolment of two people against one of one.
 inline constexpr auto kChangeScorer = "change";
 inline constexpr auto kSkinScorer = "skin";
+inline constexpr auto kEnrolmentScorer = "enrolment";
+/// In place of those three: the wearer against a stranger, from one window.
 inline constexpr auto kWearerScorer = "wearer";
 
 /// A network of one hidden layer that weighs two explanations of its input. The model must outlive
@@ -23,6 +26,10 @@ class Scorer {
       : hidden_(model, name + ".hidden", inputs, nn::Activation::relu),
         output_(model, name + ".output", hidden_.outputs(), nn::Activation::none) {}
 
+  static std::optional<Scorer> if_in(const nn::Model& model, const std::string& name,
+                                     std::size_t inputs) {
+    return is_in(model, name) ? std::optional(Scorer(model, name, inputs)) : std::nullopt;
+  }
   static bool is_in(const nn::Model& model, const std::string& name) {
     return model.find(name + ".hidden.weight") != nullptr;
   }

@@ -21,8 +21,6 @@ constexpr float kCleanQuality = 0.3F;
 constexpr double kMachineCost = 0.25;
 constexpr double kSureHeart = 1;
 constexpr double kMostMachinePenalty = 2;
-/// Enrolment waits this many windows for good ones, and then takes any that hold a pulse.
-constexpr std::size_t kChoosyWindows = 30;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
 constexpr double kShrinkStep = 0.25;
 constexpr double kGrowthStep = 0.02;
@@ -43,14 +41,12 @@ std::unique_ptr<Detector> make_detector(const nn::Model& model, Thresholds thres
 StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresholds)
     : encoder_(model),
       gate_(model, encoder_.summary().size()),
+      heart_scorer_(Scorer::if_in(model, kHeartScorer, encoder_.summary().size())),
       detector_(make_detector(model, thresholds)),
       check_(Encoder::kRateHz, kRecentSamples / Encoder::kRateHz),
       recent_(kRecentSamples),
       checked_samples_(kRecentSamples),
-      sizes_(kSizeDelay + 1) {
-  if (Scorer::is_in(model, kHeartScorer))
-    heart_scorer_.emplace(model, kHeartScorer, encoder_.summary().size());
-}
+      sizes_(kSizeDelay + 1) {}
 
 Finding StandardRecogniser::push(double value) {
   recent_.push(value);

@@ -62,6 +62,12 @@ enum ChangeFeature : std::uint8_t {
 };
 using ChangeFeatures = std::array<float, kChangeFeatureCount>;
 
+/// What a scorer is told of an enrolment, once enough has followed it: how good each of its parts
+/// is, how close to the others and to what followed, and how much that varies by itself.
+inline constexpr std::size_t kEnrolmentParts = 3;
+inline constexpr std::size_t kEnrolmentFeatureCount = 5 + 5 * kEnrolmentParts + 4;
+using EnrolmentFeatures = std::array<float, kEnrolmentFeatureCount>;
+
 /// The session's embeddings in order of time, summed in blocks of a few windows. Any earlier part
 /// is the template for what follows it. Once it is full, old neighbours that are alike are merged,
 /// so it keeps every posture that it has met.
@@ -71,6 +77,8 @@ class Timeline {
   static constexpr std::size_t kCapacity = 256;
   /// So many of the latest blocks are never merged.
   static constexpr std::size_t kUnmerged = 160;
+
+  static constexpr float kLongestReview = 48;
 
   /// The capacity must be well over `kUnmerged`.
   explicit Timeline(std::size_t capacity = kCapacity);
@@ -87,6 +95,8 @@ class Timeline {
   [[nodiscard]] std::int64_t start(std::size_t blocks_back) const;
   /// False if the probe or the reference is empty.
   bool compare(ChangePoint point, ChangeFeatures& features) const;
+  /// False unless 12 to `kLongestReview` windows have followed the enrolment.
+  bool review_enrolment(EnrolmentFeatures& features) const;
 
  private:
   /// Embeddings, weighted by their squared quality.
