@@ -31,6 +31,15 @@ TEST_F(TwoDevices, APulseThatIsLateClearsNoSuspicion) {
   EXPECT_EQ(band_.script->suspicion, 0.4);
 }
 
+TEST_F(TwoDevices, NorDoesOneThatIsLateOnTheOtherSide) {
+  ring_.script = {Finding::nothing, 0.4};
+  const double beat_s = 60 / kOwner.rhythm.rate_bpm;
+  for (Frame& frame : ring_.signal.frames) frame.time_s += beat_s;
+  start();
+  pass_until(170);
+  EXPECT_EQ(ring_.script->suspicion, 0.4);
+}
+
 TEST_F(TwoDevices, ARealTemplateLearnsANewPostureThatWouldLockItAlone) {
   sim::Person stooping = kOwner;
   stooping.shape = kStranger.shape;

@@ -59,11 +59,8 @@ constexpr std::array<std::int64_t, 3> kBreakWindows{10, 4, 20};
 /// A light that pauses gives fewer windows, which overlap less, so each counts for more.
 constexpr double kHighestPace = 3;
 constexpr double kPaceGain = 1;
-/// Log odds: a hand-over is likelier at a dropout or a take-off, or in the enrolment.
+/// Log odds: a hand-over is likelier at a dropout or a take-off.
 constexpr double kBreakOdds = 2.5;
-constexpr double kEnrolmentOdds = 2.5;
-constexpr std::int64_t kEnrolment = kEnrolledWindows + 3;
-constexpr std::int64_t kYoungSession = 36;
 /// After a break the odds that are needed hold for so many windows, and are higher in proportion
 /// for fewer, where a stranger is more often lucky.
 constexpr double kRegainingWindows = 15;
@@ -76,8 +73,8 @@ constexpr double kLeastRegainingWindows = 3;
 
 /// The review of the enrolment holds the fading sum up, by so much for each unit of its log odds
 /// beyond what an owner's often are.
-constexpr double kReviewGain = 20;
-constexpr double kUsualReview = 0.5;
+constexpr double kReviewGain = 25;
+constexpr double kUsualReview = 0.3;
 
 /// The skin gives an owner a second chance to look odd, so its ratio loses this much.
 constexpr double kSkinCost = 1.2;
@@ -159,7 +156,6 @@ ChangeDetector::Tested ChangeDetector::test(ChangePoint point) {
   } else if (point.before != point.from && tested.reference_quality < kClearQuality) {
     tested.against -= kDriftCost;
   }
-  if (point.before < kEnrolment && now_ < kYoungSession) tested.against += kEnrolmentOdds;
   return tested;
 }
 

@@ -18,8 +18,8 @@ constexpr double kLively = 1.9;
 constexpr double kLifeless = 0.2;
 constexpr float kCleanQuality = 0.3F;
 /// Liveness loses this much for each unit by which the log odds of a heart fall short of sure.
-constexpr double kMachineCost = 0.25;
-constexpr double kSureHeart = 1;
+constexpr double kMachineCost = 0.3;
+constexpr double kSureHeart = 2;
 constexpr double kMostMachinePenalty = 2;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
 constexpr double kShrinkStep = 0.25;

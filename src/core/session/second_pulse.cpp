@@ -172,8 +172,10 @@ void SecondPulse::compare() {
   for (const Side& side : sides_) {
     if (side.session().unbroken_since_s() != side.unbroken_since_s) return;
   }
-  const signal::Trace& first = sides_[0].traces[0];
-  const signal::Trace& second = sides_[1].traces[0];
+  // The match tests its second side for being a relay, and a relay would be the one to borrow.
+  const std::size_t weaker = blame(sides_[0]) > blame(sides_[1]) ? 0 : 1;
+  const signal::Trace& first = sides_[1 - weaker].traces[0];
+  const signal::Trace& second = sides_[weaker].traces[0];
   const std::size_t cells = first.channel(0).size();
   const match::Checkpoint checkpoint = matcher_.test(first, second, cells);
   signal::wipe_stack();
