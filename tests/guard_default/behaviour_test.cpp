@@ -69,7 +69,7 @@ TEST(DefaultGuard, EnrolsWithin30SecondsAndKeepsItsOwnerOnEverySensor) {
 }
 
 TEST(DefaultGuard, ServesSlowFastAndIrregularHearts) {
-  for (const double bpm : {42, 75, 150}) {
+  for (const double bpm : {36, 42, 75, 150, 190}) {
     for (const bool irregular : {false, true}) {
       SCOPED_TRACE(std::to_string(bpm) + (irregular ? " bpm, irregular" : " bpm"));
       Person wearer(5);
@@ -404,6 +404,15 @@ TEST(DefaultGuardOnRealData, FollowsAFingerAWristAndAFingertipCamera) {
     const Events events = follow(io::read_all(*io::open_recording(test::shared("data") / name)));
     EXPECT_LT(first_s(events, State::trusted), 180) << name;
     EXPECT_EQ(first_s(events, State::locked), HUGE_VAL) << name;
+  }
+}
+
+TEST(DefaultGuardOnRealData, EveryCleanFingerEnrolsHoweverSlowOrSpiky) {
+  REQUIRE_SHARED("data/finger-young");
+  for (const auto& file : std::filesystem::directory_iterator(test::shared("data/finger-young"))) {
+    if (file.path().extension() != ".cap") continue;
+    const Events events = follow(io::read_all(*io::open_recording(file.path())));
+    EXPECT_LT(first_s(events, State::trusted), 60) << file.path();
   }
 }
 #endif

@@ -145,6 +145,19 @@ TEST(ChangeDetector, AnIntruderInTheEnrolmentDoesNotGoOnPassing) {
   }
 }
 
+TEST(ChangeDetector, NorDoesOneWhoIsBackAsTheEnrolmentEnds) {
+  for (const double from_s : {0.0, 8.75}) {
+    const auto passes = [=](Followed& followed, const Wave& owner, const Wave& intruder) {
+      followed.play(owner, 0, from_s);
+      followed.play(intruder, from_s, from_s + 7.5);
+      followed.play(owner, from_s + 7.5, 25);
+      followed.play(intruder, 25, 150);
+      return !followed.locked;
+    };
+    EXPECT_LE(count_pairs(passes), 2U) << from_s;
+  }
+}
+
 TEST(ChangeDetector, LocksOnAStrangerWhoTakesOverWhileEnrolling) {
   const auto trial = [](Followed& followed, const Wave& owner, const Wave& stranger) {
     followed.play(owner, 0, 17);
@@ -226,6 +239,20 @@ TEST(Timeline, IsBoundedAndKeepsAPostureThatItMetOnce) {
   EXPECT_NEAR(features[guard::kToNearest], guard::closeness(1), 1e-3);
 }
 
+TEST(Timeline, ReviewsTheEnrolmentOnlyForAWhile) {
+  guard::Window window{.quality = 1, .size = 1};
+  window.embedding[0] = 1;
+  guard::Timeline timeline;
+  for (std::int64_t i = 1; i <= 100; ++i) {
+    timeline.add(window, i);
+    guard::EnrolmentFeatures features;
+    features.fill(NAN);
+    const bool is_reviewed = timeline.review_enrolment(features);
+    EXPECT_EQ(is_reviewed, i >= 24 && i <= 60) << i;
+    EXPECT_EQ(std::ranges::all_of(features, [](float x) { return std::isfinite(x); }), is_reviewed);
+  }
+}
+
 /// A file with the tensors of those that score single windows. Its scorer has one unit, on the
 /// closeness to the template's nearest few.
 models::ModelFile window_scoring_file(float lock, float regain, float allowance) {
@@ -277,6 +304,7 @@ TEST(ChangeDetectorOnRealData, KeepsPatientsThroughBreaksAndLocksOnIntruders) {
   }
   int owners_back = 0;
   int intruders_locked = 0;
+  int early_intruders_locked = 0;
   for (std::size_t i = 0; i < waves.size(); ++i) {
     Followed owner;
     owner.play(waves[i], 0, 60);
@@ -289,9 +317,16 @@ TEST(ChangeDetectorOnRealData, KeepsPatientsThroughBreaksAndLocksOnIntruders) {
     intruded.play(waves[i], 0, 17);
     intruded.play(waves[(i + 1) % waves.size()], 0, 120);
     if (intruded.locked) ++intruders_locked;
+    // This one gives the first window, so no change point has only the owner before it.
+    Followed preceded;
+    preceded.play(waves[(i + 1) % waves.size()], 0, 7.5);
+    preceded.play(waves[i], 7.5, 25);
+    preceded.play(waves[(i + 1) % waves.size()], 25, 120);
+    if (preceded.locked) ++early_intruders_locked;
   }
   EXPECT_GE(owners_back, 16);
   EXPECT_GE(intruders_locked, 5);
+  EXPECT_GE(early_intruders_locked, 5);
 }
 #endif
 
