@@ -1,6 +1,5 @@
 #include "train/guard_networks.hpp"
 
-#include <ATen/Parallel.h>
 #include <torch/csrc/autograd/custom_function.h>
 #include <torch/nn/modules/batchnorm.h>
 #include <torch/nn/modules/linear.h>
@@ -10,6 +9,7 @@
 #include <numbers>
 
 #include "core/guard/encoder.hpp"
+#include "train/device.hpp"
 #include "train/tensors.hpp"
 
 namespace samepulse::lab {
@@ -41,8 +41,7 @@ constexpr std::int64_t kScorerPairs = 256;
 constexpr double kScorerLearningRate = 0.01;
 
 void start(std::uint64_t seed) {
-  // The number of threads would change the rounding.
-  at::set_num_threads(1);
+  use_one_thread();
   torch::manual_seed(seed);
 }
 
