@@ -223,7 +223,7 @@ TEST(Artificial, FewRandomMachinesEnrol) {
     ++plain;
     plain_enrolled += enrols ? 1 : 0;
   }
-  EXPECT_LT(plain_enrolled, 0.06 * plain);
+  EXPECT_LT(plain_enrolled, 0.02 * plain);
   EXPECT_LT(enrolled, 0.15 * 300);
 }
 

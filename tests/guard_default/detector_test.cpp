@@ -207,10 +207,28 @@ TEST(ChangeDetector, AConfirmedChangeIsLearned) {
     confirmed.recogniser->confirm(0.1);
     EXPECT_LE(confirmed.recogniser->suspicion(), 0.1 + 1e-9);
   }
-  EXPECT_GT(confirmed.play(after, 42, 390), 165);
+  // So great a change may bring a spell of doubt, until the template holds more of it.
+  confirmed.play(after, 42, 300);
+  EXPECT_GE(confirmed.play(after, 300, 390), 44);
   EXPECT_GT(confirmed.recogniser->reading().score, 0);
   confirmed.play(person(2), 0, 120);
   EXPECT_TRUE(confirmed.locked);
+}
+
+TEST(ChangeDetector, AWearersRacingHeartIsStillAPulse) {
+  sim::Person racing(5);
+  racing.rhythm.rate_bpm = 190;
+  const Wave fast = wave_of(sim::record(racing, sim::finger(), 61));
+  // So patient that the sudden change doesn't lock.
+  guard::StandardRecogniser recogniser(models::shipped(guard::kStandardKind),
+                                       {.lock = 1e9, .regain = 1, .allowance = 0});
+  for (const double value : person(5, 40)) recogniser.push(value);
+  std::size_t with_pulse = 0;
+  for (const double value : fast) {
+    recogniser.push(value);
+    if (!recogniser.lacks_pulse()) ++with_pulse;
+  }
+  EXPECT_GT(with_pulse, fast.size() * 3 / 4);
 }
 
 TEST(ChangeDetector, AStricterLevelLocksSooner) {

@@ -19,8 +19,9 @@ constexpr double kLifeless = 0.2;
 constexpr float kCleanQuality = 0.3F;
 /// Liveness loses this much for each unit by which the log odds of a heart fall short of sure.
 constexpr double kMachineCost = 0.3;
-constexpr double kSureHeart = 2;
-constexpr double kMostMachinePenalty = 2;
+constexpr double kSureHeart = 1;
+/// A pulse with the highest liveness survives, however strange it is to the scorer.
+constexpr double kMostMachinePenalty = 0.9;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
 constexpr double kShrinkStep = 0.25;
 constexpr double kGrowthStep = 0.02;
@@ -93,9 +94,10 @@ bool StandardRecogniser::is_alive(float quality) {
 }
 
 /// Clipping, a filter or a second lamp can give a machine a shape that liveness doesn't know. The
-/// scorer only ever takes liveness away, so it can't bring to life what that test refuses.
+/// scorer only ever takes liveness away, so it can't bring to life what that test refuses. A racing
+/// heart looks like a machine to it too, so once there is a template, that takes its place.
 double StandardRecogniser::machine_penalty() {
-  if (!heart_scorer_) return 0;
+  if (!heart_scorer_ || enrolled_) return 0;
   const double against = kSureHeart - heart_scorer_->evidence(encoder_.summary());
   return std::clamp(kMachineCost * against, 0.0, kMostMachinePenalty);
 }

@@ -146,7 +146,7 @@ void Guard::judge(const signal::PulseSample& sample) {
   gain_ = 1;
   signal_s_.reset();
   absence_.reset();
-  light_off_s_ = stirred_s_ = -HUGE_VAL;
+  light_off_s_ = felt_s_ = stirred_s_ = -HUGE_VAL;
   is_off_skin_ = has_good_window_ = remembers_wearer_ = false;
   signal::keep_writes(this);
 }

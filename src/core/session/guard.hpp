@@ -110,7 +110,8 @@ class Guard {
   std::optional<Absence> absence_;
   double left_skin_s_ = -HUGE_VAL;
   double light_off_s_ = -HUGE_VAL;
-  /// When it last moved or felt a pulse.
+  /// When it last felt a pulse, and when it last did that or moved.
+  double felt_s_ = -HUGE_VAL;
   double stirred_s_ = -HUGE_VAL;
   bool is_off_skin_ = false;
   bool has_good_window_ = false;

@@ -30,6 +30,8 @@ constexpr double kStepS = 6;
 /// known to lie still for this long.
 constexpr double kFaintIsLostS = 8;
 constexpr double kStillIsOffS = 10;
+/// A shaken wrist may pass for hiss in one window, between others that hold a pulse.
+constexpr double kOneWindowS = 2.5;
 
 }  // namespace
 
@@ -151,6 +153,7 @@ void Guard::interrupt(Break cause, Reason reason) {
     // A restless wrist may give no pulse before the band comes off.
     light_.note_wear();
   }
+  if (passes_pulse()) felt_s_ = frame_s_;
   const bool is_unfelt = !passes_pulse() && body_.on_skin_s() < frame_s_ - kLightS;
   // A resting arm lies still too, so against a contact channel that takes the light's word as well.
   const bool lies_still = body_.motion.lies_still() && body_.contact.says() != Wear::on_skin;
@@ -158,8 +161,9 @@ void Guard::interrupt(Break cause, Reason reason) {
   if (!is_unfelt) return;
   const bool is_faint = recogniser_->lacks_pulse() &&
                         watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS;
-  const bool is_off = is_faint || ((light_.is_hiss() || frame_s_ - stirred_s_ > kStillIsOffS) &&
-                                   light_.lacks_pulse());
+  const bool is_hiss = frame_s_ - felt_s_ > kOneWindowS && light_.is_hiss();
+  const bool is_off =
+      is_faint || ((is_hiss || frame_s_ - stirred_s_ > kStillIsOffS) && light_.lacks_pulse());
   if (is_off && !change_channel(stream_.find_survivor(kLightS), Break::dropout))
     session_.lock(now_s_, Reason::no_signal);
 }
