@@ -25,6 +25,7 @@ extern "C" {
 
 typedef struct samepulse_engine samepulse_engine;
 typedef struct samepulse_link samepulse_link;
+typedef struct samepulse_model samepulse_model;
 
 /* A call that doesn't return SAMEPULSE_OK has changed nothing, but for the time that it told. */
 typedef enum samepulse_status {
@@ -35,7 +36,7 @@ typedef enum samepulse_status {
   SAMEPULSE_GUARD_ONLY,
   /* Too many matches have failed: see samepulse_match_wait_s. */
   SAMEPULSE_TOO_MANY_FAILURES,
-  /* The library was built with a model that doesn't fit. */
+  /* A model is damaged, or is for the other job. */
   SAMEPULSE_BAD_MODEL
 } samepulse_status;
 
@@ -180,6 +181,9 @@ typedef struct samepulse_options {
   /* The wearable may switch its light off for this long, 30 s at most. Meanwhile it goes on sending
    * its other channels, with NaN for the pulse, so it must have some. With 0, a pause is a hole. */
   double longest_pause_s;
+  /* From samepulse_create_model, or null for the one that is built in. */
+  const samepulse_model* guard_model;
+  const samepulse_model* match_model;
 } samepulse_options;
 
 /* Such as "0.2.0". */
@@ -206,6 +210,15 @@ static inline samepulse_options samepulse_default_options(void) SAMEPULSE_NOEXCE
   return options;
 }
 
+/* Reads the bytes of a .safetensors file from `samepulse-lab train` or `samepulse eval
+ * --calibrate`, which it copies, or sets `*model` to null. Unless `why` is null, it gets the cause
+ * of a SAMEPULSE_BAD_MODEL, cut to `why_size` bytes with the null that ends it. Any number of
+ * engines may share a model, on any threads. */
+samepulse_status samepulse_create_model(const void* bytes, size_t size, samepulse_model** model,
+                                        char* why, size_t why_size) SAMEPULSE_NOEXCEPT;
+/* At any time: the engines and links that were made with it keep it for as long as they last. */
+void samepulse_destroy_model(samepulse_model* model) SAMEPULSE_NOEXCEPT;
+
 /* Both make a locked engine, or set `*engine` to null. Null options are the defaults.
  * A guard is opened by a login alone. A wearer is opened by a match too, and takes more memory. */
 static inline samepulse_status samepulse_create_guard(
@@ -222,7 +235,8 @@ void samepulse_destroy(samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 /* Makes each of two wearables of one wearer the other's second pulse, or sets `*link` to null.
  * While both are enrolled, one pulse in both is recognition, and two clear pulses that differ lock
  * one or both. It opens no session. Their samples must be on one clock, to within 0.1 s. A call on
- * either engine may bring events to both. A guard can be linked too, and to more than one. */
+ * either engine may bring events to both. A guard can be linked too, and to more than one.
+ * It compares with the first `match_model` that they were given. */
 samepulse_status samepulse_create_link(samepulse_engine* first, samepulse_engine* second,
                                        samepulse_link** link) SAMEPULSE_NOEXCEPT;
 /* Wipes the link, and frees it, before or after its engines. It is idle once either is gone.

@@ -2,6 +2,8 @@
 
 #include <samepulse/samepulse.h>
 
+#include <array>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,6 +20,32 @@ using Witnesses = samepulse_witnesses;
 
 struct Options : samepulse_options {
   Options() noexcept : samepulse_options(samepulse_default_options()) {}
+};
+
+/// A model from the bytes of its file, for `Options::guard_model` or `match_model`. Check it before
+/// use: one that couldn't be read gives a null, which stands for the built-in model.
+class Model {
+ public:
+  explicit Model(std::span<const std::byte> bytes) noexcept {
+    samepulse_model* model = nullptr;
+    status_ = samepulse_create_model(bytes.data(), bytes.size(), &model, why_.data(), why_.size());
+    model_.reset(model);
+  }
+
+  /// Why it couldn't be made, or `SAMEPULSE_OK`; and what is wrong with a bad one, in English.
+  [[nodiscard]] Status status() const noexcept { return status_; }
+  [[nodiscard]] const char* why() const noexcept { return why_.data(); }
+  explicit operator bool() const noexcept { return model_ != nullptr; }
+  [[nodiscard]] const samepulse_model* get() const noexcept { return model_.get(); }
+
+ private:
+  struct Destroy {
+    void operator()(samepulse_model* model) const noexcept { samepulse_destroy_model(model); }
+  };
+
+  std::unique_ptr<samepulse_model, Destroy> model_;
+  Status status_;
+  std::array<char, 160> why_{};
 };
 
 /// Follows one wearer from a login on. If it couldn't be made, or was moved from, it stays locked.

@@ -14,7 +14,8 @@ endfunction()
 embed_models(default_models.cpp "kGuardModel;kMatchModel"
   ${SAMEPULSE_GUARD_MODEL} ${SAMEPULSE_MATCH_MODEL})
 
-add_library(samepulse_api OBJECT c_api.cpp default_models.cpp engine.cpp events.cpp)
+add_library(samepulse_api OBJECT c_api.cpp default_models.cpp engine.cpp events.cpp
+  ../io/models/model_file.cpp ../io/models/safetensors.cpp)
 target_include_directories(samepulse_api PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(samepulse_api PRIVATE SAMEPULSE_VERSION="${PROJECT_VERSION}")
 

@@ -1,5 +1,6 @@
 // The boundary: it checks arguments, and stops exceptions, which only set-up can throw.
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <new>
 #include <span>
@@ -17,7 +18,7 @@ constexpr std::uint64_t kKnownChannels = 2 * SAMEPULSE_CHANNEL_ON_SKIN - 1;
 
 /// With padding at the end, a new field would lie within an older caller's size.
 static_assert(sizeof(samepulse_options) ==
-              offsetof(samepulse_options, longest_pause_s) + sizeof(double));
+              offsetof(samepulse_options, match_model) + sizeof(void*));
 static_assert(sizeof(samepulse_witnesses) ==
               offsetof(samepulse_witnesses, second_time_s) + sizeof(double));
 static_assert(sizeof(samepulse_event) == offsetof(samepulse_event, code) + sizeof(char*));
@@ -123,7 +124,7 @@ const char* samepulse_status_text(samepulse_status status) noexcept {
     case SAMEPULSE_TOO_MANY_FAILURES:
       return "too many matches have failed: wait, or log in";
     case SAMEPULSE_BAD_MODEL:
-      return "the library was built with a model that doesn't fit";
+      return "a model is damaged, or is for the other job";
   }
   return "unknown status";
 }
@@ -148,8 +149,31 @@ void samepulse_default_options_sized(samepulse_options* options, size_t size) no
         .other_channels = 0,
         .guard_security = SAMEPULSE_SECURITY_STANDARD,
         .reserved = 0,
-        .longest_pause_s = 0},
+        .longest_pause_s = 0,
+        .guard_model = nullptr,
+        .match_model = nullptr},
        options, size);
+}
+
+samepulse_status samepulse_create_model(const void* bytes, size_t size, samepulse_model** model,
+                                        char* why, size_t why_size) noexcept {
+  if (why != nullptr && why_size > 0) *why = '\0';
+  if (model == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
+  *model = nullptr;
+  if (bytes == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
+  try {
+    *model = new samepulse_model({static_cast<const char*>(bytes), size});
+    return SAMEPULSE_OK;
+  } catch (const std::bad_alloc&) {
+    return SAMEPULSE_OUT_OF_MEMORY;
+  } catch (const std::exception& error) {
+    if (why != nullptr) std::snprintf(why, why_size, "%s", error.what());
+    return SAMEPULSE_BAD_MODEL;
+  }
+}
+
+void samepulse_destroy_model(samepulse_model* model) noexcept {
+  delete model;
 }
 
 samepulse_status samepulse_create_guard_sized(const samepulse_options* options, size_t size,

@@ -4,6 +4,7 @@
 
 #include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
+#include "io/models/safetensors.hpp"
 
 /// Defined in the source that embed_models.cmake writes.
 namespace samepulse::embedded {
@@ -28,13 +29,19 @@ match::Security security_of(samepulse_security security) {
   return std::array{standard, convenient, strict}[security];
 }
 
-session::Authenticator::Setup setup_of(const samepulse_options& options, bool matches,
-                                       Events& events) {
+std::shared_ptr<const nn::Model> arrays_of(const samepulse_model* model, std::string_view job) {
+  if (model == nullptr) return nullptr;
+  models::require(model->arrays->kind.starts_with(job), "it is for the other job");
+  return model->arrays;
+}
+
+session::Authenticator::Setup setup_of(const samepulse_options& options, const nn::Model& model,
+                                       bool matches, Events& events) {
   const unsigned failures =
       std::min(matches ? options.failures : 0, unsigned{session::AttemptLimits::kMostFailures});
   return {.make_recogniser =
-              [security = security_of(options.guard_security)] {
-                return guard::make_recogniser(embedded::kGuardModel, {}, security);
+              [&model, security = security_of(options.guard_security)] {
+                return guard::make_recogniser(model, {}, security);
               },
           .on_event = [&events](const session::Event& event) { events.add(event); },
           .matches = matches,
@@ -52,17 +59,38 @@ session::Authenticator::Setup setup_of(const samepulse_options& options, bool ma
 
 using namespace samepulse;
 
+samepulse_model::samepulse_model(std::string_view safetensors) {
+  struct Owned {
+    models::ModelFile file;
+    nn::Model view{};
+  };
+  const auto owned = std::make_shared<Owned>(Owned{models::parse_safetensors(safetensors)});
+  owned->view = owned->file.view();
+  arrays = {owned, &owned->view};
+  // Each checks its tensors as it is built.
+  if (arrays->kind.starts_with("match")) {
+    match::make_matcher(*arrays);
+  } else {
+    guard::make_recogniser(*arrays);
+  }
+}
+
 samepulse_engine::samepulse_engine(const samepulse_options& options, bool matches)
     : wearable(api::sensor_of(options.wearable, options.other_channels, options.longest_pause_s)),
       token(api::sensor_of(options.token)),
       guard_security(api::security_of(options.guard_security)),
-      matcher(matches
-                  ? match::make_matcher(embedded::kMatchModel, api::security_of(options.security))
-                  : nullptr),
+      guard_model(api::arrays_of(options.guard_model, "guard")),
+      match_model(api::arrays_of(options.match_model, "match")),
+      matcher(matches ? match::make_matcher(match_model ? *match_model : embedded::kMatchModel,
+                                            api::security_of(options.security))
+                      : nullptr),
       attempt(matches ? std::make_unique<match::Attempt>(*matcher, token, wearable) : nullptr),
-      authenticator(api::setup_of(options, matches, events), wearable) {}
+      authenticator(api::setup_of(options, guard_model ? *guard_model : embedded::kGuardModel,
+                                  matches, events),
+                    wearable) {}
 
 samepulse_link::samepulse_link(samepulse_engine& first, samepulse_engine& second)
-    : matcher(match::make_matcher(embedded::kMatchModel,
+    : match_model(first.match_model ? first.match_model : second.match_model),
+      matcher(match::make_matcher(match_model ? *match_model : embedded::kMatchModel,
                                   std::max(first.guard_security, second.guard_security))),
       second_pulse(*matcher, first.authenticator, second.authenticator) {}

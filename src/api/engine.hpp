@@ -2,9 +2,17 @@
 
 #include "api/events.hpp"
 #include "core/match/security.hpp"
+#include "core/nn/model.hpp"
 #include "core/session/second_pulse.hpp"
 
-/// What the C API's handle points to: an authenticator with the built-in models, and its events.
+struct samepulse_model {
+  /// Throws `std::exception` with the cause.
+  explicit samepulse_model(std::string_view safetensors);
+
+  std::shared_ptr<const samepulse::nn::Model> arrays;
+};
+
+/// What the C API's handle points to: an authenticator with its models, and its events.
 struct samepulse_engine {
   /// The options have been checked.
   samepulse_engine(const samepulse_options& options, bool matches);
@@ -12,6 +20,9 @@ struct samepulse_engine {
   const samepulse::Sensor wearable;
   const samepulse::Sensor token;
   const samepulse::match::Security guard_security;
+  /// Null for those that are built in.
+  const std::shared_ptr<const samepulse::nn::Model> guard_model;
+  const std::shared_ptr<const samepulse::nn::Model> match_model;
   samepulse::api::Events events;
   /// Both are null in a guard alone.
   std::unique_ptr<samepulse::match::Matcher> matcher;
@@ -23,6 +34,7 @@ struct samepulse_link {
   /// They are two, and may be destroyed before it.
   samepulse_link(samepulse_engine& first, samepulse_engine& second);
 
+  const std::shared_ptr<const samepulse::nn::Model> match_model;
   /// Its own, since an engine's may be gone, or in the middle of a match.
   std::unique_ptr<samepulse::match::Matcher> matcher;
   samepulse::session::SecondPulse second_pulse;

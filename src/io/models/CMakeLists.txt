@@ -1,4 +1,4 @@
-add_library(samepulse_model_files STATIC model_file.cpp)
+add_library(samepulse_model_files STATIC model_file.cpp model_formats.cpp safetensors.cpp)
 target_link_libraries(samepulse_model_files PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 
 set(files guard-default.safetensors guard-paper.safetensors match-default.safetensors match-paper.json)
