@@ -1,13 +1,16 @@
 # A thin front for CMakePresets.json. The programs land in build/bin/.
 PRESET ?= release
 JOBS ?= $(shell nproc)
+# Debian's, which has the packages that are installed here.
+PYTHON ?= /usr/bin/python3
 
 # $(call configure,TAGS,COMPONENTS[,OPTIONS]) installs the packages with those tags in packages.txt,
 # and turns on those components of CMakeLists.txt. A folder keeps the components that it had, so
 # targets can follow one another with nothing built twice.
 define configure
 @scripts/install-packages demo $(1)
-cmake --preset $(PRESET) --log-level=WARNING -DSAMEPULSE_ALL=OFF $(2:%=-DSAMEPULSE_%=ON) $(3)
+cmake --preset $(PRESET) --log-level=WARNING -DSAMEPULSE_ALL=OFF $(2:%=-DSAMEPULSE_%=ON) $(3) \
+  $(if $(filter PYTHON,$(2)),-DPython_EXECUTABLE=$(PYTHON))
 endef
 PROGRAMS = VIDEO MATLAB SERVICE RESEARCH
 
@@ -25,12 +28,12 @@ demo:
 	build/bin/samepulse demo
 
 test:
-	$(call configure,all test,$(PROGRAMS) TESTS FUZZ)
+	$(call configure,all test,$(PROGRAMS) PYTHON TESTS FUZZ)
 	cmake --build build -j $(JOBS)
 	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
 lint:
-	$(call configure,all lint,$(PROGRAMS) TESTS FUZZ BENCH)
+	$(call configure,all lint,$(PROGRAMS) PYTHON TESTS FUZZ BENCH)
 	cmake --build build -j $(JOBS)
 	JOBS=$(JOBS) scripts/lint
 

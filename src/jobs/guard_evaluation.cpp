@@ -91,7 +91,7 @@ eval::WrittenTrial write_guard_trial(const GuardEvaluation& arguments, const std
   return eval::write_trial({plan, data, sessions}, id);
 }
 
-GuardFigures evaluate_guard(const GuardEvaluation& arguments) {
+Findings evaluate_guard(const GuardEvaluation& arguments) {
   auto [methods, sessions, data] = set_up(arguments);
   const auto plan_of = [&arguments, &wearers = data.wearers](const models::ModelSet& models) {
     return eval::GuardPlan{wearers, models, arguments.seed, arguments.progress};

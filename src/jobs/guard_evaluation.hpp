@@ -37,14 +37,14 @@ void add_guard_evaluation_flags(auto& form, GuardEvaluation& settings) {
   add_paper_flags(form, settings.sessions.paper);
 }
 
-struct GuardFigures {
+struct Findings {
   eval::Report report;
-  /// CSV, with a row for each trial.
-  std::string list;
+  /// CSV, with a row for each of the guard's trials.
+  std::string list{};
 };
 
 /// Both throw `io::InputError`.
-GuardFigures evaluate_guard(const GuardEvaluation& arguments);
+Findings evaluate_guard(const GuardEvaluation& arguments);
 eval::WrittenTrial write_guard_trial(const GuardEvaluation& arguments, const std::string& id);
 
 }  // namespace samepulse::jobs
