@@ -1,9 +1,11 @@
 // Text as instruments and their programs lay it out.
 #include <fmt/core.h>
+#include <sys/socket.h>
 #include <zlib.h>
 
 #include <cmath>
 
+#include "io/descriptor.hpp"
 #include "io/reading.hpp"
 
 namespace samepulse::io {
@@ -187,6 +189,18 @@ TEST(Exports, OtherFormatsAreNamed) {
   }
   EXPECT_TRUE(refuses_file(folder.write("a.xlsx", "PK\3\4"), "save the sheet as CSV"));
   expect_the_wave("{\"device\": \"ring\"}\ntime,ppg\n" + rows("{t},{v}\n"));
+}
+
+TEST(Exports, ALogThatComesInPiecesIsNoJson) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()), 0);
+  const Descriptor from(ends[0]);
+  const std::string log = rows("[{ms}] {v}\n");
+  {
+    const Descriptor to(ends[1]);
+    ASSERT_TRUE(write_all(to, log.substr(0, 2)) && write_all(to, log.substr(2)));
+  }
+  expect_the_wave(read_all(*open_live_text(from, "log")));
 }
 
 TEST(Exports, GzippedTextReadsWholeOrNotAtAll) {

@@ -54,8 +54,12 @@ std::optional<Line> LineReader::next() {
 }
 
 std::string_view LineReader::first_bytes() {
-  read_more();
-  return {buffer_.data(), end_};
+  const auto bytes = [this] { return std::string_view(buffer_.data(), end_); };
+  const auto ends = [&](char mark) { return std::ranges::count(bytes(), mark); };
+  // A pipe may bring half a line.
+  while (end_ < kMaxLineBytes && ends('\n') < 2 && ends('\r') < 2 && read_more()) {
+  }
+  return bytes();
 }
 
 std::string_view LineReader::whole_lines() const {

@@ -33,7 +33,8 @@ class LineReader {
   /// Passes over `count` of those lines, and leaves `rest`.
   void skip_lines(std::size_t count, std::string_view rest);
 
-  /// What has come of the file so far, once anything has. Only before the first line is read.
+  /// The start of the file: two lines or more, unless they are too long. Only before the first line
+  /// is read.
   std::string_view first_bytes();
 
   /// Keeps what is read from now on, and gives only the start of a line that is too long.
