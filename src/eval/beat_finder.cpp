@@ -48,8 +48,8 @@ std::vector<double> usual_slopes(std::span<const Upstroke> all, double length) {
     const double at = all[i].position;
     double before = 0;
     double after = 0;
-    for (std::size_t j = i + 1; j-- > 0 && at - all[j].position <= kLongestBeat;)
-      before = std::max(before, all[j].slope);
+    for (std::size_t j = i + 1; j > 0 && at - all[j - 1].position <= kLongestBeat; --j)
+      before = std::max(before, all[j - 1].slope);
     for (std::size_t j = i; j < all.size() && all[j].position - at <= kLongestBeat; ++j)
       after = std::max(after, all[j].slope);
     const bool at_an_end = at < kLongestBeat / 2 || length - at < kLongestBeat / 2;

@@ -116,8 +116,8 @@ std::string edf_fault(const InputFile& file) {
   fields.demand(
       header_bytes == kPartBytes * (signals + 1),
       fmt::format("what the field 'bytes in the header', {}, has room for", header_bytes));
-  const double samples =
-      check_signals(fields, static_cast<std::size_t>(signals), bdf ? 8'388'607 : 32'767);
+  const double largest = bdf ? 8'388'607 : 32'767;
+  const double samples = check_signals(fields, static_cast<std::size_t>(signals), largest);
   if (!fields.fault.empty()) return fields.fault;
 
   const double held = (static_cast<double>(file.size()) - header_bytes) / samples / (bdf ? 3 : 2);

@@ -85,7 +85,8 @@ class WfdbSource final : public BlockSource {
           open_signals(header_of(segment), request_for(segment)))
         return true;
       skip(segment.frames * per_frame_);
-      if ((skipped_ += static_cast<double>(segment.frames * per_frame_)) > kLongestGaps)
+      skipped_ += static_cast<double>(segment.frames * per_frame_);
+      if (skipped_ > kLongestGaps)
         request_.refuse(segment.line, "its gaps are past the limit of 10^12 samples");
     }
     return false;
@@ -127,7 +128,7 @@ class WfdbSource final : public BlockSource {
     const auto read = readers_.begin() + pulses;
     const bool lacks_an_axis = others_of(roles_).motion && !(read[0] && read[1] && read[2]);
     for (auto r = std::ssize(roles_); r-- > 0;) {
-      if (readers_.begin()[pulses + r] && !(lacks_an_axis && r < 3)) continue;
+      if (readers_.begin()[pulses + r] && (r >= 3 || !lacks_an_axis)) continue;
       roles_.erase(roles_.begin() + r);
       wanted_.erase(wanted_.begin() + pulses + r);
       readers_.erase(readers_.begin() + pulses + r);

@@ -259,9 +259,9 @@ std::size_t drop_rows_between(Table& table, const std::vector<std::size_t>& puls
       counts[between[row] ? 1 : 0] += filled(c, row) ? 1 : 0;
     own_cells = own_cells || (counts[0] == 0 && counts[1] > 1);
   }
-  const bool most = 5 * std::ssize(runs) > 2 * std::ranges::count(between, false);
-  if (runs.size() < 2 || !(own_cells || (most && table.columns.size() > pulses.size() + 1)))
-    return 0;
+  const bool most = table.columns.size() > pulses.size() + 1 &&
+                    5 * std::ssize(runs) > 2 * std::ranges::count(between, false);
+  if (runs.size() < 2 || (!own_cells && !most)) return 0;
   table.drop_rows([&](std::size_t row) { return between[row]; });
   return 2 * static_cast<std::size_t>(signal::median(runs)) + 1;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <tuple>
 #include <utility>
 
 #include "io/channels.hpp"
@@ -109,9 +110,9 @@ void read_channel_list(const HeadLine& line, Table& table, Preamble& preamble) {
     const Column& column = table.columns[i];
     if (numbered ? is_numbered(column) : !runs_like_a_clock(column.values)) columns.push_back(i);
   }
-  std::ranges::stable_sort(columns, {}, [&](std::size_t i) {
+  std::ranges::sort(columns, {}, [&](std::size_t i) {
     const std::string name = numbered ? table.columns[i].name : "";
-    return std::pair(name.size(), name);
+    return std::tuple(name.size(), name, i);
   });
   // With no numbers, only a list that ends at the rows is sure to be one.
   const std::size_t room = table.first_line - line.number - 1;

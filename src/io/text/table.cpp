@@ -168,11 +168,20 @@ void name_columns(std::vector<Column>& columns, const std::vector<std::string>& 
   }
 }
 
-/// Where blanks delimit and a header seems too long, its names may be parted by several.
-std::vector<std::string> cells_of_aligned_header(std::string line) {
-  for (std::size_t at = 0; (at = line.find("  ", at)) != std::string::npos;)
+/// Where blanks delimit, a line of too many words is a sentence, unless several blanks part its
+/// names. Returns whether they do, and then mends `cells`.
+bool realign(std::string line, std::size_t width, std::vector<std::string>& cells) {
+  for (std::size_t at = line.find("  "); at != std::string::npos; at = line.find("  ", at))
     line.replace(at, line.find_first_not_of(' ', at) - at, "\t");
-  return header_cells(trim(line), '\t');
+  std::vector<std::string> aligned = header_cells(trim(line), '\t');
+  if (aligned.size() < width) return false;
+  cells = std::move(aligned);
+  return true;
+}
+
+/// A line such as "CAL,CAL,CAL" or "Range=,10 V" may stand between the header and the rows.
+bool may_be_filler(std::string_view line, const std::vector<std::string>& cells) {
+  return line.find('=') != std::string_view::npos || std::ranges::count(cells, cells.back()) > 1;
 }
 
 /// One unit that isn't known makes no header of a row of units.
@@ -193,13 +202,8 @@ void read_header(Table& table, std::size_t width) {
   for (std::size_t back = 1; back <= std::min(table.preamble.size(), kNearest); ++back) {
     const std::string& line = table.preamble[table.preamble.size() - back].text;
     std::vector<std::string> cells = header_cells(line, table.delimiter);
-    bool sentence = table.delimiter == ' ' && cells.size() > width;
-    if (sentence) {
-      if (auto aligned = cells_of_aligned_header(line); aligned.size() >= width) {
-        cells = std::move(aligned);
-        sentence = false;
-      }
-    }
+    const bool sentence =
+        table.delimiter == ' ' && cells.size() > width && !realign(line, width, cells);
     const bool telling = std::ranges::any_of(
         cells, [](const std::string& cell) { return names_a_time(cell) || names_a_pulse(cell); });
     const bool wordy = std::ranges::any_of(
@@ -218,12 +222,9 @@ void read_header(Table& table, std::size_t width) {
     const bool title = width == 1 && (wordy || line.find_first_of(":=") != std::string::npos ||
                                       names_a_sample_rate(line));
     if (cells.size() < width || sentence || title || (!names.empty() && !telling)) continue;
-    // A line such as "CAL,CAL,CAL" or "Range=,10 V" may stand between the header and the rows.
-    const bool weak = !telling && (line.find('=') != std::string::npos ||
-                                   (width > 1 && std::ranges::count(cells, cells.back()) > 1));
     names = std::move(cells);
     table.header = line;
-    if (!weak) break;
+    if (telling || !may_be_filler(line, names)) break;
   }
   table.columns.resize(std::max(width, names.size()));
   name_columns(table.columns, names, units);

@@ -19,7 +19,8 @@ InputFile transpose(LineReader lines, const Table& table) {
   CellSplitter splitter(table.delimiter);
   lines.allow_lines_of(kMaxBytes);
   while (const auto line = lines.next()) {
-    if ((bytes += line->text.size() + 1) > kMaxBytes) {
+    bytes += line->text.size() + 1;
+    if (bytes > kMaxBytes) {
       request.refuse(fmt::format("has a row for each series, and is past the limit of {} bytes: {}",
                                  kMaxBytes, kReadInPython));
     }
