@@ -10,8 +10,9 @@ bench: bench-speed bench-camera
 
 bench-camera:
 	$(call configure,bench-camera,BENCH)
-	cmake --build build -j $(JOBS) --target camera_bench
+	cmake --build build -j $(JOBS) --target camera_bench samepulse_wasm
 	$(ONE_THREAD) build/bench/camera_bench $(BENCH_FLAGS) "$(BENCH_MODELS)" "$(BENCH_VIDEO)"
+	node bench/camera/module.js build/lib/samepulse-camera.wasm "$(BENCH_MODELS)" "$(BENCH_VIDEO)"
 
 bench-speed: $(BENCH_PEER)/conda-meta/history
 	$(call configure,bench-speed)

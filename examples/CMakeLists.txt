@@ -16,3 +16,11 @@ link_libraries($<IF:$<BOOL:${LINK_STATIC}>,samepulse::static,samepulse::samepuls
 add_executable(guard guard.c)
 add_executable(unlock unlock.cpp)
 target_compile_features(unlock PRIVATE cxx_std_20)
+
+# From source, the camera is built only with -DSAMEPULSE_CAMERA=ON.
+if(TARGET samepulse::camera)
+  add_executable(phone phone.cpp)
+  target_compile_features(phone PRIVATE cxx_std_20)
+  target_link_libraries(phone PRIVATE
+    $<IF:$<BOOL:${LINK_STATIC}>,samepulse::camera_static,samepulse::camera>)
+endif()

@@ -34,6 +34,7 @@ install(FILES samepulse.service DESTINATION lib/systemd/user COMPONENT main)
 install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../SECURITY.md ../LICENSE
   TYPE DOC COMPONENT main)
 install(DIRECTORY ../docs ../examples ../include TYPE DOC COMPONENT main)
+install(FILES ../web/camera-module.js DESTINATION ${CMAKE_INSTALL_DOCDIR}/web COMPONENT main)
 install(DIRECTORY ../models TYPE DOC COMPONENT main FILES_MATCHING PATTERN *.md)
 install(DIRECTORY ../examples DESTINATION ${data}/doc/libsamepulse-dev COMPONENT headers)
 
@@ -47,8 +48,9 @@ endmacro()
 get_target_property(abi samepulse_shared SOVERSION)
 set(library libsamepulse${abi})
 debian_package(main samepulse admin "The command and the service, which lock when the wearer changes.")
-debian_package(library ${library} libs "The shared library, with the default models.")
-debian_package(headers libsamepulse-dev libdevel "The C and C++ headers, and the static library.")
+debian_package(library ${library} libs "The shared libraries: the match and the guard, and the camera.")
+debian_package(headers libsamepulse-dev libdevel
+  "The C and C++ headers, the static libraries, and the camera as WebAssembly.")
 debian_package(lab samepulse-lab science "Trains the models, and reruns the papers' experiments.")
 
 # dpkg-shlibdeps works out the rest, for the modules too.
@@ -57,7 +59,8 @@ set(CPACK_DEBIAN_HEADERS_PACKAGE_DEPENDS "${library} (= ${PROJECT_VERSION}), lib
 set(CPACK_DEBIAN_LAB_PACKAGE_DEPENDS "samepulse (= ${PROJECT_VERSION}), libopenblas0-pthread")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "bash-completion, samepulse-lab")
 # CPack's own way to write these two warns of each module.
-file(WRITE ${here}/shlibs "libsamepulse ${abi} ${library} (>= ${PROJECT_VERSION})\n")
+file(WRITE ${here}/shlibs "libsamepulse ${abi} ${library} (>= ${PROJECT_VERSION})\n"
+  "libsamepulse-camera ${abi} ${library} (>= ${PROJECT_VERSION})\n")
 file(WRITE ${here}/triggers "activate-noawait ldconfig\n")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_CONTROL_EXTRA ${here}/shlibs ${here}/triggers)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)

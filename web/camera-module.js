@@ -79,7 +79,8 @@ export class CameraError extends Error {
 
 /** @param {ArrayBuffer | ArrayBufferView} data */
 function bytesOf(data) {
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (ArrayBuffer.isView(data))
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   return data instanceof ArrayBuffer ? new Uint8Array(data) : new Uint8Array();
 }
 

@@ -12,6 +12,7 @@ target_link_libraries(library_test PRIVATE samepulse_io)
 
 # Here the examples get the project's warnings and linters.
 add_library(examples OBJECT ${PROJECT_SOURCE_DIR}/examples/guard.c
+                            ${PROJECT_SOURCE_DIR}/examples/phone.cpp
                             ${PROJECT_SOURCE_DIR}/examples/unlock.cpp)
 target_link_libraries(examples PRIVATE samepulse::samepulse)
 

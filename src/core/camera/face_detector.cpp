@@ -47,7 +47,7 @@ struct Between {
 double cell_at(size_t block, int shrinkings) {
   constexpr double kSide = Gradients::kBlockSide;
   double cell = (static_cast<double>(block + 1) - Gradients::kMargin + 0.5) * kSide + 1;
-  for (int i = 0; i < shrinkings; ++i) cell = cell * 6 / 5 + 0.3;
+  for (int i = 0; i < shrinkings; ++i) cell = cell * 1.2 + 0.3;
   return std::round(cell);
 }
 

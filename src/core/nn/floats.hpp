@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <new>
 #include <vector>
 
+#include "core/signal/wipe.hpp"
+
 namespace samepulse::nn {
 
-/// Keeps vector loads from straddling cache lines.
+/// Keeps vector loads from straddling cache lines, and wipes what it frees.
 template <typename T>
 struct CacheLineAllocator {
   using value_type = T;
@@ -19,7 +22,11 @@ struct CacheLineAllocator {
   T* allocate(std::size_t count) {
     return static_cast<T*>(::operator new(count * sizeof(T), kLine));
   }
-  void deallocate(T* values, std::size_t /*count*/) { ::operator delete(values, kLine); }
+  void deallocate(T* values, std::size_t count) {
+    std::memset(values, 0, count * sizeof(T));
+    signal::keep_writes(values);
+    ::operator delete(values, kLine);
+  }
   bool operator==(const CacheLineAllocator&) const = default;
 };
 
