@@ -201,7 +201,7 @@ TEST_F(CameraNetworks, AreRefusedWhenDamaged) {
       const std::string cut = file.substr(0, random() % file.size());
       EXPECT_EQ(Camera(std::array{bytes_of(cut)}).status(), SAMEPULSE_CAMERA_BAD_WEIGHTS);
       std::string spoilt = file;
-      for (int i = 0; i < 20 << (trial % 10); ++i) spoilt[random() % file.size()] ^= 1 << (i % 7);
+      for (int i = 0; i < 20 << (trial % 10); ++i) ++spoilt[random() % file.size()];
       EXPECT_EQ(Camera(std::array{bytes_of(spoilt)}).status(), SAMEPULSE_CAMERA_BAD_WEIGHTS);
     }
   }

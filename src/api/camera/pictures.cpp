@@ -32,7 +32,7 @@ struct Layout {
 samepulse_camera_status read_plane(const samepulse_plane& given, Layout layout,
                                    Picture::Plane& plane) {
   const std::size_t step = given.pixel_stride != 0 ? given.pixel_stride : layout.pixel_bytes;
-  if (step != layout.pixel_bytes && !(layout.may_be_spread && step == 2))
+  if (step != layout.pixel_bytes && (!layout.may_be_spread || step != 2))
     return SAMEPULSE_CAMERA_BAD_STRIDE;
   const std::size_t row_bytes = (layout.width - 1) * step + layout.pixel_bytes;
   const std::size_t stride = given.stride != 0 ? given.stride : layout.width * step;

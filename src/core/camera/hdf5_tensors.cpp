@@ -61,7 +61,7 @@ class Walk {
   }
 
  private:
-  bool may_step() { return steps_ < kMostSteps && ++steps_ > 0; }
+  bool may_step() { return ++steps_ <= kMostSteps; }
 
   string_view message(string_view object, uint64_t wanted) {
     if (!object.starts_with('\x01')) return {};
