@@ -59,7 +59,7 @@ typedef struct samepulse_bytes {
 /* All zero is the default. */
 typedef struct samepulse_camera_options {
   /* Any of SAMEPULSE_EXTRACTOR_*, joined with |, or 0 for all that the weights allow. One runs
-   * alone. Several are fused, and then PBV takes part whether or not it was named. */
+   * alone. Several are fused, always with the skin's colours, which the view lists as PBV. */
   uint64_t extractors;
   /* The contents of the files that `samepulse models add` takes and stores, in any order. */
   const samepulse_bytes* weights;
@@ -181,8 +181,8 @@ static inline samepulse_camera_status samepulse_camera_push(
 }
 /* No more pictures will come, so the pulse that the extractors still owe can be polled. */
 samepulse_camera_status samepulse_camera_finish(samepulse_camera* camera) SAMEPULSE_NOEXCEPT;
-/* Stops one of SAMEPULSE_EXTRACTOR_* for good, on a phone that can't keep up. The last that runs
- * can't be stopped. The channels stay as many, and the pulse has no hole. */
+/* Stops SAMEPULSE_EXTRACTOR_TN_RPPG or _ME_RPPG for good, on a phone that can't keep up. The pulse
+ * goes on with no hole. A network that runs alone can't be stopped. */
 samepulse_camera_status samepulse_camera_drop(samepulse_camera* camera,
                                               uint32_t extractor) SAMEPULSE_NOEXCEPT;
 

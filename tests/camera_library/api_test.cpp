@@ -194,6 +194,27 @@ TEST_F(CameraNetworks, RunAsChosen) {
   EXPECT_EQ(Camera(std::span(weights).first(1), kBoth).status(), SAMEPULSE_CAMERA_BAD_WEIGHTS);
 }
 
+TEST_F(CameraNetworks, CanBeDroppedWithNoHole) {
+  Film film(sim::Person(1));
+  Camera camera(weights);
+  auto samples = film.show(camera, 3);
+  for (const std::uint32_t network : {SAMEPULSE_EXTRACTOR_TN_RPPG, SAMEPULSE_EXTRACTOR_ME_RPPG}) {
+    EXPECT_EQ(camera.drop(network), SAMEPULSE_CAMERA_OK);
+    EXPECT_EQ(camera.drop(network), SAMEPULSE_CAMERA_INVALID_ARGUMENT);
+    std::ranges::copy(film.show(camera, film.now_s() + 2), std::back_inserter(samples));
+  }
+  EXPECT_EQ(camera.drop(SAMEPULSE_EXTRACTOR_PBV), SAMEPULSE_CAMERA_INVALID_ARGUMENT);
+  EXPECT_EQ(camera.view().extractors, SAMEPULSE_EXTRACTOR_PBV);
+  camera.finish();
+  while (const auto sample = camera.poll()) samples.push_back(*sample);
+  ASSERT_NEAR(static_cast<double>(samples.size()), 30 * 7, 3);
+  EXPECT_NEAR(samples.back().time_s - samples.front().time_s,
+              static_cast<double>(samples.size() - 1) / 30, 1e-9);
+
+  Camera alone(weights, SAMEPULSE_EXTRACTOR_TN_RPPG);
+  EXPECT_EQ(alone.drop(SAMEPULSE_EXTRACTOR_TN_RPPG), SAMEPULSE_CAMERA_INVALID_ARGUMENT);
+}
+
 TEST_F(CameraNetworks, AreRefusedWhenDamaged) {
   std::minstd_rand random(1);
   for (const std::string& file : files) {

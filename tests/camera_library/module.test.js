@@ -67,6 +67,9 @@ test("a real face gives the native pulse, by each network and by all", { skip },
   for (const method of ["me-rppg", "tn-rppg", "auto"]) {
     await compareWithNative(t, `${folder}/real.y4m`, method, models, weights);
   }
+  const camera = await openCamera(wasm, { weights });
+  camera.drop("tn-rppg");
+  assert.deepEqual(camera.extractors, ["pbv", "me-rppg"]);
 });
 
 test("a picture's layout and turn reach the module", async () => {

@@ -174,8 +174,13 @@ samepulse_camera_status samepulse_camera_finish(samepulse_camera* camera) noexce
 samepulse_camera_status samepulse_camera_drop(samepulse_camera* camera,
                                               uint32_t extractor) noexcept {
   if (const auto status = check(camera)) return status;
-  (void)extractor;
-  return SAMEPULSE_CAMERA_INVALID_ARGUMENT;
+  using enum samepulse::camera::Network;
+  const bool dropped =
+      (extractor == SAMEPULSE_EXTRACTOR_ME_RPPG && camera->extractor.drop(me_rppg)) ||
+      (extractor == SAMEPULSE_EXTRACTOR_TN_RPPG && camera->extractor.drop(tn_rppg));
+  if (!dropped) return SAMEPULSE_CAMERA_INVALID_ARGUMENT;
+  camera->running &= ~extractor;
+  return SAMEPULSE_CAMERA_OK;
 }
 
 size_t samepulse_camera_channels(const samepulse_camera* camera) noexcept {
