@@ -1,5 +1,4 @@
-// Input: t and a line end before a text message. Or a binary message's length and a line end before
-// its first bytes.
+// Input: one message.
 #include <cmath>
 
 #include "harness.hpp"
@@ -20,7 +19,7 @@ void unless_refused(Read read) {
 
 void read_text(const service::Fields& message) {
   Sensor sensor;
-  unless_refused([&] { sensor = service::read_hello(message).sensor; });
+  unless_refused([&] { sensor = service::read_hello(message, service::kPhoneProtocol).sensor; });
   expect(sensor.channels >= 1 && sensor.channels <= kMaxChannels);
   unless_refused([&] { expect(std::isfinite(service::read_pong(message).time_s.value_or(0))); });
   unless_refused([&] {
@@ -43,12 +42,7 @@ void read_text(const service::Fields& message) {
 }  // namespace
 
 void try_input(std::string_view input) {
-  const std::string kind(take_until(input, "\n"));
-  if (kind == "t") return unless_refused([&] { read_text(service::Fields(input)); });
-  std::string message(input);
-  message.resize(std::strtoul(kind.c_str(), nullptr, 10) % 400'000);
-  unless_refused(
-      [&] { expect(service::write_snapshot(service::read_snapshot(message)) == message); });
+  unless_refused([&] { read_text(service::Fields(input)); });
 }
 
 }  // namespace samepulse::fuzz

@@ -1,4 +1,5 @@
 const PATIENCE_MS = 15_000;
+const LARGE_FILE_MS = 180_000;
 
 /** A request that the service turned down or, with status 0, didn't answer. */
 export class Refusal extends Error {
@@ -18,9 +19,9 @@ export class Refusal extends Error {
  * Calls the service. What it throws has a message for people.
  * @param {Method} method
  * @param {string} path
- * @param {{token?: string, body?: object}} [options]
+ * @param {{token?: string, body?: object, patienceMs?: number}} [options]
  */
-async function send(method, path, { token, body } = {}) {
+async function send(method, path, { token, body, patienceMs = PATIENCE_MS } = {}) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (body) headers.set("Content-Type", "application/json");
@@ -28,7 +29,7 @@ async function send(method, path, { token, body } = {}) {
     method,
     headers,
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(patienceMs),
   }).catch(() => {
     throw new Refusal("The service doesn't answer. Check that it is running.", 0);
   });
@@ -44,6 +45,18 @@ async function send(method, path, { token, body } = {}) {
  */
 export async function request(...call) {
   return (await send(...call)).json();
+}
+
+/**
+ * The bytes of a large file.
+ * @param {string} path
+ * @param {string} [token]
+ */
+export async function fetchFile(path, token) {
+  const response = await send("GET", path, { token, patienceMs: LARGE_FILE_MS });
+  return response.arrayBuffer().catch(() => {
+    throw new Refusal("The connection broke during a download. Try again.", 0);
+  });
 }
 
 /**

@@ -1,4 +1,5 @@
 /** @import {Pairing, PairingOptions} from "./protocol.js" */
+import "./parts.js";
 import { onSecretInAddress, request } from "./api.js";
 import { Bridge } from "./bridge.js";
 import { element, find, onSubmit, setText, showView } from "./dom.js";

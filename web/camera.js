@@ -1,23 +1,21 @@
-/** @import {Link} from "./link.js" */
-/** @import {Area} from "./pictures.js" */
-/** @import {Aim} from "./protocol.js" */
+/** @import {Taken} from "./picture-taker.js" */
+import { ExposureLock } from "./exposure.js";
 import { now } from "./link.js";
-import { average, CROP, encodePicture, FRAME } from "./pictures.js";
+import { lightOf, PictureTaker } from "./picture-taker.js";
 
-const FRAME_SIDE = 320;
-const SEARCHING_FRAME_S = 0.3;
-const AIMED_FRAME_S = 1;
-/** Keeps a camera that insists on 60 frames a second, or more, within the service's limits. */
-const CLOSEST_CROPS_S = 0.02;
-/** In bytes. A picture that would wait behind more is skipped, and frames give way to crops. */
-const BACKLOG_FOR_FRAMES = 64_000;
-const BACKLOG_FOR_CROPS = 400_000;
+const WISH = { video: { facingMode: "user", width: 640, height: 480, frameRate: 30 } };
+/** It bounds the work for a camera that insists on more. */
+const CLOSEST_PICTURES_S = 0.02;
+const RELEASE_WITHIN_MS = 300;
 
+const BUSY = "Another program was using the camera. Close it, and try again.";
 /** @type {Record<string, string>} */
 const TROUBLES = {
   NotAllowedError: "The camera is blocked. Allow it for this page in the browser's settings.",
   NotFoundError: "This device has no camera. Plug one in, or pair a phone that has one.",
-  NotReadableError: "Another program was using the camera. Close it, and try again.",
+  NotReadableError: BUSY,
+  // As Firefox says it.
+  AbortError: BUSY,
 };
 
 /**
@@ -29,25 +27,25 @@ function timeOf({ captureTime = NaN, presentationTime }) {
   return (Math.abs(presentationTime - captureTime) < 2000 ? captureTime : presentationTime) / 1000;
 }
 
-/** Films for one look, and sends the service the pictures that it asks for. */
-export class Camera {
-  /** Where the face is, once the service has found it. @type {Aim | undefined} */
-  aim;
-  #video;
-  #link;
-  #context = /** @type {CanvasRenderingContext2D} */ (
-    document.createElement("canvas").getContext("2d", { willReadFrequently: true })
-  );
-  #frameTime = -Infinity;
-  #cropTime = -Infinity;
+function open() {
+  return navigator.mediaDevices.getUserMedia(WISH).catch((cause) => {
+    throw new Error(TROUBLES[cause.name] ?? "The camera didn't start.", { cause });
+  });
+}
 
-  /**
-   * @param {HTMLVideoElement} video
-   * @param {Link} link
-   */
-  constructor(video, link) {
+/** @param {MediaStream} stream */
+const stop = (stream) => stream.getTracks().forEach((track) => track.stop());
+
+/** Films for one look. */
+export class Camera {
+  /** The exposure is locked once there is one. */
+  hasFace = false;
+  #video;
+  #lastTime = -Infinity;
+
+  /** @param {HTMLVideoElement} video */
+  constructor(video) {
     this.#video = video;
-    this.#link = link;
   }
 
   /** Why no look could work here, as far as that shows with the camera off. Else an empty text. */
@@ -65,96 +63,63 @@ export class Camera {
     return permission?.state === "denied" ? TROUBLES.NotAllowedError : "";
   }
 
+  /** Throws if it won't start, which only opening it can show. No picture is taken. */
+  static async test() {
+    stop(await open());
+  }
+
   /**
    * Films until `signal` aborts, and throws if the camera fails before that.
    * @param {AbortSignal} signal
+   * @param {(picture: Taken) => void} onPicture
    */
-  async film(signal) {
-    const stream = await navigator.mediaDevices
-      .getUserMedia({ video: { facingMode: "user", width: 640, height: 480, frameRate: 30 } })
-      .catch((cause) => {
-        throw new Error(TROUBLES[cause.name] ?? "The camera didn't start.", { cause });
-      });
+  async film(signal, onPicture) {
+    const stream = await open();
+    // The look may have ended meanwhile.
+    if (signal.aborted) return stop(stream);
+    const [track] = stream.getTracks();
+    const exposure = new ExposureLock(track);
     const video = this.#video;
+    const taker = new PictureTaker(video);
+    let handedOn = Promise.resolve();
     let callback = 0;
     try {
-      // The look may have ended while the browser was asking for permission.
-      if (signal.aborted) return;
       video.srcObject = stream;
       await new Promise((resolve, reject) => {
         signal.addEventListener("abort", resolve);
-        stream.getTracks()[0].onended = () => reject(new Error("The camera stopped."));
+        track.onended = () => reject(new Error("The camera stopped."));
         /** @type {VideoFrameRequestCallback} */
         const onFrame = (_, frame) => {
           callback = video.requestVideoFrameCallback(onFrame);
-          this.#send(timeOf(frame));
+          const time = timeOf(frame);
+          if (!this.#isFresh(time)) return;
+          // In their order, however long each copy takes.
+          handedOn = Promise.all([taker.take(time), handedOn]).then(([picture]) => {
+            if (!picture || signal.aborted) return;
+            exposure.follow(lightOf(picture), time, this.hasFace);
+            onPicture(picture);
+          }, reject);
         };
         callback = video.requestVideoFrameCallback(onFrame);
         video.play().catch(reject);
       });
     } finally {
       video.cancelVideoFrameCallback(callback);
-      stream.getTracks().forEach((track) => track.stop());
       if (video.srcObject === stream) video.srcObject = null;
-      this.#context.canvas.width = 0;
+      taker.forget();
+      await Promise.race([
+        exposure.release(),
+        new Promise((resolve) => setTimeout(resolve, RELEASE_WITHIN_MS)),
+      ]);
+      stop(stream);
     }
   }
 
-  /** @param {number} time */
-  #send(time) {
-    const { videoWidth: width, videoHeight: height } = this.#video;
-    const { backlog } = this.#link;
-    const { aim } = this;
-    if (width === 0 || time <= Math.max(this.#frameTime, this.#cropTime) || time < now() - 1)
-      return;
-    const frameDue =
-      time >= this.#frameTime + (aim ? AIMED_FRAME_S : SEARCHING_FRAME_S) &&
-      backlog < BACKLOG_FOR_FRAMES;
-    const cropDue = aim && time >= this.#cropTime + CLOSEST_CROPS_S && backlog < BACKLOG_FOR_CROPS;
-    if (!frameDue && !cropDue) return;
-
-    const { canvas } = this.#context;
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
-    this.#context.drawImage(this.#video, 0, 0);
-    if (cropDue) {
-      this.#cropTime = time;
-      const { left, top, side } = aim;
-      this.#sendPart(CROP, { left, top, width: side, height: side }, aim, time);
-    }
-    if (frameDue) {
-      this.#frameTime = time;
-      const scale = Math.min(1, FRAME_SIDE / Math.max(width, height));
-      const size = { width: Math.round(scale * width), height: Math.round(scale * height) };
-      this.#sendPart(FRAME, { left: 0, top: 0, ...size }, size, time);
-    }
-  }
-
-  /**
-   * Sends `part` of the canvas, as it would be were the canvas scaled to `whole`.
-   * @param {typeof FRAME | typeof CROP} kind
-   * @param {Area} part
-   * @param {{width: number, height: number}} whole
-   * @param {number} time
-   */
-  #sendPart(kind, part, whole, time) {
-    const { canvas } = this.#context;
-    const [across, down] = [canvas.width / whole.width, canvas.height / whole.height];
-    const [left, top] = [across * part.left, down * part.top];
-    const area = {
-      left: left % 1,
-      top: top % 1,
-      width: across * part.width,
-      height: down * part.height,
-    };
-    const pixels = this.#context.getImageData(
-      Math.floor(left),
-      Math.floor(top),
-      Math.ceil(area.left + area.width),
-      Math.ceil(area.top + area.height),
-    );
-    this.#link.send(
-      encodePicture(kind, part, time, average(pixels, area, part.width, part.height)),
-    );
+  /** Whether a frame is neither stale nor too soon. @param {number} time */
+  #isFresh(time) {
+    const soonest = Math.max(this.#lastTime + CLOSEST_PICTURES_S, now() - 1);
+    if (this.#video.videoWidth === 0 || time < soonest) return false;
+    this.#lastTime = time;
+    return true;
   }
 }

@@ -1,12 +1,13 @@
 /** @import {Method} from "./api.js" */
 /** @import {Status} from "./link.js" */
 /** @import {About, Device, Message} from "./protocol.js" */
+import "./parts.js";
 import { download, onSecretInAddress, Refusal, request } from "./api.js";
 import { showLinkStatus } from "./badge.js";
 import { Copyable, newLinkCommand } from "./commands.js";
 import { Confirmation } from "./confirmation.js";
 import { DemoGuide } from "./demo-guide.js";
-import { describe, element, find, fromTemplate, Rows, sentence, setText, showView } from "./dom.js";
+import { describe, element, find, fromTemplate, Rows, setText, showView } from "./dom.js";
 import { HistoryList } from "./history.js";
 import { Link } from "./link.js";
 import { PairingDialog } from "./pairing-dialog.js";
@@ -54,12 +55,9 @@ function call(method, path, body) {
   return request(method, path, { token, body });
 }
 
-/**
- * Asks for a change. It says so if a right that was taken away would be back after a restart.
- * @param {Parameters<typeof call>} change
- */
+/** @param {Parameters<typeof call>} change */
 function act(...change) {
-  return problem.attempt(async () => problem.show((await call(...change)).warning ?? ""));
+  return problem.attempt(() => call(...change));
 }
 
 /** @param {Device} wearable */
@@ -151,6 +149,7 @@ function draw() {
   guide.update(roster);
   confirmation.update();
   vouching.checked = roster.vouching;
+  element("#unstored").hidden = roster.stored;
   element("#demo-tag").hidden = !demo || !link;
   element("#no-wearables").hidden = !live || wearables.length > 0;
   const trusted = wearables.filter(({ state }) => state === "trusted").length;
@@ -222,7 +221,10 @@ function leave(why) {
 async function logOut() {
   leave("");
   const outcome = await call("POST", "/api/logout", {}).then(
-    ({ warning }) => sentence(warning ?? ""),
+    ({ stored }) =>
+      stored
+        ? ""
+        : "Every login has ended, but the service couldn't store that at once. A restart before it could would bring the others back. Its log says when all is stored again.",
     (error) =>
       error.status === 401
         ? ""

@@ -8,6 +8,7 @@ import { listNames } from "./dom.js";
 
 /** @type {Partial<Record<Phase, string>>} */
 const WAITING_FOR = {
+  camera: "Getting the camera ready…",
   challenge: "Asking the service…",
   passkey: "Confirm with your passkey.",
   tap: "Tap to confirm with your passkey.",

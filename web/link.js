@@ -25,7 +25,7 @@ export const now = () => performance.now() / 1000;
  * @property {string} token
  * @property {(message: Message) => void} onMessage
  * @property {(status: Status) => void} onStatus
- * @property {object} [hello] What a wearable adds to its hello.
+ * @property {object} [hello] What a device adds to its hello.
  * @property {boolean} [tellsTime] Whether pongs carry `now()`.
  */
 
@@ -48,18 +48,13 @@ export class Link {
     this.#connect();
   }
 
-  /** Bytes that were sent, and haven't yet left this device. */
-  get backlog() {
-    return this.#socket?.bufferedAmount ?? 0;
-  }
-
   /**
    * Nothing is kept for later while the link is down.
-   * @param {object | ArrayBuffer} message
+   * @param {object} message
    */
   send(message) {
     if (!this.#up || this.#socket?.readyState !== WebSocket.OPEN) return;
-    this.#socket.send(message instanceof ArrayBuffer ? message : JSON.stringify(message));
+    this.#socket.send(JSON.stringify(message));
   }
 
   /** Ends it for good, with no further call to the listeners. */
@@ -72,15 +67,13 @@ export class Link {
     const { token, hello } = this.#options;
     const address = `${location.origin.replace(/^http/, "ws")}/api/socket`;
     const socket = new WebSocket(address, ["samepulse", `bearer.${token}`]);
-    socket.binaryType = "arraybuffer";
     this.#opened = false;
     socket.onopen = () => {
       this.#opened = true;
       this.#unopened = 0;
       socket.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, ...hello }));
     };
-    socket.onmessage = ({ data }) =>
-      this.#receive(typeof data === "string" ? JSON.parse(data) : { type: "picture", bytes: data });
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code }) => this.#lose(code);
     this.#socket = socket;
     this.#expectMore();

@@ -1,8 +1,9 @@
+/** @import {CameraKit} from "./camera-kit.js" */
 /** @import {Link} from "./link.js" */
 /** @import {Challenge, Message} from "./protocol.js" */
 /** @import {Viewfinder} from "./viewfinder.js" */
 import { Refusal } from "./api.js";
-import { Camera } from "./camera.js";
+import { Filming } from "./filming.js";
 import { now } from "./link.js";
 import { usePasskey } from "./passkey.js";
 
@@ -10,30 +11,32 @@ import { usePasskey } from "./passkey.js";
 const CHALLENGE_FRESH_S = 10;
 
 /**
- * `challenge`: waiting for one. `passkey`: the browser is asking for it. `tap`: the browser refused,
- * and may want a fresh tap. `proof`: the service is checking it. `filming`: the service is looking.
- * @typedef {"challenge" | "passkey" | "tap" | "proof" | "filming" | "over"} Phase
+ * `camera`: testing it, and starting the worker. `challenge`: waiting for one. `passkey`: the
+ * browser is asking for it. `tap`: the browser refused, and may want a fresh tap. `proof`: the
+ * service is checking it. `filming`: the service is listening for the pulse.
+ * @typedef {"camera" | "challenge" | "passkey" | "tap" | "proof" | "filming" | "over"} Phase
  */
 
 /**
  * @typedef {object} LookOptions
  * @property {Link} link
  * @property {Viewfinder} viewfinder
+ * @property {CameraKit} kit
  * @property {boolean} simulated
  * @property {string} [pin] Without one, it asks for the passkey.
  * @property {(cause: unknown) => void} onPhase With why it failed: an error, or a text that may be empty.
  */
 
 /**
- * One attempt, from the owner's tap to its end. Nothing else starts the camera, and this does so
- * only when the service has accepted the proof.
+ * One attempt, from the owner's tap to its end. Nothing else opens the camera, and this takes no
+ * picture before the service has accepted the proof.
  */
 export class Look {
   /** @type {Phase} */
-  phase = "challenge";
+  phase = "camera";
   #options;
   #ended = new AbortController();
-  #camera;
+  #filming;
   /** @type {Challenge | undefined} */
   #challenge;
   #challengedAt = 0;
@@ -41,10 +44,19 @@ export class Look {
   /** @param {LookOptions} options */
   constructor(options) {
     this.#options = options;
-    this.#camera = new Camera(options.viewfinder.video, options.link);
+    this.#filming = new Filming(options.link, options.viewfinder, this.#ended.signal);
   }
 
   begin() {
+    const { kit, simulated } = this.#options;
+    if (simulated) return this.#askForProof();
+    this.#enter("camera");
+    const fail = (/** @type {unknown} */ error) => this.cancel(error);
+    this.#filming.prepare(kit, fail).then(() => this.#askForProof(), fail);
+  }
+
+  #askForProof() {
+    if (this.phase === "over") return;
     const { link, pin } = this.#options;
     if (pin !== undefined) return this.#prove({ pin });
     link.send({ type: "challenge" });
@@ -58,7 +70,7 @@ export class Look {
    */
   async askForPasskey() {
     if (!this.#challenge) return;
-    if (now() > this.#challengedAt + CHALLENGE_FRESH_S) return this.begin();
+    if (now() > this.#challengedAt + CHALLENGE_FRESH_S) return this.#askForProof();
     const isSecondTap = this.phase === "tap";
     const options = { ...this.#challenge, credential_ids: [this.#challenge.credential_id] };
     this.#enter("passkey");
@@ -84,13 +96,8 @@ export class Look {
       this.#film();
     } else if (message.type === "done" && (this.phase === "proof" || this.phase === "filming")) {
       this.end(message.message ?? "");
-    } else if (this.phase === "filming") {
-      if (message.type === "picture") viewfinder.showPicture(message.bytes);
-      if (message.type === "progress") viewfinder.showProgress(message.fraction, message.advice);
-      if (message.type === "aim") {
-        this.#camera.aim = message;
-        viewfinder.showAim(message);
-      }
+    } else if (message.type === "progress" && this.phase === "filming") {
+      viewfinder.showProgress(message.fraction, message.advice);
     }
   }
 
@@ -128,7 +135,7 @@ export class Look {
     this.#enter("filming");
     this.noteVisibility();
     if (simulated || this.phase !== "filming") return;
-    this.#camera.film(this.#ended.signal).catch((error) => this.cancel(error));
+    this.#filming.run().catch((error) => this.cancel(error));
   }
 
   /**

@@ -1,7 +1,9 @@
 /** @import {Status} from "./link.js" */
 /** @import {Device, Message} from "./protocol.js" */
+import "./parts.js";
 import { onSecretInAddress, request } from "./api.js";
 import { setBadge, showLinkStatus } from "./badge.js";
+import { CameraKit } from "./camera-kit.js";
 import { Camera } from "./camera.js";
 import { element, find, fromTemplate, Rows, sentence, setText, showView } from "./dom.js";
 import { headline } from "./headline.js";
@@ -9,11 +11,13 @@ import { Link } from "./link.js";
 import { Look } from "./look.js";
 import { PhonePairing } from "./phone-pairing.js";
 import { Problem } from "./problem.js";
+import { PHONE_PROTOCOL } from "./protocol.js";
 import { Results } from "./results.js";
 import { Roster } from "./roster.js";
 import { Viewfinder } from "./viewfinder.js";
 
 const TOKEN_KEY = "samepulse.phone";
+const OUTDATED = 426;
 const stored = () => localStorage.getItem(TOKEN_KEY) ?? "";
 
 const form = find("#unlock-form", HTMLFormElement);
@@ -41,6 +45,8 @@ let token = "";
 let link;
 /** @type {Look | undefined} */
 let look;
+/** @type {CameraKit | undefined} */
+let kit;
 let cameraTrouble = "";
 
 const isLooking = () => look !== undefined && look.phase !== "over";
@@ -111,6 +117,7 @@ function draw() {
   unlock.setAttribute("aria-disabled", String(phase !== "tap" && !canLook()));
   element("#pin-field").hidden = pin.disabled =
     roster.self?.proof !== "pin" || Boolean(vouch) || lacksCamera();
+  element("#unstored").hidden = roster.stored;
   element("#demo-tag").hidden = !roster.demo;
   element("#cameras").hidden = !roster.demo || Boolean(vouch);
   element("#filming").hidden = phase !== "filming";
@@ -122,6 +129,8 @@ function draw() {
 /** @param {unknown} cause */
 function notePhase(cause) {
   const hadFocus = form.contains(document.activeElement);
+  // A PIN that a failing camera kept from being sent needn't be typed again.
+  if (look?.phase === "proof") pin.value = "";
   problem.show(cause);
   draw();
   if (hadFocus) (look?.phase === "filming" ? cancel : unlock).focus({ preventScroll: true });
@@ -133,10 +142,14 @@ function receive(message) {
   if (roster.apply(message)) {
     problem.noteChange();
     results.noteChange();
+  } else if (message.type === "camera") {
+    if (!kit?.answers(message)) kit = new CameraKit(message, token);
   } else if (message.type === "result") {
     results.add(message);
   } else if (isLooking()) {
     look?.receive(message);
+  } else if (message.type === "error" && message.status === OUTDATED) {
+    problem.show(message.message);
   }
 }
 
@@ -161,6 +174,7 @@ function forget() {
 function disconnect() {
   forget();
   link?.close();
+  kit = undefined;
   showLinkStatus();
 }
 
@@ -168,17 +182,29 @@ function resume() {
   disconnect();
   token = stored();
   if (!token) return pairing.ask("");
-  link = new Link({ token, tellsTime: true, onMessage: receive, onStatus: noteStatus });
+  link = new Link({
+    token,
+    hello: { protocol: PHONE_PROTOCOL },
+    tellsTime: true,
+    onMessage: receive,
+    onStatus: noteStatus,
+  });
   showView("home");
 }
 
 async function beginLook() {
   await checkCamera();
-  if (!link || !canLook()) return;
+  if (!link || !kit || !canLook()) return;
   results.clear();
   const secret = pin.disabled ? undefined : pin.value;
-  pin.value = "";
-  look = new Look({ link, viewfinder, simulated: isSimulated(), pin: secret, onPhase: notePhase });
+  look = new Look({
+    link,
+    viewfinder,
+    kit,
+    simulated: isSimulated(),
+    pin: secret,
+    onPhase: notePhase,
+  });
   look.begin();
 }
 

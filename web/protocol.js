@@ -1,6 +1,7 @@
 // The types of docs/protocol.md.
 
 export const PROTOCOL = 1;
+export const PHONE_PROTOCOL = 2;
 
 /** @typedef {"locked" | "enrolling" | "trusted" | "doubt"} State */
 /** @typedef {"accept" | "reject" | "retry"} Decision */
@@ -38,7 +39,7 @@ export const PROTOCOL = 1;
 /** @typedef {{challenge: string, rp_id: string, credential_id: string}} Challenge */
 /** @typedef {{challenge: string, rp_id: string, credential_ids: string[]}} RecoveryOptions */
 /** @typedef {{token: number, wearables: number[], fraction: number}} Vouch */
-/** @typedef {{width: number, height: number, left: number, top: number, side: number}} Aim */
+/** @typedef {{extractor: string | null, weights: string[]}} CameraOffer */
 /** @typedef {{id: number, name: string, decision: Decision, reason: string}} Result */
 
 /**
@@ -51,7 +52,7 @@ export const PROTOCOL = 1;
  */
 
 /**
- * What the server sends. A picture is its binary message.
+ * What the server sends.
  * @typedef {{type: "welcome", id?: number, name?: string, proof?: Proof}
  *   | {type: "ping", id: number}
  *   | {type: "error", status: number, message: string}
@@ -62,14 +63,14 @@ export const PROTOCOL = 1;
  *   | {type: "device", device: Device}
  *   | {type: "self", device: Device}
  *   | {type: "vouches", offered: number[], running: Vouch[]}
+ *   | {type: "storage", stored: boolean}
+ *   | {type: "camera"} & CameraOffer
  *   | {type: "revoked", id: number}
  *   | {type: "history", entry: Entry}
  *   | {type: "result"} & Result
  *   | {type: "wave"} & Wave
  *   | {type: "challenge"} & Challenge
  *   | {type: "looking"}
- *   | {type: "aim"} & Aim
  *   | {type: "progress", fraction: number, advice: string | null}
- *   | {type: "done", message: string | null}
- *   | {type: "picture", bytes: ArrayBuffer}} Message
+ *   | {type: "done", message: string | null}} Message
  */

@@ -17,6 +17,8 @@ export class Roster {
   live = false;
   vouching = false;
   demo = false;
+  /** Whether all the rights that were taken away would stay so after a restart. */
+  stored = true;
   /** Those under way. @type {Vouch[]} */
   vouches = [];
   /** On a phone's page, that phone. @type {Device | undefined} */
@@ -59,6 +61,8 @@ export class Roster {
     } else if (message.type === "vouches") {
       this.#offered = new Set(message.offered);
       this.vouches = message.running;
+    } else if (message.type === "storage") {
+      this.stored = message.stored;
     } else if (message.type === "revoked") {
       this.#devices.delete(message.id);
     } else {
@@ -71,6 +75,7 @@ export class Roster {
   /** Keeps who the devices are, and forgets how they were. */
   lose() {
     this.live = false;
+    this.stored = true;
     this.self = undefined;
     this.#offered.clear();
     this.vouches = [];

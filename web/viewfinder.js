@@ -1,11 +1,13 @@
-/** @import {Aim} from "./protocol.js" */
+/** @import {Box} from "./face-worker.js" */
 import { element, find, sentence, setText } from "./dom.js";
-import { decodePicture } from "./pictures.js";
+
+/** In percent. The guide moves in such steps, so that it is seldom drawn anew. */
+const GUIDE_STEP = 2;
 
 /** What a look shows: the preview, a guide around the face, progress and advice. */
 export class Viewfinder {
   video = find("#preview video", HTMLVideoElement);
-  #canvas = find("#preview canvas", HTMLCanvasElement);
+  #drawing = find("#preview img", HTMLImageElement);
   #preview = element("#preview");
   #guide = element("#face-guide");
   #progress = find("#progress", HTMLProgressElement);
@@ -17,31 +19,22 @@ export class Viewfinder {
   /** @param {boolean} simulated */
   reset(simulated) {
     this.video.hidden = simulated;
-    this.#canvas.hidden = element("#preview .tag").hidden = !simulated;
-    this.#canvas.width = 0;
-    this.#guide.style.inset = "";
-    this.#guide.classList.remove("found");
+    this.#drawing.hidden = element("#preview .tag").hidden = !simulated;
+    this.#guide.hidden = simulated;
+    if (simulated) this.#fit(this.#drawing.naturalWidth, this.#drawing.naturalHeight);
+    this.showFace(null);
     this.showProgress(0, null);
   }
 
-  /** @param {ArrayBuffer} message A frame of the simulated camera. */
-  showPicture(message) {
-    const { width, height, data } = decodePicture(message);
-    Object.assign(this.#canvas, { width, height });
-    this.#canvas.getContext("2d")?.putImageData(new ImageData(data, width, height), 0, 0);
-    this.#fit(width, height);
-  }
-
-  /** @param {Aim} aim */
-  showAim({ width, height, left, top, side }) {
-    const insets = [
-      top / height,
-      1 - (left + side) / width,
-      1 - (top + side) / height,
-      left / width,
-    ];
-    this.#guide.style.inset = insets.map((share) => `${100 * share}%`).join(" ");
-    this.#guide.classList.add("found");
+  /** @param {Box | null} face In shares of the picture. */
+  showFace(face) {
+    const insets = face
+      ? [face.top, 1 - face.left - face.width, 1 - face.top - face.height, face.left]
+      : [];
+    this.#guide.style.inset = insets
+      .map((share) => `${GUIDE_STEP * Math.round((100 * share) / GUIDE_STEP)}%`)
+      .join(" ");
+    this.#guide.classList.toggle("found", face !== null);
   }
 
   /**

@@ -36,7 +36,7 @@ class Crowd {
   [[nodiscard]] bool is_connected() const { return connected_ == members_.size(); }
   [[nodiscard]] const Tally& tally() const { return tally_; }
 
-  /// A match's last sample may be a picture, and then this is its least delay.
+  /// A match's last sample may be the phone's, and then this is its least delay.
   double camera_lag_s = 0;
 
  private:

@@ -5,7 +5,7 @@
 
 namespace samepulse::load {
 
-/// A phone that films the simulated owner, again and again, until no wearable asks.
+/// A phone that sends the simulated owner's pulse, again and again, until no wearable asks.
 class Phone {
  public:
   static constexpr auto kPin = "271828";

@@ -10,11 +10,13 @@ file(GLOB pages CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${PROJECT_SOUR
   ${PROJECT_SOURCE_DIR}/web/*.html ${PROJECT_SOURCE_DIR}/web/*.js
   ${PROJECT_SOURCE_DIR}/web/*.css ${PROJECT_SOURCE_DIR}/web/*.svg)
 list(TRANSFORM pages PREPEND ${PROJECT_SOURCE_DIR}/web/)
+list(APPEND pages ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/samepulse-camera.wasm)
 add_custom_command(OUTPUT page_files.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${pages}" -DOUTPUT=page_files.cpp
           -P ${PROJECT_SOURCE_DIR}/cmake/embed_pages.cmake
-  DEPENDS ${pages} ${PROJECT_SOURCE_DIR}/cmake/embed_pages.cmake
+  DEPENDS ${pages} samepulse_wasm ${PROJECT_SOURCE_DIR}/cmake/embed_pages.cmake
   COMMENT "Embedding the pages" VERBATIM)
+set_source_files_properties(page_files.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(fields|passkey|requests|secrets).cpp$")

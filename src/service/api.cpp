@@ -29,13 +29,15 @@ void require_role(const Caller& caller, std::initializer_list<Role> roles) {
     throw Refusal(Refusal::forbidden, "this credential may not do that");
 }
 
+net::Response weights_at(const std::string& path, const CameraKit& kit) {
+  const auto found = std::ranges::find(kit.weights, path, &CameraKit::Weights::path);
+  if (found == kit.weights.end()) throw Refusal(Refusal::not_found, "there are no such weights");
+  return {.content_type = "application/octet-stream", .file = found->bytes, .immutable = true};
+}
+
 net::SocketLimits limits_for(Role role) {
   net::SocketLimits limits;
   if (role != Role::wearable) limits.unread_bytes = 4'000'000;
-  if (role == Role::phone) {
-    limits.message_bytes = 320'000;
-    limits.bytes_per_s = 4'000'000;
-  }
   return limits;
 }
 
@@ -132,6 +134,10 @@ net::Response Api::answer_caller(const Caller& caller, const net::Request& reque
   if (route == "GET /api/devices") {
     require_role(caller, {Role::owner, Role::phone, Role::app});
     return {200, hub_.devices_for(caller.role)};
+  }
+  if (route.starts_with("GET /api/weights/")) {
+    require_role(caller, {Role::phone});
+    return weights_at(request.path, hub_.surroundings().camera);
   }
   if (route == "POST /api/vouch") {
     require_role(caller, {Role::owner, Role::phone});

@@ -29,7 +29,7 @@ void DeviceClient::send(std::span<const Frame> frames) {
   }
 }
 
-void DeviceClient::receive(std::string_view message, bool /*binary*/) {
+void DeviceClient::receive(std::string_view message) {
   const Fields fields(message);
   const std::string type = fields.text("type");
   if (type == "ping") {

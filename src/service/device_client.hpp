@@ -24,7 +24,7 @@ class DeviceClient final : public net::Conversation {
   void send(std::span<const Frame> frames);
   void hang_up() { service_.close(net::Close::normal, ""); }
 
-  void receive(std::string_view message, bool binary) override;
+  void receive(std::string_view message) override;
   void closed(net::Close code, std::string_view why) override;
 
  private:

@@ -41,6 +41,10 @@ void DeviceClock::follow(double device_s, double now_s, Pace pace) {
   applied_ = {present_s, now_s + step_s - present_s, drift};
 }
 
+void DeviceClock::catch_up(double now_s) {
+  if (fit_.line()) follow(fit_.line()->anchor_device_s, now_s, Pace::at_once);
+}
+
 double DeviceClock::uncertainty_s() const {
   if (!applied_) return HUGE_VAL;
   const double at_s = applied_->anchor_device_s;
@@ -51,15 +55,6 @@ double DeviceClock::uncertainty_s() const {
 bool DeviceClock::wants_round_trips() const {
   if (one_way_) return quickest_trip_s_ / 2 > kGoodEnoughS;
   return fit_.line() && fit_.uncertainty_s() > kGoodEnoughS;
-}
-
-std::optional<Untimely> DeviceClock::objection(double device_s, double last_s, double now_s,
-                                               double latest_s) const {
-  if (device_s <= last_s) return Untimely::repeated;
-  const double age_s = now_s - applied_->to_host(device_s);
-  if (age_s > latest_s) return Untimely::late;
-  if (age_s < -kEarliestS) return Untimely::early;
-  return std::nullopt;
 }
 
 }  // namespace samepulse::service

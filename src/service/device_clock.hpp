@@ -7,14 +7,12 @@
 
 namespace samepulse::service {
 
-enum class Untimely { late, early, repeated };
-
 /// Puts one connection's stamps on the service's clock.
 class DeviceClock {
  public:
-  /// A match takes only what arrives within this.
+  /// A match takes only those of a wearable's samples that arrive within this.
   static constexpr double kTimelyS = 2;
-  /// The guard takes whole batches too.
+  /// Whole batches, and a pulse that a camera's extractors held back, may be this late.
   static constexpr double kLatestS = kLongestBatchS + kTimelyS;
   static constexpr double kEarliestS = 0.25;
 
@@ -32,6 +30,8 @@ class DeviceClock {
   void round_trip(double asked_s, std::optional<double> device_s, double answered_s);
   /// Before the stamps of a message are mapped, with the newest of them.
   void follow(double device_s, double now_s, Pace pace);
+  /// Takes the best estimate at once, with no stamp at hand. For round trips only.
+  void catch_up(double now_s);
 
   [[nodiscard]] bool is_one_way() const { return one_way_; }
   [[nodiscard]] bool is_known() const { return applied_.has_value(); }
@@ -39,10 +39,6 @@ class DeviceClock {
   /// Of the mapping as it stands.
   [[nodiscard]] double uncertainty_s() const;
   [[nodiscard]] bool wants_round_trips() const;
-
-  /// Why a stamp that has just arrived is refused, if it is. `last_s` is the last one taken.
-  [[nodiscard]] std::optional<Untimely> objection(double device_s, double last_s, double now_s,
-                                                  double latest_s) const;
 
  private:
   [[nodiscard]] double best_host_s(double device_s) const;

@@ -228,10 +228,18 @@ const HistoryEntry& Hub::record(const std::string& device, std::string_view even
 }
 
 bool Hub::save() {
-  return try_to_write([this] {
+  const bool saved = try_to_write([this] {
     store_.catch_up();
     registry_.save_limits();
   });
+  if (std::exchange(is_stored_, !store_.is_behind()) != !store_.is_behind())
+    tell({Role::owner, Role::phone}, notice::storage(is_stored_));
+  return saved;
+}
+
+void Hub::brief(Link& link) const {
+  link.send(vouches_);
+  if (!is_stored_) link.send(notice::storage(false));
 }
 
 void Hub::save_all() {

@@ -58,13 +58,14 @@ class Hub {
   void announce_result(Id id, const Verdict& verdict);
   /// Tells the phones and the dashboard, if it is news.
   void announce_vouches(std::string message);
-  [[nodiscard]] const std::string& vouches() const { return vouches_; }
   const HistoryEntry& record(const std::string& device, std::string_view event,
                              std::string_view reason = {}, std::optional<double> score = {});
   /// Writes the rights taken away and the counts of failures, and returns whether that worked.
   bool save();
   /// The same, and the history.
   void save_all();
+  /// For a phone or a dashboard that has just connected.
+  void brief(Link& link) const;
 
   void tick();
 
@@ -104,6 +105,8 @@ class Hub {
   std::vector<Id> shown_;
   std::string vouches_ = notice::vouches({}, {});
   std::string storage_fault_;
+  /// As the phones and the dashboard were last told.
+  bool is_stored_ = true;
   double save_at_s_ = 0;
   double waves_at_s_ = 0;
 };

@@ -28,22 +28,16 @@ Link::~Link() {
   hub_.detach(*this);
 }
 
-void Link::receive(std::string_view message, bool binary) {
+void Link::receive(std::string_view message) {
   if (ended_) return;
-  if (binary) {
-    if (!greeted_) throw Refusal(Refusal::malformed, "the first message must be hello");
-    return see(message);
-  }
-  // A phone's socket lets more through, for its pictures.
-  if (message.size() > net::SocketLimits{}.message_bytes)
-    throw Refusal(Refusal::malformed, "a text message has at most 32 kB");
   const Fields fields(message);
   const std::string type = fields.text("type");
   if (!greeted_) {
     if (type != "hello") throw Refusal(Refusal::malformed, "the first message must be hello");
-    const Hello hello = read_hello(fields);
+    const int protocol = caller_.role == Role::phone ? kPhoneProtocol : kProtocol;
+    const Hello hello = read_hello(fields, protocol);
     const Device* device = hub_.registry().find(caller_.id);
-    send(notice::welcome(device != nullptr ? &device->pairing : nullptr));
+    send(notice::welcome(device != nullptr ? &device->pairing : nullptr, protocol));
     greet(hello);
     greeted_ = true;
     answer_by_s_ = hub_.now_s() + kPongWithinS;
@@ -60,10 +54,6 @@ void Link::receive(std::string_view message, bool binary) {
     hub_.surroundings().log(error.what());
     send(notice::error(500, "the service failed: see its log"));
   }
-}
-
-void Link::see(std::string_view /*picture*/) {
-  throw Refusal(Refusal::malformed, "only a phone sends binary messages");
 }
 
 void Link::hear_pong(const Pong& pong) {

@@ -19,10 +19,10 @@ class Link : public net::Conversation {
   Link& operator=(const Link&) = delete;
   ~Link() override;
 
-  void receive(std::string_view message, bool binary) final;
+  void receive(std::string_view message) final;
   void closed(net::Close code, std::string_view why) final;
 
-  void send(std::string message, bool binary = false) { peer_.send(std::move(message), binary); }
+  void send(std::string message) { peer_.send(std::move(message)); }
   /// It has lost all its rights by the time that this returns.
   void drop(net::Close code, std::string_view why);
   void tick(double now_s);
@@ -39,7 +39,6 @@ class Link : public net::Conversation {
   /// False for a type that isn't this role's. A `Refusal` of a well-formed request is reported, and
   /// any other exception drops the client.
   virtual bool hear(const std::string& type, const Fields& message) = 0;
-  virtual void see(std::string_view picture);
   virtual void pass_time(double /*now_s*/) {}
   /// Once, if it was greeted.
   virtual void part() {}

@@ -11,6 +11,10 @@ namespace {
 
 using nlohmann::json;
 
+constexpr auto kNotStored =
+    "has taken effect, but isn't stored yet, so a restart would undo it: see the service's log. "
+    "The service keeps trying";
+
 std::string text_of(const json& object) {
   // An error may quote a path, which needn't be UTF-8.
   return object.dump(-1, ' ', false, json::error_handler_t::replace);
@@ -91,9 +95,13 @@ std::string code(const std::string& code, double expires_in_s, std::span<const s
   return text_of(object);
 }
 
-std::string paired(const Pairing& pairing, const std::string& credential) {
+std::string paired(const Pairing& pairing, const std::string& credential, bool stored) {
   json object = identity(pairing);
   object["token"] = credential;
+  if (!stored) {
+    object["stored"] = false;
+    object["warning"] = std::string("the old pairing's end ") + kNotStored;
+  }
   return text_of(object);
 }
 
@@ -138,10 +146,11 @@ std::string revoked(Id id) {
 
 std::string withdrawn(bool stored) {
   if (stored) return text_of({{"stored", true}});
-  return text_of({{"stored", false},
-                  {"warning",
-                   "this has taken effect, but isn't stored yet, so a restart would undo it: see "
-                   "the service's log. The service keeps trying"}});
+  return text_of({{"stored", false}, {"warning", std::string("this ") + kNotStored}});
+}
+
+std::string storage(bool stored) {
+  return text_of({{"type", "storage"}, {"stored", stored}});
 }
 
 std::string history(std::span<const HistoryEntry> entries, std::size_t most) {
@@ -154,10 +163,10 @@ std::string history_entry(const HistoryEntry& entry) {
   return text_of({{"type", "history"}, {"entry", to_object(entry)}});
 }
 
-std::string welcome(const Pairing* pairing) {
+std::string welcome(const Pairing* pairing, int protocol) {
   json object = pairing != nullptr ? identity(*pairing) : json::object();
   object["type"] = "welcome";
-  object["protocol"] = kProtocol;
+  object["protocol"] = protocol;
   return text_of(object);
 }
 
@@ -202,13 +211,12 @@ std::string wave(Id id, std::span<const float> values, std::string_view quality,
                   {"evidence", or_null(evidence)}});
 }
 
-std::string aim(const video::Aim& aim) {
-  return text_of({{"type", "aim"},
-                  {"width", aim.width},
-                  {"height", aim.height},
-                  {"left", aim.left},
-                  {"top", aim.top},
-                  {"side", video::Aim::kSide}});
+std::string camera(const CameraKit& kit) {
+  json paths = json::array();
+  for (const CameraKit::Weights& weights : kit.weights) paths.push_back(weights.path);
+  return text_of({{"type", "camera"},
+                  {"extractor", kit.extractor.empty() ? json() : json(kit.extractor)},
+                  {"weights", paths}});
 }
 
 std::string progress(double fraction, const std::optional<std::string>& advice,
@@ -229,7 +237,7 @@ std::string hello(const Hello& hello) {
   const auto polarity =
       std::ranges::find(words, hello.sensor.polarity, &std::pair<std::string, Polarity>::second);
   return text_of({{"type", "hello"},
-                  {"protocol", kProtocol},
+                  {"protocol", hello.protocol},
                   {"channels", hello.sensor.channels},
                   {"polarity", polarity->first},
                   {"motion", others.motion},

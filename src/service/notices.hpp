@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/session/event.hpp"
+#include "service/camera_kit.hpp"
 #include "service/records.hpp"
 #include "service/requests.hpp"
 
@@ -41,7 +42,8 @@ std::string texts(const std::vector<std::pair<std::string_view, std::string_view
 
 /// The first link is by the service's name, and the others by its addresses.
 std::string code(const std::string& code, double expires_in_s, std::span<const std::string> links);
-std::string paired(const Pairing& pairing, const std::string& credential);
+/// `stored` is false if a restart would bring back the pairing that it replaces.
+std::string paired(const Pairing& pairing, const std::string& credential, bool stored = true);
 std::string me(const Pairing& pairing);
 std::string recovery(const std::string& challenge, const std::string& rp_id,
                      const std::vector<std::string>& credential_ids);
@@ -56,12 +58,14 @@ std::string vouches(const std::vector<Id>& offered, std::span<const VouchView> r
 std::string revoked(Id id);
 /// The answer to a request that takes a right away.
 std::string withdrawn(bool stored);
+/// Whether all the rights that were taken away are stored.
+std::string storage(bool stored);
 /// A page of the first `most` entries.
 std::string history(std::span<const HistoryEntry> entries, std::size_t most);
 std::string history_entry(const HistoryEntry& entry);
 
 /// `pairing` is null for the owner.
-std::string welcome(const Pairing* pairing);
+std::string welcome(const Pairing* pairing, int protocol);
 std::string ping(std::uint32_t id);
 std::string error(unsigned status, std::string_view message);
 /// These two are for the wearable itself. `as_of_s` is its newest sample's stamp.
@@ -71,7 +75,7 @@ std::string decision(std::string_view decision, std::optional<double> as_of_s);
 std::string result(Id id, const HistoryEntry& entry, std::string_view code);
 std::string wave(Id id, std::span<const float> values, std::string_view quality,
                  std::optional<double> evidence);
-std::string aim(const video::Aim& aim);
+std::string camera(const CameraKit& kit);
 std::string progress(double fraction, const std::optional<std::string>& advice,
                      std::optional<double> as_of_s);
 std::string done(const std::optional<std::string>& message);

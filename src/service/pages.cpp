@@ -6,6 +6,7 @@ namespace {
 const char* content_type(std::string_view name) {
   if (name.ends_with(".js")) return "text/javascript; charset=utf-8";
   if (name.ends_with(".css")) return "text/css; charset=utf-8";
+  if (name.ends_with(".wasm")) return "application/wasm";
   return name.ends_with(".svg") ? "image/svg+xml" : "text/html; charset=utf-8";
 }
 
@@ -18,7 +19,7 @@ std::optional<net::Response> page_at(std::string_view path) {
   static const auto files = page_files();
   const auto file = files.find(name);
   if (file == files.end()) return std::nullopt;
-  return net::Response{200, std::string(file->second), content_type(name)};
+  return net::Response{.content_type = content_type(name), .file = file->second};
 }
 
 }  // namespace samepulse::service

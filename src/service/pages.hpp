@@ -8,7 +8,7 @@
 
 namespace samepulse::service {
 
-/// The files of web/ by name, built in.
+/// The files of web/, and the camera's WebAssembly module, by name. They are built in.
 std::map<std::string_view, std::string_view> page_files();
 
 std::optional<net::Response> page_at(std::string_view path);

@@ -23,12 +23,14 @@ void require_unused(const Passkey& passkey, const Registry& registry) {
   }
 }
 
-/// Or its passkey would let the phone back in once its new pairing is revoked or disabled.
-void revoke_replaced_phone(Hub& hub, const std::string& credential) {
+/// Or its passkey would let the phone back in once its new pairing is revoked or disabled. False if
+/// a restart would undo it.
+bool revoke_replaced_phone(Hub& hub, const std::string& credential) {
   const auto replaced = hub.registry().identify(credential);
-  if (!replaced || replaced->role != Role::phone) return;
+  if (!replaced || replaced->role != Role::phone) return true;
   hub.revoke(replaced->id);
   hub.save();
+  return !hub.store().is_behind();
 }
 
 }  // namespace
@@ -126,9 +128,7 @@ void Admission::pair(const Fields& request, const std::string& address, const La
   const std::string replaced =
       invitation.role == Role::phone && request.has("replaces") ? request.text("replaces") : "";
   const auto finish = [=, this](const Pairing& proved) {
-    std::string answer = admit(proved, code_digest, address);
-    revoke_replaced_phone(hub_, replaced);
-    return answer;
+    return admit(proved, code_digest, address, replaced);
   };
   if (invitation.role != Role::phone || !invitation.with_pin) {
     if (invitation.role == Role::phone)
@@ -150,7 +150,7 @@ void Admission::pair(const Fields& request, const std::string& address, const La
 }
 
 std::string Admission::admit(Pairing pairing, const std::string& code_digest,
-                             const std::string& address) {
+                             const std::string& address, const std::string& replaced_credential) {
   require_room_for(invitation_for(code_digest, address));
   if (pairing.passkey) require_unused(*pairing.passkey, hub_.registry());
   if (const Device* disabled = hub_.registry().find(pairing.name))
@@ -160,7 +160,7 @@ std::string Admission::admit(Pairing pairing, const std::string& code_digest,
   const Pairing& added = hub_.registry().add(std::move(pairing), code_digest).pairing;
   hub_.announce(added.id);
   hub_.record(added.name, "paired");
-  return notice::paired(added, credential);
+  return notice::paired(added, credential, revoke_replaced_phone(hub_, replaced_credential));
 }
 
 }  // namespace samepulse::service

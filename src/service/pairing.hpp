@@ -27,7 +27,8 @@ class Admission {
   void count_guess(const std::string& address);
   void require_room_for(const Invitation& invitation);
   [[nodiscard]] Ceremony ceremony_for(const std::string& code_digest) const;
-  std::string admit(Pairing pairing, const std::string& code_digest, const std::string& address);
+  std::string admit(Pairing pairing, const std::string& code_digest, const std::string& address,
+                    const std::string& replaced_credential);
 
   Hub& hub_;
   std::string challenge_key_;

@@ -8,12 +8,18 @@ namespace samepulse::service {
 namespace {
 
 constexpr double kChallengeLastsS = 60;
+constexpr auto kOutdated =
+    "this page is out of date: reload it. An app must speak version 2 of the protocol to look";
 
 }  // namespace
 
-void PhoneLink::greet(const Hello& /*hello*/) {
+void PhoneLink::greet(const Hello& hello) {
   send(hub().devices_for(Role::phone));
-  send(hub().vouches());
+  hub().brief(*this);
+  // It stays connected, since an open page shows a refusal of its look, and no reason for a drop.
+  is_outdated_ = hello.protocol < kPhoneProtocol;
+  send(is_outdated_ ? notice::error(Refusal::outdated, kOutdated)
+                    : notice::camera(hub().surroundings().camera));
 }
 
 bool PhoneLink::hear(const std::string& type, const Fields& message) {
@@ -23,6 +29,13 @@ bool PhoneLink::hear(const std::string& type, const Fields& message) {
     prove(message);
   } else if (type == "cancel") {
     cancel("the look was cancelled");
+  } else if (type == "advice") {
+    // These three may still be on their way when a look ends.
+    if (look_) look_->hear_advice(message);
+  } else if (type == "face") {
+    if (look_) look_->hear_face();
+  } else if (type == "samples") {
+    if (look_) look_->hear_samples(message);
   } else {
     return false;
   }
@@ -30,6 +43,7 @@ bool PhoneLink::hear(const std::string& type, const Fields& message) {
 }
 
 void PhoneLink::require_turn() {
+  if (is_outdated_) throw Refusal(Refusal::outdated, kOutdated);
   if (look_ || checking_) throw Refusal(Refusal::conflict, "a look is under way");
   phone().require_good_standing(hub().now_s());
 }
@@ -106,15 +120,9 @@ void PhoneLink::conclude_proof(const std::optional<std::string>& fault, bool sim
   phone().proofs.clear();
   hub().save();
   hub().announce(caller().id);
-  look_ = std::make_shared<Look>(hub(), *this, clock_,
+  look_ = std::make_unique<Look>(hub(), *this, gate_,
                                  simulated ? std::optional(simulated_camera_()) : std::nullopt);
   send(notice::texts({{"type", "looking"}}));
-}
-
-void PhoneLink::see(std::string_view picture) {
-  video::Snapshot snapshot = read_snapshot(picture);
-  // Some are still on their way when a look ends.
-  if (look_) look_->see(std::move(snapshot));
 }
 
 void PhoneLink::pass_time(double now_s) {

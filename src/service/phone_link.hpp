@@ -22,10 +22,9 @@ class PhoneLink final : public Link {
  private:
   void greet(const Hello& hello) override;
   bool hear(const std::string& type, const Fields& message) override;
-  void see(std::string_view picture) override;
   void pass_time(double now_s) override;
   void part() override { cancel("the phone disconnected"); }
-  DeviceClock* clock() override { return &clock_; }
+  DeviceClock* clock() override { return &gate_.clock(); }
 
   Device& phone() { return *hub().registry().find(caller().id); }
   void require_turn();
@@ -37,12 +36,13 @@ class PhoneLink final : public Link {
   void cancel(const std::string& reason);
 
   CameraMaker simulated_camera_;
-  DeviceClock clock_;
+  SampleGate gate_;
+  bool is_outdated_ = false;
   std::string challenge_;
   double challenge_until_s_ = 0;
   /// While a PIN is being checked. The check holds it weakly.
   std::shared_ptr<PhoneLink*> checking_;
-  std::shared_ptr<Look> look_;
+  std::unique_ptr<Look> look_;
 };
 
 }  // namespace samepulse::service

@@ -8,8 +8,8 @@ Pipe::Pipe(const Begin& one, const Begin& other, std::function<double()> arrival
   ends_[1].conversation = other(ends_[0]);
 }
 
-void Pipe::End::send(std::string message, bool binary) {
-  if (!pipe.closing_) inbox.push_back({pipe.arrival_s_(), std::move(message), binary});
+void Pipe::End::send(std::string message) {
+  if (!pipe.closing_) inbox.push_back({pipe.arrival_s_(), std::move(message)});
 }
 
 void Pipe::End::close(net::Close code, std::string_view why) {
@@ -25,7 +25,7 @@ void Pipe::deliver(double now_s) {
       const Message message = std::move(side.inbox.front());
       side.inbox.pop_front();
       try {
-        side.conversation->receive(message.bytes, message.binary);
+        side.conversation->receive(message.text);
       } catch (const std::exception& error) {
         side.close(net::Close::broken_rule, error.what());
       }

@@ -25,14 +25,13 @@ class Pipe {
  private:
   struct Message {
     double arrival_s;
-    std::string bytes;
-    bool binary;
+    std::string text;
   };
 
   struct End final : net::Peer {
     explicit End(Pipe& owner) : pipe(owner) {}
 
-    void send(std::string message, bool binary) override;
+    void send(std::string message) override;
     void close(net::Close code, std::string_view why) override;
 
     Pipe& pipe;

@@ -15,6 +15,7 @@ class Refusal : public std::runtime_error {
     forbidden = 403,
     not_found = 404,
     conflict = 409,
+    outdated = 426,
     too_many = 429,
   };
 

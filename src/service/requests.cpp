@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "io/request.hpp"
 
@@ -14,20 +12,9 @@ namespace {
 
 /// Past this a double loses the milliseconds' tenths, and the unit is surely not seconds.
 constexpr double kLatestTimeS = 1e11;
-constexpr int kShortestFrameSide = 64;
 constexpr std::size_t kLongestName = 64;
 constexpr std::size_t kShortestPin = 6;
 constexpr std::size_t kLongestPin = 64;
-
-struct [[gnu::packed]] SnapshotHeader {
-  std::uint16_t kind;
-  std::uint16_t width;
-  std::uint16_t height;
-  std::uint16_t left;
-  std::uint16_t top;
-  double time_s;
-};
-static_assert(std::endian::native == std::endian::little);
 
 double checked_time(double time_s, const char* key) {
   if (std::abs(time_s) < kLatestTimeS) return time_s;
@@ -51,9 +38,10 @@ bool starts_with_control(std::string_view utf8) {
 
 }  // namespace
 
-Hello read_hello(const Fields& message) {
-  if (message.integer("protocol") != kProtocol)
-    Fields::refuse("protocol", std::to_string(kProtocol));
+Hello read_hello(const Fields& message, int newest_protocol) {
+  const std::int64_t protocol = message.integer("protocol");
+  if (protocol < 1 || protocol > newest_protocol)
+    Fields::refuse("protocol", std::to_string(newest_protocol));
   const std::int64_t channels = message.has("channels") ? message.integer("channels") : 1;
   if (channels < 1 || std::cmp_greater(channels, kMaxChannels))
     Fields::refuse("channels", fmt::format("from 1 to {}", kMaxChannels));
@@ -66,7 +54,8 @@ Hello read_hello(const Fields& message) {
     Fields::refuse("longest_pause", "0 without a motion or contact channel");
   return {{static_cast<std::size_t>(channels), message.choice("polarity", io::polarity_words()),
            others, pause_s},
-          message.choice<bool>("clock", {{"round-trip", false}, {"one-way", true}})};
+          message.choice<bool>("clock", {{"round-trip", false}, {"one-way", true}}),
+          static_cast<int>(protocol)};
 }
 
 Pong read_pong(const Fields& message) {
@@ -87,45 +76,6 @@ std::vector<Frame> read_samples(const Fields& message, const Sensor& sensor) {
     frames[i] = frame_of_row(sensor, checked_time(times[i], "times"), {&values[i * width], width});
   }
   return frames;
-}
-
-video::Snapshot read_snapshot(std::string_view message) {
-  SnapshotHeader header{};
-  if (message.size() < sizeof header) throw Refusal(Refusal::malformed, "a picture has no header");
-  std::memcpy(&header, message.data(), sizeof header);
-  message.remove_prefix(sizeof header);
-  const bool is_crop = header.kind == 1;
-  const auto fits = [is_crop](int side) {
-    return is_crop ? side == video::Aim::kSide
-                   : side >= kShortestFrameSide && side <= kLongestFrameSide;
-  };
-  if (header.kind > 1 || !fits(header.width) || !fits(header.height) ||
-      (!is_crop && header.left + header.top > 0)) {
-    throw Refusal(Refusal::malformed,
-                  fmt::format("a frame has {} to {} pixels a side and no offset, and a crop {}",
-                              kShortestFrameSide, kLongestFrameSide, video::Aim::kSide));
-  }
-  if (message.size() != std::size_t{3} * header.width * header.height)
-    throw Refusal(Refusal::malformed, "a picture's size is not what its header says");
-  return {checked_time(header.time_s, "time"),
-          is_crop,
-          header.width,
-          header.height,
-          header.left,
-          header.top,
-          {message.begin(), message.end()}};
-}
-
-std::string write_snapshot(const video::Snapshot& snapshot) {
-  const auto narrow = [](int value) { return static_cast<std::uint16_t>(value); };
-  const SnapshotHeader header{narrow(snapshot.is_crop ? 1 : 0),
-                              narrow(snapshot.width),
-                              narrow(snapshot.height),
-                              narrow(snapshot.left),
-                              narrow(snapshot.top),
-                              snapshot.time_s};
-  std::string message(reinterpret_cast<const char*>(&header), sizeof header);
-  return message.append(snapshot.pixels.begin(), snapshot.pixels.end());
 }
 
 std::string read_name(const Fields& message) {

@@ -4,20 +4,22 @@
 #include <vector>
 
 #include "core/signal/frame.hpp"
-#include "io/video/live_face.hpp"
 #include "service/fields.hpp"
 
 /// What clients send on the socket, to plain values. Each function throws `Refusal`.
 namespace samepulse::service {
 
 inline constexpr int kProtocol = 1;
+inline constexpr int kPhoneProtocol = 2;
 inline constexpr std::size_t kMostSamplesInMessage = 1000;
-inline constexpr int kLongestFrameSide = 320;
+/// A phone's pulse.
+inline constexpr Sensor kFaceSensor{1, Polarity::up};
 
 struct Hello {
-  Sensor sensor;
+  Sensor sensor{};
   /// It forwards the stamps of a clock that it can't read.
   bool one_way = false;
+  int protocol = kProtocol;
 };
 
 struct Pong {
@@ -25,12 +27,10 @@ struct Pong {
   std::optional<double> time_s;
 };
 
-Hello read_hello(const Fields& message);
+Hello read_hello(const Fields& message, int newest_protocol);
 Pong read_pong(const Fields& message);
 /// Timed by the device's clock.
 std::vector<Frame> read_samples(const Fields& message, const Sensor& sensor);
-video::Snapshot read_snapshot(std::string_view message);
-std::string write_snapshot(const video::Snapshot& snapshot);
 
 /// Without space at its ends, and fit for a page or a line of a log.
 std::string read_name(const Fields& message);

@@ -15,7 +15,7 @@ class Round {
     Id id = 0;
     session::Authenticator* voucher = nullptr;
     bool simulated = false;
-    Sensor sensor{1, Polarity::up};
+    Sensor sensor = kFaceSensor;
     double uncertainty_s = 0;
     /// The one wearable that it is for, if not for all.
     std::optional<Id> only{};

@@ -1,38 +1,35 @@
 #include "service/simulated_camera.hpp"
 
+#include <algorithm>
+
+#include "sim/sensor_spec.hpp"
+
 namespace samepulse::service {
 namespace {
 
-constexpr double kPeriodS = 1.0 / 30;
-constexpr double kViewEveryS = 0.3;
 constexpr double kLongestBacklogS = 1;
-constexpr int kViewWidth = 160;
-constexpr int kViewHeight = 120;
+/// Of the pulse's height.
+constexpr double kNoise = 0.1;
 
 }  // namespace
 
-std::vector<video::Snapshot> SimulatedCamera::capture(double now_s) {
-  constexpr int kSide = video::Aim::kSide;
-  std::vector<video::Snapshot> pictures;
-  if (next_s_ < now_s - kLongestBacklogS) next_s_ = now_s;
-  while (next_s_ <= now_s) {
-    const double person_s = next_s_ - epoch_s_;
-    if (next_s_ >= view_at_s_) {
-      view_at_s_ = next_s_ + kViewEveryS;
-      pictures.push_back({next_s_, false, kViewWidth, kViewHeight, 0, 0,
-                          face_.draw(person_s, {}, kViewWidth, kViewHeight)});
-    }
-    if (aim_) {
-      const double width = aim_->width;
-      const double height = aim_->height;
-      const sim::Face::Area area{aim_->left / width, aim_->top / height, kSide / width,
-                                 kSide / height};
-      pictures.push_back({next_s_, true, kSide, kSide, aim_->left, aim_->top,
-                          face_.draw(person_s, area, kSide, kSide)});
-    }
-    next_s_ += kPeriodS;
+SimulatedCamera::SimulatedCamera(const sim::Person& person, double epoch_s)
+    : blood_(person, sim::camera().damping),
+      noise_(sim::Random(person.seed).branch("camera")),
+      epoch_s_(epoch_s) {}
+
+std::vector<Frame> SimulatedCamera::capture(double now_s) {
+  const sim::SensorSpec camera = sim::camera();
+  const auto due_by = [&](double time_s) {
+    return static_cast<std::int64_t>((time_s - epoch_s_) * camera.rate_hz);
+  };
+  std::vector<Frame> frames;
+  for (next_ = std::max(next_, due_by(now_s - kLongestBacklogS)); next_ <= due_by(now_s); ++next_) {
+    const double person_s = static_cast<double>(next_) / camera.rate_hz;
+    frames.push_back({epoch_s_ + person_s,
+                      {blood_.at(person_s - camera.lag_s) + kNoise * noise_.normal(next_)}});
   }
-  return pictures;
+  return frames;
 }
 
 }  // namespace samepulse::service

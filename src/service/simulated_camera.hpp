@@ -1,26 +1,28 @@
 #pragma once
 
-#include "io/video/live_face.hpp"
-#include "sim/face.hpp"
+#include <vector>
+
+#include "core/signal/frame.hpp"
+#include "sim/person.hpp"
+#include "sim/pulse_wave.hpp"
+#include "sim/random.hpp"
 
 namespace samepulse::service {
 
-/// Films a simulated person as the phone's page would film a real one.
+/// The pulse that a phone would read from a simulated person's face.
 class SimulatedCamera {
  public:
   /// The person's time starts at `epoch_s`.
-  SimulatedCamera(const sim::Person& person, double epoch_s) : face_(person), epoch_s_(epoch_s) {}
+  SimulatedCamera(const sim::Person& person, double epoch_s);
 
-  void aim(const video::Aim& aim) { aim_ = aim; }
-  /// The pictures that have fallen due.
-  std::vector<video::Snapshot> capture(double now_s);
+  /// The frames that have fallen due.
+  std::vector<Frame> capture(double now_s);
 
  private:
-  sim::Face face_;
+  sim::PulseWave blood_;
+  sim::Random noise_;
   double epoch_s_;
-  std::optional<video::Aim> aim_;
-  double next_s_ = 0;
-  double view_at_s_ = 0;
+  std::int64_t next_ = 0;
 };
 
 }  // namespace samepulse::service

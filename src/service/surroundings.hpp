@@ -8,7 +8,7 @@
 #include "core/match/security.hpp"
 #include "core/nn/model.hpp"
 #include "core/session/session.hpp"
-#include "io/video/open_video.hpp"
+#include "service/camera_kit.hpp"
 #include "service/net/loop.hpp"
 #include "service/net/url.hpp"
 
@@ -30,7 +30,7 @@ struct Surroundings {
   const nn::Model& guard_model;
   match::Matcher& matcher;
   match::Security guard_security = match::Security::standard;
-  video::CameraMethod camera = video::CameraMethod::automatic;
+  CameraKit camera{};
   bool demo = false;
   /// PEM, if the service made its own certificate.
   std::string authority{};
@@ -41,8 +41,7 @@ struct Surroundings {
   /// It never steps, and runs on through a suspend.
   std::function<double()> now_s{};
   std::function<double()> unix_s{};
-  /// Each does its jobs in order, away from the service's thread.
-  std::function<void(net::Job)> for_camera{};
+  /// It does its jobs in order, away from the service's thread.
   std::function<void(net::Job)> for_hashing{};
   std::function<void(const std::string& line)> log{};
   std::function<void(const std::string& wearable, const session::Event&)> on_state{};

@@ -11,7 +11,7 @@ constexpr std::size_t kMostWatched = 32;
 
 void WatcherLink::greet(const Hello& /*hello*/) {
   send(hub().devices_for(caller().role));
-  if (caller().role == Role::owner) send(hub().vouches());
+  if (caller().role == Role::owner) hub().brief(*this);
 }
 
 bool WatcherLink::hear(const std::string& type, const Fields& message) {

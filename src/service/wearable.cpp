@@ -3,34 +3,22 @@
 namespace samepulse::service {
 
 Wearable::Wearable(const Hello& hello, session::Authenticator& authenticator)
-    : sensor_(hello.sensor), clock_(hello.one_way), authenticator_(authenticator) {
+    : sensor_(hello.sensor), gate_(hello.one_way), authenticator_(authenticator) {
   authenticator.connect(sensor_);
 }
 
-std::optional<Untimely> Wearable::push(std::span<const Frame> frames, double now_s) {
-  if (frames.empty()) return std::nullopt;
-  using enum DeviceClock::Pace;
-  const auto unheld = authenticator_.state() == session::State::locked ? at_once : gently;
-  clock_.follow(frames.back().time_s, now_s, in_match() || is_lent() ? not_at_all : unheld);
-  if (!clock_.is_known()) return std::nullopt;
-
+std::optional<std::string> Wearable::take(const Fields& message, double now_s) {
   // So that it knows how late the frames are.
   authenticator_.advance(now_s);
-  std::optional<Untimely> refused;
-  for (Frame frame : frames) {
-    if (const auto objection = clock_.objection(frame.time_s, last_stamp_s_.value_or(-HUGE_VAL),
-                                                now_s, DeviceClock::kLatestS)) {
-      refused = objection;
-      continue;
-    }
-    last_stamp_s_ = frame.time_s;
-    frame.time_s = clock_.line().to_host(frame.time_s);
+  using enum DeviceClock::Pace;
+  const auto unheld = authenticator_.state() == session::State::locked ? at_once : gently;
+  const auto pace = in_match() || is_lent() ? not_at_all : unheld;
+  return gate_.pass(message, sensor_, now_s, pace, [this](Frame frame, double age_s) {
     authenticator_.push(frame);
-    frame.delay_s = std::max(0.0, now_s - frame.time_s);
-    if (borrower_ && frame.delay_s <= DeviceClock::kTimelyS) borrower_(frame);
+    frame.delay_s = age_s;
+    if (borrower_ && age_s <= DeviceClock::kTimelyS) borrower_(frame);
     if (monitor) monitor->push(frame);
-  }
-  return refused;
+  });
 }
 
 bool Wearable::begin_match(match::Matcher& matcher, Sensor token_sensor,

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <span>
-
 #include "core/session/authenticator.hpp"
-#include "service/device_clock.hpp"
 #include "service/requests.hpp"
+#include "service/sample_gate.hpp"
 #include "service/wave_monitor.hpp"
 
 namespace samepulse::service {
@@ -17,8 +15,8 @@ class Wearable {
 
   Wearable(const Hello& hello, session::Authenticator& authenticator);
 
-  /// Takes frames on the device's clock. Returns why some were refused, if any were.
-  std::optional<Untimely> push(std::span<const Frame> frames, double now_s);
+  /// Takes a `samples` message, as `SampleGate::pass` does.
+  std::optional<std::string> take(const Fields& message, double now_s);
 
   /// Returns whether the authenticator took it up.
   bool begin_match(match::Matcher& matcher, Sensor token_sensor, const session::Token& token,
@@ -36,20 +34,19 @@ class Wearable {
 
   [[nodiscard]] Sensor sensor() const { return sensor_; }
   /// Of the last frame that was taken, on the device's clock.
-  [[nodiscard]] std::optional<double> last_stamp_s() const { return last_stamp_s_; }
+  [[nodiscard]] std::optional<double> last_stamp_s() const { return gate_.last_stamp_s(); }
   session::Authenticator& authenticator() { return authenticator_; }
-  DeviceClock& clock() { return clock_; }
+  DeviceClock& clock() { return gate_.clock(); }
 
   /// Only while the dashboard shows its wave.
   std::unique_ptr<WaveMonitor> monitor;
 
  private:
   Sensor sensor_;
-  DeviceClock clock_;
+  SampleGate gate_;
   session::Authenticator& authenticator_;
   std::unique_ptr<match::Attempt> attempt_;
   Sink borrower_;
-  std::optional<double> last_stamp_s_;
 };
 
 }  // namespace samepulse::service

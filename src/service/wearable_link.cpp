@@ -4,16 +4,6 @@
 #include "service/notices.hpp"
 
 namespace samepulse::service {
-namespace {
-
-static_assert(net::SocketLimits::kInHandS >= DeviceClock::kLatestS);
-
-std::string_view name(Untimely objection) {
-  if (objection == Untimely::late) return "late";
-  return objection == Untimely::early ? "early" : "repeated";
-}
-
-}  // namespace
 
 void WearableLink::greet(const Hello& hello) {
   wearable_ = std::make_shared<Wearable>(hello, *hub().registry().find(caller().id)->authenticator);
@@ -24,7 +14,7 @@ void WearableLink::greet(const Hello& hello) {
 bool WearableLink::hear(const std::string& type, const Fields& message) {
   session::Authenticator& authenticator = wearable_->authenticator();
   if (type == "samples") {
-    take_samples(message);
+    if (auto complaint = wearable_->take(message, hub().now_s())) send(*std::move(complaint));
   } else if (type == "unlock") {
     if (authenticator.limits().disabled() && !wearable_->in_match())
       throw Refusal(Refusal::forbidden, "too many failed matches: pair this wearable again");
@@ -35,16 +25,6 @@ bool WearableLink::hear(const std::string& type, const Fields& message) {
     return false;
   }
   return true;
-}
-
-void WearableLink::take_samples(const Fields& message) {
-  const std::vector<Frame> frames = read_samples(message, wearable_->sensor());
-  const double now_s = hub().now_s();
-  if (!samples_.take(now_s, static_cast<double>(frames.size())))
-    throw Refusal(Refusal::malformed, "more than 2,000 samples a second");
-  const auto objection = wearable_->push(frames, now_s);
-  if (objection && complaints_.take(now_s))
-    send(notice::texts({{"type", "refused"}, {"why", name(*objection)}}));
 }
 
 void WearableLink::pass_time(double now_s) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "service/link.hpp"
-#include "service/net/allowance.hpp"
 #include "service/wearable.hpp"
 
 namespace samepulse::service {
@@ -19,11 +18,7 @@ class WearableLink final : public Link {
   void part() override;
   DeviceClock* clock() override { return &wearable_->clock(); }
 
-  void take_samples(const Fields& message);
-
   std::shared_ptr<Wearable> wearable_;
-  net::Allowance samples_{2000 * net::SocketLimits::kInHandS, 2000};
-  net::Allowance complaints_{1, 1};
   bool asks_ = false;
   bool prompt_ = false;
 };

@@ -4,7 +4,7 @@ import { test } from "node:test";
 
 import { Dashboard } from "./dashboard.js";
 import { fakeBluetooth } from "./fake-sensor.js";
-import { Phone } from "./phone.js";
+import { Phone, PIN } from "./phone.js";
 import { firstLine, Stage } from "./stage.js";
 
 test(
@@ -47,7 +47,7 @@ test(
 );
 
 test(
-  "a phone asks for no PIN while it has no camera, and a bad link leads back home",
+  "a phone asks for no PIN while it has no camera, spends none on a busy one, and a bad link leads back home",
   Stage.of(async (stage) => {
     const { link, origin } = await stage.serve();
     const context = await stage.launch();
@@ -71,6 +71,22 @@ test(
       Reflect.deleteProperty(navigator.mediaDevices, "enumerateDevices"),
     );
     await phone.pinField.waitFor();
+
+    await phone.page.evaluate(() => {
+      const { mediaDevices } = navigator;
+      const { getUserMedia } = mediaDevices;
+      mediaDevices.getUserMedia = () => {
+        Object.assign(mediaDevices, { getUserMedia });
+        return Promise.reject(new DOMException("Device in use", "NotReadableError"));
+      };
+    });
+    await phone.unlock(PIN);
+    await phone.says("Another program was using the camera");
+    assert.doesNotMatch(phone.sent.join(), /"look"/);
+    await phone.unlock();
+    await phone.says("No face");
+    assert.equal(await phone.pinField.inputValue(), "");
+    await phone.tap("Cancel");
 
     await phone.page.goto(`${origin}/phone#code=AAAAA-AAAAA`);
     await phone.says("The code is wrong");

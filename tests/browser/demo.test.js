@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { Dashboard } from "./dashboard.js";
 import { Phone, PIN } from "./phone.js";
 import { Stage, until } from "./stage.js";
+import { Wire } from "./wire.js";
 
 const [RING, EARPHONE, BAND] = ["ring", "earphone", "band"].map((name) => `Simulated ${name}`);
 
@@ -11,7 +12,8 @@ test(
   "the demo unlocks by PIN, vouches, locks the chain, tells it all plainly, and trusts nothing once the service is silent",
   Stage.of(async (stage) => {
     const service = await stage.serve("--demo");
-    const context = await stage.launch();
+    const wire = await Wire.to(stage, service.origin);
+    const context = await stage.launch({ wire });
     const dashboard = await Dashboard.open(context, service.link);
     const { code } = await dashboard.offer("Phone", "Phone", "PIN");
 
@@ -103,13 +105,13 @@ test(
       assert.doesNotMatch(await page.locator("body").innerText(), /token|\bholes?\b|proof|score/i);
 
     // The sockets stay open, and only the silence tells.
-    service.child.kill("SIGSTOP");
+    wire.silence(true);
     for (const { page } of [dashboard, phone]) {
       await page.locator("#status", { hasText: "Offline" }).waitFor();
       const states = await page.locator("#wearables .badge").allTextContents();
       assert.deepEqual(states, ["Unknown", "Unknown", "Unknown"]);
     }
-    service.child.kill("SIGCONT");
+    wire.silence(false);
     await dashboard.shows(RING, "Locked");
   }),
 );

@@ -4,16 +4,21 @@ import { until } from "./stage.js";
 
 export const PIN = "271828";
 /** A busy machine drops frames, and the service then asks for another look. */
-const MOST_LOOKS = 4;
+export const MOST_LOOKS = 4;
 
-/** Runs in the page, and keeps every stream that it is given. */
+/** Runs in the page, and keeps every stream that it shows, and so takes pictures of, or only opens. */
 function recordCameras() {
-  /** @type {Promise<MediaStream>[]} */
+  /** @type {{stream: Promise<MediaStream>, filmed?: boolean}[]} */
   const cameras = [];
   const { mediaDevices } = navigator;
   if (!mediaDevices) return;
   const open = mediaDevices.getUserMedia.bind(mediaDevices);
-  mediaDevices.getUserMedia = (wish) => cameras[cameras.push(open(wish)) - 1];
+  mediaDevices.getUserMedia = (wish) => cameras[cameras.push({ stream: open(wish) }) - 1].stream;
+  const { play } = HTMLVideoElement.prototype;
+  HTMLVideoElement.prototype.play = function () {
+    cameras[cameras.length - 1].filmed = true;
+    return play.call(this);
+  };
   Object.assign(window, { cameras });
 }
 
@@ -33,8 +38,29 @@ function watchSockets() {
   Object.assign(window, { sockets, WebSocket: Watched });
 }
 
+/** Runs in the page, and keeps count of what its workers tell it. */
+function watchWorkers() {
+  const work = { pictures: 0, samples: 0, extractors: /** @type {string[]} */ ([]) };
+  class Watched extends Worker {
+    /** @param {ConstructorParameters<typeof Worker>} call */
+    constructor(...call) {
+      super(...call);
+      this.addEventListener("message", ({ data }) => {
+        if (data.type !== "reading") return;
+        work.pictures += 1;
+        work.samples += data.times.length;
+        const running = [...data.extractors].sort().join("+");
+        if (running !== work.extractors.at(-1)) work.extractors.push(running);
+      });
+    }
+  }
+  Object.assign(window, { work, Worker: Watched });
+}
+
 /** The phone's page, with a virtual authenticator, as its owner uses it. */
 export class Phone {
+  /** Every frame that it sent on a socket. @type {(string | Buffer)[]} */
+  sent = [];
   #devTools;
   #authenticatorId;
 
@@ -46,6 +72,9 @@ export class Phone {
   constructor(page, devTools, authenticatorId) {
     this.page = page;
     this.pinField = page.getByLabel("PIN", { exact: true });
+    page.on("websocket", (socket) =>
+      socket.on("framesent", ({ payload }) => this.sent.push(payload)),
+    );
     this.#devTools = devTools;
     this.#authenticatorId = authenticatorId;
   }
@@ -59,6 +88,7 @@ export class Phone {
     await page.setViewportSize({ width: 390, height: 800 });
     await page.addInitScript(recordCameras);
     await page.addInitScript(watchSockets);
+    await page.addInitScript(watchWorkers);
     const devTools = await context.newCDPSession(page);
     await devTools.send("WebAuthn.enable");
     const { authenticatorId } = await devTools.send("WebAuthn.addVirtualAuthenticator", {
@@ -69,8 +99,9 @@ export class Phone {
         isUserVerified: true,
       },
     });
+    const phone = new Phone(page, devTools, authenticatorId);
     await page.goto(address);
-    return new Phone(page, devTools, authenticatorId);
+    return phone;
   }
 
   /**
@@ -127,13 +158,26 @@ export class Phone {
     });
   }
 
-  /** For each time that the page opened the camera: `live` or `ended`. */
+  /** For each time that the page opened the camera: `live`, `ended`, or `tested` and shut unused. */
   cameras() {
-    return this.page.evaluate(async () => {
-      /** @type {MediaStream[]} */
-      const streams = await Promise.all(Reflect.get(window, "cameras"));
-      return streams.map((stream) => stream.getTracks()[0].readyState);
+    return this.page.evaluate(() => {
+      /** @type {{stream: Promise<MediaStream>, filmed?: boolean}[]} */
+      const cameras = Reflect.get(window, "cameras");
+      return Promise.all(
+        cameras.map(async ({ stream, filmed }) => {
+          const { readyState } = (await stream).getTracks()[0];
+          return readyState === "ended" && !filmed ? "tested" : readyState;
+        }),
+      );
     });
+  }
+
+  /**
+   * What the page has read so far, and each set of extractors that it has run.
+   * @returns {Promise<{pictures: number, samples: number, extractors: string[]}>}
+   */
+  work() {
+    return this.page.evaluate(() => Reflect.get(window, "work"));
   }
 
   /** @param {string} [pin] */

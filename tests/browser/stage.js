@@ -1,6 +1,6 @@
 // The programs of one test: the service, Chromium, and whatever else it starts.
 /** @import {BrowserContext} from "playwright-core" */
-/** @import {TestContext} from "node:test" */
+/** @import {Wire} from "./wire.js" */
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -75,13 +75,13 @@ export class Stage {
 
   /**
    * Runs a test's body, and then stops all that it started.
-   * @param {(stage: Stage, test: TestContext) => Promise<void>} body
+   * @param {(stage: Stage) => Promise<void>} body
    */
   static of(body) {
-    return async (/** @type {TestContext} */ test) => {
+    return async () => {
       const stage = new Stage();
       try {
-        await body(stage, test);
+        await body(stage);
         assert.deepEqual(stage.#faults, []);
       } catch (error) {
         await stage.#printPages();
@@ -109,6 +109,11 @@ export class Stage {
   simulate(name, ...flags) {
     execFileSync(PROGRAM, ["simulate", "-o", this.path(name), ...flags], { stdio: "pipe" });
     return this.path(name);
+  }
+
+  /** Installs a camera network. @param {string} file */
+  addModel(file) {
+    execFileSync(PROGRAM, ["models", "add", file], { env: this.#environment, stdio: "pipe" });
   }
 
   /** @param {string[]} words Of a `samepulse` command that runs until it is stopped. */
@@ -145,8 +150,11 @@ export class Stage {
     return { ...service, link, origin: new URL(link).origin };
   }
 
-  /** @param {{video?: string, authority?: string}} [options] The camera's file, and whom to trust. */
-  async launch({ video, authority } = {}) {
+  /**
+   * @param {{video?: string, authority?: string, wire?: Wire}} [options] The camera's file, whom to
+   *   trust, and the way to the service.
+   */
+  async launch({ video, authority, wire } = {}) {
     const home = this.path("home");
     const database = join(home, ".pki", "nssdb");
     mkdirSync(database, { recursive: true });
@@ -156,13 +164,18 @@ export class Stage {
       certutil("-N", "--empty-password");
       certutil("-A", "-t", "C,,", "-n", "samepulse", "-i", authority);
     }
+    const rules = [
+      ...(wire ? [wire.rule] : []),
+      ...[LAN_NAME, "localhost"].map((name) => `MAP ${name} 127.0.0.1`),
+      "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ];
     const browser = await chromium.launch({
       executablePath: findChromium(),
       env: { ...process.env, HOME: home },
       args: [
         "--disable-gpu",
         "--no-proxy-server",
-        `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1`,
+        `--host-resolver-rules=${rules.join(", ")}`,
         "--use-fake-ui-for-media-stream",
         "--use-fake-device-for-media-stream",
         ...(video ? [`--use-file-for-fake-video-capture=${video}`] : []),

@@ -1,6 +1,7 @@
 // What a page says is true now, and nothing is lost without a word. demo.test.js has the cases that
 // need a match.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
@@ -66,6 +67,28 @@ test(
     await stage.serve("--port", new URL(service.origin).port);
     await dashboard.page.reload();
     await dashboard.page.getByText("Log in with your link").waitFor();
+  }),
+);
+
+test(
+  "the warning of a full disk lasts as long as the disk is full",
+  Stage.of(async (stage) => {
+    const service = await stage.serve();
+    const context = await stage.launch();
+    const dashboard = await Dashboard.open(context, service.link);
+    await dashboard.pairWearable("Ring");
+    const phone = await Phone.withPin(context, dashboard, "Phone");
+    const limitFiles = (/** @type {string} */ bytes) =>
+      execFileSync("prlimit", [`--pid=${service.child.pid}`, `--fsize=${bytes}:`]);
+    const warnings = [dashboard, phone].map(({ page }) => page.getByText("isn’t stored yet"));
+
+    limitFiles("0");
+    await dashboard.page.getByRole("button", { name: "Revoke Ring" }).click();
+    await dashboard.page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+    await dashboard.page.reload();
+    for (const warning of warnings) await warning.waitFor();
+    limitFiles("unlimited");
+    for (const warning of warnings) await warning.waitFor({ state: "hidden" });
   }),
 );
 

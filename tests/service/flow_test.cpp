@@ -77,12 +77,9 @@ TEST(Service, TheCameraStartsOnlyForARequestAndGivesUpWithoutAFace) {
   ring.say(kUnlock);
   world.pass(0.1);
   world.tap(phone);
-  for (int i = 0; i < 70; ++i) {
-    phone.say(service::write_snapshot(
-                  {world.now_s, false, 64, 64, 0, 0, std::vector<std::uint8_t>(12'288)}),
-              true);
-    world.pass(0.3);
-  }
+  phone.say(R"({"type":"advice","now":"too_dark"})");
+  world.pass(21);
+  EXPECT_THAT(phone.texts("progress", "advice").back(), HasSubstr("too dark"));
   EXPECT_THAT(phone.texts("done", "message"), ElementsAre(HasSubstr("too dark")));
   EXPECT_EQ(world.device(ring).integer("failures"), 0);
 }
@@ -135,11 +132,6 @@ TEST(Service, AMalformedOrStalledClientIsDropped) {
   ring.answers_pings = false;
   world.pass(15.2);
   EXPECT_EQ(ring.close_reason, "no pong");
-
-  Party& phone = world.phone();
-  phone.say(service::write_snapshot({0, false, 320, 320, 0, 0, {1, 2, 3}}), true);
-  world.pass(0.1);
-  EXPECT_THAT(phone.close_reason, HasSubstr("not what its header says"));
 }
 
 }  // namespace

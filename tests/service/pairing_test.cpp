@@ -300,7 +300,7 @@ TEST(Pin, FiveWrongOnesBringAWaitEvenForTheRightOneAndHangingUpCountsToo) {
   phone.say(R"({"type":"look","pin":"000001"})");
   phone.pipe->deliver(world.now_s);
   world.restart();
-  world.reconnect(phone);
+  world.reconnect(phone, kPhoneHello);
   world.reconnect(ring);
   ring.say(R"({"type":"unlock"})");
   world.tap(phone);

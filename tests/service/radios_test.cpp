@@ -55,7 +55,8 @@ TEST(Service, AMatchTakesNoLateSamplesFromEitherSide) {
 
 TEST(Service, EveryChannelOfARowComesThroughTheProtocol) {
   const Sensor sensor{2, Polarity::down, {true, true, true, true}, 15};
-  const Sensor heard = service::read_hello(Fields(service::notice::hello({sensor}))).sensor;
+  const Sensor heard =
+      service::read_hello(Fields(service::notice::hello({sensor})), service::kProtocol).sensor;
   EXPECT_EQ(heard.others, sensor.others);
   EXPECT_EQ(heard.longest_pause_s, 15);
   const Frame paused{

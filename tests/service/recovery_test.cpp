@@ -56,7 +56,7 @@ TEST(Recovery, APasskeyGetsItsOwnPhoneANewCredentialAndEndsTheOldOneForGood) {
   EXPECT_FALSE(other.close_code);
   EXPECT_THAT(world.ask("GET", "/api/history", world.owner).body, HasSubstr("recovered"));
 
-  Party& again = world.connect(recovered.text("token"));
+  Party& again = world.connect(recovered.text("token"), {}, kPhoneHello);
   again.passkey = phone.passkey;
   world.tap(again);
   EXPECT_EQ(again.count("looking"), 1);
@@ -165,6 +165,32 @@ TEST(Recovery, OnlyAPhoneIsReplacedAndOnlyByAPhoneThatIsStored) {
           "CREATE TRIGGER broken BEFORE INSERT ON devices BEGIN SELECT RAISE(FAIL, 'full'); END");
   EXPECT_EQ(pair_phone(world, "E", Authenticator(), old.credential).status, 500);
   EXPECT_EQ(status_of(world, old.credential), 200);
+}
+
+TEST(Recovery, AReplacedPairingWhoseEndIsNotStoredIsReportedUntilItIs) {
+  World world;
+  const Party& dashboard = world.dashboard();
+  const Party& old = world.phone();
+  service::Database database(world.database());
+  database.run_script(
+      "CREATE TRIGGER broken BEFORE DELETE ON devices BEGIN SELECT RAISE(FAIL, 'full'); END");
+  const Fields paired(pair_phone(world, "New", Authenticator(), old.credential).body);
+  EXPECT_FALSE(paired.flag("stored"));
+  EXPECT_THAT(paired.text("warning"), HasSubstr("the old pairing's end"));
+  EXPECT_EQ(status_of(world, old.credential), 401);
+  const Party& phone = world.connect(paired.text("token"), {}, kPhoneHello);
+  const Party& later_dashboard = world.connect(world.owner);
+  world.pass(3);
+  database.run_script("DROP TRIGGER broken");
+  world.pass(3);
+  for (const Party* party : {&dashboard, &phone, &later_dashboard}) {
+    std::vector<bool> stored;
+    for (const std::string& message : party->heard) {
+      if (const Fields fields(message); fields.text("type") == "storage")
+        stored.push_back(fields.flag("stored"));
+    }
+    EXPECT_THAT(stored, testing::ElementsAre(false, true));
+  }
 }
 
 TEST(Recovery, NoOtherPhoneCanPairWithTheIdOfAPasskey) {

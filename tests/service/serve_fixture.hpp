@@ -32,7 +32,7 @@ inline bool says(const std::function<std::string()>& output, const std::string& 
 struct Talker final : net::Conversation {
   Talker(net::Loop& its_loop, std::string& its_end) : loop(its_loop), end(its_end) {}
 
-  void receive(std::string_view, bool) override {}
+  void receive(std::string_view) override {}
   void closed(net::Close code, std::string_view why) override {
     end = fmt::format("{} {}", static_cast<int>(code), why);
     loop.stop();

@@ -20,8 +20,7 @@ class Ear final : public net::Conversation {
  public:
   Ear(Party& party, const double& now_s) : party_(party), now_s_(now_s) {}
 
-  void receive(std::string_view message, bool binary) override {
-    if (binary) return;
+  void receive(std::string_view message) override {
     const Fields fields(message);
     const std::string type = fields.text("type");
     if (type == "ping") {
@@ -32,12 +31,14 @@ class Ear final : public net::Conversation {
       return;
     }
     party_.heard.emplace_back(message);
-    if (type == "looking" && party_.faces) party_.camera.emplace(sim::Person(*party_.faces), 0);
+    if (type == "looking" && party_.faces) {
+      party_.camera.emplace(sim::Person(*party_.faces), 0);
+      party_.pulse.clear();
+      party_.fed_s = now_s_;
+      party_.say(service::notice::texts({{"type", "face"}}));
+    }
     if (type == "pace") party_.prompt = fields.flag("prompt");
     if (type == "done") party_.camera.reset();
-    const auto pixels = [&](const char* key) { return static_cast<int>(fields.integer(key)); };
-    if (type == "aim")
-      party_.camera->aim({pixels("width"), pixels("height"), pixels("left"), pixels("top")});
   }
 
   void closed(net::Close code, std::string_view why) override {
@@ -77,13 +78,12 @@ void World::start() {
                                   .url = {false, "localhost", 7412},
                                   .guard_model = models::shipped("guard-default"),
                                   .matcher = *matcher_,
-                                  .camera = video::CameraMethod::pbv,
+                                  .camera = camera,
                                   .demo = demo_,
                                   .paths = {.state = folder.path()},
                                   .lan_addresses = lan_addresses,
                                   .now_s = [this] { return now_s; },
                                   .unix_s = [this] { return kUnixEpochS + now_s; },
-                                  .for_camera = defer,
                                   .for_hashing = defer,
                                   .log = [this](const std::string& line) { log += line + "\n"; },
                                   .on_state =
@@ -161,7 +161,7 @@ Party& World::phone(std::optional<Authenticator> passkey, const Network& network
   Party& party = pair(passkey ? fmt::format(R"({{"code":"{}","passkey":{}}})", code,
                                             passkey->create(options.text("challenge")))
                               : fmt::format(R"({{"code":"{}","pin":"{}"}})", code, kPin),
-                      network, kHello);
+                      network, kPhoneHello);
   party.passkey = std::move(passkey);
   party.faces = kOwner;
   return party;
@@ -236,10 +236,15 @@ void World::unlock(Party& wearable, int person) {
 
 void World::feed(Party& party) const {
   if (party.service == nullptr || party.holds_samples) return;
+  for (Frame frame : party.camera ? party.camera->capture(now_s) : std::vector<Frame>()) {
+    frame.time_s = party.clock_s(frame.time_s);
+    if (party.tamper) party.tamper(frame);
+    party.pulse.push_back(frame);
+  }
   const double batch_s = party.prompt && party.heeds_pace ? 0 : party.batch_s;
   if (now_s < party.fed_s + batch_s - kStepS) return;
   party.fed_s = now_s;
-  std::vector<Frame> due;
+  std::vector<Frame> due = std::exchange(party.pulse, {});
   const auto& frames = party.signal.frames;
   for (; party.sent < frames.size() && frames[party.sent].time_s <= now_s; ++party.sent) {
     if (frames[party.sent].time_s < now_s - party.batch_s - 1) continue;
@@ -248,13 +253,9 @@ void World::feed(Party& party) const {
   }
   for (std::span<const Frame> rest = due; !rest.empty();) {
     const auto some = rest.first(std::min(rest.size(), kFramesInMessage));
-    party.say(service::notice::samples(some, party.signal.info.sensor()));
+    party.say(service::notice::samples(
+        some, party.faces ? service::kFaceSensor : party.signal.info.sensor()));
     rest = rest.subspan(some.size());
-  }
-  if (!party.camera) return;
-  for (video::Snapshot& picture : party.camera->capture(now_s)) {
-    picture.time_s = party.clock_s(picture.time_s);
-    party.say(service::write_snapshot(picture), true);
   }
 }
 

@@ -22,6 +22,7 @@ using service::Id;
 
 inline constexpr int kOwner = 1;
 inline constexpr int kStranger = 2;
+inline constexpr auto kPhoneHello = R"({"type":"hello","protocol":2})";
 
 struct Network {
   double least_delay_s = 0;
@@ -35,9 +36,7 @@ struct Network {
 /// One end of a socket, which answers pings and keeps all else that it hears.
 class Party {
  public:
-  void say(const std::string& message, bool binary = false) const {
-    service->send(message, binary);
-  }
+  void say(const std::string& message) const { service->send(message); }
   /// That key of each message of that type.
   [[nodiscard]] std::vector<std::string> texts(const std::string& type, const char* key) const;
   [[nodiscard]] std::size_t count(const std::string& type) const {
@@ -61,7 +60,7 @@ class Party {
   io::Recording signal;
   std::size_t sent = 0;
   bool holds_samples = false;
-  /// It sends this seldom, unless it heeds a request to be prompt.
+  /// It sends this seldom, unless it heeds a request to be prompt. A phone gets none.
   double batch_s = 0;
   bool heeds_pace = true;
   bool prompt = false;
@@ -69,6 +68,10 @@ class Party {
   /// A phone films this person while it looks.
   std::optional<int> faces;
   std::optional<service::SimulatedCamera> camera;
+  /// What it has read, and not yet sent.
+  std::vector<Frame> pulse;
+  /// Changes each frame of that.
+  std::function<void(Frame&)> tamper;
   std::optional<Authenticator> passkey;
   std::unique_ptr<service::Pipe> pipe;
 };
@@ -102,7 +105,7 @@ class World {
   void look(Party& phone);
   /// A look at a new phone, and the time until the wearable is trusted.
   void unlock(Party& wearable, int person = kOwner);
-  /// Sends the samples and pictures that are due.
+  /// Sends the samples that are due.
   void feed(Party& party) const;
   void pass(double seconds);
   bool pass_until(const std::function<bool()>& condition, double within_s = 60);
@@ -122,6 +125,8 @@ class World {
   std::vector<std::pair<std::string, session::Event>> changes;
   /// As with --lan, from the next start.
   std::function<std::vector<std::string>()> lan_addresses;
+  /// From the next start.
+  service::CameraKit camera;
   std::optional<service::Service> service;
 
  private:

@@ -9,11 +9,11 @@
 #include "core/match/methods.hpp"
 #include "io/input_error.hpp"
 #include "io/models/model_set.hpp"
-#include "io/video/live_face.hpp"
 #include "io/words.hpp"
 #include "platform/actions.hpp"
 #include "platform/host_clock.hpp"
 #include "service/daemon/address.hpp"
+#include "service/daemon/installed_camera.hpp"
 #include "service/net/addresses.hpp"
 #include "service/qr_code.hpp"
 #include "service/service.hpp"
@@ -73,7 +73,6 @@ class Daemon {
         server_(net::Server::bind(loop_, address_.server)),
         url_{address_.server.tls.has_value(), address_.host, server_->port()},
         service_(database_, surroundings(demo)),
-        camera_(loop_),
         hashing_(loop_) {}
 
   /// Its conversations must end before the service does.
@@ -84,9 +83,6 @@ class Daemon {
       throw io::InputError(fmt::format("no wearable named '{}' is paired: pair it first",
                                        io::printable(*settings_.wearable)));
     }
-    // Missing weights are told now, and not at the first look.
-    if (settings_.camera) video::LiveFace::open(*settings_.camera);
-
     loop_.on_termination([this] { wind_down(); });
     loop_.every(Service::kTickS, [this] { service_.tick(); });
     loop_.every(1, [this] { actions_.still_guarding(); });
@@ -105,7 +101,7 @@ class Daemon {
             .guard_model = guard_model_.only(),
             .matcher = *matcher_,
             .guard_security = settings_.guard_security.value_or(match::Security::standard),
-            .camera = settings_.camera.value_or(video::CameraMethod::automatic),
+            .camera = installed_camera(settings_.camera.value_or(video::CameraMethod::automatic)),
             .demo = demo,
             .authority = certificate ? certificate->authority_pem : "",
             .paths = {program_path(), fs::absolute(database_.parent_path()),
@@ -113,7 +109,6 @@ class Daemon {
             .lan_addresses = settings_.lan ? net::own_ipv4_addresses : nullptr,
             .now_s = platform::boot_time_s,
             .unix_s = platform::unix_time_s,
-            .for_camera = [this](net::Job job) { camera_.run(std::move(job)); },
             .for_hashing = [this](net::Job job) { hashing_.run(std::move(job)); },
             .log = print_message,
             .on_state = [this](const std::string& name,
@@ -178,7 +173,6 @@ class Daemon {
   std::shared_ptr<net::Server> server_;
   net::Url url_;
   Service service_;
-  net::Worker camera_;
   net::Worker hashing_;
 };
 
@@ -198,10 +192,12 @@ terminal::Exit serve(const ServeArguments& arguments) {
   const ServeSettings settings = arguments.settings();
   if (arguments.new_link) return print_login_link(settings, arguments.demo);
   const platform::Settings actions = checked_actions(settings, arguments.demo);
-  // A core dump would put pulses and faces on the disk.
+  // A core dump would put pulses on the disk.
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core);
   std::signal(SIGPIPE, SIG_IGN);
+  // A limit on a file's size is then a full disk, and no crash.
+  std::signal(SIGXFSZ, SIG_IGN);
   terminal::never_wait_for_readers();
   net::raise_descriptor_limit();
   Daemon daemon(settings, actions, arguments.demo);

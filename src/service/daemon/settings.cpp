@@ -145,7 +145,7 @@ void add_serve_flags(terminal::Command command, ServeSettings& settings) {
   command.choice("--guard-security", settings.guard_security, cli::security_words(),
                  "How soon the guard locks on a pulse unlike the wearer's. Default: standard");
   command.choice("--camera", settings.camera, face_words(),
-                 "How to read a face's pulse. The default, auto, is the best method installed");
+                 "How phones read a face's pulse. The default, auto, uses all that is installed");
   command.text("--match-model", settings.match_model, "A model of the default match, of your own");
   command.text("--guard-model", settings.guard_model, "A model of the default guard, of your own");
   cli::add_action_flags(command, settings.actions);

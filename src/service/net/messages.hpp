@@ -29,6 +29,10 @@ struct Response {
   unsigned status = 200;
   std::string body = "{}";
   std::string content_type = "application/json";
+  /// In place of `body`, bytes that outlive the server. They are sent without a copy.
+  std::string_view file{};
+  /// No other bytes will ever be at this path, so a browser may keep these.
+  bool immutable = false;
 };
 
 enum class Close : std::uint16_t {
@@ -41,12 +45,13 @@ enum class Close : std::uint16_t {
   replaced = 4001,
 };
 
-/// The far end of a socket. Its calls return at once, and never call back.
+/// The far end of a socket, which carries text alone. Its calls return at once, and never call
+/// back.
 class Peer {
  public:
   virtual ~Peer() = default;
 
-  virtual void send(std::string message, bool binary = false) = 0;
+  virtual void send(std::string message) = 0;
   /// Nothing more is received. The conversation is destroyed soon after.
   virtual void close(Close code, std::string_view why) = 0;
 };
@@ -57,7 +62,7 @@ class Conversation {
   virtual ~Conversation() = default;
 
   /// An exception drops the peer, and its text is the reason given.
-  virtual void receive(std::string_view message, bool binary) = 0;
+  virtual void receive(std::string_view message) = 0;
   /// Just before it is destroyed, with the peer's reason if there was one.
   virtual void closed(Close /*code*/, std::string_view /*why*/) {}
 };

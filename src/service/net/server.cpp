@@ -7,6 +7,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
+#include <boost/beast/http/span_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 #include <list>
@@ -25,6 +26,8 @@ using Acceptor = asio::basic_socket_acceptor<tcp, asio::io_context::executor_typ
 constexpr std::uint32_t kHeaderBytes = 8'000;
 constexpr std::uint64_t kBodyBytes = 16'000;
 constexpr std::chrono::seconds kExchangeWithin(10);
+/// A large file, such as a network's weights, gets the time that it takes at this rate.
+constexpr std::size_t kSlowestBytesPerS = 20'000;
 constexpr std::size_t kExchangesPerAddress = 128;
 constexpr std::size_t kExchanges = 512;
 /// Out of descriptors, accepting again at once would spin.
@@ -53,7 +56,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   Exchange(Wire wire, std::string address, Handler& handler, Upgraded upgraded)
       : wire_(std::move(wire)),
-        deadline_(wire_->get_executor(), kExchangeWithin),
+        deadline_(wire_->get_executor()),
         address_(std::move(address)),
         handler_(handler),
         upgraded_(std::move(upgraded)) {
@@ -64,9 +67,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   [[nodiscard]] const std::string& address() const { return address_; }
 
   void start() {
-    deadline_.async_wait([weak = weak_from_this()](error_code) {
-      if (const auto self = weak.lock()) self->cut();
-    });
+    cut_after(kExchangeWithin);
     if (wire_->tls() == nullptr) return read();
     wire_->tls()->async_handshake(asio::ssl::stream_base::server,
                                   [self = shared_from_this()](error_code error) {
@@ -79,6 +80,13 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
  private:
+  void cut_after(std::chrono::seconds delay) {
+    deadline_.expires_after(delay);
+    deadline_.async_wait([weak = weak_from_this()](error_code postponed) {
+      if (const auto self = weak.lock(); self && !postponed) self->cut();
+    });
+  }
+
   void read() {
     http::async_read(*wire_, buffer_, parser_,
                      [self = shared_from_this()](error_code error, std::size_t) {
@@ -122,15 +130,20 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     response_.result(answer.status);
     response_.keep_alive(false);
     response_.set(http::field::content_type, answer.content_type);
-    response_.set(http::field::cache_control, "no-store");
+    response_.set(http::field::cache_control,
+                  answer.immutable ? "private, max-age=31536000, immutable" : "no-store");
     response_.set("Content-Security-Policy",
-                  "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; "
-                  "frame-ancestors 'none'");
+                  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; "
+                  "base-uri 'none'; form-action 'self'; frame-ancestors 'none'");
     response_.set("X-Content-Type-Options", "nosniff");
     response_.set("Referrer-Policy", "same-origin");
     if (answer.status == 401) response_.set(http::field::www_authenticate, "Bearer");
-    response_.content_length(answer.body.size());
-    if (!is_head_) response_.body() = std::move(answer.body);
+    body_ = std::move(answer.body);
+    const std::string_view bytes = answer.file.empty() ? body_ : answer.file;
+    response_.content_length(bytes.size());
+    if (!is_head_) response_.body() = {bytes.data(), bytes.size()};
+    if (!answer.file.empty())
+      cut_after(kExchangeWithin + std::chrono::seconds(bytes.size() / kSlowestBytesPerS));
     http::async_write(*wire_, response_, [self = shared_from_this()](error_code, std::size_t) {
       error_code ignored;
       std::ignore = self->wire_->next_layer().shutdown(tcp::socket::shutdown_send, ignored);
@@ -156,7 +169,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   Upgraded upgraded_;
   beast::flat_buffer buffer_;
   http::request_parser<http::string_body> parser_;
-  http::response<http::string_body> response_;
+  std::string body_;
+  http::response<http::span_body<const char>> response_;
   bool is_head_ = false;
   int reads_after_answer_ = 0;
 };

@@ -68,12 +68,12 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
         });
   }
 
-  void send(std::string message, bool binary) override {
+  void send(std::string message) override {
     if (closing_) return;
     unread_bytes_ += message.size();
     if (unread_bytes_ > limits().unread_bytes)
       return close(Close::broken_rule, "too many messages left unread");
-    outbox_.push_back({std::move(message), binary});
+    outbox_.push_back(std::move(message));
     if (outbox_.size() == 1) write();
   }
 
@@ -94,11 +94,6 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   }
 
  private:
-  struct Outgoing {
-    std::string message;
-    bool binary;
-  };
-
   [[nodiscard]] const SocketLimits& limits() const { return upgrade_.limits; }
 
   void cut_after(std::chrono::seconds delay) {
@@ -149,9 +144,9 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   }
 
   void deliver() {
+    if (stream_.got_binary()) return close(Close::broken_rule, "messages must be text");
     or_drop([this] {
-      conversation_->receive({static_cast<const char*>(inbox_.data().data()), inbox_.size()},
-                             stream_.got_binary());
+      conversation_->receive({static_cast<const char*>(inbox_.data().data()), inbox_.size()});
     });
   }
 
@@ -161,8 +156,7 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
       stream_.async_close(*closing_, [self = shared_from_this()](error_code) { self->abort(); });
       return;
     }
-    stream_.binary(outbox_.front().binary);
-    stream_.async_write(asio::buffer(outbox_.front().message),
+    stream_.async_write(asio::buffer(outbox_.front()),
                         [self = shared_from_this()](error_code error, std::size_t bytes) {
                           if (error) return self->abort();
                           self->unread_bytes_ -= bytes;
@@ -177,7 +171,7 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   Allowance messages_;
   Allowance bytes_;
   beast::flat_buffer inbox_;
-  std::deque<Outgoing> outbox_;
+  std::deque<std::string> outbox_;
   std::size_t unread_bytes_ = 0;
   std::optional<websocket::close_reason> closing_;
   bool aborted_ = false;
