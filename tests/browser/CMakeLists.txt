@@ -13,5 +13,6 @@ endfunction()
 
 browser_test(story story.test.js)
 browser_test(real-face real-face.test.js)
+browser_test(other-browsers other-browsers.test.js)
 browser_test(pages --test --test-concurrency=2 demo.test.js pages.test.js
   dead-ends.test.js real-phones.test.js statements.test.js)
