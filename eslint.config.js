@@ -21,5 +21,8 @@ export default [
   },
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
   // Tests pass functions to the browser.
-  { files: ["tests/**", "bench/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/**", "bench/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];
