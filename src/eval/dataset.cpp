@@ -141,6 +141,11 @@ MatchSet load_match_set(const std::vector<std::string>& manifests, const io::Rea
   return load_match_set(manifests, defaults, video, progress, {});
 }
 
+GuardSet load_pairs(const std::vector<std::string>& manifests, const io::ReadOptions& defaults,
+                    const video::VideoOptions& video, const Progress& progress) {
+  return load_pairs(manifests, defaults, video, progress, {});
+}
+
 GuardSet load_take_offs(const std::vector<std::string>& tables, const io::ReadOptions& defaults,
                         const Progress& progress) {
   GuardSet set;

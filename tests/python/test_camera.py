@@ -27,6 +27,12 @@ def test_any_layout_and_clock_give_one_pulse(pictures):
     assert samepulse.match(later, ring, offset_s=1000).decision == "accept"
 
 
+def test_an_evaluation_says_that_a_pulse_in_memory_had_no_warm_up(pictures):
+    pair = {"person": 1, "token": camera_pulse(pictures, 30), "wearable": samepulse.simulate()}
+    report = samepulse.evaluate("match", [pair], method="default", strangers=0)
+    assert any("skip the camera's warm-up" in note for note in report.notes)
+
+
 def test_a_hole_says_why(pictures):
     pulse = camera_pulse([*pictures[:360], *np.zeros_like(pictures[:90])], 30)
     assert pulse.times_s[-1] < 12.5

@@ -94,7 +94,13 @@ Value run_with(const Study& study, Given given, const Breathe& breathe, auto dec
     notes.push_back(note);
   };
   const eval::ThreadLimit limit(threads);
-  const jobs::Findings findings{run(settings)};
+  jobs::Findings findings{run(settings)};
+  const auto is_video = [](const auto& held) { return held.second.is_video; };
+  if (study.job == "match" && std::ranges::any_of(settings.memory.recordings, is_video)) {
+    findings.report.notes.emplace_back(
+        "A video's pulse was given in memory, so attempts skip the camera's warm-up, and the "
+        "owners' figures are too good. Give the video's path.");
+  }
   return published(findings.report, findings.list, notes);
 }
 
