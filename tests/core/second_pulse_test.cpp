@@ -40,6 +40,16 @@ TEST_F(TwoDevices, NorDoesOneThatIsLateOnTheOtherSide) {
   EXPECT_EQ(ring_.script->suspicion, 0.4);
 }
 
+TEST_F(TwoDevices, NorDoesALateOneBorrowRecognitionByLookingTheSurer) {
+  const double beat_s = 60 / kOwner.rhythm.rate_bpm;
+  for (Frame& frame : ring_.signal.frames) frame.time_s += beat_s;
+  band_.script = {Finding::wearer, 0.4};
+  ring_.script = {Finding::nothing, 0};
+  start();
+  pass_until(100);
+  EXPECT_NE(ring_.state(), State::trusted);
+}
+
 TEST_F(TwoDevices, ARealTemplateLearnsANewPostureThatWouldLockItAlone) {
   sim::Person stooping = kOwner;
   stooping.shape = kStranger.shape;

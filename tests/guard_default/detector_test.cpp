@@ -231,6 +231,17 @@ TEST(ChangeDetector, AWearersRacingHeartIsStillAPulse) {
   EXPECT_GT(with_pulse, fast.size() * 3 / 4);
 }
 
+TEST(ChangeDetector, AScorerThatOverflowsCountsAgainstTheWearer) {
+  for (const std::string scorer : {guard::kChangeScorer, guard::kEnrolmentScorer}) {
+    models::Arrays arrays = models::ModelFile(models::shipped(guard::kStandardKind)).arrays();
+    std::ranges::fill(arrays.at(scorer + ".hidden.weight").values, 3e38F);
+    const models::ModelFile damaged("guard-default", std::move(arrays));
+    Followed followed(damaged.view());
+    followed.play(person(1), 0, 120);
+    EXPECT_TRUE(followed.locked) << scorer;
+  }
+}
+
 TEST(ChangeDetector, AStricterLevelLocksSooner) {
   double later_s = HUGE_VAL;
   for (const int level : {0, 1, 2}) {

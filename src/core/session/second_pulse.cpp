@@ -168,18 +168,31 @@ void SecondPulse::next_round() {
   }
 }
 
+/// The match tests only its wearable for being a late relay. So that part goes to the side that
+/// would gain more by agreement, and then to the other, if it would gain anything.
+match::Checkpoint SecondPulse::test() {
+  const auto as_wearable = [this](Side& side) {
+    const signal::Trace& trace = side.traces[0];
+    return matcher_.test(other(side).traces[0], trace, trace.channel(0).size());
+  };
+  Side& surer = sides_[blame(sides_[0]) > blame(sides_[1]) ? 1 : 0];
+  match::Checkpoint checkpoint = as_wearable(other(surer));
+  const bool would_gain = surer.session().state() != State::trusted ||
+                          surer.suspicion >= kSurerBy || !knows_wearer(surer, kRoundS);
+  if (checkpoint.log_odds > kLikelyAbove && would_gain) {
+    if (const match::Checkpoint back = as_wearable(surer); back.log_odds < checkpoint.log_odds)
+      checkpoint = back;
+  }
+  signal::wipe_stack();
+  matcher_.wipe();
+  return checkpoint;
+}
+
 void SecondPulse::compare() {
   for (const Side& side : sides_) {
     if (side.session().unbroken_since_s() != side.unbroken_since_s) return;
   }
-  // The match tests its second side for being a relay, and a relay would be the one to borrow.
-  const std::size_t weaker = blame(sides_[0]) > blame(sides_[1]) ? 0 : 1;
-  const signal::Trace& first = sides_[1 - weaker].traces[0];
-  const signal::Trace& second = sides_[weaker].traces[0];
-  const std::size_t cells = first.channel(0).size();
-  const match::Checkpoint checkpoint = matcher_.test(first, second, cells);
-  signal::wipe_stack();
-  matcher_.wipe();
+  const match::Checkpoint checkpoint = test();
   if (!checkpoint.log_odds || !std::isfinite(*checkpoint.log_odds)) return;
 
   for (const Side& side : sides_) {
@@ -191,7 +204,9 @@ void SecondPulse::compare() {
   }
   against_ = std::max(0.0, against_ + evidence_against(checkpoint));
   if (against_ == 0 && checkpoint.reason == match::Reason::same_pulse) {
-    const match::Stretch stretch = match::longest_overlap(first, second, {0, cells});
+    const signal::Trace& first = sides_[0].traces[0];
+    const match::Stretch stretch =
+        match::longest_overlap(first, sides_[1].traces[0], {0, first.channel(0).size()});
     agree(round_s_ + static_cast<double>(stretch.first + stretch.count) / matcher_.rate_hz());
   }
   if (against_ > kDisputeAbove || is_disputed()) {

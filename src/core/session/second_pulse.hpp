@@ -74,6 +74,7 @@ class SecondPulse final : public Companion {
   void empty(Side& side) const;
   void begin_round(double start_s);
   void next_round();
+  match::Checkpoint test();
   void compare();
   [[nodiscard]] double evidence_against(const match::Checkpoint& checkpoint) const;
   [[nodiscard]] bool knows_wearer(const Side& side, double within_s) const;
