@@ -210,8 +210,8 @@ void ChangeDetector::review_enrolment() {
   EnrolmentFeatures features{};
   if (!enrolment_scorer_ || confirmed_ > 0 || !timeline_.review_enrolment(features)) return;
   const double against = kReviewGain * (enrolment_scorer_->evidence(features) - kUsualReview);
-  // In this order, a damaged model's NaN counts against the wearer.
-  lasting_ = std::max(lasting_, std::min(lasting_ + kMostAgainst, against));
+  const double most = lasting_ + kMostAgainst;
+  lasting_ = std::isfinite(against) ? std::clamp(against, lasting_, most) : most;
 }
 
 double ChangeDetector::allowance(double quality, double steady_quality) const {
