@@ -234,7 +234,8 @@ TEST(ChangeDetector, AWearersRacingHeartIsStillAPulse) {
 TEST(ChangeDetector, AScorerThatOverflowsCountsAgainstTheWearer) {
   for (const std::string scorer : {guard::kChangeScorer, guard::kEnrolmentScorer}) {
     models::Arrays arrays = models::ModelFile(models::shipped(guard::kStandardKind)).arrays();
-    std::ranges::fill(arrays.at(scorer + ".hidden.weight").values, 3e38F);
+    std::ranges::fill(arrays.at(scorer + ".hidden.bias").values, 3e38F);
+    std::ranges::fill(arrays.at(scorer + ".output.weight").values, -3e38F);
     const models::ModelFile damaged("guard-default", std::move(arrays));
     Followed followed(damaged.view());
     followed.play(person(1), 0, 120);
