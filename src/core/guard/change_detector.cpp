@@ -210,8 +210,9 @@ void ChangeDetector::review_enrolment() {
   EnrolmentFeatures features{};
   if (!enrolment_scorer_ || confirmed_ > 0 || !timeline_.review_enrolment(features)) return;
   const double against = kReviewGain * (enrolment_scorer_->evidence(features) - kUsualReview);
-  const double most = lasting_ + kMostAgainst;
-  lasting_ = std::isfinite(against) ? std::clamp(against, lasting_, most) : most;
+  // Against the sum's fading, it takes odds that last. A damaged model's overflow locks.
+  lasting_ = std::isfinite(against) ? std::clamp(against, lasting_, lasting_ + kMostAgainst)
+                                    : thresholds_.lock;
 }
 
 double ChangeDetector::allowance(double quality, double steady_quality) const {
