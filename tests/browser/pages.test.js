@@ -82,6 +82,16 @@ test(
     await phone.says("this page was hidden");
     await until("the camera is off", async () => (await phone.cameras())[4] === "ended");
 
+    const closedFor = await phone.page.evaluate(() => {
+      /** @type {WebSocket} */
+      const socket = Reflect.get(window, "sockets").latest;
+      socket.send(new Uint8Array(100));
+      return new Promise((resolve) =>
+        socket.addEventListener("close", ({ reason }) => resolve(reason)),
+      );
+    });
+    assert.equal(closedFor, "messages must be text");
+
     await dashboard
       .card(name)
       .getByRole("button", { name: `Revoke ${name}` })
