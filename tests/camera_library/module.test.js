@@ -46,7 +46,7 @@ async function compareWithNative(t, video, method, models, weights) {
   const expected = rows.map((row) => row[1]);
   const error = errorOf(pulse, expected);
   t.diagnostic(`${method} differs by ${error.toExponential(1)}`);
-  assert.ok(error < 0.01, `${method} differs by ${error}`);
+  assert.ok(error < 0.001, `${method} differs by ${error}`);
   assert.ok(times.every((time, i) => Math.abs(time - rows[i][0]) < 1e-3));
 }
 

@@ -1,20 +1,8 @@
 #include "core/camera/face_reader.hpp"
 
-#include <algorithm>
-
 #include "core/camera/pulse_liveness.hpp"
 
 namespace samepulse::camera {
-namespace {
-
-/// Whether `inner` lies in `outer`, as far as it lies in the picture.
-bool holds(Rectangle outer, Rectangle inner, const Picture& picture) {
-  return std::max(inner.left, 0.0) >= outer.left && std::max(inner.top, 0.0) >= outer.top &&
-         std::min(inner.left + inner.width, picture.width) <= outer.left + outer.width &&
-         std::min(inner.top + inner.height, picture.height) <= outer.top + outer.height;
-}
-
-}  // namespace
 
 FaceReader::FaceReader(std::unique_ptr<FaceDetector> detector, std::unique_ptr<Extractor> extractor,
                        TroubleLog& troubles)
@@ -22,14 +10,12 @@ FaceReader::FaceReader(std::unique_ptr<FaceDetector> detector, std::unique_ptr<E
       pulse_({std::move(extractor), std::make_unique<FacePulseLiveness>(), Trouble::still_picture},
              troubles) {}
 
-Sighting FaceReader::look(const Picture& picture, const std::optional<Rectangle>& fresh) {
+Sighting FaceReader::look(const Picture& picture) {
   Sighting sighting = tracker_.follow(picture);
   if (sighting.new_face) {
     pulse_.start_again();
     movement_ = {};
   }
-  if (!sighting.trouble && fresh && !holds(*fresh, sighting.crop, picture))
-    sighting.trouble = Trouble::moving;
   if (sighting.trouble) {
     pulse_.advance(picture.time_s);
     return sighting;

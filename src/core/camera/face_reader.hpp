@@ -13,8 +13,7 @@ class FaceReader {
   FaceReader(std::unique_ptr<FaceDetector> detector, std::unique_ptr<Extractor> extractor,
              TroubleLog& troubles);
 
-  /// Only the `fresh` part of the picture, if it is given, may yield a pulse.
-  Sighting look(const Picture& picture, const std::optional<Rectangle>& fresh = std::nullopt);
+  Sighting look(const Picture& picture);
 
   PulseReader& pulse() { return pulse_; }
 
