@@ -19,6 +19,7 @@ constexpr double kEveryS = 6;
 constexpr double kLatestStampS = 0.2;
 /// Each start is tried once in each of so many parts of that range.
 constexpr int kLateStampTries = 4;
+constexpr int kRelaysPerStamp = 4;
 /// The service throws away a phone's pulse that is older than this, as after a long wait for
 /// liveness.
 constexpr double kOldestPulseS = kLongestBatchS + 2;
@@ -207,6 +208,11 @@ class Lister {
         // Against pictures that are stamped late, the wearable is early.
         const double late_s = kLatestStampS * draws_.uniform(part, part + 1) / kLateStampTries;
         add(owner, Role::owner_with_late_stamps, owner.wearable, owner.wearable_start_s + late_s);
+        for (int relay = 0; relay < kRelaysPerStamp; ++relay) {
+          const double start_s = owner.wearable_start_s + late_s - draws_.uniform(0.5, 2);
+          if (start_s >= room_in(owner.wearable).low)
+            add(owner, Role::delayed_with_late_stamps, owner.wearable, start_s);
+        }
       }
     }
   }

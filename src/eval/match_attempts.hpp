@@ -27,6 +27,8 @@ enum class Role {
   delayed_400_ms,
   /// The token is a video whose pictures are stamped 0 to 200 ms late, as a phone's are.
   owner_with_late_stamps,
+  /// Those stamps hide a part of a delay of 0.5 to 2 s.
+  delayed_with_late_stamps,
 };
 
 struct AttemptSettings {

@@ -37,13 +37,15 @@ class Summary {
     constexpr Role kRole = Role::owner_with_late_stamps;
     const auto accepted = decided(kRole, Decision::accept);
     if (accepted.empty()) return std::nullopt;
-    return Group{"Owners whose pictures are stamped 0 to 200 ms late",
+    return Group{"Owners, with pictures stamped 0 to 200 ms late",
                  {{"owners_in_late_stamps", "Let in", Unit::share, ratio(plan_.people(), accepted)},
                   {"owners_rejected_late_stamps", "Rejected", Unit::share,
                    ratio(plan_.people(), decided(kRole, Decision::reject))},
                   {"median_time_late_stamps_s", "Median time of those let in", Unit::seconds,
                    median(plan_.people(), accept_times(kRole))},
-                  count_figure("late_stamp_attempts", "Attempts", accepted.size())}};
+                  count_figure("late_stamp_attempts", "Attempts", accepted.size()),
+                  {"delayed_in_late_stamps", "Let in, with the wearable 0.5 to 2 s late",
+                   Unit::share, let_in(Role::delayed_with_late_stamps)}}};
   }
 
   [[nodiscard]] Group strangers() const {

@@ -15,7 +15,7 @@ constexpr TnRppg::Chunks kPromptChunks{.longest = 100, .first = 72, .hop = 60, .
 /// How late ME-rPPG follows a change of rhythm.
 constexpr double kMeRppgInertiaS = 0.35;
 /// It draws a regular pulse even where it sees none, so its repetition says less than the others'.
-constexpr double kMeRppgTrust = 0.3;
+constexpr double kMeRppgTrust = 0.15;
 
 }  // namespace
 

@@ -17,7 +17,7 @@ enum class Reason {
   wearable_corrupted,
   both_faint,
   inconclusive,
-  /// It speaks against the wearer, but owners often score as low on so little signal.
+  /// It speaks against the wearer, but owners often score as low on so brief or poor a signal.
   briefly_unlike,
   /// The pulses agree, but too far apart in time: a wrong clock, or a relay.
   out_of_step,

@@ -52,6 +52,8 @@ constexpr double kClearQuality = 1.2;
 /// Strangers and replays that score high are nearly all brief, or pairs of clear pulses, and those
 /// set the threshold. So a weak token beside a clear wearable then gets this much back.
 constexpr double kWeakTokenCredit = 2;
+/// Longer than a round of the second pulse, which has no limit on tries.
+constexpr double kCreditFromS = 13;
 /// Its leads are small, so the next beat often fits as well. It loses this share more of the lead
 /// over one beat early, up to the most that such a token shows.
 constexpr double kWeakLopsidedness = 0.45;
@@ -63,8 +65,8 @@ constexpr double kUsualEarlyS = -0.2;
 constexpr double kUsualLateS = 0.03;
 constexpr double kLeadPerSecond = 10;
 constexpr double kMostLeadForLag = 1.2;
-/// An owner in a poor picture can score this low.
-constexpr double kWeakOwnerScore = -3;
+/// An owner in a poor picture can score this low, before the credit.
+constexpr double kWeakOwnerScore = -5;
 
 /// From 0 for a weak pulse to 1 for a clear one.
 double clarity(const signal::PulseEvidence& pulse, double seconds) {
@@ -82,7 +84,7 @@ double earliness(const Comparison& comparison) {
 }
 
 double credit(const Comparison& comparison) {
-  if (comparison.seconds < kBriefS) return 0;
+  if (comparison.seconds < kCreditFromS) return 0;
   return kWeakTokenCredit * token_weakness(comparison) *
          clarity(comparison.wearable, comparison.seconds);
 }
@@ -170,7 +172,9 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   double log_odds = scorer_.log_odds(comparison->features);
   auto score = TimingScorer::score(*comparison, log_odds);
   if (is_steady_in_step(*comparison)) log_odds = std::max(log_odds, 0.0);
-  const bool likely = score > std::min(threshold_, 0.0);
+  // The credit may let an owner in, but spares nobody a lock.
+  const double plain_score = score.value_or(-HUGE_VAL) - credit(*comparison);
+  const bool likely = plain_score > std::min(threshold_, 0.0);
   // Whatever the threshold, since calibration reads the scores for others.
   const bool may_pass = score > kOutOfStepScore;
   const Lead leads = may_pass || log_odds > 0 ? lead_in_step(*comparison) : Lead{HUGE_VAL};
@@ -191,8 +195,8 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (likely && lead >= kSurelyLateLead) return found(Reason::inconclusive);
   if (brief && *score > kHopelessScore) return found(Reason::briefly_unlike);
   const bool surely_late = std::isfinite(lead) && lead < kSurelyLateLead;
-  if (token_weakness(*comparison) > 0.5 && *score > kWeakOwnerScore && !surely_late)
-    return found(Reason::inconclusive);
+  if (token_weakness(*comparison) > 0.5 && plain_score > kWeakOwnerScore && !surely_late)
+    return found(Reason::briefly_unlike);
   const bool hopeless = *score < kHopelessScore && !brief && comparison->token.unmistakable() &&
                         comparison->wearable.unmistakable();
   if (likely || agrees_out_of_step(*comparison)) return {Reason::out_of_step, score, hopeless};
