@@ -75,9 +75,9 @@ GuardRun::Verdict GuardRun::finish(const std::string& input,
     listeners_.note(input + ": it ended in doubt");
     return Verdict::undecided;
   }
-  const std::string cause(
-      lock_ ? describe(*lock_)
-            : "it ended before there was enough clean pulse: too short, or no pulse");
+  const std::string cause(lock_ ? describe(*lock_)
+                                : "it ended before there was enough clean pulse: too short, or no "
+                                  "pulse. The default method needs 25 s of one");
   listeners_.note(fmt::format("{}: never enrolled: {}", input, trouble.value_or(cause)));
   return Verdict::undecided;
 }
