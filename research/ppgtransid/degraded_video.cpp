@@ -5,6 +5,7 @@
 #include <memory>
 #include <numbers>
 
+#include "core/camera/face_finder.hpp"
 #include "io/video/backend.hpp"
 #include "sim/draws.hpp"
 
