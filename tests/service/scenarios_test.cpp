@@ -94,6 +94,8 @@ TEST_P(Scenarios, ThroughTheService) {
   World world;
   Party& root = world.wearable("Root", kOwner);
   root.signal = token_;
+  // After the match it would be a second pulse, which the other drivers don't have.
+  std::erase_if(root.signal.frames, [](const Frame& frame) { return frame.time_s > kStartS + 45; });
   if (scenario_.by_match) {
     world.ask("POST", "/api/settings", world.owner, R"({"vouching":true})");
     world.unlock(root);

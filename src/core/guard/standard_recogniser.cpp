@@ -1,9 +1,11 @@
 #include "core/guard/standard_recogniser.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/guard/change_detector.hpp"
 #include "core/guard/cusum_detector.hpp"
+#include "core/signal/wipe.hpp"
 
 namespace samepulse::guard {
 namespace {
@@ -31,6 +33,27 @@ constexpr double kPulseShareOfPoor = 0.3;
 /// a pulse don't shrink it.
 constexpr std::int64_t kSizeDelay = 3;
 
+/// The last samples in a row, or fewer early in a stretch. They lie on the stack, to spare a
+/// guard's memory, and are wiped after use.
+class Latest {
+ public:
+  Latest(const signal::History<double>& recent, std::size_t count)
+      : count_(std::min(count, static_cast<std::size_t>(recent.count()))) {
+    recent.copy(recent.count() - static_cast<std::int64_t>(count_),
+                std::span(samples_).first(count_));
+  }
+  ~Latest() {
+    samples_.fill(0);
+    signal::keep_writes(samples_.data());
+  }
+
+  [[nodiscard]] signal::Values values() const { return std::span(samples_).first(count_); }
+
+ private:
+  std::array<double, kRecentSamples> samples_{};
+  std::size_t count_;
+};
+
 std::unique_ptr<Detector> make_detector(const nn::Model& model, Thresholds thresholds) {
   if (Scorer::is_in(model, kWearerScorer))
     return std::make_unique<CusumDetector>(model, thresholds);
@@ -46,7 +69,6 @@ StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresh
       detector_(make_detector(model, thresholds)),
       check_(Encoder::kRateHz, kRecentSamples / Encoder::kRateHz),
       recent_(kRecentSamples),
-      checked_samples_(kRecentSamples),
       sizes_(kSizeDelay + 1) {}
 
 Finding StandardRecogniser::push(double value) {
@@ -68,23 +90,15 @@ Finding StandardRecogniser::push(double value) {
   return finding;
 }
 
-/// Fewer, early in a stretch.
-signal::Values StandardRecogniser::latest(std::size_t count) {
-  const auto samples =
-      std::span(checked_samples_).first(std::min(count, static_cast<std::size_t>(recent_.count())));
-  recent_.copy(recent_.count() - std::ssize(samples), samples);
-  return samples;
-}
-
 bool StandardRecogniser::looks_like_pulse() {
-  return check_.judge(latest(kCheckedSamples)).plausible();
+  return check_.judge(Latest(recent_, kCheckedSamples).values()).plausible();
 }
 
 /// The mean rides out the odd window in which noise hides a heart, or passes for one.
 bool StandardRecogniser::is_alive(float quality) {
   // Neighbours share three quarters of their signal, so a lively pulse is asked every other time.
   if (liveness_ > kLively && windows_ % 2 == 0) return true;
-  const double score = check_.liveness(latest(kRecentSamples));
+  const double score = check_.liveness(Latest(recent_, kRecentSamples).values());
   liveness_ = std::lerp(score - machine_penalty(), liveness_, kLivenessMemory);
   // A clean window has no noise to hide a heart.
   if (quality > kCleanQuality && score < kLifeless) liveness_ = score;
@@ -140,7 +154,6 @@ void StandardRecogniser::forget() {
   interrupt(Break::take_off);
   detector_->forget();
   check_.wipe();
-  std::ranges::fill(checked_samples_, 0);
   windows_ = learned_ = checked_ = 0;
   enrolled_ = false;
   sizes_.clear();

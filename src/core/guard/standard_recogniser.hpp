@@ -40,7 +40,6 @@ class StandardRecogniser final : public Recogniser {
   bool looks_like_pulse();
   bool is_alive(float quality);
   double machine_penalty();
-  signal::Values latest(std::size_t count);
   Finding enrol(Window window);
   void follow_size(double size);
 
@@ -51,7 +50,6 @@ class StandardRecogniser final : public Recogniser {
   /// The last few seconds, for checks that owe nothing to training.
   signal::PulseCheck check_;
   signal::History<double> recent_;
-  std::vector<double> checked_samples_;
   /// Counts of the session's windows: all, the wearer's good ones, and those that passed the check.
   std::size_t windows_ = 0;
   std::size_t learned_ = 0;
