@@ -5,15 +5,16 @@
 #include <new>
 #include <span>
 
+#include "api/arguments.hpp"
 #include "api/engine.hpp"
 
 namespace {
 
+using samepulse::api::give;
+using samepulse::api::is_time;
 using samepulse::session::Authenticator;
 using samepulse::session::Reason;
 
-/// Beyond it, a double no longer tells one sample's time from the next's well.
-constexpr double kLargestTimeS = 1e11;
 constexpr std::uint64_t kKnownChannels = 2 * SAMEPULSE_CHANNEL_ON_SKIN - 1;
 
 /// With padding at the end, a new field would lie within an older caller's size.
@@ -22,10 +23,6 @@ static_assert(sizeof(samepulse_options) ==
 static_assert(sizeof(samepulse_witnesses) ==
               offsetof(samepulse_witnesses, second_time_s) + sizeof(double));
 static_assert(sizeof(samepulse_event) == offsetof(samepulse_event, code) + sizeof(char*));
-
-bool is_time(double time_s) {
-  return std::abs(time_s) <= kLargestTimeS;
-}
 
 bool is_valid(const samepulse_sensor& sensor) {
   return sensor.channels >= 1 && sensor.channels <= samepulse::kMaxChannels &&
@@ -47,13 +44,6 @@ bool is_valid(const samepulse_options& options) {
          std::ranges::all_of(durations, [](double value) { return value > 0 && is_time(value); });
 }
 
-/// Fills a caller's struct, which may be shorter or longer than ours.
-template <typename Struct>
-void give(const Struct& ours, Struct* theirs, std::size_t size) {
-  std::memset(static_cast<void*>(theirs), 0, size);
-  std::memcpy(theirs, &ours, std::min(size, sizeof ours));
-}
-
 template <typename Made>
 samepulse_status make(Made** made, auto&... arguments) {
   try {
@@ -70,16 +60,10 @@ samepulse_status create(const samepulse_options* given, std::size_t size, bool m
                         samepulse_engine** engine) {
   if (engine == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
   *engine = nullptr;
-  samepulse_options options = samepulse_default_options();
-  if (given != nullptr) {
-    const std::size_t known = std::min(size, sizeof options);
-    std::memcpy(&options, given, known);
-    // An option that we would ignore may be one that makes it stricter.
-    const auto unknown = std::span(reinterpret_cast<const char*>(given), size).subspan(known);
-    if (std::ranges::count(unknown, 0) != std::ssize(unknown)) return SAMEPULSE_INVALID_ARGUMENT;
-  }
-  if (!is_valid(options)) return SAMEPULSE_INVALID_ARGUMENT;
-  return make(engine, options, matches);
+  const samepulse_options defaults = samepulse_default_options();
+  const auto options = given != nullptr ? samepulse::api::take(*given, size, defaults) : defaults;
+  if (!options || !is_valid(*options)) return SAMEPULSE_INVALID_ARGUMENT;
+  return make(engine, *options, matches);
 }
 
 /// Gives every sample to `take`, or none.

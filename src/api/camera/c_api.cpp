@@ -1,13 +1,14 @@
 // The boundary: it checks arguments, stops exceptions, and wipes the stack.
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <new>
 
+#include "api/arguments.hpp"
 #include "api/camera/extractors.hpp"
 #include "api/camera/pictures.hpp"
 #include "core/camera/live_look.hpp"
 
+using samepulse::api::take;
 using samepulse::camera::Trouble;
 
 struct samepulse_camera : samepulse::camera::Wiped {
@@ -26,8 +27,6 @@ struct samepulse_camera : samepulse::camera::Wiped {
 
 namespace {
 
-/// As for the engine.
-constexpr double kLargestTimeS = 1e11;
 /// The extractors' pulses are fused into one.
 constexpr size_t kChannels = 1;
 
@@ -54,17 +53,6 @@ samepulse_advice advice_for(std::optional<Trouble> trouble) {
 const char* words_for(samepulse_advice advice, const char* (*words)(Trouble)) {
   const std::size_t index = static_cast<std::size_t>(advice) - 1;
   return index < kAdvised.size() ? words(kAdvised[index]) : "";
-}
-
-/// Copies a caller's struct, which may be shorter or longer than ours. A field that we would ignore
-/// may change what the others mean, and so must be zero.
-template <typename Struct>
-std::optional<Struct> take(const Struct& theirs, std::size_t size) {
-  Struct ours{};
-  const std::size_t known = std::min(size, sizeof ours);
-  std::memcpy(&ours, &theirs, known);
-  const auto unknown = std::span(reinterpret_cast<const char*>(&theirs), size).subspan(known);
-  return std::ranges::count(unknown, 0) == std::ssize(unknown) ? std::optional(ours) : std::nullopt;
 }
 
 /// Crops and patches lie deeper in the stack than `signal::wipe_stack` reaches. ASan would leave
@@ -159,7 +147,7 @@ samepulse_camera_status samepulse_camera_push_sized(samepulse_camera* camera,
   if (!given) return SAMEPULSE_CAMERA_INVALID_ARGUMENT;
   samepulse::camera::Picture ours;
   if (const auto status = samepulse::api::read_picture(*given, ours)) return status;
-  if (!(std::abs(ours.time_s) <= kLargestTimeS) || ours.time_s <= camera->look.last_s())
+  if (!samepulse::api::is_time(ours.time_s) || ours.time_s <= camera->look.last_s())
     return SAMEPULSE_CAMERA_BAD_TIME;
   return work_on(*camera, [&] { camera->look.push(ours); });
 }
@@ -215,8 +203,7 @@ void samepulse_camera_get_view_sized(const samepulse_camera* camera, samepulse_v
             advice_for(camera->look.trouble()),
             camera->running};
   }
-  std::memset(static_cast<void*>(view), 0, size);
-  std::memcpy(view, &ours, std::min(size, sizeof ours));
+  samepulse::api::give(ours, view, size);
 }
 
 samepulse_advice samepulse_camera_explain(const samepulse_camera* camera, double from_s) noexcept {
