@@ -9,6 +9,10 @@ auto stayed_trusted() {
   return ElementsAre("opened", "enrolled");
 }
 
+void delay_by_a_beat(io::Recording& signal) {
+  for (Frame& frame : signal.frames) frame.time_s += 60 / kOwner.rhythm.rate_bpm;
+}
+
 TEST_F(TwoDevices, AgreementIsRecognitionAndClearsSuspicionWithNoAllocationOrTry) {
   band_.script = {Finding::nothing, 0.4};
   start();
@@ -24,8 +28,7 @@ TEST_F(TwoDevices, AgreementIsRecognitionAndClearsSuspicionWithNoAllocationOrTry
 
 TEST_F(TwoDevices, APulseThatIsLateClearsNoSuspicion) {
   band_.script = {Finding::nothing, 0.4};
-  const double beat_s = 60 / kOwner.rhythm.rate_bpm;
-  for (Frame& frame : band_.signal.frames) frame.time_s += beat_s;
+  delay_by_a_beat(band_.signal);
   start();
   pass_until(170);
   EXPECT_EQ(band_.script->suspicion, 0.4);
@@ -33,16 +36,14 @@ TEST_F(TwoDevices, APulseThatIsLateClearsNoSuspicion) {
 
 TEST_F(TwoDevices, NorDoesOneThatIsLateOnTheOtherSide) {
   ring_.script = {Finding::nothing, 0.4};
-  const double beat_s = 60 / kOwner.rhythm.rate_bpm;
-  for (Frame& frame : ring_.signal.frames) frame.time_s += beat_s;
+  delay_by_a_beat(ring_.signal);
   start();
   pass_until(170);
   EXPECT_EQ(ring_.script->suspicion, 0.4);
 }
 
 TEST_F(TwoDevices, NorDoesALateOneBorrowRecognitionByLookingTheSurer) {
-  const double beat_s = 60 / kOwner.rhythm.rate_bpm;
-  for (Frame& frame : ring_.signal.frames) frame.time_s += beat_s;
+  delay_by_a_beat(ring_.signal);
   band_.script = {Finding::wearer, 0.4};
   ring_.script = {Finding::nothing, 0};
   start();
