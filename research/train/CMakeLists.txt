@@ -7,10 +7,12 @@ add_library(samepulse_lab STATIC
   guard_default.cpp
   guard_disguise.cpp
   guard_enrolments.cpp
+  guard_fades.cpp
   guard_features.cpp
   guard_networks.cpp
   guard_noise.cpp
   guard_paper.cpp
+  guard_rehearsal.cpp
   guard_waves.cpp
   match_default.cpp
   match_examples.cpp

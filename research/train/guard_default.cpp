@@ -7,6 +7,7 @@
 #include "core/guard/standard_recogniser.hpp"
 #include "io/input_error.hpp"
 #include "train/guard_enrolments.hpp"
+#include "train/guard_fades.hpp"
 #include "train/guard_features.hpp"
 #include "train/guard_noise.hpp"
 
@@ -26,6 +27,7 @@ constexpr std::size_t kLeastPairs = 10'000;
 /// Locks are decided among the wearer's rarest stretches, so those weigh most.
 constexpr double kChangeLogOdds = 3;
 constexpr double kEnrolmentLogOdds = 1.5;
+constexpr double kFadeLogOdds = 4;
 /// Fixed on people whom the encoder and the scorer had not seen.
 constexpr Thresholds kThresholds{.lock = 40, .regain = 1.8, .allowance = 2.5};
 
@@ -55,21 +57,29 @@ models::Arrays fit_encoder(const WavePicker& picker, std::size_t steps, const st
   return network.export_arrays();
 }
 
-/// An encoder and its gate.
+/// An encoder, with its gate and its scorer of blends.
 struct Front {
   models::Arrays arrays;
   FittedScorer pulse_scorer;
+  std::size_t blend_pairs = 0;
 };
 
 Front fit_front(const WavePicker& picker, std::size_t steps, const std::string& label,
                 const TrainSettings& settings) {
   models::Arrays arrays = fit_encoder(picker, steps, label, settings);
   const models::ModelFile encoder(std::string(guard::kStandardKind), arrays);
-  FittedScorer scorer =
-      fit_scorer(guard::kPulseScorer, pulse_and_noise_pairs(picker, encoder.view(), settings),
-                 guard::Encoder(encoder.view()).summary().size(), kScorerSteps, settings.seed);
-  arrays.merge(scorer.arrays);
-  return {std::move(arrays), std::move(scorer)};
+  const auto fit = [&](const std::string& name, std::span<const float> rows) {
+    if (rows.empty()) refuse();
+    FittedScorer scorer = fit_scorer(name, rows, guard::Encoder(encoder.view()).summary().size(),
+                                     kScorerSteps, settings.seed);
+    arrays.merge(scorer.arrays);
+    return scorer;
+  };
+  FittedScorer pulse =
+      fit(guard::kPulseScorer, pulse_and_noise_pairs(picker, encoder.view(), settings));
+  const FittedScorer blend =
+      fit(guard::kBlendScorer, blend_pairs(picker, encoder.view(), settings));
+  return {std::move(arrays), std::move(pulse), blend.evidence.size() / 2};
 }
 
 /// The scorers that a model can do without.
@@ -129,9 +139,15 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
                "through the same trial encoder",
                enrolment_pairs(unseen, trial_model.view(), settings), guard::kEnrolmentFeatureCount,
                kEnrolmentLogOdds);
+  optional.fit(guard::kFadeScorer,
+               "weighs a stranger who was faded in, over 30 to 600 s, against the wearer alone, "
+               "through the same trial encoder",
+               fade_pairs(unseen, trial_model.view(), settings), guard::kFadeFeatureCount,
+               kFadeLogOdds);
 
   const WavePicker everyone(all);
-  auto [arrays, pulse_scorer] = fit_front(everyone, steps, "Training the encoder", settings);
+  auto [arrays, pulse_scorer, blends] =
+      fit_front(everyone, steps, "Training the encoder", settings);
   const models::ModelFile encoder(kind, arrays);
   optional.fit(guard::kHeartScorer,
                "weighs a pulse against simulated lamps and hum. A tenth of its pulses are "
@@ -160,12 +176,14 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
           "examples:\n"
           "\n- `pulse` weighs a real pulse against simulated noise and flicker, or real signal "
           "with no pulse: {} pairs."
+          "\n- `blend` weighs two people's pulses, added, against one's: {} pairs."
           "\n- `change` weighs a stranger against the wearer, from {} features of a change point. "
           "Its sessions are of half of the people, "
           "joined at random times, through a trial encoder that was trained on the other half: {} "
           "pairs.{}",
           kSetWindows, steps, BatchMaker::kPairs, kLearningRate, pulse_scorer.evidence.size() / 2,
-          std::size_t{guard::kChangeFeatureCount}, scorer.evidence.size() / 2, optional.card()),
+          blends, std::size_t{guard::kChangeFeatureCount}, scorer.evidence.size() / 2,
+          optional.card()),
       fmt::format(
           "It locks at summed evidence of {} against the wearer, who gets an allowance of up to {} "
           "a window. After a take-off it takes odds of {} to 1 for the wearer over 30 s, or more "

@@ -9,18 +9,17 @@
 #include "io/input_error.hpp"
 #include "sim/machine.hpp"
 #include "sim/simulator.hpp"
+#include "train/guard_rehearsal.hpp"
 #include "train/random_walk.hpp"
 
 namespace samepulse::lab {
 namespace {
 
 using guard::Encoder;
-using Rows = std::vector<std::vector<float>>;
+using Rows = Sides::Rows;
 
 constexpr double kRateHz = Encoder::kRateHz;
 constexpr std::size_t kClipSamples = 1200;
-/// Clips for each minute of real signal, and the most.
-constexpr std::size_t kClipsOfMinute = 2;
 constexpr std::size_t kMostClips = 5000;
 constexpr double kFlickerShare = 0.25;
 constexpr signal::Band kFlickerHz{4, 15};
@@ -29,6 +28,8 @@ constexpr double kJunkStrength = 0.6;
 constexpr float kJunkQuality = 0.15F;
 constexpr double kFarDisguiseShare = 0.25;
 constexpr double kPacedShare = 0.1;
+constexpr double kLivelyShare = 0.75;
+constexpr std::size_t kMachineTries = 10;
 
 std::uint64_t any_seed(sim::Draws& draws) {
   return draws.below(1U << 30U);
@@ -110,18 +111,22 @@ std::vector<double> paced_clip(sim::Draws& draws) {
                    sensor.polarity == Polarity::down);
 }
 
+/// Liveness refuses most machines by itself, so this is the liveliest of several.
 std::vector<double> machine_clip(sim::Draws& draws) {
-  const std::uint64_t seed = any_seed(draws);
-  const sim::RandomMachine machine(seed);
-  return resampled(machine.seen_at(machine.rate_hz, kClipSamples / kRateHz, seed),
-                   draws.chance(0.5));
+  signal::PulseCheck check(kRateHz, kClipSamples / kRateHz);
+  std::vector<double> best;
+  double highest = -1;
+  for (std::size_t left = draws.chance(kLivelyShare) ? kMachineTries : 1; left-- > 0;) {
+    const std::uint64_t seed = any_seed(draws);
+    const sim::RandomMachine machine(seed);
+    std::vector<double> clip = resampled(
+        machine.seen_at(machine.rate_hz, kClipSamples / kRateHz, seed), draws.chance(0.5));
+    const double liveness = check.liveness(clip);
+    if (liveness > highest) best = std::move(clip);
+    highest = std::max(highest, liveness);
+  }
+  return best;
 }
-
-/// Summaries of the windows that a scorer should speak for, and against.
-struct Examples {
-  Rows pulses;
-  Rows others;
-};
 
 /// Keeps each window's summary in the rows that `sort` gives for its quality and signal, if any.
 void gather(const std::vector<double>& clip, const nn::Model& model, auto sort) {
@@ -135,45 +140,23 @@ void gather(const std::vector<double>& clip, const nn::Model& model, auto sort) 
   }
 }
 
-std::vector<float> pairs_of(const WavePicker& picker, const TrainSettings& settings,
-                            const std::string& label,
-                            const std::function<void(sim::Draws&, Examples&)>& add_clips) {
-  std::vector<Examples> clips(std::min(kMostClips, kClipsOfMinute * picker.minutes()));
-  const auto add = [&](std::size_t i) {
-    sim::Draws draws(settings.seed, i + 1);
-    add_clips(draws, clips[i]);
-  };
-  eval::parallel_for(clips.size(), add, settings.progress, label);
-  Examples all;
-  for (Examples& clip : clips) {
-    std::ranges::move(clip.pulses, std::back_inserter(all.pulses));
-    std::ranges::move(clip.others, std::back_inserter(all.others));
-  }
-  if (all.pulses.empty()) throw io::InputError("training found too little clear pulse");
-  std::vector<float> rows;
-  if (all.others.empty()) return rows;
-  for (std::size_t i = 0; i < std::max(all.pulses.size(), all.others.size()); ++i) {
-    for (const auto* row : {&all.pulses[i % all.pulses.size()], &all.others[i % all.others.size()]})
-      rows.insert(rows.end(), row->begin(), row->end());
-  }
-  return rows;
-}
-
 }  // namespace
 
 std::vector<float> pulse_and_noise_pairs(const WavePicker& picker, const nn::Model& encoder,
                                          const TrainSettings& settings) {
-  const auto add_clips = [&](sim::Draws& draws, Examples& examples) {
-    gather(noise_clip(draws), encoder, [&](float, signal::Values) { return &examples.others; });
+  const auto add_clips = [&](sim::Draws& draws, Sides& sides) {
+    gather(noise_clip(draws), encoder, [&](float, signal::Values) { return &sides.second; });
     signal::PulseCheck check(kRateHz, kWindowSamples / kRateHz);
     gather(real_clip(picker.pick(draws), draws), encoder,
            [&](float quality, signal::Values values) {
              const double strength = check.judge(values).strength;
-             if (strength >= kPulseStrength) return &examples.pulses;
-             return strength < kJunkStrength && quality < kJunkQuality ? &examples.others : nullptr;
+             if (strength >= kPulseStrength) return &sides.first;
+             return strength < kJunkStrength && quality < kJunkQuality ? &sides.second : nullptr;
            });
   };
-  return pairs_of(picker, settings, "Gathering pulses and noise", add_clips);
+  auto rows = rehearse_pairs(picker, kMostClips, settings, "Gathering pulses and noise", add_clips);
+  if (rows.empty()) throw io::InputError("training found too little clear pulse");
+  return rows;
 }
 
 std::vector<float> pulse_and_machine_pairs(const WavePicker& picker, const nn::Model& encoder,
@@ -182,12 +165,12 @@ std::vector<float> pulse_and_machine_pairs(const WavePicker& picker, const nn::M
     return
         [&rows](float quality, signal::Values) { return quality < kJunkQuality ? nullptr : &rows; };
   };
-  const auto add_clips = [&](sim::Draws& draws, Examples& examples) {
+  const auto add_clips = [&](sim::Draws& draws, Sides& sides) {
     gather(draws.chance(kPacedShare) ? paced_clip(draws) : real_clip(picker.pick(draws), draws),
-           encoder, unless_junk(examples.pulses));
-    gather(machine_clip(draws), encoder, unless_junk(examples.others));
+           encoder, unless_junk(sides.first));
+    gather(machine_clip(draws), encoder, unless_junk(sides.second));
   };
-  return pairs_of(picker, settings, "Gathering pulses and machines", add_clips);
+  return rehearse_pairs(picker, kMostClips, settings, "Gathering pulses and machines", add_clips);
 }
 
 }  // namespace samepulse::lab

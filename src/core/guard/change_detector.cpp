@@ -8,7 +8,7 @@ namespace samepulse::guard {
 namespace {
 
 /// As many as a guard's memory has room for.
-constexpr std::size_t kBlocks = 224;
+constexpr std::size_t kBlocks = 212;
 
 /// Change points that take turns, in blocks before the last.
 constexpr std::array<std::size_t, 10> kLags{2, 3, 4, 6, 9, 13, 19, 28, 42, 60};
@@ -71,10 +71,11 @@ constexpr double kPoorRegain = 1.5;
 constexpr double kPoorQuality = 0.37;
 constexpr double kLeastRegainingWindows = 3;
 
-/// The review of the enrolment holds the fading sum up, by so much for each unit of its log odds
-/// beyond what an owner's often are.
+/// A review, of the enrolment or of a fade, holds the fading sum up, by so much for each unit of
+/// its log odds beyond what an owner's often are.
 constexpr double kReviewGain = 25;
-constexpr double kUsualReview = 0.3;
+constexpr double kUsualEnrolment = 0.3;
+constexpr double kUsualFade = 3.5;
 
 /// The skin gives an owner a second chance to look odd, so its ratio loses this much.
 constexpr double kSkinCost = 1.2;
@@ -93,6 +94,7 @@ ChangeDetector::ChangeDetector(const nn::Model& model, Thresholds thresholds)
     : scorer_(model, kChangeScorer, kChangeFeatureCount),
       skin_scorer_(Scorer::if_in(model, kSkinScorer, kSkinFeatureCount)),
       enrolment_scorer_(Scorer::if_in(model, kEnrolmentScorer, kEnrolmentFeatureCount)),
+      fade_scorer_(Scorer::if_in(model, kFadeScorer, kFadeFeatureCount)),
       thresholds_(thresholds),
       timeline_(kBlocks) {}
 
@@ -125,7 +127,7 @@ Finding ChangeDetector::verify(const Window& window) {
   const Tested since = open_ ? test(open_->point) : latest;
   find_likeliest(open_ || from <= template_end_ ? since : Tested{});
   gather(latest, window);
-  review_enrolment();
+  review();
   if (since.windows > 0) score_ = std::clamp(-since.log_ratio, -kMostAgainst, kMostFor);
 
   if (suspicion() >= 1) return Finding::stranger;
@@ -206,10 +208,17 @@ void ChangeDetector::gather(const Tested& latest, const Window& window) {
 }
 
 /// A witness that has confirmed the wearer since knows better.
-void ChangeDetector::review_enrolment() {
-  EnrolmentFeatures features{};
-  if (!enrolment_scorer_ || confirmed_ > 0 || !timeline_.review_enrolment(features)) return;
-  const double against = kReviewGain * (enrolment_scorer_->evidence(features) - kUsualReview);
+void ChangeDetector::review() {
+  EnrolmentFeatures enrolment{};
+  if (enrolment_scorer_ && confirmed_ == 0 && timeline_.review_enrolment(enrolment))
+    hold_up(kReviewGain * (enrolment_scorer_->evidence(enrolment) - kUsualEnrolment));
+  FadeFeatures fade{};
+  const auto point = fade_scorer_ ? timeline_.review_fade(fade) : std::nullopt;
+  if (point && point->before >= confirmed_)
+    hold_up(kReviewGain * (fade_scorer_->evidence(fade) - kUsualFade));
+}
+
+void ChangeDetector::hold_up(double against) {
   // Against the sum's fading, it takes odds that last. A damaged model's overflow locks.
   lasting_ = std::isfinite(against) ? std::clamp(against, lasting_, lasting_ + kMostAgainst)
                                     : thresholds_.lock;
@@ -282,8 +291,9 @@ void ChangeDetector::confirm(double most_suspicion) {
 
 void ChangeDetector::forget() {
   scorer_.wipe();
-  if (skin_scorer_) skin_scorer_->wipe();
-  if (enrolment_scorer_) enrolment_scorer_->wipe();
+  for (auto* scorer : {&skin_scorer_, &enrolment_scorer_, &fade_scorer_}) {
+    if (*scorer) (*scorer)->wipe();
+  }
   timeline_.wipe();
   skin_.wipe();
   now_ = template_end_ = last_pulse_ = stretch_start_ = confirmed_ = 0;

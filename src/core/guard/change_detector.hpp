@@ -19,6 +19,8 @@ namespace samepulse::guard {
 ///    the evidence.
 ///  - An enrolment is too short to be checked by itself. So for a while it is compared, part by
 ///    part, with all that has followed it.
+///  - A stranger who is faded in leaves no change point, but blends with the wearer for a while. So
+///    what follows such a stretch is compared with what came before it.
 ///  - The template is the timeline up to the last recognition with next to nothing in the CUSUM.
 ///  - Recognition takes a score that is good enough for the window's quality, and little suspicion.
 ///  - After a dropout or a take-off it takes odds for the wearer from all the signal since, which
@@ -59,7 +61,8 @@ class ChangeDetector final : public Detector {
   ChangePoint next_in_turn();
   void find_likeliest(const Tested& known);
   void gather(const Tested& latest, const Window& window);
-  void review_enrolment();
+  void review();
+  void hold_up(double against);
   [[nodiscard]] double allowance(double quality, double steady_quality) const;
   [[nodiscard]] double pace() const;
   [[nodiscard]] bool recognises(const Tested& tested, const Window& window) const;
@@ -67,6 +70,7 @@ class ChangeDetector final : public Detector {
   Scorer scorer_;
   std::optional<Scorer> skin_scorer_;
   std::optional<Scorer> enrolment_scorer_;
+  std::optional<Scorer> fade_scorer_;
   Thresholds thresholds_;
   Timeline timeline_;
   SkinRecord skin_;

@@ -8,8 +8,12 @@ namespace samepulse::guard {
 /// Windows that enrol a wearer, and the least quality of a good one.
 inline constexpr std::size_t kEnrolledWindows = 10;
 inline constexpr float kGoodQuality = 0.19F;
-/// Enrolment waits this many windows for good ones, and then takes any that hold a pulse.
-inline constexpr std::size_t kChoosyWindows = 30;
+
+/// Enrolment waits a minute for good windows, and then takes any that hold a pulse.
+inline bool is_too_poor_to_enrol(const Window& window, std::size_t windows_before) {
+  constexpr std::size_t kChoosyWindows = 30;
+  return windows_before < kChoosyWindows && window.quality < kGoodQuality;
+}
 
 /// Decides from a session's windows whether the wearer has changed. It is given every window, and
 /// one with no pulse has a quality of 0.

@@ -45,6 +45,7 @@ Encoder::Encoder(const nn::Model& model)
       attention_(model, "encoder.attention", convolutions_.back().outputs(), nn::Activation::none),
       hidden_(model, "encoder.hidden", convolutions_.back().outputs() + 1, nn::Activation::relu),
       output_(model, "encoder.output", hidden_.outputs(), nn::Activation::none),
+      blend_scorer_(Scorer::if_in(model, kBlendScorer, convolutions_.back().outputs() + 1)),
       newer_(convolutions_.back().outputs() + 1),
       older_(newer_.size()),
       summary_(newer_.size()),
@@ -91,6 +92,7 @@ Window Encoder::summarise() {
                          [=](float value) { return value / length; });
   window.quality = sigmoid(output.back());
   window.size = gain_control_.size();
+  if (blend_scorer_) window.blend = blend_scorer_->evidence(summary_);
   return window;
 }
 
@@ -99,6 +101,7 @@ void Encoder::reset() {
   gain_control_.reset();
   for (nn::ConvolutionStream& convolution : convolutions_) convolution.reset();
   for (nn::Linear* layer : {&attention_, &hidden_, &output_}) layer->wipe();
+  if (blend_scorer_) blend_scorer_->wipe();
   for (auto* sums : {&newer_, &older_, &summary_}) std::ranges::fill(*sums, 0.0F);
   samples_ = moments_ = 0;
 }

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/guard/gain_control.hpp"
+#include "core/guard/scorer.hpp"
 #include "core/guard/window.hpp"
 #include "core/nn/convolution_stream.hpp"
 #include "core/signal/butterworth.hpp"
@@ -43,6 +44,7 @@ class Encoder {
   nn::Linear attention_;
   nn::Linear hidden_;
   nn::Linear output_;
+  std::optional<Scorer> blend_scorer_;
   /// Weighted sums of this hop's moments and of the last hop's, each followed by its total weight.
   std::vector<float> newer_;
   std::vector<float> older_;

@@ -6,16 +6,18 @@
 
 namespace samepulse::guard {
 
-/// A model's scorers, by what each weighs against what. A pulse against noise, and a heart against
-/// a machine, from the encoder's summary. Only the first is required.
+/// A model's scorers, by what each weighs against what. A pulse against noise, a heart against a
+/// machine, and two hearts against one, from the encoder's summary. Only the first is required.
 inline constexpr auto kPulseScorer = "pulse";
 inline constexpr auto kHeartScorer = "heart";
+inline constexpr auto kBlendScorer = "blend";
 /// A stranger against the wearer, at a change point. Optionally the same again with the skin's
-/// conductance, and an enrolment of two people against one of one.
+/// conductance, an enrolment of two people against one of one, and a stranger who was faded in.
 inline constexpr auto kChangeScorer = "change";
 inline constexpr auto kSkinScorer = "skin";
 inline constexpr auto kEnrolmentScorer = "enrolment";
-/// In place of those three: the wearer against a stranger, from one window.
+inline constexpr auto kFadeScorer = "fade";
+/// In place of those four: the wearer against a stranger, from one window.
 inline constexpr auto kWearerScorer = "wearer";
 
 /// A network of one hidden layer that weighs two explanations of its input. The model must outlive

@@ -117,7 +117,7 @@ double StandardRecogniser::machine_penalty() {
 }
 
 Finding StandardRecogniser::enrol(Window window) {
-  if (windows_ < kChoosyWindows && window.quality < kGoodQuality) window.quality = 0;
+  if (is_too_poor_to_enrol(window, windows_)) window.quality = 0;
   if (window.quality > 0) {
     follow_size(window.size * (window.quality < kGoodQuality ? kPulseShareOfPoor : 1));
     if (looks_like_pulse()) ++checked_;

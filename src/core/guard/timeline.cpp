@@ -16,6 +16,7 @@ constexpr std::size_t kSingleBlocks = 3;
 /// Windows that are closer than this share signal.
 constexpr std::int64_t kApart = 3;
 constexpr std::size_t kFew = 5;
+constexpr float kMostBlend = 3;
 /// In blocks.
 constexpr std::size_t kLatest = 2;
 constexpr std::size_t kRecent = 7;
@@ -40,6 +41,7 @@ void Timeline::Sum::add(const Sum& other) {
   Vector::Map(embedding.data()) += Vector::Map(other.embedding.data());
   weight += other.weight;
   windows += other.windows;
+  blend += other.blend;
 }
 
 void Timeline::Sum::measure() {
@@ -65,7 +67,8 @@ void Timeline::add(const Window& window, std::int64_t index) {
     blocks_.emplace_back().first = static_cast<std::int32_t>(index);
     blocks_.back().missed_at_first = missed_;
   }
-  Sum one{window.embedding, window.quality * window.quality, 1};
+  Sum one{window.embedding, window.quality * window.quality, 1,
+          std::clamp(window.blend, -kMostBlend, kMostBlend)};
   Vector::Map(one.embedding.data()) *= one.weight;
   Block& block = blocks_.back();
   block.add(one);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/guard/window.hpp"
@@ -68,6 +69,11 @@ inline constexpr std::size_t kEnrolmentParts = 3;
 inline constexpr std::size_t kEnrolmentFeatureCount = 5 + 5 * kEnrolmentParts + 4;
 using EnrolmentFeatures = std::array<float, kEnrolmentFeatureCount>;
 
+/// What a scorer is told of a stretch that seems to blend two hearts: how unlike all before it
+/// is all after it, how long and how blended it is, and how blended those two are.
+inline constexpr std::size_t kFadeFeatureCount = 13;
+using FadeFeatures = std::array<float, kFadeFeatureCount>;
+
 /// The session's embeddings in order of time, summed in blocks of a few windows. Any earlier part
 /// is the template for what follows it. Once it is full, old neighbours that are alike are merged,
 /// so it keeps every posture that it has met.
@@ -97,6 +103,9 @@ class Timeline {
   bool compare(ChangePoint point, ChangeFeatures& features) const;
   /// False unless 12 to `kLongestReview` windows have followed the enrolment.
   bool review_enrolment(EnrolmentFeatures& features) const;
+  /// Describes the most blended stretch of late, and gives the point that leaves it out. Nothing if
+  /// there is none with pulse on both sides.
+  std::optional<ChangePoint> review_fade(FadeFeatures& features) const;
 
  private:
   /// Embeddings, weighted by their squared quality.
@@ -104,6 +113,8 @@ class Timeline {
     Embedding embedding{};
     float weight = 0;
     float windows = 0;
+    /// Of the windows' log odds, each within a limit.
+    float blend = 0;
     float inverse_length = 0;
 
     void add(const Sum& other);

@@ -29,6 +29,8 @@ struct Window {
   float quality = 0;
   /// The RMS of the band-passed signal, in the sensor's units.
   float size = 0;
+  /// The log odds that it is a blend of two hearts, as when one is faded into another.
+  float blend = 0;
   /// At its end.
   Conductance conductance{};
 };
