@@ -76,7 +76,9 @@ typedef enum samepulse_reason {
   /* Of a retry. */
   SAMEPULSE_REASON_POOR_TOKEN,
   SAMEPULSE_REASON_TOO_SHORT,
-  SAMEPULSE_REASON_INCONCLUSIVE
+  SAMEPULSE_REASON_INCONCLUSIVE,
+  /* Of a change of state, and only after samepulse_radio_lost or samepulse_radio_strength. */
+  SAMEPULSE_REASON_OUT_OF_REACH
 } samepulse_reason;
 
 /* How a session was opened. The library's own engines don't vouch. */
@@ -250,6 +252,15 @@ samepulse_status samepulse_log_in(samepulse_engine* engine, double now_s) SAMEPU
  */
 samepulse_status samepulse_log_out(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
 samepulse_status samepulse_contact_lost(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
+
+/* The radio link to the wearable has dropped. That means doubt and a hole, and ends a match as a
+ * retry. It locks unless samples come again within 9 s of the last. Those from before 0.6 s after
+ * `now_s` are passed over. */
+samepulse_status samepulse_radio_lost(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
+/* How strongly the wearable is heard (RSSI), from -127 to 20 dBm. It locks once that has stayed far
+ * below what it was when the session opened. It is no proof of distance. */
+samepulse_status samepulse_radio_strength(samepulse_engine* engine, double now_s,
+                                          double strength_dbm) SAMEPULSE_NOEXCEPT;
 
 /* The values in one sample of the wearable: its pulse channels, and the others. */
 size_t samepulse_sample_size(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;

@@ -61,6 +61,10 @@ class Guard {
   Status log_in(double now_s) noexcept { return samepulse_log_in(get(), now_s); }
   Status log_out(double now_s) noexcept { return samepulse_log_out(get(), now_s); }
   Status contact_lost(double now_s) noexcept { return samepulse_contact_lost(get(), now_s); }
+  Status radio_lost(double now_s) noexcept { return samepulse_radio_lost(get(), now_s); }
+  Status radio_strength(double now_s, double strength_dbm) noexcept {
+    return samepulse_radio_strength(get(), now_s, strength_dbm);
+  }
   Status advance(double now_s) noexcept { return samepulse_advance(get(), now_s); }
 
   /// `values` holds each sample's channels in turn.

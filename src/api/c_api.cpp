@@ -200,6 +200,20 @@ samepulse_status samepulse_contact_lost(samepulse_engine* engine, double now_s) 
   return lock(engine, now_s, Reason::contact_lost);
 }
 
+samepulse_status samepulse_radio_lost(samepulse_engine* engine, double now_s) noexcept {
+  if (engine == nullptr || !is_time(now_s)) return SAMEPULSE_INVALID_ARGUMENT;
+  engine->authenticator.report_link(now_s, {.lost = true});
+  return SAMEPULSE_OK;
+}
+
+samepulse_status samepulse_radio_strength(samepulse_engine* engine, double now_s,
+                                          double strength_dbm) noexcept {
+  if (engine == nullptr || !is_time(now_s) || !samepulse::session::is_strength(strength_dbm))
+    return SAMEPULSE_INVALID_ARGUMENT;
+  engine->authenticator.report_link(now_s, {.strength_dbm = strength_dbm});
+  return SAMEPULSE_OK;
+}
+
 size_t samepulse_sample_size(const samepulse_engine* engine) noexcept {
   return engine != nullptr ? row_size(engine->wearable) : 0;
 }

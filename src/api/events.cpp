@@ -64,6 +64,9 @@ samepulse_reason published(session::Reason reason) {
     case not_matched:
     case second_differs:
       return SAMEPULSE_REASON_DIFFERENT_PULSE;
+    case link_lost:
+    case link_weak:
+      return SAMEPULSE_REASON_OUT_OF_REACH;
     default:
       return SAMEPULSE_REASON_LOGGED_OUT;
   }

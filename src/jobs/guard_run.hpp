@@ -41,6 +41,9 @@ class GuardRun {
   void push(const Frame& frame);
   void advance(double now_s);
   void lock(session::Reason reason) { authenticator_.lock(now_s_, reason); }
+  void report_link(const session::LinkReport& report) {
+    authenticator_.report_link(now_s_, report);
+  }
   void unlock_desktop(double within_s) { authenticator_.unlock_desktop(now_s_, within_s); }
   /// The same as `lock`, but a desktop that is locked at the start is worth an event too.
   void lock_desktop(session::Reason reason);

@@ -11,6 +11,9 @@ namespace {
 constexpr double kMostDisorderS = 2;
 /// One frame at the lowest rate. A state that ends sooner, within one call, never held.
 constexpr double kInstantS = 0.05;
+/// Frames are passed over until so long after the loss of a link, so that it always leaves a hole:
+/// what comes back may be another device.
+constexpr double kLeastLinkHoleS = kMaxBridgedGapS + 0.1;
 
 }  // namespace
 
@@ -85,6 +88,7 @@ void Authenticator::unlock_desktop(double now_s, double within_s) {
   advance(now_s);
   if (standing_.matched_state() == State::locked)
     open_by_password(now_s_, Session::Signal::awaited);
+  link_.forget_level();
   current().session.impose({.trusted_by_s = now_s_ + within_s});
   finish_call();
 }
@@ -99,6 +103,7 @@ void Authenticator::lock_desktop(double now_s, Reason reason) {
 void Authenticator::open_by_password(double from_s, Session::Signal signal) {
   opened_by_ = Opening::password;
   token_.reset();
+  link_ = {};
   current().open(now_s_, from_s, signal, Opening::password);
   current().session.impose({.worn_by_s = now_s_ + setup_.deadlines.worn_within});
   hear({now_s_, State::enrolling, Reason::opened});
@@ -107,6 +112,8 @@ void Authenticator::open_by_password(double from_s, Session::Signal signal) {
 void Authenticator::push(const Frame& frame) {
   const double known_s = frame.time_s + frame.delay_s;
   if (!current().guard || !std::isfinite(known_s) || frame.time_s <= last_frame_s_) return;
+  hold_to_link(known_s);
+  link_.regain();
   last_frame_s_ = frame.time_s;
   clock_s_ = std::max(clock_s_, frame.time_s);
   now_s_ = std::max(now_s_, known_s);
@@ -159,6 +166,7 @@ void Authenticator::advance(double now_s) {
     body_ = {};
     limits_ = AttemptLimits(limits_.failures());
   }
+  hold_to_link(now_s);
   told_s_ = now_s;
   reach(now_s);
   if (limits_.failures() > 0 && !limits_.failed_s()) limits_.restart_wait(now_s_);
@@ -185,6 +193,31 @@ void Authenticator::lose_sensor(double now_s, Reason reason) {
   current().session.advance(now_s_);
   if (match_) turn_away(match::Reason::holes);
   finish_call();
+}
+
+void Authenticator::report_link(double now_s, const LinkReport& report) {
+  advance(now_s);
+  Session& session = current().session;
+  const bool is_open = session.state() != State::locked;
+  if (!report.lost) {
+    if (is_open) link_.hear_strength(now_s_, report.strength_dbm);
+    return;
+  }
+  if (is_open && !session.awaits_signal()) {
+    link_.lose(now_s_, last_frame_s_);
+    session.signal_missing();
+    session.suspect(now_s_, Reason::link_lost);
+  }
+  last_frame_s_ = std::max(last_frame_s_, now_s_ + kLeastLinkHoleS);
+  if (match_) turn_away(match::Reason::holes);
+  hold_to_link(now_s_);
+  finish_call();
+}
+
+void Authenticator::hold_to_link(double now_s) {
+  if (now_s < link_.locks_s()) return;
+  const LinkWatch link = std::exchange(link_, {});
+  lock(link.locks_s(), link.reason());
 }
 
 std::optional<double> Authenticator::suspicion() const {
@@ -226,6 +259,7 @@ void Authenticator::tell() {
   standing_ = event;
   if (event.state == State::locked) {
     second_score_ = second_s_ = NAN;
+    link_ = {};
     for (Companion* companion : companions_) companion->hear_lock(*this);
   }
   if (setup_.on_event) setup_.on_event(event);

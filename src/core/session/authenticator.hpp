@@ -7,6 +7,8 @@
 #include "core/match/attempt.hpp"
 #include "core/session/attempt_limits.hpp"
 #include "core/session/guard.hpp"
+#include "core/session/link_report.hpp"
+#include "core/session/link_watch.hpp"
 #include "core/session/wear_watch.hpp"
 #include "core/session/witnesses.hpp"
 
@@ -110,6 +112,9 @@ class Authenticator {
   void lock(double now_s, Reason reason);
   /// The same, except that a desktop which still waits for its sensor keeps waiting.
   void lose_sensor(double now_s, Reason reason);
+  /// A lost link means doubt and a hole, and locks unless frames soon come again. One that stays
+  /// far weaker than it was when the session opened locks too.
+  void report_link(double now_s, const LinkReport& report);
 
   /// The wearer asks for a match. That stands for two minutes, or until the state changes.
   void ask(double now_s) { asked_s_ = now_s; }
@@ -174,6 +179,7 @@ class Authenticator {
   Session make_session(std::size_t index);
   void part_from_companions();
   void reach(double now_s);
+  void hold_to_link(double now_s);
   void open_by_password(double from_s, Session::Signal signal);
   void log_in_again_if_it_moves(const Frame& frame);
   [[nodiscard]] bool watches_wear() const;
@@ -197,6 +203,7 @@ class Authenticator {
   Setup setup_;
   Sensor sensor_;
   BodyWatch body_;
+  LinkWatch link_;
   std::array<Enrolment, 2> enrolments_;
   std::size_t current_ = 0;
   std::unique_ptr<WearWatch> wear_;

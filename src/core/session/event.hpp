@@ -36,6 +36,8 @@ enum class Reason {
   not_matched,
   voucher_locked,
   vouching_ended,
+  link_lost,
+  link_weak,
   // The rest come from outside the authenticator.
   logged_out,
   revoked,
@@ -43,6 +45,7 @@ enum class Reason {
   unplugged,
   stream_ended,
   screen_locked,
+  no_desktop,
   machine_sleeps,
   logind_lost,
   watcher_lost,

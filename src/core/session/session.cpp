@@ -182,11 +182,11 @@ void Session::matched(double now_s) {
   if (state_ == State::enrolling && !lacks_signal()) trust(now_s, Reason::matched);
 }
 
-void Session::suspect(double now_s) {
+void Session::suspect(double now_s, Reason reason) {
   advance(now_s);
   self_recognised_s_ = -HUGE_VAL;
   owed_.reset();
-  if (state_ == State::trusted) change({now_s_, State::doubt, Reason::suspected});
+  if (state_ == State::trusted) change({now_s_, State::doubt, reason});
 }
 
 void Session::dispute(double now_s) {

@@ -138,7 +138,7 @@ class Session {
   void recognised(double now_s, double age_s = 0, Reason reason = Reason::recognised);
   /// A match has shown whose beats these are, so trust needn't wait for the template.
   void matched(double now_s);
-  void suspect(double now_s);
+  void suspect(double now_s, Reason reason = Reason::suspected);
   /// A second pulse differs. That means doubt, which no recognition ends until it is settled,
   /// and a lock if it isn't in time. Each dispute must be settled by itself.
   void dispute(double now_s);
