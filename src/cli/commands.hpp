@@ -12,6 +12,7 @@ void add_match(terminal::Command program);
 void add_guard(terminal::Command program);
 void add_serve(terminal::Command program, char** argv);
 void add_stream(terminal::Command program, char** argv);
+void add_sensors(terminal::Command program);
 void add_doctor(terminal::Command program);
 void add_eval(terminal::Command program);
 void add_simulate(terminal::Command program);

@@ -16,7 +16,8 @@
 #include "io/words.hpp"
 #include "platform/command.hpp"
 #include "platform/logind.hpp"
-#include "platform/serial_port.hpp"
+#include "platform/radio_source.hpp"
+#include "platform/sensors.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -53,20 +54,26 @@ struct DoctorArguments {
   bool json = false;
 };
 
-bool names_bluetooth(const std::string& source) {
-  std::error_code ignored;
-  const bool address = source.size() == 17 && std::ranges::count(source, ':') == 5;
-  return !std::filesystem::exists(source, ignored) &&
-         (address || io::has_word(source, "ble bluetooth") ||
-          io::lower(source).find("180d") != std::string::npos);
-}
+/// What a Bluetooth sensor told beside its frames.
+struct RadioLog {
+  std::vector<double> strengths_dbm;
+  std::size_t losses = 0;
+  std::vector<std::string> notes;
 
-std::string ports_to_try() {
+  [[nodiscard]] platform::RadioSource::Listener listener() {
+    return {[this](const session::LinkReport& report) {
+              report.lost ? void(++losses) : strengths_dbm.push_back(report.strength_dbm);
+            },
+            [this](const std::string& note) { notes.push_back(note); }};
+  }
+};
+
+/// Whether it is meant as a Bluetooth sensor, but is no address.
+bool misnames_bluetooth(const std::string& source) {
   std::error_code ignored;
-  std::string ports;
-  for (const auto& entry : std::filesystem::directory_iterator("/dev/serial/by-id", ignored))
-    ports += (ports.empty() ? ", such as " : " or ") + entry.path().string();
-  return ports;
+  return !platform::is_bluetooth_address(source) && !std::filesystem::exists(source, ignored) &&
+         (io::has_word(source, "ble bluetooth") ||
+          io::lower(source).find("180d") != std::string::npos);
 }
 
 /// A heart rate that is printed over and over holds each value for most of a beat.
@@ -106,23 +113,40 @@ Finding check_rate(const eval::Track& track, const eval::Survey& survey) {
           fmt::format("{:.1f} Hz{}", rate_hz, good ? "" : ", which is coarse: 25 Hz is better")};
 }
 
-Finding check_timing(const eval::Track& track, const eval::Survey& survey, bool live) {
+enum class Medium { recording, port, radio };
+
+/// A radio's packets are long, so only the last sample of each shows how late the link is.
+double usual_delay_s(const eval::Track& track, Medium medium) {
+  std::vector<double> delays_s;
+  for (std::size_t i = 0; i < track.size(); ++i) {
+    const double delay_s = track.frame(i).delay_s;
+    const bool ends_packet = i + 1 < track.size() && track.frame(i + 1).delay_s >= delay_s;
+    if (medium == Medium::port || ends_packet) delays_s.push_back(delay_s);
+  }
+  std::ranges::sort(delays_s);
+  return delays_s.empty() ? 0 : delays_s[delays_s.size() * 95 / 100];
+}
+
+Finding check_timing(const eval::Track& track, const eval::Survey& survey, Medium medium) {
   const double pause_s = track.info().others.any() ? track.info().longest_pause_s : 0;
   const auto holes = std::ranges::count_if(survey.holes, [pause_s](const eval::TimeSpan& hole) {
     return pause_s == 0 || hole.to_s - hole.from_s > pause_s + kMaxBridgedGapS;
   });
   if (holes > 0) {
-    return {"timing", Result::failed,
+    // A radio loses a packet now and then, which costs no session.
+    const bool are_dropouts =
+        medium == Medium::radio && std::ranges::all_of(survey.holes, [](const auto& hole) {
+          return hole.to_s - hole.from_s <= session::kLongestDropoutS;
+        });
+    return {"timing", are_dropouts ? Result::warning : Result::failed,
             fmt::format("holes of over {} s: {}", std::max(pause_s, kMaxBridgedGapS), holes)};
   }
-  if (!live) return {"timing", Result::ok, "no holes"};
-  std::vector<double> delays_s(track.size());
-  for (std::size_t i = 0; i < track.size(); ++i) delays_s[i] = track.frame(i).delay_s;
-  std::ranges::sort(delays_s);
-  const double delay_s = delays_s[delays_s.size() * 95 / 100];
+  if (medium == Medium::recording) return {"timing", Result::ok, "no holes"};
+  const double delay_s = usual_delay_s(track, medium);
   const bool good = delay_s <= kGoodDelayS + 1 / track.info().rate_hz;
   return {"timing", good ? Result::ok : Result::warning,
-          fmt::format("no holes; 95% of samples came within {:.0f} ms{}", 1000 * delay_s,
+          fmt::format("no holes; 95% of {} came within {:.0f} ms{}",
+                      medium == Medium::radio ? "packets" : "samples", 1000 * delay_s,
                       good ? "" : ", which is loose for a match")};
 }
 
@@ -169,21 +193,38 @@ Finding check_wear(const eval::Track& track) {
   return {"wear", result, fmt::format("{}", fmt::join(parts, ", "))};
 }
 
+Finding check_link(RadioLog log) {
+  std::vector<std::string> parts = log.notes;
+  if (log.losses > 0) parts.push_back(fmt::format("times that it was lost: {}", log.losses));
+  const bool is_sound = parts.empty() && !log.strengths_dbm.empty();
+  parts.push_back(log.strengths_dbm.empty()
+                      ? "its strength isn't reported, so walking away locks only once it is lost"
+                      : fmt::format("heard at {:.0f} dBm", signal::median(log.strengths_dbm)));
+  return {"link", is_sound ? Result::ok : Result::warning,
+          fmt::format("{}", fmt::join(parts, "; "))};
+}
+
 /// Its rate, its timing, and whether it shows a pulse. Throws if it can't be read.
 Findings check_sensor(const SensorCheck& check) {
-  if (!check.source) return {{"sensor", Result::skipped, "name its port" + ports_to_try()}};
+  if (!check.source)
+    return {{"sensor", Result::skipped,
+             "name its port or its address, which `samepulse sensors` lists"}};
   const std::string& name = *check.source;
-  if (names_bluetooth(name)) {
+  if (misnames_bluetooth(name)) {
     throw io::InputError(
-        "the Bluetooth Heart Rate Service (180D) carries no waveform, and can't be used. Polar and "
-        "Nordic UART sensors that send raw PPG connect through the page of `samepulse serve`");
+        "name a Bluetooth sensor by its address, which `samepulse sensors` lists. The Heart Rate "
+        "Service (180D) carries no waveform, and can't be used");
   }
-  const bool live = platform::is_serial_port(name);
+  const bool live = platform::is_live_sensor(name);
   if (live)
     terminal::print_message(fmt::format("Listening for {:.0f} s: keep still.", check.listen_s));
+  RadioLog log;
   const auto source =
-      live ? platform::open_serial_port(name, check.read, {check.serial.baud, kLongestSilenceS})
+      live ? platform::open_sensor(name, check.read, {check.serial.baud, kLongestSilenceS})
            : eval::open_input(name, check.read);
+  auto* const radio = dynamic_cast<platform::RadioSource*>(source.get());
+  if (radio != nullptr) radio->listen(log.listener());
+  const Medium medium = radio != nullptr ? Medium::radio : live ? Medium::port : Medium::recording;
   eval::Track track(source->info());
   while (!live || track.duration_s() < check.listen_s) {
     const auto frame = source->next();
@@ -199,9 +240,10 @@ Findings check_sensor(const SensorCheck& check) {
   Findings findings{{"sensor", trouble ? Result::warning : Result::ok,
                      track.info().format + (trouble ? "; " + *trouble : "")},
                     check_rate(track, survey),
-                    check_timing(track, survey, live),
+                    check_timing(track, survey, medium),
                     check_pulse(track, survey)};
   if (track.info().others.any()) findings.push_back(check_wear(track));
+  if (radio != nullptr) findings.push_back(check_link(log));
   return findings;
 }
 
@@ -295,9 +337,10 @@ void add_doctor(terminal::Command program) {
   const auto arguments = std::make_shared<DoctorArguments>();
   auto command =
       program.subcommand("doctor", "Check the sensor, the models, and that a lock takes effect");
-  command.text("SENSOR", arguments->sensor.source, "A serial port, or a recording of the sensor");
+  command.text("SENSOR", arguments->sensor.source,
+               "A serial port, a Bluetooth address, or a recording of the sensor");
   command.number("--seconds", arguments->sensor.listen_s, {10, 600},
-                 "How long to listen to a port");
+                 "How long to listen to a live sensor");
   add_action_flags(command, arguments->actions);
   add_method_flags(command, arguments->choice);
   add_read_flags(command, arguments->sensor.read);

@@ -10,6 +10,7 @@
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/open_recording.hpp"
+#include "platform/sensors.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -38,7 +39,7 @@ struct GuardArguments : jobs::GuardSettings {
   /// A port that is unplugged at the start is waited for only by a tied guard.
   [[nodiscard]] bool names_a_port() const {
     std::error_code ignored;
-    return platform::is_serial_port(file) ||
+    return platform::is_live_sensor(file) ||
            (tied() && file.starts_with("/dev/") && !std::filesystem::exists(file, ignored));
   }
   [[nodiscard]] std::vector<std::string> inputs() const {
@@ -54,11 +55,12 @@ void check_second(const GuardArguments& arguments) {
   if (!arguments.second_file) return;
   std::error_code ignored;
   for (const std::string& file : {arguments.file, *arguments.second_file}) {
-    const bool port = platform::is_serial_port(file);
+    const bool port = platform::is_live_sensor(file);
     if (!port && file != "-" && !std::filesystem::is_fifo(file, ignored)) continue;
     throw io::InputError(fmt::format(
         "--second takes two recordings, and {} is {}: for live wearables, use samepulse serve",
-        file == "-" ? "standard input" : file, port ? "a serial port" : "a live stream"));
+        file == "-" ? "standard input" : file,
+        platform::is_serial_port(file) ? "a serial port" : "a live stream"));
   }
   if (std::filesystem::equivalent(arguments.file, *arguments.second_file, ignored) &&
       arguments.second.read(arguments.read).channel == arguments.read.channel) {
@@ -86,10 +88,13 @@ Trouble follow_port(const GuardArguments& arguments, GuardDriver& driver) {
   platform::SerialOptions serial = arguments.serial;
   if (arguments.tied()) serial.longest_silence_s = kReopenAfterSilenceS;
   const auto open = [file = arguments.file, read = arguments.read, serial] {
-    return platform::open_serial_port(file, read, serial);
+    return platform::open_sensor(file, read, serial);
   };
+  // Bluetooth has limits of its own, and tells more of a cause.
   const double first_frame_within_s =
-      arguments.tied() ? HUGE_VAL : kPortFrameWithinS + arguments.read.longest_pause_s;
+      arguments.tied() || platform::is_bluetooth_address(arguments.file)
+          ? HUGE_VAL
+          : kPortFrameWithinS + arguments.read.longest_pause_s;
   std::string last_complaint;
   do {
     try {
@@ -176,8 +181,9 @@ void add_guard(terminal::Command program) {
   const auto arguments = std::make_shared<GuardArguments>();
   auto command =
       program.subcommand("guard", "Enrol a wearer, follow them, and lock when they change");
-  command.required("FILE", arguments->file,
-                   "A recording, a serial port, or - for a live stream on standard input");
+  command.required(
+      "FILE", arguments->file,
+      "A recording, a serial port, a Bluetooth address, or - for a live stream on standard input");
   add_action_flags(command, arguments->actions);
   add_serial_flags(command, arguments->serial);
   command.text("--second", arguments->second_file,

@@ -64,6 +64,8 @@ GuardDriver::LiveEnd GuardDriver::follow_live(platform::SourceReader::Open open,
     for (const Frame& frame : delivery.frames) {
       if (!push(clock.place(frame, host_s))) return LiveEnd::stopped;
     }
+    for (const session::LinkReport& report : delivery.links) run_.report_link(report);
+    for (const std::string& note : delivery.notes) terminal::print_message("samepulse: " + note);
     if (clock.was_held_back()) lock(session::Reason::no_signal);
     if (delivery.failure) std::rethrow_exception(delivery.failure);
     if (!clock.started()) {

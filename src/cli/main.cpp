@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     cli::add_guard(program);
     cli::add_serve(program, argv);
     cli::add_stream(program, argv);
+    cli::add_sensors(program);
     cli::add_doctor(program);
     cli::add_eval(program);
     cli::add_simulate(program);

@@ -2,7 +2,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_library(EDF_LIBRARY edf REQUIRED)
 pkg_check_modules(UNPACKERS REQUIRED IMPORTED_TARGET GLOBAL flac zlib)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp clock/*.cpp serial/*.cpp text/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ble/*.cpp clock/*.cpp serial/*.cpp text/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/matlab(5_check|_file).cpp$")
 add_library(samepulse_io STATIC ${sources})
 target_link_libraries(samepulse_io PUBLIC samepulse_core fmt::fmt)

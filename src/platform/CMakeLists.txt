@@ -5,5 +5,7 @@ target_link_libraries(samepulse_line_queue PRIVATE fmt::fmt Threads::Threads)
 
 add_library(samepulse_platform STATIC actions.cpp command.cpp desktop_tie.cpp logind.cpp
   output_relay.cpp serial_port.cpp source_reader.cpp stream_clock.cpp watcher.cpp)
+target_sources(samepulse_platform PRIVATE sensors.cpp bluetooth/bluez.cpp bluetooth/connection.cpp
+  bluetooth/objects.cpp bluetooth/scan.cpp bluetooth/source.cpp)
 target_link_libraries(samepulse_platform
   PUBLIC samepulse_io samepulse_line_queue PRIVATE PkgConfig::SYSTEMD Threads::Threads)

@@ -29,6 +29,10 @@ void DeviceClient::send(std::span<const Frame> frames) {
   }
 }
 
+void DeviceClient::send(const session::LinkReport& report) {
+  service_.send(notice::link(report));
+}
+
 void DeviceClient::receive(std::string_view message) {
   const Fields fields(message);
   const std::string type = fields.text("type");

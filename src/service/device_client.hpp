@@ -22,6 +22,7 @@ class DeviceClient final : public net::Conversation {
                Events events);
 
   void send(std::span<const Frame> frames);
+  void send(const session::LinkReport& report);
   void hang_up() { service_.close(net::Close::normal, ""); }
 
   void receive(std::string_view message) override;

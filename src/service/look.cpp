@@ -42,8 +42,8 @@ void Look::hear_face() {
 void Look::hear_samples(const Fields& message) {
   if (!heeds_phone()) return;
   if (!round_) throw Refusal(Refusal::malformed, "a phone's samples must follow its face");
-  auto complaint = gate_.pass(message, kFaceSensor, hub_.now_s(), DeviceClock::Pace::not_at_all,
-                              std::bind_front(&Look::push, this));
+  auto complaint = gate_.pass(read_samples(message, kFaceSensor), hub_.now_s(),
+                              DeviceClock::Pace::not_at_all, std::bind_front(&Look::push, this));
   if (complaint) phone_.send(*std::move(complaint));
   round_->tick();
 }

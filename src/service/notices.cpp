@@ -252,6 +252,11 @@ std::string pong(const Pong& pong) {
   return text_of({{"type", "pong"}, {"id", pong.id}, {"time", or_null(pong.time_s)}});
 }
 
+std::string link(const session::LinkReport& report) {
+  if (report.lost) return text_of({{"type", "link"}, {"lost", true}});
+  return text_of({{"type", "link"}, {"strength", report.strength_dbm}});
+}
+
 std::string samples(std::span<const Frame> frames, const Sensor& sensor) {
   json object{{"type", "samples"}, {"times", json::array()}, {"values", json::array()}};
   json& times = object["times"];

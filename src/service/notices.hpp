@@ -82,6 +82,7 @@ std::string done(const std::optional<std::string>& message);
 
 std::string hello(const Hello& hello);
 std::string pong(const Pong& pong);
+std::string link(const session::LinkReport& report);
 std::string samples(std::span<const Frame> frames, const Sensor& sensor);
 
 }  // namespace notice

@@ -42,6 +42,13 @@ Hello read_hello(const Fields& message, int newest_protocol) {
   const std::int64_t protocol = message.integer("protocol");
   if (protocol < 1 || protocol > newest_protocol)
     Fields::refuse("protocol", std::to_string(newest_protocol));
+  if (message.has("packets")) {
+    using enum io::ble::Protocol;
+    return {{},
+            true,
+            static_cast<int>(protocol),
+            message.choice<io::ble::Protocol>("packets", {{"polar", polar}, {"uart", uart}})};
+  }
   const std::int64_t channels = message.has("channels") ? message.integer("channels") : 1;
   if (channels < 1 || std::cmp_greater(channels, kMaxChannels))
     Fields::refuse("channels", fmt::format("from 1 to {}", kMaxChannels));
@@ -76,6 +83,11 @@ std::vector<Frame> read_samples(const Fields& message, const Sensor& sensor) {
     frames[i] = frame_of_row(sensor, checked_time(times[i], "times"), {&values[i * width], width});
   }
   return frames;
+}
+
+session::LinkReport read_link(const Fields& message) {
+  if (message.has("lost") && message.flag("lost")) return {.lost = true};
+  return {.strength_dbm = message.number("strength")};
 }
 
 std::string read_name(const Fields& message) {

@@ -3,7 +3,9 @@
 #include <optional>
 #include <vector>
 
+#include "core/session/link_report.hpp"
 #include "core/signal/frame.hpp"
+#include "io/ble/protocol.hpp"
 #include "service/fields.hpp"
 
 /// What clients send on the socket, to plain values. Each function throws `Refusal`.
@@ -20,6 +22,8 @@ struct Hello {
   /// It forwards the stamps of a clock that it can't read.
   bool one_way = false;
   int protocol = kProtocol;
+  /// It forwards a Bluetooth sensor's packets as they are, which tell the rest.
+  std::optional<io::ble::Protocol> packets{};
 };
 
 struct Pong {
@@ -31,6 +35,7 @@ Hello read_hello(const Fields& message, int newest_protocol);
 Pong read_pong(const Fields& message);
 /// Timed by the device's clock.
 std::vector<Frame> read_samples(const Fields& message, const Sensor& sensor);
+session::LinkReport read_link(const Fields& message);
 
 /// Without space at its ends, and fit for a page or a line of a log.
 std::string read_name(const Fields& message);

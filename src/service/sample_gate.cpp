@@ -6,10 +6,8 @@ namespace samepulse::service {
 
 static_assert(net::SocketLimits::kInHandS >= DeviceClock::kLatestS);
 
-std::optional<std::string> SampleGate::pass(const Fields& message, const Sensor& sensor,
-                                            double now_s, DeviceClock::Pace pace,
-                                            const Sink& sink) {
-  const std::vector<Frame> frames = read_samples(message, sensor);
+std::optional<std::string> SampleGate::pass(std::span<const Frame> frames, double now_s,
+                                            DeviceClock::Pace pace, const Sink& sink) {
   if (!samples_.take(now_s, static_cast<double>(frames.size())))
     throw Refusal(Refusal::malformed, "more than 2,000 samples a second");
   if (frames.empty()) return std::nullopt;

@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "service/device_clock.hpp"
-#include "service/fields.hpp"
 #include "service/net/allowance.hpp"
 #include "service/net/messages.hpp"
 
@@ -17,9 +16,9 @@ class SampleGate {
 
   explicit SampleGate(bool one_way = false) : clock_(one_way) {}
 
-  /// Lets the timely frames of a `samples` message through. Returns the notice that the device is
-  /// due, if any were thrown away. Throws `Refusal`.
-  std::optional<std::string> pass(const Fields& message, const Sensor& sensor, double now_s,
+  /// Lets the timely frames of one message through. Returns the notice that the device is due, if
+  /// any were thrown away. Throws `Refusal`.
+  std::optional<std::string> pass(std::span<const Frame> frames, double now_s,
                                   DeviceClock::Pace pace, const Sink& sink);
 
   DeviceClock& clock() { return clock_; }

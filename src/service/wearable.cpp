@@ -7,13 +7,19 @@ Wearable::Wearable(const Hello& hello, session::Authenticator& authenticator)
   authenticator.connect(sensor_);
 }
 
-std::optional<std::string> Wearable::take(const Fields& message, double now_s) {
+void Wearable::declare(Sensor sensor) {
+  sensor_ = sensor;
+  monitor.reset();
+  authenticator_.connect(sensor);
+}
+
+std::optional<std::string> Wearable::take(std::span<const Frame> frames, double now_s) {
   // So that it knows how late the frames are.
   authenticator_.advance(now_s);
   using enum DeviceClock::Pace;
   const auto unheld = authenticator_.state() == session::State::locked ? at_once : gently;
   const auto pace = in_match() || is_lent() ? not_at_all : unheld;
-  return gate_.pass(message, sensor_, now_s, pace, [this](Frame frame, double age_s) {
+  return gate_.pass(frames, now_s, pace, [this](Frame frame, double age_s) {
     authenticator_.push(frame);
     frame.delay_s = age_s;
     if (borrower_ && age_s <= DeviceClock::kTimelyS) borrower_(frame);

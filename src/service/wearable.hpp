@@ -15,8 +15,10 @@ class Wearable {
 
   Wearable(const Hello& hello, session::Authenticator& authenticator);
 
-  /// Takes a `samples` message, as `SampleGate::pass` does.
-  std::optional<std::string> take(const Fields& message, double now_s);
+  /// In place of the sensor of its `hello`. Any session or match ends.
+  void declare(Sensor sensor);
+  /// As `SampleGate::pass` does.
+  std::optional<std::string> take(std::span<const Frame> frames, double now_s);
 
   /// Returns whether the authenticator took it up.
   bool begin_match(match::Matcher& matcher, Sensor token_sensor, const session::Token& token,

@@ -200,7 +200,7 @@ TEST_F(Workstation, DoctorSaysWhatIsWrong) {
     flat += fmt::format("{},512\n", i * 0.02);
   }
   const std::vector<std::pair<Words, std::string>> cases{
-      {{"doctor", "A0:9E:1A:00:11:22"}, "carries no waveform"},
+      {{"doctor", "ble:180d"}, "carries no waveform"},
       {{"doctor", folder_.write("rates.csv", rates)}, "carries no waveform"},
       {{"doctor", folder_.write("flat.csv", flat)}, "failed   pulse    none found"},
       {{"doctor", "--model", folder_.write("model.safetensors", "damaged")}, "failed   models"},

@@ -8,9 +8,9 @@ void declare_stream(terminal::Command program,
                     const std::function<terminal::Exit(const StreamArguments&)>& run) {
   const auto arguments = std::make_shared<StreamArguments>();
   auto command = program.subcommand(
-      "stream", "Play a recording or a serial port to the service, as a wearable");
+      "stream", "Play a recording or a live sensor to the service, as a wearable");
   command.required("SOURCE", arguments->source,
-                   "A recording, played in real time, or a serial port");
+                   "A recording, played in real time; a serial port; or a Bluetooth address");
   command.required("--to", arguments->url, "The service's address, such as http://localhost:7412");
   command.text("--code", arguments->code, "Pair first, with this code from the dashboard");
   command.text(

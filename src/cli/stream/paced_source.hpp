@@ -9,7 +9,7 @@
 
 namespace samepulse::cli {
 
-/// Gives a source's frames as they fall due, timed on `platform::boot_time_s`'s clock.
+/// Gives a recording's frames as they fall due, timed on `platform::boot_time_s`'s clock.
 class PacedSource final : public io::Source {
  public:
   struct Playback {
@@ -19,34 +19,29 @@ class PacedSource final : public io::Source {
     double at_s = 0;
   };
 
-  /// With no `playback`, the source is live and already on that clock.
-  PacedSource(std::unique_ptr<io::Source> source, std::optional<Playback> playback)
+  PacedSource(std::unique_ptr<io::Source> source, Playback playback)
       : source_(std::move(source)),
         playback_(playback),
-        resume_s_(playback ? std::max(playback->at_s, platform::boot_time_s() - 1) : -HUGE_VAL) {}
+        start_s_(std::max(playback.at_s, platform::boot_time_s() - 1)) {}
 
   [[nodiscard]] const io::SourceInfo& info() const override { return source_->info(); }
 
   std::optional<Frame> next() override {
     while (auto frame = source_->next()) {
       first_s_ = first_s_.value_or(frame->time_s);
-      if (playback_) frame->time_s += playback_->at_s - playback_->from_s - *first_s_;
-      if (frame->clock_stepped) resume_s_ = std::max(resume_s_, frame->time_s + kHoleS);
-      if (frame->time_s < resume_s_) continue;
+      frame->time_s += playback_.at_s - playback_.from_s - *first_s_;
+      if (frame->time_s < start_s_) continue;
       const std::chrono::duration<double> early(frame->time_s - platform::boot_time_s());
-      if (playback_) std::this_thread::sleep_for(early);
+      std::this_thread::sleep_for(early);
       return frame;
     }
     return std::nullopt;
   }
 
  private:
-  /// The protocol shows a step of the clock as what it is to the guard: a hole.
-  static constexpr double kHoleS = kMaxBridgedGapS + 0.1;
-
   std::unique_ptr<io::Source> source_;
-  std::optional<Playback> playback_;
-  double resume_s_;
+  Playback playback_;
+  double start_s_;
   std::optional<double> first_s_;
 };
 

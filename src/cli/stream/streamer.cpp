@@ -8,6 +8,7 @@
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/words.hpp"
+#include "platform/sensors.hpp"
 #include "platform/source_reader.hpp"
 #include "service/device_client.hpp"
 
@@ -19,6 +20,8 @@ using terminal::print_message;
 
 constexpr double kSendEveryS = 0.1;
 constexpr double kReconnectEveryS = 2;
+/// The protocol shows a step of the clock as what it is to the guard: a hole.
+constexpr double kStepHoleS = kMaxBridgedGapS + 0.1;
 
 /// One source as one wearable, over as many connections as it takes.
 class Streamer {
@@ -36,11 +39,15 @@ class Streamer {
     loop_.on_termination([this] { finish(); });
     connect();
     loop_.every(kSendEveryS, [this, &reader] {
-      const auto [info, frames, ended, failure] = reader.take({});
+      auto [info, frames, links, notes, ended, failure] = reader.take({});
+      for (const std::string& note : notes) print_message("samepulse: " + note);
       // The end waits a turn for the answers to the last frames.
       if (frames.empty() && failure) std::rethrow_exception(failure);
       if (frames.empty() && ended) return finish(live_ ? "the port has gone" : "");
-      if (device_ != nullptr) device_->send(frames);
+      cut_at_steps(frames);
+      if (device_ == nullptr) return;
+      device_->send(frames);
+      for (const session::LinkReport& report : links) device_->send(report);
     });
     loop_.run();
     if (!failure_.empty()) throw io::InputError(failure_);
@@ -48,6 +55,15 @@ class Streamer {
   }
 
  private:
+  void cut_at_steps(std::vector<Frame>& frames) {
+    std::vector<Frame> kept;
+    for (const Frame& frame : frames) {
+      if (frame.clock_stepped) resume_s_ = frame.time_s + kStepHoleS;
+      if (frame.time_s >= resume_s_) kept.push_back(frame);
+    }
+    frames = std::move(kept);
+  }
+
   void connect() {
     const auto begin = [this](net::Peer& peer) {
       auto device = std::make_unique<service::DeviceClient>(
@@ -125,6 +141,7 @@ class Streamer {
   bool json_;
   bool live_ = false;
   double began_s_ = platform::boot_time_s();
+  double resume_s_ = -HUGE_VAL;
   service::DeviceClient* device_ = nullptr;
   std::string state_;
   Exit verdict_ = Exit::undecided;
@@ -133,7 +150,7 @@ class Streamer {
 };
 
 Exit run_stream(const StreamArguments& arguments) {
-  const bool live = platform::is_serial_port(arguments.source);
+  const bool live = platform::is_live_sensor(arguments.source);
   if (live && (arguments.start_s || arguments.at_unix_s))
     throw io::InputError("--start and --at are for recordings, not ports");
   std::signal(SIGPIPE, SIG_IGN);
@@ -143,18 +160,17 @@ Exit run_stream(const StreamArguments& arguments) {
   std::optional<Streamer> streamer;
   net::Client client(loop, url, arguments.authority);
   // A source that can't be read must not use up the code.
-  auto source = live
-                    ? platform::open_serial_port(arguments.source, arguments.read, arguments.serial)
-                    : eval::open_input(arguments.source, arguments.read);
+  auto source = live ? platform::open_sensor(arguments.source, arguments.read, arguments.serial)
+                     : eval::open_input(arguments.source, arguments.read);
   streamer.emplace(loop, client, obtain_credential(client, url, arguments), source->info().sensor(),
                    arguments.json);
 
   const double wait_s = arguments.at_unix_s ? *arguments.at_unix_s - platform::unix_time_s() : 0;
   const PacedSource::Playback playback{arguments.start_s.value_or(0),
                                        platform::boot_time_s() + wait_s};
-  auto paced = std::make_shared<PacedSource>(std::move(source),
-                                             live ? std::nullopt : std::optional(playback));
-  return streamer->run(*platform::SourceReader::start([paced] { return paced; }), live);
+  const std::shared_ptr<io::Source> timed =
+      live ? std::move(source) : std::make_unique<PacedSource>(std::move(source), playback);
+  return streamer->run(*platform::SourceReader::start([timed] { return timed; }), live);
 }
 
 }  // namespace

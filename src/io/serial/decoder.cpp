@@ -39,6 +39,20 @@ bool is_beside_the_pulse(const std::string& label) {
 
 }  // namespace
 
+void Decoder::restart() {
+  Decoder fresh(request_, wire_);
+  fresh.header_ = header_;
+  fresh.info_ = info_;
+  if (info_) fresh.follow(sieve_->layout());
+  *this = std::move(fresh);
+}
+
+void Decoder::follow(Layout layout) {
+  clock_.emplace(
+      LinkClock::Timing{layout.tick_s, layout.tick_is_measured, layout.time_column.has_value()});
+  sieve_.emplace(std::move(layout));
+}
+
 void Decoder::feed(std::string_view bytes, double now_s) {
   if (!began_s_) began_s_ = now_s;
   for (const char byte : bytes) {
@@ -66,8 +80,8 @@ void Decoder::end_line(double now_s) {
   if (!std::exchange(too_long_, false) && !trim(line_).empty()) {
     if (!info_) {
       keep_for_head(now_s);
-    } else if (const auto line = read(trim(line_), now_s, sieve_->layout().labels)) {
-      pass_on(*line);
+    } else if (!first_line_) {
+      if (const auto line = read(trim(line_), now_s, sieve_->layout().labels)) pass_on(*line);
     }
   }
   first_line_ = false;
@@ -144,8 +158,7 @@ void Decoder::try_to_settle(double now_s) {
   const std::optional<Layout> layout = find_layout(lines, header_, now_s, request_);
   heard_untimed_batch_ = !layout;
   if (!layout) return;
-  sieve_.emplace(*layout);
-  clock_.emplace(*layout);
+  follow(*layout);
   info_ = layout->info;
   for (const HeardLine& line : lines) pass_on(line);
   clock_->release(now_s, frames_);
@@ -165,18 +178,16 @@ void Decoder::give_up() const {
         request_.setting("rate")));
   }
   if (heard_of_heart_rate_) request_.refuse(kNoWaveform);
-  if (long_lines_ > 0) {
-    request_.refuse(fmt::format(
-        "sends lines past the limit of {} bytes: print one sample a line, and check --baud",
-        kMaxLineBytes));
-  }
+  const std::string_view advice =
+      wire_ == Wire::port ? "print one sample a line, and check --baud" : "print one sample a line";
+  if (long_lines_ > 0)
+    request_.refuse(
+        fmt::format("sends lines past the limit of {} bytes: {}", kMaxLineBytes, advice));
   const std::string& seen = last_text_.empty() ? line_ : last_text_;
   if (seen.empty())
     request_.refuse(fmt::format("sent nothing in {} s: is its sketch running?", settle_within_s()));
-  request_.refuse(
-      fmt::format("sent no run of samples in {} s, only such as '{}': print one sample a line, and "
-                  "check --baud",
-                  settle_within_s(), printable(seen)));
+  request_.refuse(fmt::format("sent no run of samples in {} s, only such as '{}': {}",
+                              settle_within_s(), printable(seen), advice));
 }
 
 std::optional<std::string> Decoder::trouble() const {

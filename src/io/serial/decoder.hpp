@@ -12,7 +12,15 @@ inline constexpr std::size_t kMaxLineBytes = 1024;
 /// Turns the bytes of a serial link into timed frames. It does no I/O and reads no clock.
 class Decoder {
  public:
-  explicit Decoder(Request request) : request_(std::move(request)) {}
+  /// Only a port has a speed that can be wrong.
+  enum class Wire { port, radio };
+
+  explicit Decoder(Request request, Wire wire = Wire::port)
+      : request_(std::move(request)), wire_(wire) {}
+
+  /// The link was broken and made anew. It keeps a layout that it knows, but not the clock, so the
+  /// times may step back.
+  void restart();
 
   /// The bytes that came at `now_s`, or none, to say that time passes. Until the layout is known it
   /// throws `InputError` for lines that hold no pulse wave. After that, nothing makes it throw.
@@ -36,11 +44,13 @@ class Decoder {
                                 const std::vector<std::string>& labels);
   void pass_on(const HeardLine& line);
   [[nodiscard]] std::vector<std::string> usual_labels() const;
+  void follow(Layout layout);
   void try_to_settle(double now_s);
   [[nodiscard]] double settle_within_s() const;
   [[noreturn]] void give_up() const;
 
   Request request_;
+  Wire wire_;
   std::string line_;
   bool too_long_ = false;
   /// The port may have been opened in the middle of a line.

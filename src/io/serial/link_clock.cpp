@@ -16,6 +16,8 @@ constexpr double kCatchUpS = 0.25;
 constexpr double kLeastCatchUpPace = 1.5;
 /// Batches end less punctually than single lines, by up to this share of the time between them.
 constexpr double kBatchJitter = 0.2;
+/// A batch at 3 kHz. It bounds what a flood of lines with wild times can cost.
+constexpr std::size_t kMostWaiting = 30'000;
 constexpr double kMarkEveryS = 1;
 constexpr std::size_t kLeastMarks = 4;
 constexpr std::size_t kMostMarks = 30;
@@ -68,6 +70,7 @@ std::size_t LinkClock::on_time() const {
 /// Whether the waiting samples were gaining on the host's clock until a moment ago.
 bool LinkClock::may_catch_up(double now_s) const {
   const double first_s = waiting_.front().arrived_s;
+  if (now_s - first_s >= kLongestBatchS || waiting_.size() > kMostWaiting) return false;
   double gained_until_s = first_s;
   double most_gain_s = 0;
   double device_s = 0;
@@ -77,7 +80,7 @@ bool LinkClock::may_catch_up(double now_s) const {
     if (gain_s > most_gain_s) gained_until_s = waiting_[i].arrived_s;
     most_gain_s = std::max(most_gain_s, gain_s);
   }
-  return now_s - gained_until_s < kCatchUpS && now_s - first_s < kLongestBatchS;
+  return now_s - gained_until_s < kCatchUpS;
 }
 
 Frame LinkClock::start_anew() {

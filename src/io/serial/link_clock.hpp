@@ -5,7 +5,6 @@
 
 #include "core/signal/clock_fit.hpp"
 #include "core/signal/frame.hpp"
-#include "io/serial/layout.hpp"
 
 namespace samepulse::io::serial {
 
@@ -22,10 +21,22 @@ struct Sample {
 /// does, follow a hole. So do those whose clock steps.
 class LinkClock {
  public:
-  explicit LinkClock(const Layout& layout)
-      : tick_s_(layout.tick_s),
-        refine_tick_(layout.tick_is_measured),
-        stamped_(layout.time_column.has_value()) {}
+  struct Timing {
+    /// The seconds in one of a sample's `ticks`.
+    double tick_s = 0;
+    /// That is only an estimate from the arrivals.
+    bool tick_is_measured = false;
+    /// Whether the ticks are those of the device's clock.
+    bool stamped = false;
+    /// How far behind a sample may come, and still follow on.
+    double most_lag_s = kMaxBridgedGapS;
+  };
+
+  explicit LinkClock(const Timing& timing)
+      : tick_s_(timing.tick_s),
+        refine_tick_(timing.tick_is_measured),
+        stamped_(timing.stamped),
+        most_lag_s_(timing.most_lag_s) {}
 
   void push(const Sample& sample);
   /// Appends the frames whose times can be told by now.
@@ -50,9 +61,8 @@ class LinkClock {
   double tick_s_;
   bool refine_tick_;
   bool stamped_;
+  double most_lag_s_;
   double arrived_s_ = HUGE_VAL;
-  /// How far behind a sample may come, and still follow on.
-  double most_lag_s_ = kMaxBridgedGapS;
   std::deque<Sample> waiting_;
   signal::ClockFit fit_;
   std::deque<Mark> marks_;
