@@ -21,7 +21,7 @@ constexpr std::string_view kBodyWords =
     "ecg* ekg eeg emg eog eda gsr ii iii mlii avr avl avf mcl resp* rsp abp art cvp pap icp co";
 constexpr std::string_view kOtherWords =
     "spo sao acc acce* accx accy accz gyr* mag magn* temp temperature battery rssi marker event "
-    "trigger*";
+    "trigger* stepped polarity";
 constexpr std::string_view kPlainWords = "value values signal data raw wave waveform";
 
 bool is_lead(std::string_view name) {
@@ -106,7 +106,7 @@ bool names_a_counter(std::string_view name) {
   const auto words = words_of(name);
   return trim(name) == "#" || (!words.empty() && std::ranges::all_of(words, [](const auto& word) {
            return among(word,
-                        "sample samples index idx n no nr num number seq counter count frame");
+                        "sample samples index idx n no nr num number seq counter count frame row");
          }));
 }
 

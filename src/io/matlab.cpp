@@ -97,6 +97,7 @@ class MatlabRows final : public Rows {
     const std::size_t pulses = series_.size() - roles_.size();
     for (Frame& row : rows) {
       row.time_s = times_s_.empty() ? static_cast<double>(position_) : times_s_[position_];
+      row.clock_stepped = false;
       for (std::size_t c = 0; c < pulses; ++c) {
         const double value = series_[c][position_];
         row.pulse[c] = std::isfinite(value) ? value : kMissing;
@@ -147,7 +148,11 @@ std::unique_ptr<Source> open_matlab(const std::filesystem::path& path, const Req
   }
   if (!stamping) {
     info.rate_hz = request.rate_hz(rate_hz);
-    times.clear();
+    const auto counter = std::ranges::find_if(all, [length](const MatlabSeries& series) {
+      return series.values.size() == length && names_a_counter(last_part(series.name)) &&
+             counter_stride(head_of(series.values)) == 1;
+    });
+    times = counter == all.end() ? std::vector<double>() : counter->values;
   }
 
   std::vector<std::vector<double>> samples;

@@ -140,7 +140,9 @@ class Candidates {
     for (const Channel* channel : channels_) {
       if (!test(*channel)) continue;
       const auto unit = known_unit(*channel, units);
-      if (unit || stated_unit(*channel).empty()) {
+      // Writers of EDF and WFDB give every signal a unit, but these names can mean only a flag.
+      const bool is_flag = role == Role::on_skin && has_word(channel->name, "on worn");
+      if (unit || is_flag || stated_unit(*channel).empty()) {
         found.push_back({channel->index, role, unit.value_or(Conversion{})});
       }
     }
@@ -183,7 +185,8 @@ void RoleChannel::fill(Frame& frame, double value) const {
       frame.contact.temperature = sample;
       break;
     case Role::on_skin:
-      frame.contact.on_skin = sample == 0 || sample == 1 ? sample : NAN;
+      // EDF keeps a flag as a step of its range, which may miss 0 and 1.
+      frame.contact.on_skin = std::abs(sample) <= 0.5 ? 0 : std::abs(sample - 1) <= 0.5 ? 1 : NAN;
       break;
     default:
       frame.motion[static_cast<std::size_t>(role)] = sample;

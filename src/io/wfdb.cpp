@@ -77,19 +77,33 @@ class WfdbSource final : public BlockSource {
     return header;
   }
 
-  /// Passes over gaps, and segments with no pulse. Returns whether there was another.
+  /// Passes over gaps, segments with none of the signals, and all before the first pulse. Returns
+  /// whether there is more.
   bool open_next_segment() {
+    const bool has_begun = next_segment_ > 0;
+    std::size_t gap = 0;
+    bool found = false;
     while (next_segment_ < record_.segments.size()) {
       const WfdbSegment& segment = record_.segments[next_segment_++];
-      if (segment.name != kGap && segment.frames > 0 &&
-          open_signals(header_of(segment), request_for(segment)))
-        return true;
-      skip(segment.frames * per_frame_);
-      skipped_ += static_cast<double>(segment.frames * per_frame_);
+      found = segment.name != kGap && segment.frames > 0 &&
+              (open_signals(header_of(segment), request_for(segment)) ||
+               (has_begun && std::ranges::any_of(readers_, [](auto& r) { return r != nullptr; })));
+      if (found) break;
+      gap += segment.frames;
+      skipped_ += static_cast<double>(segment.frames) * static_cast<double>(per_frame_);
       if (skipped_ > kLongestGaps)
         request_.refuse(segment.line, "its gaps are past the limit of 10^12 samples");
     }
-    return false;
+    // A gap at the end shows only if its last frame is given, with every sample missing.
+    if (!found && has_begun && gap > 0) {
+      for (auto& reader : readers_) reader.reset();
+      position_ = 0;
+      frames_ = 1;
+      --gap;
+      found = true;
+    }
+    skip(gap * per_frame_);
+    return found;
   }
 
   /// Returns whether the header has any of the pulses.
@@ -119,7 +133,7 @@ class WfdbSource final : public BlockSource {
       }
     }
     position_ = 0;
-    frames_ = frames.value_or(0);
+    frames_ = frames.value_or(header.frames.value_or(0));
     return frames.has_value();
   }
 

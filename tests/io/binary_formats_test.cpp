@@ -156,6 +156,22 @@ TEST_F(Wfdb, JoinsSegmentsAndKeepsTheirGaps) {
   EXPECT_TRUE(refuses_file(record("r/1 1 50\na 4\n", bytes), "another rate"));
 }
 
+TEST_F(Wfdb, KeepsAGapAtTheEndAndContactWithNoPulse) {
+  folder_.write("layout.hea", "layout 2 100 0\n~ 0 1 8 0 0 0 0 PLETH\n~ 0 1 8 0 0 0 0 on_skin\n");
+  folder_.write("a.hea", "a 1 100 2\nr.dat 80 1 8 0 0 0 0 PLETH\n");
+  folder_.write("b.hea", "b 1 100 2\nr.dat 80 1 8 0 0 0 0 II\n");
+  folder_.write("c.hea", "c 1 100 2\nr.dat 80 1/mV 8 0 0 0 0 on_skin\n");
+  for (const std::string end : {"~ 97\nb 2\n", "b 2\n~ 97\n"}) {
+    const Recording recording = read(record("r/4 2 100\nlayout 0\na 2\n" + end, "\x81\x80"));
+    EXPECT_EQ(samples(recording), (std::vector<double>{1, 0, -999}));
+    EXPECT_EQ(recording.end_s(), 1);
+  }
+  const Recording off = read(record("r/4 2 100\nlayout 0\na 2\nc 2\na 2\n", "\x81\x80"));
+  ASSERT_EQ(samples(off), (std::vector<double>{1, 0, -999, -999, 1, 0}));
+  EXPECT_EQ(off.frames[3].contact.on_skin, 0);
+  EXPECT_TRUE(refuses_file(record("r/2 2 100\nlayout 0\nc 2\n", "ab"), "none of its segments"));
+}
+
 struct EdfSignal {
   const char* label;
   int rate_hz;
@@ -192,6 +208,16 @@ TEST(Edf, ReadsThePulseWaveAtItsOwnRateAndTwiceAtOnce) {
   ASSERT_EQ(recording.frames.size(), 128);
   EXPECT_EQ(recording.frames[70].pulse[0], 6);
   EXPECT_EQ(read_all(*other).frames.size(), 128);
+}
+
+TEST(Edf, AFlagNeedNotScaleToExactly0Or1) {
+  const test::TempDir folder;
+  std::string bytes = test::read_file(write_edf(folder / "a.edf", {{"Pleth", 64}, {"on_skin", 2}}));
+  // Its physical minimum, in a header of three signals. Its samples become 0.05 and 1.05.
+  bytes.replace(256 + 3 * 104 + 8, 6, "-499.9");
+  const Recording recording = read(folder.write("b.edf", bytes));
+  EXPECT_EQ(recording.frames[0].contact.on_skin, 0);
+  EXPECT_EQ(recording.frames[32].contact.on_skin, 1);
 }
 
 TEST(Edf, NamesWhatIsWrong) {
@@ -257,6 +283,15 @@ fs::path write_matlab(const fs::path& path, mat_ft version,
 }
 
 const std::vector<double> kWave{1, 5, 3, 2, 1, 5, 3, 2};
+
+TEST(Matlab, ACounterShowsWhereSamplesAreMissing) {
+  const test::TempDir folder;
+  const auto path =
+      write_matlab(folder / "a.mat", MAT_FT_MAT5,
+                   {matrix("ppg", kWave), matrix("sample", {1, 2, 3, 4, 101, 102, 103, 104}),
+                    matrix("fs", {50})});
+  EXPECT_EQ(read(path).frames[4].time_s, 2);
+}
 
 TEST(Matlab, FindsThePulseAndItsRateInsideStructs) {
   const test::TempDir folder;

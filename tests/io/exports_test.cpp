@@ -130,6 +130,27 @@ TEST(Exports, AHeaderIsFoundPastUnitsAndFiller) {
   expect_the_wave("0,1,2\n" + rows("{v},7,{slow}\n"), first);
 }
 
+TEST(Exports, AHeaderWithAContactChannelIsReadOrRefused) {
+  for (const std::string& text :
+       {"time,ppg,on_skin,\n" + rows("{t},{v},0,x\n"), "ppg,on_skin,who,\n" + rows("{v},0,x,{t}\n"),
+        "n,ppg,on_skin,,\n" + rows("{n},{v},0,x,y\n"),
+        "time,ppg,on_skin\n" + rows("{n},{t},{v},0\n"), "ppg,on_skin,\n" + rows("{n},{v},0,\n"),
+        "# ir,on_skin\n" + rows("{v},0\n")}) {
+    expect_the_wave(text, at_rate(25));
+    EXPECT_EQ(read_text(text, at_rate(25)).frames.back().contact.on_skin, 0) << text.substr(0, 40);
+  }
+  for (const std::string& text : {"time,ppg,on_skin\n" + rows("{t},{v},0,x\n"),
+                                  "time raw ppg on_skin\n" + rows("{t} {v} 0\n")})
+    EXPECT_TRUE(refuses_text(text, "line 1: names motion or contact, but doesn't fit"));
+  EXPECT_TRUE(refuses_text("time,ECG,\n" + rows("{t},{v},x\n"), "no PPG channel"));
+  EXPECT_TRUE(
+      read_text("time,ppg,worn\nZahl,Welle,Haut\n" + rows("{t},{v},0\n")).info.others.any());
+  EXPECT_TRUE(read_text("who,t,ppg,worn\n\"a\nsecond line\",x,,0\n" + rows("a,{t},{v},0\n"))
+                  .info.others.any());
+  expect_the_wave("Contact: Jane Doe\n# room temperature 21\n" + rows("{t} {v}\n"));
+  expect_the_wave("PPG export,Ring 2,\n" + rows("{t},{v},x\n"));
+}
+
 TEST(Exports, ChannelsAndTheIntervalMayBeListedAbove) {
   const std::string list = "a.acq\n40 msec/sample\n2 channels\nPPG100C\nVolts\nRSP100C\nVolts\n";
   for (const std::string& text :
@@ -241,6 +262,15 @@ TEST(Exports, BidsTakesItsRateAndNamesFromASidecar) {
   EXPECT_TRUE(refuses_file(table, "has 3 columns, and its sidecar names 1"));
   folder.write(stem + ".json", R"({"Columns": )");
   EXPECT_TRUE(refuses_file(table, "physio.json: is no JSON object"));
+}
+
+TEST(Exports, BidsKeepsItsTablesOwnTimes) {
+  const test::TempDir folder;
+  folder.write("a_physio.json", R"({"SamplingFrequency": 25, "Columns": ["time", "cardiac"]})");
+  const Recording recording =
+      read(folder.write("a_physio.tsv", rows("{t}\t{v}\n") + "100\t500\n100.04\t501\n"));
+  EXPECT_EQ(recording.info.rate_hz, 25);
+  EXPECT_EQ(recording.frames[kRows].time_s, 100);
 }
 
 }  // namespace

@@ -65,7 +65,8 @@ TEST(Roles, ContactGoesByManyNamesAndUnits) {
     EXPECT_FLOAT_EQ(contact.temperature, 35);
     EXPECT_EQ(contact.on_skin, 1);
   }
-  EXPECT_EQ(beside_a_pulse("worn", "false").frames.back().contact.on_skin, 0);
+  for (const char* cell : {"false", "OFF", "N", "0.003"})
+    EXPECT_EQ(beside_a_pulse("worn", cell).frames.back().contact.on_skin, 0) << cell;
 }
 
 TEST(Roles, LookAlikesGetNone) {

@@ -210,6 +210,78 @@ TEST(Text, NeverJoinsAcrossSkippedCountsOrARepeatedHeader) {
   EXPECT_TRUE(read_text(file + file, at_rate(25)).frames[kRows].clock_stepped);
 }
 
+TEST(Text, ACounterOfAnyStrideShowsEachLostSample) {
+  for (const auto& [name, stride] :
+       {std::pair{"", 1.0}, {"sample", 1}, {"index", 2}, {"index", 15.625}}) {
+    std::string text = name + std::string(",ppg\n");
+    std::vector<double> times_s;
+    for (int i = 0; i < 400; ++i) {
+      if (i % 4 == 3 || i / 100 == 2) continue;
+      text += fmt::format("{},{}\n", std::round(i * stride), wave(i));
+      times_s.push_back(i / 64.0);
+    }
+    // Rounded counts may make a long gap one sample longer or shorter.
+    const double slack_s = stride == std::round(stride) ? 0 : 1 / 64.0;
+    const auto near = [slack_s](double a, double b) { return std::abs(a - b) <= slack_s; };
+    const Recording recording = read_text(text, at_rate(64));
+    EXPECT_TRUE(std::ranges::equal(recording.frames, times_s, near, &Frame::time_s)) << stride;
+    EXPECT_TRUE(refuses_text(text, "--rate"));
+  }
+  const std::string lost = "n,ppg\n" + rows("{n},{v}\n", '.', 0, 50) + ",1\n,2\n";
+  EXPECT_EQ(read_text(lost + rows("{n},{v}\n", '.', 75), at_rate(25)).frames[52].time_s, 3);
+}
+
+TEST(Text, RowNumbersDontHideWhatACounterShows) {
+  std::string text = ",sample,ppg\n";
+  for (int i = 0; i < kRows; ++i) text += fmt::format("{},{},{}\n", i, i + i / 50 * 25, wave(i));
+  EXPECT_EQ(read_text(text, at_rate(25)).frames[50].time_s, 3);
+}
+
+TEST(Text, ACounterThatStartsAgainIsAStepUnlessItWrapsRound) {
+  for (const auto& [first, round, steps] :
+       {std::tuple{0, 16, 0}, {0, 100, 0}, {0, 256, 0}, {65'000, 65'536, 0}, {0, 250, 3}}) {
+    std::string text = "sample,ppg\n";
+    for (int i = 0; i < 1000; ++i) text += fmt::format("{},{}\n", (first + i) % round, wave(i));
+    const Recording recording = read_text(text, at_rate(25));
+    EXPECT_EQ(std::ranges::count(recording.frames, true, &Frame::clock_stepped), steps) << round;
+    EXPECT_EQ(recording.end_s(), 999 / 25.0);
+  }
+}
+
+TEST(Text, AGivenRateNeverShortensAHole) {
+  const std::string text = rows("{n}0,{v}\n", '.', 1, 50) + rows("{n}0,{v}\n", '.', 75);
+  EXPECT_NEAR(read_text(text, at_rate(25)).duration_s(), 98 / 25.0, 1e-9);
+}
+
+TEST(Text, EmptyRowsAreMissingSamplesWhereNothingElseTimesThem) {
+  const auto around = [](const std::string& row, const std::string& empty, int count) {
+    std::string gap;
+    for (int i = 0; i < count; ++i) gap += empty;
+    return gap + rows(row, '.', 0, 50) + gap + rows(row, '.', 50) + gap;
+  };
+  for (const auto& [names, row, empty] : {std::tuple{"ir,on_skin\n", "{v},1\n", ",\n"},
+                                          {"ir\ton_skin\n", "{v}\t1\n", "\t\n"},
+                                          {"ir;on_skin\n", "{v};1\n", "\"\";\"\"\n"},
+                                          {"ir,on_skin\n", "{v},1\n", "\n"}}) {
+    const Recording recording = read_text(names + around(row, empty, 25), at_rate(25));
+    ASSERT_EQ(recording.frames.size(), kRows);
+    EXPECT_EQ(recording.frames[50].time_s, 3);
+    EXPECT_TRUE(recording.info.others.on_skin);
+  }
+  EXPECT_EQ(read_text("ppg\n" + around("{v}\n", "\n", 25), at_rate(25)).frames[50].time_s, 3);
+  expect_the_wave("ppg\n" + around("{v}\n", "\n", 3), at_rate(25));
+  expect_the_wave("time,ppg\n" + around("{t},{v}\n", ",\n", 25));
+  expect_the_wave("sample,ppg\n" + around("{n},{v}\n", ",\n", 25), at_rate(25));
+  EXPECT_TRUE(refuses_text("red,ir\n" + rows("{v},{v}\n,\n"),
+                           "line 3: an empty row follows each sample", at_rate(25)));
+}
+
+TEST(Text, ReadsPandasDurations) {
+  expect_the_wave(",ppg\n" + rows("0 days 00:00:{clock},{v}\n"));
+  expect_the_wave("time,ppg\n" + rows("\"1 day, 0:00:{clock}\",{v}\n"));
+  EXPECT_EQ(parse_date("-1 days +23:59:59.5").value_or(Date{}).clock_s, -0.5);
+}
+
 TEST(Text, NamesThePlaceAndCauseOfDamage) {
   const std::string head = "time,ppg\n" + rows("{t},{v}\n", '.', 0, 50);
   const std::string tail = rows("{t},{v}\n", '.', 51);

@@ -15,7 +15,6 @@ namespace {
 
 /// As for text.
 constexpr double kLatestS = 1e11;
-constexpr double kLongestSkip = 1e9;
 constexpr std::size_t kMostBacklogRows = 16 * io::kHeadRows;
 
 /// Some rows, as the reader of text sees a file's first.
@@ -55,8 +54,8 @@ class ColumnRows final : public io::Rows {
   std::size_t read(std::span<Frame> rows) override {
     rows = rows.first(std::min(rows.size(), columns_.front().values.size() - row_));
     for (Frame& frame : rows) {
-      frame.time_s = layout_.time_column ? stamp_s() : next_sample_number();
-      frame.clock_stepped = false;
+      frame.time_s = layout_.time_column ? stamp_s() : count();
+      frame.clock_stepped = layout_.step_column && cell(*layout_.step_column) == 1;
       for (std::size_t c = 0; c < layout_.channels.size(); ++c) {
         const double value = cell(layout_.channels[c]);
         const bool missing = !std::isfinite(value) || (layout_.counts_light && value <= 0);
@@ -80,19 +79,15 @@ class ColumnRows final : public io::Rows {
     return time_s;
   }
 
-  /// A counter column shows where rows are missing.
-  double next_sample_number() {
-    const double count = layout_.counter_column ? cell(*layout_.counter_column) : io::kMissing;
-    const double skip = count - std::exchange(last_count_, count);
-    return sample_number_ += skip > 1 ? std::min(skip, kLongestSkip) : 1;
+  [[nodiscard]] double count() const {
+    const auto column = layout_.counter_column;
+    return column ? cell(*column) / layout_.counter_stride : static_cast<double>(row_);
   }
 
   std::vector<Column> columns_;
   io::Layout layout_;
   io::Request request_;
   std::size_t row_;
-  double sample_number_ = -1;
-  double last_count_ = io::kMissing;
 };
 
 }  // namespace

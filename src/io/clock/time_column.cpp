@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <numeric>
 #include <vector>
 
 #include "core/signal/statistics.hpp"
@@ -112,6 +113,19 @@ bool runs_like_a_clock(std::span<const double> values) {
 
 bool counts_rows(std::span<const double> values) {
   return share_of_steps(values, 1, [](double step) { return step == 1; }) > 0.9;
+}
+
+std::optional<double> counter_stride(std::span<const double> values) {
+  const std::vector<double> counts = known(values);
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < counts.size(); ++i) {
+    if (counts[i] > counts[i - 1]) steps.push_back(counts[i] - counts[i - 1]);
+  }
+  if (steps.empty() || 10 * steps.size() <= 9 * (counts.size() - 1)) return std::nullopt;
+  std::ranges::sort(steps);
+  // Whole milliseconds at 64 Hz rise by 15 or 16.
+  const auto end = std::ranges::upper_bound(steps, 1.5 * steps[steps.size() / 10]);
+  return std::accumulate(steps.begin(), end, 0.0) / static_cast<double>(end - steps.begin());
 }
 
 double burst_share(std::span<const double> times) {

@@ -22,6 +22,10 @@ bool runs_like_a_clock(std::span<const double> values);
 /// Whether values go up by one from row to row.
 bool counts_rows(std::span<const double> values);
 
+/// By how much a counter rises for each sample, if the values rise on nearly every row. Its longer
+/// steps are where samples are missing.
+std::optional<double> counter_stride(std::span<const double> values);
+
 /// The share of rows that come in a burst with the row before them.
 double burst_share(std::span<const double> times);
 

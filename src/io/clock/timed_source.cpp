@@ -23,19 +23,52 @@ class CountedSource final : public Source {
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
 
   std::optional<Frame> next() override {
-    if (left_.empty()) {
-      left_ = std::span(batch_).first(rows_->read(batch_));
-      for (Frame& frame : left_) frame.time_s /= info_.rate_hz;
-      if (left_.empty()) return std::nullopt;
-    }
+    if (!have_some()) return std::nullopt;
     return std::exchange(left_, left_.subspan(1)).front();
   }
 
+  std::span<const Frame> next_run() override {
+    have_some();
+    return std::exchange(left_, {});
+  }
+
  private:
+  bool have_some() {
+    if (!left_.empty()) return true;
+    left_ = std::span(batch_).first(rows_->read(batch_));
+    for (Frame& row : left_) {
+      if (std::isfinite(row.time_s)) follow_count(row);
+      row.time_s = next_number_++ / info_.rate_hz;
+    }
+    return !left_.empty();
+  }
+
+  /// A count that skips shows missing samples. One that falls back is a step of the clock, unless
+  /// it has wrapped round: within seconds, or at the end of its bytes.
+  void follow_count(Frame& row) {
+    constexpr double kLongestSkip = 1e9;
+    constexpr double kLongestRoundS = 6;
+    const double rise = row.time_s - last_count_;
+    if (rise < 0 && last_count_ >= kLongestRoundS * info_.rate_hz && 1 - rise != 0x100 &&
+        std::fmod(1 - rise, 0x10000) != 0) {
+      row.clock_stepped = true;
+    }
+    if (rise > 1) {
+      next_number_ =
+          std::max(next_number_, last_number_ + std::min(std::round(rise), kLongestSkip));
+    }
+    last_count_ = row.time_s;
+    last_number_ = next_number_;
+  }
+
   std::unique_ptr<Rows> rows_;
   SourceInfo info_;
   Batch batch_;
   std::span<Frame> left_;
+  double next_number_ = 0;
+  /// Of the last row that had a count.
+  double last_count_ = NAN;
+  double last_number_ = 0;
 };
 
 /// Moves the motion and contact of rows that stand between the pulse's into its next row.
@@ -131,12 +164,14 @@ class StampedSource final : public Source {
     if (rate_hz >= kMinRateHz && rate_hz <= kMaxRateHz) info_.rate_hz = rate_hz;
   }
 
-  /// The user's rate overrules the stamps, but the holes that they show remain.
+  /// The user's rate overrules the stamps, but the holes that they show remain. Where the stamps
+  /// run too slowly for that rate, a hole is stretched as the samples are.
   void force_rate(Frame& frame) {
     const double stamp_s = frame.time_s;
     if (!last_stamp_s_) {
       origin_s_ = stamp_s;
-    } else if (const double missing_s = stamp_s - *last_stamp_s_ - period_s_;
+    } else if (const double missing_s = (stamp_s - *last_stamp_s_ - period_s_) *
+                                        std::max(1.0, 1 / (period_s_ * info_.rate_hz));
                missing_s > std::max(period_s_ / 2, kMaxBridgedGapS - period_s_)) {
       origin_s_ += missing_s;
     }

@@ -9,8 +9,8 @@
 
 namespace samepulse::io {
 
-/// Rows in the order of their file. A row's `time_s` is its stamp as written, in seconds, or its
-/// sample number in a file with no stamps.
+/// Rows in the order of their file. A row's `time_s` is its stamp as written, in seconds. In a
+/// file with no stamps it is a count of samples, which may skip, fall back or be missing.
 class Rows {
  public:
   virtual ~Rows() = default;

@@ -141,8 +141,15 @@ std::optional<double> take_clock(Scanner& in) {
   return hours * 3600 + seconds - take_zone(in);
 }
 
-/// "120 ms" or "1.5s", in seconds.
+/// "120 ms", "1.5s", or pandas' "0 days 00:00:01.5", in seconds.
 std::optional<double> parse_duration(std::string_view text) {
+  Scanner in{text};
+  const double day_s = in.take_one_of("-") ? -kDayS : kDayS;
+  if (const auto days = in.number(6); days && in.take_one_of(" ") && in.take_word("day days")) {
+    in.skip(", +");
+    const auto clock_s = take_clock(in);
+    return clock_s && in.rest.empty() ? std::optional(*days * day_s + *clock_s) : std::nullopt;
+  }
   for (const auto& [unit, seconds] : {std::pair<std::string_view, double>{"ms", 1e-3},
                                       {"us", 1e-6},
                                       {"µs", 1e-6},

@@ -34,13 +34,15 @@ bool named_as_time(const Column& column) {
   return plainly || (names_a_time(column.name) && runs_like_a_clock(column.values));
 }
 
+/// With no name, it must count by ones: a longer stride is a clock's.
 bool is_counter(const Column& column) {
-  return column.kind == Kind::number && !named_as_time(column) &&
-         (column.name.empty() || names_a_counter(column.name)) && counts_rows(column.values);
+  if (column.kind != Kind::number || named_as_time(column)) return false;
+  if (!column.name.empty()) return names_a_counter(column.name) && counter_stride(column.values);
+  return counter_stride(column.values) == 1 && !unix_unit_s(column.values);
 }
 
 /// The columns that hold times: those named so or written as dates, or else those that run so.
-std::vector<std::size_t> time_columns(const Table& table) {
+std::vector<std::size_t> time_columns(const Table& table, bool also_by_looks = true) {
   std::vector<std::size_t> named;
   std::vector<std::size_t> running;
   for (std::size_t i = 0; i < table.columns.size() && table.columns.size() > 1; ++i) {
@@ -54,7 +56,7 @@ std::vector<std::size_t> time_columns(const Table& table) {
       running.push_back(i);
     }
   }
-  return named.empty() ? running : named;
+  return named.empty() && also_by_looks ? running : named;
 }
 
 /// A column's first times in its own unit, and what makes Unix time of them where that is known.
@@ -140,20 +142,26 @@ void settle_clock(const Table& table, const std::vector<std::size_t>& clocks,
     }
   }
   layout.info.rate_hz = request.rate_hz(preamble.rate_hz);
+  // Of several counters, the highest has neither wrapped round nor been made afresh.
+  double highest = -HUGE_VAL;
   for (std::size_t i = 0; i < table.columns.size() && table.columns.size() > 1; ++i) {
-    if (!layout.counter_column && is_counter(table.columns[i])) layout.counter_column = i;
+    if (!is_counter(table.columns[i]) || table.columns[i].values.back() < highest) continue;
+    highest = table.columns[i].values.back();
+    layout.counter_column = i;
+    layout.counter_stride = counter_stride(table.columns[i].values).value_or(1);
   }
 }
 
-bool has_column(const Table& table, std::string_view name) {
-  return std::ranges::any_of(table.columns, [name](const Column& column) {
-    return words_of(lower(column.name)) == words_of(name);
-  });
+std::optional<std::size_t> find_column(const Table& table, std::string_view name) {
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    if (words_of(lower(table.columns[i].name)) == words_of(name)) return i;
+  }
+  return std::nullopt;
 }
 
 /// Polar numbers its photodiodes, and lists the ambient light beside them.
 bool is_polar_channel(const Table& table, std::string_view name) {
-  return lower(name).starts_with("channel") && has_column(table, "ambient");
+  return lower(name).starts_with("channel") && find_column(table, "ambient");
 }
 
 /// The columns that neither tell the time nor count the rows.
@@ -348,9 +356,10 @@ Layout find_layout(Table& table, const Request& request, const std::optional<Sid
   layout.info.format = (preamble.simulated ? "simulated " : "") + preamble.format;
   layout.info.polarity = preamble.polarity;
 
-  // The formats that have a preamble of their own have no times.
-  std::vector<std::size_t> clocks;
-  if (preamble.format == Preamble{}.format) clocks = time_columns(table);
+  // The formats that have a preamble of their own need no times, so none are guessed.
+  std::vector<std::size_t> clocks = time_columns(table, preamble.format == Preamble{}.format);
+  if (!request.options.time_unit)
+    std::erase_if(clocks, [&](std::size_t i) { return is_counter(table.columns[i]); });
   const std::vector<Channel> all = data_columns(table, clocks, preamble);
   std::vector<Channel> channels = pulse_candidates(table, all);
   const auto unnamed = [&](const Channel& c) { return table.columns[c.index].name.empty(); };
@@ -366,6 +375,12 @@ Layout find_layout(Table& table, const Request& request, const std::optional<Sid
   layout.roles = find_roles(all, channels, request);
   layout.info.others = others_of(layout.roles);
   recognise_device(table, channels, layout);
+  layout.step_column = find_column(table, "clock_stepped");
+  if (const auto index = find_column(table, "polarity")) {
+    const std::vector<double>& signs = table.columns[*index].values;
+    if (!signs.empty() && std::abs(signs.front()) == 1)
+      layout.info.polarity = signs.front() > 0 ? Polarity::up : Polarity::down;
+  }
   layout.info.polarity = request.polarity(layout.info.polarity);
   const std::size_t rows_between = clocks.empty() ? 0 : drop_rows_between(table, layout.channels);
   settle_clock(table, clocks, preamble, request, layout);

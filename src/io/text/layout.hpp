@@ -35,6 +35,9 @@ struct Layout {
   double time_unit_s = 1;
   /// Numbers the samples of a file with no times, and so shows where some are missing.
   std::optional<std::size_t> counter_column;
+  double counter_stride = 1;
+  /// A 1 here says that the clock stepped before the row.
+  std::optional<std::size_t> step_column;
   std::optional<Stamping> stamping;
   /// The samples are counts of light, so that none can be 0 or less.
   bool counts_light = false;

@@ -9,6 +9,7 @@
 #include "io/block_source.hpp"
 #include "io/channels.hpp"
 #include "io/clock/time_column.hpp"
+#include "io/roles.hpp"
 #include "io/text/dates.hpp"
 #include "io/text/numbers.hpp"
 #include "io/words.hpp"
@@ -194,37 +195,89 @@ bool are_units(const std::vector<std::string>& cells) {
   return others == 0 || (2 * others < filled && !telling);
 }
 
+/// With the empty ones at its end.
+std::size_t count_cells(const std::string& line, char delimiter) {
+  return CellSplitter(delimiter).split_logged(line + delimiter + "x").size() - 1;
+}
+
+/// A line above the rows, taken as a header.
+struct Heading {
+  std::vector<std::string> cells;
+  /// It names motion or contact, among other columns.
+  bool roles = false;
+  /// Its names are those of a recording's columns.
+  bool telling = false;
+  /// It is a comment that is no header.
+  bool remark = false;
+  /// It has a cell for each column.
+  bool fits = false;
+};
+
+Heading heading_of(const std::string& line, const Table& table, const std::string& first_row) {
+  const std::size_t width = table.columns.size();
+  std::vector<std::string> cells = header_cells(line, table.delimiter);
+  const bool sentence =
+      table.delimiter == ' ' && cells.size() > width && !realign(line, width, cells);
+  const auto any = [&cells](auto test) { return std::ranges::any_of(cells, test); };
+  const bool several = std::ssize(cells) - std::ranges::count(cells, "") > 1;
+  const bool roles = several && any([](const std::string& cell) {
+                       return cell.find(':') == std::string::npos && names_a_role({cell});
+                     });
+  const bool telling = any(names_a_time) || any(names_a_pulse) || (roles && any(names_light));
+  const bool wordy = any([](const std::string& cell) { return words_of(cell).size() > 3; });
+  const bool comment = is_comment(line) && !starts_with_number_sign(line, table.delimiter);
+  const bool lists = telling || (roles && table.delimiter != ' ');
+  const bool title = width == 1 && (wordy || line.find_first_of(":=") != std::string::npos ||
+                                    names_a_sample_rate(line));
+  // The last columns may have no name, but a spreadsheet pads a title in the same way.
+  if (const std::size_t count = count_cells(line, table.delimiter);
+      (roles || (several && names_a_time(cells.front()))) && count >= width &&
+      count == count_cells(first_row, table.delimiter)) {
+    cells.resize(std::max(cells.size(), width));
+  }
+  // A logger's times and R's row numbers have no name above them.
+  if (cells.size() + 1 == width && (width > 2 || telling) && !are_units(cells) &&
+      runs_like_a_clock(table.columns[0].values) &&
+      (!names_a_time(cells.front()) || runs_like_a_clock(table.columns[1].values))) {
+    cells.emplace(cells.begin());
+  }
+  const bool fits = cells.size() >= width && !sentence && !title;
+  return {std::move(cells), roles, telling, comment && (!lists || wordy), fits};
+}
+
 /// Names the columns from the nearest line above the rows that fits them, and a row of units.
-void read_header(Table& table, std::size_t width) {
+void read_header(Table& table, const std::string& first_row, const Request& request) {
   constexpr std::size_t kNearest = 6;
+  const std::size_t width = table.columns.size();
   std::vector<std::string> units;
   std::vector<std::string> names;
-  for (std::size_t back = 1; back <= std::min(table.preamble.size(), kNearest); ++back) {
-    const std::string& line = table.preamble[table.preamble.size() - back].text;
-    std::vector<std::string> cells = header_cells(line, table.delimiter);
-    const bool sentence =
-        table.delimiter == ' ' && cells.size() > width && !realign(line, width, cells);
-    const bool telling = std::ranges::any_of(
-        cells, [](const std::string& cell) { return names_a_time(cell) || names_a_pulse(cell); });
-    const bool wordy = std::ranges::any_of(
-        cells, [](const std::string& cell) { return words_of(cell).size() > 3; });
-    const bool comment = is_comment(line) && !starts_with_number_sign(line, table.delimiter);
-    if (comment && (!telling || wordy)) continue;
+  std::optional<std::size_t> line_of_roles;
+  bool is_filler = false;
+  std::size_t tried = 0;
+  for (auto above = table.preamble.rbegin(); above != table.preamble.rend(); ++above) {
+    auto [cells, roles, telling, remark, fits] = heading_of(above->text, table, first_row);
+    if (std::ranges::all_of(cells, says_missing)) continue;
+    if (++tried > kNearest) break;
+    if (remark) continue;
     if (are_units(cells)) {
       if (units.empty()) units = std::move(cells);
       continue;
     }
-    // A logger's times and R's row numbers have no name above them.
-    if (cells.size() + 1 == width && (width > 2 || telling) && !names_a_time(cells.front()) &&
-        runs_like_a_clock(table.columns.front().values)) {
-      cells.emplace(cells.begin());
-    }
-    const bool title = width == 1 && (wordy || line.find_first_of(":=") != std::string::npos ||
-                                      names_a_sample_rate(line));
-    if (cells.size() < width || sentence || title || (!names.empty() && !telling)) continue;
+    if (roles && width > 1) line_of_roles = above->number;
+    // A line that says little, such as a broken first row, gives way to a header above it.
+    const bool better = names.empty() || (telling && (roles || is_filler));
+    if (!fits || !better) continue;
     names = std::move(cells);
-    table.header = line;
-    if (telling || !may_be_filler(line, names)) break;
+    table.header = above->text;
+    is_filler = may_be_filler(above->text, names);
+    const bool sure = telling || (!is_filler && std::ranges::any_of(names, names_light));
+    if (sure && (roles || std::ranges::count(names, "") < 2)) break;
+  }
+  if (names.empty() && line_of_roles) {
+    request.refuse(*line_of_roles,
+                   fmt::format("names motion or contact, but doesn't fit the {} columns below: "
+                               "give each column one name",
+                               width));
   }
   table.columns.resize(std::max(width, names.size()));
   name_columns(table.columns, names, units);
@@ -365,7 +418,7 @@ std::optional<Table> read_table(std::span<const HeadLine> head, const Lines& sam
   }
   find_decimal_marks(table.columns);
   for (Column& column : table.columns) read_values(column);
-  read_header(table, kinds.size());
+  read_header(table, head[first].text, request);
   // A named column that is empty in the first rows may have numbers later.
   for (std::size_t i = kinds.size(); i < table.columns.size(); ++i) {
     if (!names_a_time(table.columns[i].name)) table.columns[i].kind = Kind::number;

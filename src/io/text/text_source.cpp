@@ -90,6 +90,12 @@ class TextRows final : public Rows {
   }
 
  private:
+  /// Those since the last row of samples.
+  struct EmptyRows {
+    double of_cells = 0;
+    double blank = 0;
+  };
+
   /// Whether `PlainRows` reads this table's rows as the splitter and `number` would.
   [[nodiscard]] bool is_plain() const {
     const char decimal = table_.columns.front().decimal;
@@ -121,21 +127,27 @@ class TextRows final : public Rows {
       if (std::abs(frame.time_s) > kLatestS) return false;
     } else {
       const auto counter = layout_.counter_column;
-      frame.time_s = next_sample_number(counter ? numbers[*counter] : kMissing);
+      frame.time_s = counter ? numbers[*counter] / layout_.counter_stride : ++samples_;
     }
     for (std::size_t c = 0; c < layout_.channels.size(); ++c) {
       frame.pulse[c] = sample(numbers[layout_.channels[c]]);
     }
     for (const RoleChannel& role : layout_.roles) role.fill(frame, numbers[role.index]);
-    frame.clock_stepped = false;
+    frame.clock_stepped = layout_.step_column && numbers[*layout_.step_column] == 1;
     return true;
   }
 
   bool read_any_row(Frame& frame) {
+    EmptyRows empty;
     while (const auto line = lines_.next()) {
       if (line->number < table_.first_line || is_comment(line->text)) continue;
       const Cells cells = splitter_.split_logged(line->text);
-      if (cells.empty() && !is_missing_sample(*line)) continue;
+      if (cells.empty() && !is_missing_sample(*line)) {
+        ++(table_.delimiter != ' ' && line->text.find(table_.delimiter) != std::string_view::npos
+               ? empty.of_cells
+               : empty.blank);
+        continue;
+      }
       if (!table_.header.empty() && line->text == table_.header) {
         // Two files were joined. Without times, nothing says that the second follows at once.
         restarted_ = !layout_.time_column;
@@ -152,8 +164,13 @@ class TextRows final : public Rows {
                                             "read as one series of several: {}",
                                             kReadInPython));
       }
-      frame.clock_stepped = std::exchange(restarted_, false);
-      if (!layout_.time_column) frame.time_s = next_sample_number(count_in(cells));
+      frame.clock_stepped =
+          std::exchange(restarted_, false) || value_in(cells, layout_.step_column) == 1;
+      if (layout_.counter_column) {
+        frame.time_s = value_in(cells, layout_.counter_column) / layout_.counter_stride;
+      } else if (!layout_.time_column) {
+        frame.time_s = samples_ += 1 + samples_in(empty, line->number);
+      }
       expects_plain_row_ = plain_.has_value();
       return true;
     }
@@ -194,22 +211,27 @@ class TextRows final : public Rows {
       return number(trim(cell), column).value_or(kMissing);
     }
     const std::string word = lower(cell);
-    if (among(word, "true yes")) return 1;
-    return among(word, "false no") ? 0 : kMissing;
+    if (among(word, "true yes on t y")) return 1;
+    return among(word, "false no off f n") ? 0 : kMissing;
   }
 
-  /// The counter column's value. A row that is too short for it leaves the count as it is.
-  [[nodiscard]] double count_in(Cells cells) const {
-    const auto column = layout_.counter_column;
-    if (!column || *column >= cells.size()) return last_count_;
-    return number(cells[*column], *column).value_or(kMissing);
+  [[nodiscard]] double value_in(Cells cells, std::optional<std::size_t> column) const {
+    return column && *column < cells.size() ? role_value(cells[*column], *column) : kMissing;
   }
 
-  /// Counts the rows, and the samples that a counter column skips. A counter may wrap round.
-  double next_sample_number(double count) {
-    constexpr double kLongestSkip = 1e9;
-    const double skip = count - std::exchange(last_count_, count);
-    return sample_number_ += skip > 1 ? std::min(skip, kLongestSkip) : 1;
+  /// With nothing else to time them by, rows of empty cells are missing samples. Blank lines are
+  /// too, if there are enough for a hole.
+  [[nodiscard]] double samples_in(EmptyRows empty, std::size_t next_line) const {
+    constexpr std::size_t kFewestRows = 8;
+    const auto adjoin = [](std::size_t above, std::size_t below) { return above + 1 == below; };
+    if (empty.of_cells > 0 && table_.row_lines.size() >= kFewestRows &&
+        std::ranges::adjacent_find(table_.row_lines, adjoin) == table_.row_lines.end()) {
+      lines_.request().refuse(next_line - 1,
+                              "an empty row follows each sample: take those rows out, or write NaN "
+                              "in them if they are missing samples");
+    }
+    return empty.of_cells +
+           (empty.blank > kMaxBridgedGapS * layout_.info.rate_hz ? empty.blank : 0);
   }
 
   /// Whether the cells are a footer's, though none that is read says so.
@@ -268,8 +290,8 @@ class TextRows final : public Rows {
   std::optional<HeadLine> stray_;
   std::size_t strays_ = 0;
   bool restarted_ = false;
-  double sample_number_ = -1;
-  double last_count_ = kMissing;
+  /// So far, in a file with neither times nor a counter.
+  double samples_ = 0;
 };
 
 }  // namespace
