@@ -62,12 +62,6 @@ void check_second(const GuardArguments& arguments) {
         file == "-" ? "standard input" : file,
         platform::is_serial_port(file) ? "a serial port" : "a live stream"));
   }
-  if (std::filesystem::equivalent(arguments.file, *arguments.second_file, ignored) &&
-      arguments.second.read(arguments.read).channel == arguments.read.channel) {
-    throw io::InputError(
-        "--second names the first recording again: for two devices in one file, give --channel and "
-        "--second-channel");
-  }
 }
 
 /// Why there were no frames, where that is known.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/guard/methods.hpp"
@@ -21,6 +22,17 @@ Guarding guarding_of(const GuardSettings& settings, const models::ModelSet& mode
           security, settings.keep_going};
 }
 
+/// A pulse always beats with itself, so it would vouch for anyone.
+bool have_the_same_samples(io::Source& first, io::Source& second) {
+  const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  for (bool any = false;; any = true) {
+    const auto a = first.next();
+    const auto b = second.next();
+    if (!a || !b) return any && !a && !b;
+    if (!std::ranges::equal(a->pulse, b->pulse, same)) return false;
+  }
+}
+
 }  // namespace
 
 GuardRun::GuardRun(const GuardSettings& settings, Listeners listeners, bool tied)
@@ -34,9 +46,15 @@ GuardRun::GuardRun(const GuardSettings& settings, Listeners listeners, bool tied
                       .logs_in_again = settings.keep_going}) {}
 
 void GuardRun::add_second(const eval::Input& first, const eval::Input& second) {
+  const io::ReadOptions read = settings_.second.read(settings_.read);
+  if (have_the_same_samples(*first.open(settings_.read, {settings_.camera}),
+                            *second.open(read, {settings_.camera}))) {
+    throw io::InputError(
+        "--second names the first recording again: for two devices in one file, give --channel and "
+        "--second-channel");
+  }
   const auto own = first.open(settings_.read, {settings_.camera});
-  auto source = second.open(settings_.second.read(settings_.read),
-                            {.method = settings_.camera, .note = listeners_.note});
+  auto source = second.open(read, {.method = settings_.camera, .note = listeners_.note});
   const double shift_s =
       eval::clock_shift_s(own->info(), source->info()) + settings_.second.offset_s.value_or(0);
   second_.emplace(SecondDevice::Recording{second.name, std::move(source), shift_s}, *own, guarding_,

@@ -33,7 +33,7 @@ class GuardRun {
   /// Throws `io::InputError` for a bad model, or settings that don't go together.
   GuardRun(const GuardSettings& settings, Listeners listeners, bool tied = false);
 
-  /// Before the first frame. Throws as `SecondDevice` does.
+  /// Before the first frame. Throws as `SecondDevice` does, and if the two are one recording.
   void add_second(const eval::Input& first, const eval::Input& second);
   void connect(Sensor sensor) { authenticator_.connect(sensor); }
   void disconnect(session::Reason reason) { authenticator_.disconnect(now_s_, reason); }
