@@ -10,6 +10,8 @@ from samepulse import InputError, Recording
 BAND = samepulse.simulate(duration_s=60, with_motion=True, with_conductance=True)
 WAVE, TIMES = BAND.values, BAND.times_s
 DATES = pd.Timestamp("2024-03-25 12:00") + pd.to_timedelta(np.round(TIMES * 1000), "ms")
+GAP = (TIMES >= 30) & (TIMES < 33)
+HOLED = pd.Series(np.where(GAP, np.nan, WAVE))
 
 
 def with_value(array, index, value):
@@ -69,13 +71,75 @@ def test_channels_stay_apart_in_either_order_of_memory():
         with_value(WAVE, slice(3000, 3300), np.nan),
         with_value(WAVE, slice(3000, 3300), np.inf),
         with_value(WAVE.astype(object), slice(3000, 3300), None),
-        np.ma.masked_where((TIMES >= 30) & (TIMES < 33), WAVE),
-        pd.Series(with_value(WAVE, slice(3000, 3300), np.nan)).dropna(),
+        np.ma.masked_where(GAP, WAVE),
+        np.ma.masked_where(GAP, WAVE.astype(object)),
+        list(np.ma.masked_where(GAP, WAVE)[:, None]),
+        HOLED.dropna(),
+        HOLED.rename_axis("row").dropna(),
+        HOLED.set_axis(np.arange(6000) * 10).dropna(),
+        {"ppg": HOLED.dropna()},
+        {"ppg": HOLED.set_axis(DATES).dropna(), "eda": pd.Series(1.0, DATES[:2000:25])},
+        HOLED.set_axis(DATES - DATES[0]).dropna().to_frame("ppg").assign(who="p1"),
     ],
 )
 def test_missing_samples_are_a_hole(values):
     holes_s = samepulse.inspect(Recording(values, 100)).holes_s
     np.testing.assert_allclose(holes_s, [[30, 33]], rtol=0, atol=0.1)
+
+
+@pytest.mark.parametrize("stride", [1, 2])
+@pytest.mark.parametrize("labels", [{}, {"who": "p1"}])
+def test_an_index_of_whole_numbers_shows_each_dropped_row(stride, labels):
+    kept = HOLED.iloc[::stride].drop(range(4, 6000, 8)).dropna()
+    recording = Recording(kept.to_frame("ppg").assign(**labels), 100 / stride)
+    np.testing.assert_allclose(recording.times_s, TIMES[kept.index])
+
+
+def test_an_index_of_whole_seconds_shows_a_hole():
+    recording = Recording(HOLED.set_axis(TIMES.astype(int)).dropna(), 100)
+    np.testing.assert_allclose(samepulse.inspect(recording).holes_s, [[30, 33]], atol=0.2)
+
+
+def test_an_index_that_starts_again_is_a_step_of_the_clock():
+    joined = pd.concat([pd.Series(WAVE[:3000]), pd.Series(WAVE[4000:])])
+    frame = Recording(joined, 100).to_frame()
+    assert list(frame.index[frame.clock_stepped == 1]) == [3000]
+
+
+@pytest.mark.parametrize("index", [DATES, DATES - DATES[0], TIMES])
+def test_an_index_and_a_column_of_text_cost_no_role(index):
+    frame = pd.DataFrame({"ppg": WAVE, "on_skin": TIMES < 30, "who": "p1"}, index)
+    frame.to_csv("frame.csv")
+    for recording in (Recording(frame), samepulse.read("frame.csv")):
+        np.testing.assert_allclose(recording.times_s, TIMES, atol=1e-6)
+        np.testing.assert_array_equal(recording.on_skin, TIMES < 30)
+    with pytest.raises(InputError, match="no PPG channel"):
+        Recording(frame[["ppg", "who"]].rename(columns={"ppg": "ECG"}))
+
+
+@pytest.mark.parametrize("index", [None, DATES])
+def test_a_series_goes_by_its_name(index):
+    ecg = pd.Series(WAVE, index, name="ECG")
+    with pytest.raises(InputError, match="no PPG channel, only ECG"):
+        Recording(ecg, 100)
+    assert Recording(ecg, 100, channel="ECG").channels == ("ECG",)
+
+
+def test_its_own_frame_makes_the_same_recording():
+    stepped = DATES - pd.to_timedelta(20 * (TIMES >= 40), "s")
+    made = Recording({"time": stepped, "value": WAVE}, polarity="down")
+    assert_same(Recording(made.to_frame()), made)
+    made.to_frame().to_csv("frame.csv", index=False)
+    assert samepulse.read("frame.csv").polarity == "down"
+    for again in (made.to_frame(), "frame.csv"):
+        assert samepulse.inspect(again).holes_s == samepulse.inspect(made).holes_s != ()
+
+
+def test_a_recording_is_no_second_pulse_of_itself():
+    BAND.to_frame().to_csv("band.csv", index=False)
+    for first, second in [(BAND, BAND), ("band.csv", "band.csv"), ("band.csv", BAND.to_frame())]:
+        with pytest.raises(InputError, match="names the first recording again"):
+            samepulse.guard(first, second=second)
 
 
 def test_a_recording_owns_its_samples_and_they_never_change():
@@ -111,6 +175,8 @@ def test_a_recording_owns_its_samples_and_they_never_change():
         (WAVE.astype(str), {"rate_hz": 100}, "holds text"),
         (WAVE, {"times_s": TIMES[1:]}, "6000 samples and 5999 times"),
         (WAVE, {"times_s": TIMES[:, None]}, "one dimension"),
+        (WAVE, {"times_s": np.ma.masked_where(GAP, DATES.values)}, r"times_s\[3000\] is nan"),
+        ({"ppg": HOLED.dropna(), "eda": WAVE}, {"rate_hz": 100}, "don't fit one index"),
         (WAVE, {"times_s": with_value(TIMES, 7, np.nan)}, r"times_s\[7\] is nan"),
         (WAVE, {"times_s": with_value(TIMES, 7, 0.01)}, r"times_s\[7\] is 0.01, which is no later"),
         (WAVE, {"times_s": (TIMES + 1.7e9).astype(np.float32)}, "no later"),

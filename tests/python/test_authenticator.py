@@ -1,5 +1,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import numpy as np
 import pytest
@@ -92,7 +93,6 @@ def test_linked_wearables_compare_their_pulses_from_any_thread():
     [
         (lambda it: it.push([0, 1], [1, 2, 3]), r"shape \(3,\), and \(2,\) is needed"),
         (lambda it: it.push([0, 1], [[1, 2]]), r"shape \(1, 2\)"),
-        (lambda it: it.push([1, 0], [1, 2]), "no later than"),
         (lambda it: it.push([0, np.nan], [1, 2]), "not a time"),
         (lambda it: it.push([1e30], [1]), "out of range"),
         (lambda it: it.push(0, 1, on_skin=0), "not among the other_channels"),
@@ -109,6 +109,41 @@ def test_bad_calls_are_refused(call, message):
     with pytest.raises(InputError, match=message):
         call(wearer)
     assert wearer.state == "locked"
+
+
+def trusted():
+    wearer = Authenticator(other_channels=["on_skin"])
+    wearer.log_in(0)
+    wear(wearer, RING.between(0, 40), 4000)
+    assert wearer.state == "trusted"
+    return wearer
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda it: it.log_out(None),
+        lambda it: it.log_out(10**400),
+        lambda it: it.contact_lost(datetime(2024, 3, 25)),
+        lambda it: it.push([40, np.nan], [1, 2], on_skin=[1, 0]),
+        lambda it: it.push([40, 1e30], [1, 2], on_skin=[0, 0]),
+        lambda it: it.push([40, 41], [1, 2, 3], on_skin=[False, False]),
+    ],
+)
+def test_a_call_that_would_lock_does_so_though_it_is_refused(call):
+    wearer = trusted()
+    with pytest.raises(InputError):
+        call(wearer)
+    assert wearer.state == wearer.poll()[-1].state == "locked"
+
+
+def test_a_repeated_time_is_passed_over_and_the_rest_is_taken():
+    wearer = trusted()
+    assert wearer.push([40, 40, 39], [1, 2, 3], on_skin=[1, 1, 1]) == []
+    with pytest.raises(InputError):
+        wearer.push([41], [1, 2], on_skin=[1])
+    assert wearer.state == "trusted"
+    assert wearer.push([41, 41, 42], [1, 2, 3], on_skin=[1, 1, 0])[-1].state == "locked"
 
 
 def test_a_session_does_not_pickle():

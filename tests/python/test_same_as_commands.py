@@ -148,7 +148,8 @@ def test_simulate(command):
     command("simulate --seed 3 --sensor band --with-motion --hand-over 20 --duration 40 -o b.csv")
     printed = samepulse.read("b.csv")
     made = samepulse.simulate(3, sensor="band", with_motion=True, hand_over_s=20, duration_s=40)
-    np.testing.assert_allclose(made.to_frame(), printed.to_frame(), rtol=1e-5, atol=1e-6)
+    samples = made.to_frame().drop(columns="polarity")
+    np.testing.assert_allclose(samples, printed.to_frame(), rtol=1e-5, atol=1e-6)
 
 
 def rows_in_memory(manifest, *columns):

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <deque>
+#include <memory>
 #include <thread>
 
 #include "api/python/calls.hpp"
@@ -23,6 +24,19 @@ py::object text_of(const std::string& text) {
   return py::reinterpret_steal<py::object>(made);
 }
 
+/// Numbers that Python reads where they lie, and frees when it is done.
+struct Numbers {
+  std::shared_ptr<const void> owner;
+  std::span<const std::byte> bytes;
+
+  [[nodiscard]] py::buffer_info buffer() const {
+    // An empty vector has no address.
+    static constexpr std::uint8_t kNone = 0;
+    return {bytes.empty() ? &kNone : reinterpret_cast<const std::uint8_t*>(bytes.data()),
+            std::ssize(bytes)};
+  }
+};
+
 struct Publisher {
   py::object operator()(std::monostate /*nothing*/) const { return py::none(); }
   py::object operator()(bool flag) const { return py::bool_(flag); }
@@ -30,8 +44,8 @@ struct Publisher {
   py::object operator()(const std::string& text) const { return text_of(text); }
   template <typename Number>
   py::object operator()(std::vector<Number>& numbers) const {
-    const std::vector<Number> spent = std::move(numbers);
-    return py::bytes(reinterpret_cast<const char*>(spent.data()), spent.size() * sizeof(Number));
+    const auto kept = std::make_shared<const std::vector<Number>>(std::move(numbers));
+    return py::memoryview(py::cast(Numbers{kept, std::as_bytes(std::span(*kept))}));
   }
   py::object operator()(List& items) const {
     py::list list;
@@ -284,6 +298,7 @@ PYBIND11_MODULE(_native, module) {
   module.attr("version") = samepulse_version();
   const py::exception<samepulse::io::InputError> refusal(module, "Refusal", PyExc_ValueError);
   py::register_local_exception_translator(translate);
+  py::class_<Numbers>(module, "_Numbers", py::buffer_protocol()).def_buffer(&Numbers::buffer);
   bind_recordings(module);
   bind_jobs(module);
   bind_stream(module);

@@ -95,9 +95,11 @@ Value read_text(const std::string& name, int descriptor, Given given) {
 
 Value read_columns(const std::string& name, std::vector<Column> columns, Given given) {
   std::vector<std::string> notes;
+  const std::size_t rows = columns.empty() ? 0 : columns.front().values.size();
   const auto source =
       open_columns(std::move(columns), {name, reading_of(std::move(given), notes).read});
-  return published(gather(name, *source, false, [] {}));
+  const auto no_breath = [] {};
+  return published(gather(name, *source, false, no_breath, rows));
 }
 
 Value read_pictures(std::function<std::optional<Pixels>()> next, Given given,

@@ -112,10 +112,14 @@ std::vector<Trouble> troubles_of(const io::Source& video, std::span<const double
 }  // namespace
 
 SamplesIn<Owned> gather(const std::string& name, io::Source& source, bool is_video,
-                        const std::function<void()>& breathe) {
+                        const std::function<void()>& breathe, std::size_t expected) {
   auto run = source.next_run();
   // A video knows whether it shows a face or a fingertip, and so its channels, only by now.
   SamplesIn<Owned> samples{source.info(), is_video};
+  const Sensor sensor = samples.info.sensor();
+  samples.times_s.reserve(expected);
+  samples.pulse.reserve(expected * sensor.channels);
+  samples.others.reserve(expected * (row_size(sensor) - sensor.channels));
   for (; !run.empty(); run = source.next_run()) {
     for (const Frame& frame : run) {
       append(samples, frame);

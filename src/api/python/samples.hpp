@@ -39,9 +39,9 @@ template <typename Value>
 using Borrowed = std::span<const Value>;
 
 /// Reads a source to its end, and calls `breathe` now and then. Throws `io::InputError` if it gives
-/// nothing.
+/// nothing. Room for the `expected` frames is made at once.
 SamplesIn<Owned> gather(const std::string& name, io::Source& source, bool is_video,
-                        const std::function<void()>& breathe);
+                        const std::function<void()>& breathe, std::size_t expected = 0);
 
 /// Gives the same frames again. Throws `io::InputError` if the arrays don't fit each other.
 eval::Input replay(const std::string& name, const SamplesIn<Borrowed>& samples);

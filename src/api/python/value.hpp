@@ -15,7 +15,7 @@ using List = std::vector<Value>;
 using Dict = std::vector<std::pair<std::string, Value>>;
 
 /// A result on its way to Python, which can be built without the GIL. A vector of numbers becomes
-/// bytes, for `numpy.frombuffer`.
+/// a memoryview, for `numpy.frombuffer`.
 struct Value {
   std::variant<std::monostate, bool, double, std::string, std::vector<double>, std::vector<float>,
                std::vector<std::uint8_t>, List, Dict>

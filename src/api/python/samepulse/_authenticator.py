@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn, cast
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import OTHER_COLUMNS, check_times, numbers, other_rows, rows_of
+from ._arrays import OTHER_COLUMNS, check_are_times, numbers, other_rows, rows_of
 from ._calls import InputError, encoded, refusals
 from ._guard import Event
 from ._types import Decision, Floats, Opening, OtherChannel, Path, Polarity, Security, State, Wear
@@ -43,7 +44,7 @@ class Witnesses:
 
 def _times(times_s: ArrayLike) -> Floats:
     times = numbers(times_s, "times_s")
-    check_times(times, "times_s")
+    check_are_times(times, "times_s")
     return times
 
 
@@ -127,6 +128,13 @@ class Authenticator:
             function(*arguments)
         return self.poll()
 
+    def _lock(self, function: Callable[[float], None], now_s: Any) -> list[StreamEvent]:
+        """Given NaN, the core locks first and then refuses."""
+        time_s = np.nan
+        with suppress(TypeError, ValueError, OverflowError):
+            time_s = float(now_s)
+        return self._call(function, time_s)
+
     def poll(self) -> list[StreamEvent]:
         """The events that a linked authenticator has brought, or a call that was refused."""
         return [
@@ -139,12 +147,12 @@ class Authenticator:
         return self._call(self._stream.log_in, now_s)
 
     def log_out(self, now_s: float) -> list[StreamEvent]:
-        """Locks, wipes the template, and ends a match as a retry."""
-        return self._call(self._stream.log_out, now_s)
+        """Locks, wipes the template, and ends a match as a retry, even if `now_s` is refused."""
+        return self._lock(self._stream.log_out, now_s)
 
     def contact_lost(self, now_s: float) -> list[StreamEvent]:
         """Locks as `log_out` does, for that reason."""
-        return self._call(self._stream.contact_lost, now_s)
+        return self._lock(self._stream.contact_lost, now_s)
 
     def advance(self, now_s: float) -> list[StreamEvent]:
         """Tells the time. Call it about once a second, or nothing locks when the samples stop."""
@@ -162,11 +170,21 @@ class Authenticator:
     ) -> list[StreamEvent]:
         """The wearable's samples, one or many, shaped as for `Recording`.
 
-        NaN is a missing sample, and so is a channel that is left out. Times must rise, and those
-        no later than the last push's are passed over.
+        NaN is a missing sample, and so is a channel that is left out. A sample no later than the
+        last is passed over. A batch that is refused still locks if its `on_skin` holds a 0.
         """
-        times = _times(times_s)
         given = dict(zip(OTHER_COLUMNS, (motion, conductance, temperature, on_skin)))
+        try:
+            return self._push(_times(times_s), values, given)
+        except Exception:
+            with suppress(InputError):
+                if on_skin is not None and (numbers(on_skin, "on_skin") == 0).any():
+                    self.contact_lost(np.nan)
+            raise
+
+    def _push(
+        self, times: Floats, values: ArrayLike, given: dict[str, ArrayLike | None]
+    ) -> list[StreamEvent]:
         others = other_rows(given, "push", len(times))
         if undeclared := set(others) - set(self._roles):
             raise InputError(f"push: {undeclared.pop()} is not among the other_channels declared")

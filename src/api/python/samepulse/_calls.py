@@ -64,8 +64,8 @@ def refusals(through_read: bool = False) -> Iterator[None]:
         yield
     except _native.Refusal as refusal:
         message = str(refusal)
-        named = dict.fromkeys(re.findall(r"(?<!\S)--([a-z]+(?:-[a-z]+)*)(?![\w-])", message))
-        keywords = ", ".join(_keyword_for(flag, through_read) for flag in named)
+        named = re.findall(r"(?<!\S)--([a-z]+(?:-[a-z]+)*)(?![\w-])", message)
+        keywords = ", ".join(dict.fromkeys(_keyword_for(flag, through_read) for flag in named))
         raise InputError(f"{message} (in Python: {keywords})" if named else message) from None
 
 

@@ -166,7 +166,7 @@ def guard(
     with refusals(through_read=True):
         said = _native.guard(first, None if second is None else input_of(second), given)
     trace = {
-        key: np.frombuffer(column) if isinstance(column, bytes) else np.array(column, np.str_)
+        key: np.frombuffer(column) if isinstance(column, memoryview) else np.array(column, np.str_)
         for key, column in said["trace"].items()
     }
     events = tuple(Event(**event) for event in said["events"])

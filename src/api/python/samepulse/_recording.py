@@ -103,11 +103,19 @@ class Recording:
                     name, values, channel, rate_hz=rate_hz, polarity=polarity, time_unit=time_unit
                 )
             else:
-                if channel is not None or time_unit is not None:
+                if time_unit is not None or (channel is not None and not hasattr(values, "name")):
                     raise InputError(f"{name}: channel and time_unit are for tables, not arrays")
                 fields = _tables.read_arrays(
-                    name, values, times_s, others, rate_hz=rate_hz, polarity=polarity
+                    name,
+                    values,
+                    times_s,
+                    others,
+                    rate_hz=rate_hz,
+                    polarity=polarity,
+                    channel=channel,
                 )
+        if fields["calendar_offset_s"] is None and is_table:
+            fields["calendar_offset_s"] = getattr(values, "attrs", {}).get("calendar_offset_s")
         self.__setstate__(vars(recording_of(name, fields)))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -167,11 +175,22 @@ class Recording:
         return changed(self, is_video=False, **parts)
 
     def to_frame(self) -> pandas.DataFrame:
-        """A row for each sample."""
+        """A row for each sample. `Recording` makes the same of it again.
+
+        If the clock has stepped, a column `clock_stepped` says where. If the polarity is known, a
+        column `polarity` holds 1 for up or -1 for down. `calendar_offset_s` is in its `attrs`.
+        """
         pulses = self.values.reshape(len(self), -1).T
-        named = [("time_s", self.times_s), *zip(self.channels, pulses)]
-        titles, columns = zip(*named, *self._other_columns().items())
-        return optional("pandas").DataFrame(dict(enumerate(columns))).set_axis(titles, axis=1)
+        named: list[tuple[str, NDArray[Any]]] = [("time_s", self.times_s)]
+        named += [*zip(self.channels, pulses), *self._other_columns().items()]
+        if self._clock_steps.any():
+            named.append(("clock_stepped", self._clock_steps))
+        if self.polarity != "auto":
+            named.append(("polarity", np.full(len(self), 1 if self.polarity == "up" else -1)))
+        titles, columns = zip(*named)
+        frame = optional("pandas").DataFrame(dict(enumerate(columns))).set_axis(titles, axis=1)
+        frame.attrs["calendar_offset_s"] = self.calendar_offset_s
+        return frame
 
     def plot(self) -> matplotlib.figure.Figure:
         """Each channel over time."""
