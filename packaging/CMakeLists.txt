@@ -29,7 +29,8 @@ if(SAMEPULSE_RESEARCH)
 endif()
 install(TARGETS samepulse-serve samepulse-stream DESTINATION ${private}/bin COMPONENT main)
 install(TARGETS samepulse_matlab samepulse_video_backend DESTINATION ${private}/lib COMPONENT main)
-install(FILES samepulse.service DESTINATION lib/systemd/user COMPONENT main)
+install(FILES samepulse.service samepulse-guard.service DESTINATION lib/systemd/user COMPONENT main)
+install(FILES policy.toml DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT main)
 # The docs, with all that they link to.
 install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../SECURITY.md ../LICENSE
   TYPE DOC COMPONENT main)
@@ -57,7 +58,11 @@ debian_package(lab samepulse-lab science "Trains the models, and reruns the pape
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_HEADERS_PACKAGE_DEPENDS "${library} (= ${PROJECT_VERSION}), libhwy-dev")
 set(CPACK_DEBIAN_LAB_PACKAGE_DEPENDS "samepulse (= ${PROJECT_VERSION}), libopenblas0-pthread")
-set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "bash-completion, samepulse-lab")
+# Bluetooth sensors, logind with the user's systemd, and the bus of lockers and notifications. The
+# rest comes with a desktop, but for sway's, and a server's install shouldn't bring one.
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "bluez, libpam-systemd | logind, dbus-user-session")
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS
+  "bash-completion, notification-daemon | mako-notifier, samepulse-lab, swaylock")
 # CPack's own way to write these two warns of each module.
 file(WRITE ${here}/shlibs "libsamepulse ${abi} ${library} (>= ${PROJECT_VERSION})\n"
   "libsamepulse-camera ${abi} ${library} (>= ${PROJECT_VERSION})\n")

@@ -10,6 +10,10 @@ void add_inspect(terminal::Command program);
 void add_pulse(terminal::Command program);
 void add_match(terminal::Command program);
 void add_guard(terminal::Command program);
+void add_setup(terminal::Command program);
+void add_status(terminal::Command program);
+/// In guard_control.cpp.
+void add_start_and_stop(terminal::Command program);
 void add_serve(terminal::Command program, char** argv);
 void add_stream(terminal::Command program, char** argv);
 void add_sensors(terminal::Command program);

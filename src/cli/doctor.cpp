@@ -15,7 +15,7 @@
 #include "io/video/models.hpp"
 #include "io/words.hpp"
 #include "platform/command.hpp"
-#include "platform/logind.hpp"
+#include "platform/desktop/lock_now.hpp"
 #include "platform/radio_source.hpp"
 #include "platform/sensors.hpp"
 
@@ -264,24 +264,13 @@ Findings check_camera(const video::Model& model) {
   return {{"camera", Result::ok, fmt::format("{} loads", model.name)}};
 }
 
-Findings check_session(const std::optional<std::string>& session) {
-  if (!session)
+Findings check_session(const platform::Settings& settings) {
+  if (!settings.session)
     return {{"lock", Result::skipped, "add --lock-session, which really locks the screen"}};
-  platform::Logind logind(*session);
-  if (logind.is_locked()) {
-    throw platform::ActionError(
-        fmt::format("session {} counts as locked already, so a lock can't be seen to take effect",
-                    logind.session()));
-  }
-  Finding sleep{"suspend", Result::ok, "a suspend waits for the lock"};
-  try {
-    logind.delay_sleep();
-  } catch (const platform::ActionError& error) {
-    sleep = {"suspend", Result::warning,
-             fmt::format("a suspend may not wait for the lock: {}", error.what())};
-  }
-  logind.lock_and_confirm();
-  return {{"lock", Result::ok, fmt::format("session {} locked", logind.session())}, sleep};
+  const auto [session, sleep_trouble] = platform::desktop::try_lock(settings);
+  return {{"lock", Result::ok, fmt::format("session {} locked", session)},
+          {"suspend", sleep_trouble ? Result::warning : Result::ok,
+           sleep_trouble.value_or("a suspend waits for the lock")}};
 }
 
 Findings check_command(const std::vector<std::string>& command, const std::string& device) {
@@ -325,7 +314,7 @@ terminal::Exit run_doctor(const DoctorArguments& arguments) {
     return io::naming_memory(arguments.sensor.source.value_or(""),
                              [&] { return check_sensor(arguments.sensor); });
   });
-  run("lock", [&] { return check_session(settings.session); });
+  run("lock", [&] { return check_session(settings); });
   run("command",
       [&] { return check_command(settings.command, arguments.sensor.source.value_or("")); });
   return failed ? terminal::Exit::refused : terminal::Exit::ok;

@@ -18,20 +18,45 @@ using jobs::MethodChoice;
 using jobs::security_for;
 using jobs::security_words;
 
+inline constexpr std::size_t kLowestBaud = 1200;
+inline constexpr std::size_t kHighestBaud = 2'000'000;
+
 /// `--baud`, for a serial port.
 void add_serial_flags(terminal::Command command, platform::SerialOptions& options);
 
-/// `--lock-session [ID]`, `--on-lock PROGRAM`, `--on-lock-arg ARG` and `--enrol-within S`.
-struct ActionFlags {
-  std::optional<std::string> session;
+struct Setting;
+
+/// `--NAME PROGRAM` and `--NAME-arg ARG`.
+struct CommandFlags {
   std::optional<std::string> program;
   std::vector<std::string> arguments;
-  std::optional<double> enrol_within_s;
 
-  /// Throws `io::InputError` for a flag that lacks the one it belongs to. With any action,
-  /// the program stops waiting for its readers from here on, so that none can hold up a lock.
+  [[nodiscard]] std::vector<std::string> words() const;
+  bool operator==(const CommandFlags&) const = default;
+};
+
+/// `--lock-session [ID]`, `--locker`, `--on-lock` and `--enrol-within S`.
+struct ActionFlags {
+  std::optional<std::string> session;
+  CommandFlags locker;
+  CommandFlags on_lock;
+  std::optional<double> enrol_within_s;
+  /// Only a policy turns it off.
+  bool may_stop = true;
+
+  /// Takes the key of a file that has the name of one of these flags, and says whether it had.
+  bool take(const Setting& setting);
+  /// With what these leave open taken from `base`.
+  [[nodiscard]] ActionFlags over(const ActionFlags& base) const;
+
+  /// Throws `io::InputError` for a flag that lacks the one it belongs to.
+  void check() const;
+  /// Checks too. With any action, the program stops waiting for its readers from here on, so that
+  /// none can hold up a lock.
   [[nodiscard]] platform::Settings settings() const;
 };
+
+void add_locker_flags(terminal::Command command, CommandFlags& locker);
 
 /// `flags` must live until the command has run.
 void add_action_flags(terminal::Command command, ActionFlags& flags);

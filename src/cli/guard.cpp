@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "cli/commands.hpp"
-#include "cli/flags.hpp"
 #include "cli/guard_driver.hpp"
+#include "cli/settings/policy.hpp"
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/open_recording.hpp"
@@ -26,12 +26,14 @@ constexpr double kReopenAfterSilenceS = kLongestBatchS + 4;
 constexpr auto kReopenEvery = std::chrono::milliseconds(500);
 constexpr const char* kNoSamples = "no samples came";
 
-struct GuardArguments : jobs::GuardSettings {
+struct GuardArguments : GuardOptions {
+  /// The sensor, once the settings have been read.
   std::string file;
+  /// It is known to be a port or an address, even while it isn't there.
+  bool is_sensor = false;
+  std::optional<std::string> settings_file;
   std::optional<std::string> second_file;
-  platform::SerialOptions serial;
   GuardTrace::Paths outputs;
-  ActionFlags actions;
   bool json = false;
 
   [[nodiscard]] std::string name() const { return file == "-" ? "standard input" : file; }
@@ -39,14 +41,40 @@ struct GuardArguments : jobs::GuardSettings {
   /// A port that is unplugged at the start is waited for only by a tied guard.
   [[nodiscard]] bool names_a_port() const {
     std::error_code ignored;
-    return platform::is_live_sensor(file) ||
-           (tied() && file.starts_with("/dev/") && !std::filesystem::exists(file, ignored));
+    return platform::is_live_sensor(file) || (tied() && (is_sensor || file.starts_with("/dev/")) &&
+                                              !std::filesystem::exists(file, ignored));
   }
   [[nodiscard]] std::vector<std::string> inputs() const {
     return {name(), file == "-" ? "/dev/stdin" : file, second_file.value_or(file),
             choice.model.value_or(file)};
   }
 };
+
+/// The flags, over the user's settings unless they name the input, over the administrator's unless
+/// they only study a recording.
+GuardArguments with_settings(const GuardArguments& flags) {
+  GuardArguments result = flags;
+  const bool uses_saved = !flags.sensor || flags.settings_file;
+  if (uses_saved || flags.actions.session || flags.actions.on_lock.program ||
+      platform::is_live_sensor(*flags.sensor)) {
+    lock_if_it_fails(flags.actions, [&] {
+      const Policy policy = Policy::installed();
+      GuardOptions base = policy.defaults();
+      if (flags.settings_file) {
+        base.take(read_settings(*flags.settings_file));
+      } else if (uses_saved) {
+        base = policy.defaults_under({setup_file(), guard_file()});
+      }
+      static_cast<GuardOptions&>(result) = flags.over(base);
+      policy.enforce(result, terminal::print_message);
+      result.is_sensor = !flags.sensor || policy.has_floors();
+    });
+  }
+  if (!result.sensor)
+    throw io::InputError("name a recording or a sensor, or have `samepulse setup` save one");
+  result.file = *result.sensor;
+  return result;
+}
 
 /// A live stream's clock is known only to within its link's delay, and the pulses must be compared
 /// to within 0.1 s.
@@ -78,7 +106,7 @@ Trouble follow_pipe(const GuardArguments& arguments, GuardDriver& driver) {
 }
 
 /// A tied guard outlasts its sensor, since the next unlock must be guarded too.
-Trouble follow_port(const GuardArguments& arguments, GuardDriver& driver) {
+Trouble follow_port(const GuardArguments& arguments, GuardActions& actions, GuardDriver& driver) {
   platform::SerialOptions serial = arguments.serial;
   if (arguments.tied()) serial.longest_silence_s = kReopenAfterSilenceS;
   const auto open = [file = arguments.file, read = arguments.read, serial] {
@@ -100,6 +128,7 @@ Trouble follow_port(const GuardArguments& arguments, GuardDriver& driver) {
     } catch (const io::InputError& error) {
       if (!arguments.tied()) throw;
       driver.disconnect(Reason::unplugged);
+      actions.advise(error.what());
       if (std::exchange(last_complaint, error.what()) != error.what())
         terminal::print_message("samepulse: " + last_complaint + "; waiting for the sensor");
     }
@@ -109,8 +138,7 @@ Trouble follow_port(const GuardArguments& arguments, GuardDriver& driver) {
   return std::nullopt;
 }
 
-Trouble follow_input(const GuardArguments& arguments, const GuardActions& actions,
-                     GuardDriver& driver) {
+Trouble follow_input(const GuardArguments& arguments, GuardActions& actions, GuardDriver& driver) {
   // A named pipe can stall, so where a lock matters it needs the wall clock too.
   std::error_code ignored;
   const bool pipe = arguments.file == "-" ||
@@ -124,15 +152,14 @@ Trouble follow_input(const GuardArguments& arguments, const GuardActions& action
   if (const auto& second = arguments.second_file)
     driver.add_second(eval::file_input(arguments.file), eval::file_input(*second));
   terminal::print_message(describe_actions(actions.settings(), actions.session()));
-  if (!stored) return port ? follow_port(arguments, driver) : follow_pipe(arguments, driver);
+  if (!stored)
+    return port ? follow_port(arguments, actions, driver) : follow_pipe(arguments, driver);
   driver.follow_recording(*stored);
   return stored->trouble(-HUGE_VAL, HUGE_VAL);
 }
 
-/// Every way out locks, errors too. `trace` outlasts that, so that it can't hold a lock up.
-terminal::Exit guard_until_end(const GuardArguments& arguments, const platform::Settings& settings,
-                               std::optional<GuardTrace>& trace) {
-  GuardActions actions(settings, arguments.outputs.any());
+terminal::Exit drive(const GuardArguments& arguments, GuardActions& actions,
+                     std::optional<GuardTrace>& trace) {
   if (arguments.outputs.any()) trace.emplace(arguments.outputs, arguments.inputs());
   GuardDriver driver(arguments, {arguments.json, trace ? &*trace : nullptr}, actions);
   Trouble trouble;
@@ -143,8 +170,20 @@ terminal::Exit guard_until_end(const GuardArguments& arguments, const platform::
     driver.lock(Reason::failed);
     throw;
   }
-  if (settings.any()) driver.lock(Reason::stream_ended);
+  if (actions.settings().any()) driver.lock(Reason::stream_ended);
   return driver.finish(arguments.name(), trouble);
+}
+
+/// Every way out locks, errors too. `trace` outlasts that, so that it can't hold a lock up.
+terminal::Exit guard_until_end(const GuardArguments& arguments, const platform::Settings& settings,
+                               std::optional<GuardTrace>& trace) {
+  GuardActions actions(settings, arguments.outputs.any());
+  try {
+    return drive(arguments, actions, trace);
+  } catch (const std::exception& error) {
+    actions.explain_end(error.what());
+    throw;
+  }
 }
 
 terminal::Exit run_guard(const GuardArguments& arguments) {
@@ -175,9 +214,11 @@ void add_guard(terminal::Command program) {
   const auto arguments = std::make_shared<GuardArguments>();
   auto command =
       program.subcommand("guard", "Enrol a wearer, follow them, and lock when they change");
-  command.required(
-      "FILE", arguments->file,
-      "A recording, a serial port, a Bluetooth address, or - for a live stream on standard input");
+  command.text("FILE", arguments->sensor,
+               "A recording, a serial port, a Bluetooth address, or - for a live stream on "
+               "standard input. Default: the sensor of your settings");
+  command.text("--config", arguments->settings_file,
+               "A TOML file of settings. With no FILE: ~/.config/samepulse/guard.toml");
   add_action_flags(command, arguments->actions);
   add_serial_flags(command, arguments->serial);
   command.text("--second", arguments->second_file,
@@ -188,7 +229,7 @@ void add_guard(terminal::Command program) {
   command.text("--plot", arguments->outputs.plot,
                "Plot the state and the witnesses in this SVG file");
   command.flag("--json", arguments->json, "Print a JSON object for each change of state");
-  command.runs([arguments] { return run_guard(*arguments); });
+  command.runs([arguments] { return run_guard(with_settings(*arguments)); });
 }
 
 }  // namespace samepulse::cli

@@ -27,6 +27,8 @@ class GuardActions {
   [[nodiscard]] const std::string& session() const { return actions_.session(); }
 
   void act_on(const session::Event& event) { actions_.act_on(settings_.device, event); }
+  void advise(const std::string& text) { actions_.advise(text); }
+  void explain_end(const std::string& why) { actions_.explain_end(why); }
   /// It is also the sign of life, and cheap enough to call for each frame.
   std::vector<News> take_news();
 

@@ -60,7 +60,10 @@ GuardDriver::LiveEnd GuardDriver::follow_live(platform::SourceReader::Open open,
     const auto delivery = reader->take(kTick);
     const double host_s = platform::boot_time_s() - began_s;
     if (!tick()) return LiveEnd::stopped;
-    if (delivery.info) run_.connect(delivery.info->sensor());
+    if (delivery.info) {
+      run_.connect(delivery.info->sensor());
+      actions_.advise({});
+    }
     for (const Frame& frame : delivery.frames) {
       if (!push(clock.place(frame, host_s))) return LiveEnd::stopped;
     }

@@ -9,6 +9,9 @@ int main(int argc, char** argv) {
     cli::add_pulse(program);
     cli::add_match(program);
     cli::add_guard(program);
+    cli::add_setup(program);
+    cli::add_status(program);
+    cli::add_start_and_stop(program);
     cli::add_serve(program, argv);
     cli::add_stream(program, argv);
     cli::add_sensors(program);

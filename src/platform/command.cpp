@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <sstream>
 #include <utility>
@@ -31,10 +32,9 @@ bool has_reader(int output) {
   return ::poll(&state, 1, 0) <= 0;
 }
 
-std::vector<std::string> environment_with(const Lock& details) {
-  const std::vector<std::string> ours{"SAMEPULSE_DEVICE=" + details.device,
-                                      "SAMEPULSE_STATE=locked",
-                                      "SAMEPULSE_REASON=" + details.reason};
+std::vector<std::string> environment_with(const Lock& details, std::vector<std::string> ours) {
+  ours.insert(ours.end(), {"SAMEPULSE_DEVICE=" + details.device, "SAMEPULSE_STATE=locked",
+                           "SAMEPULSE_REASON=" + details.reason});
   std::vector<std::string> all = ours;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
@@ -50,9 +50,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
-}  // namespace
-
-std::filesystem::path find_program(const std::string& name) {
+std::optional<std::filesystem::path> look_up(const std::string& name) {
   if (name.find('/') == std::string::npos) {
     const char* const path = std::getenv("PATH");
     std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
@@ -62,14 +60,28 @@ std::filesystem::path find_program(const std::string& name) {
   } else if (can_run(name)) {
     return name;
   }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_program(const std::string& name) {
+  return look_up(name).has_value();
+}
+
+std::filesystem::path find_program(const std::string& name) {
+  if (auto file = look_up(name)) return *file;
   throw ActionError(fmt::format(
       "the lock command '{}' is no program that can be run{}", name,
       name.find(' ') == std::string::npos ? "" : "; no shell splits it, so give arguments apart"));
 }
 
-Child::Child(std::vector<std::string> command, const Lock& details, int output)
+Child::Child(std::vector<std::string> command, const Lock& details, int output,
+             std::vector<std::string> settings)
     : program_(command.front()) {
-  std::vector<std::string> environment = environment_with(details);
+  std::vector<std::string> environment = environment_with(details, std::move(settings));
+  // Or its end, which may stand for a password, would be thrown away unread.
+  std::signal(SIGCHLD, SIG_DFL);
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -104,7 +116,8 @@ Child::Child(std::vector<std::string> command, const Lock& details, int output)
 }
 
 bool Child::has_ended() {
-  int status = 0;
+  // One whose end can't be learned has failed.
+  int status = W_EXITCODE(EXIT_FAILURE, 0);
   if (!status_ && ::waitpid(id_, &status, WNOHANG) != 0) status_ = status;
   return status_.has_value();
 }

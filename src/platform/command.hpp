@@ -12,6 +12,8 @@
 
 namespace samepulse::platform {
 
+/// Whether the name stands for a file that can be run, by PATH.
+bool is_program(const std::string& name);
 /// The file that a program's name stands for, by PATH. Throws `ActionError` if none can be run.
 std::filesystem::path find_program(const std::string& name);
 
@@ -19,8 +21,9 @@ std::filesystem::path find_program(const std::string& name);
 /// be a screen locker. What it prints goes to the descriptor `output`.
 class Child {
  public:
-  /// Throws `ActionError`.
-  Child(std::vector<std::string> command, const Lock& details, int output = STDERR_FILENO);
+  /// `settings` add to its environment, as NAME=value. Throws `ActionError`.
+  Child(std::vector<std::string> command, const Lock& details, int output = STDERR_FILENO,
+        std::vector<std::string> settings = {});
 
   /// Doesn't wait.
   bool has_ended();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <stdexcept>
@@ -10,9 +11,13 @@
 
 namespace samepulse::platform {
 
+/// How long a screen locker gets to answer. logind holds a suspend back for 5 s.
+inline constexpr auto kLockerAnswersWithin = std::chrono::seconds(4);
+
 /// What to do on a lock.
 struct Settings {
-  /// The logind session to lock and stay tied to. An empty id is the caller's own session.
+  /// The logind session to lock and stay tied to. With an empty id, it is whichever is the
+  /// user's desktop at the time.
   std::optional<std::string> session;
   /// A program and its arguments. No shell reads them.
   std::vector<std::string> command;
@@ -20,6 +25,10 @@ struct Settings {
   double enrol_within_s = session::Deadlines{}.enrol_within;
   /// The device that is named when a lock has no other, as at a suspend or at our exit.
   std::string device = {};
+  /// The screen locker to run, with its arguments. With none, the desktop's own is used.
+  std::vector<std::string> locker = {};
+  /// Whether a notification may offer to stop the guard.
+  bool may_stop = true;
 
   [[nodiscard]] bool any() const { return session || !command.empty(); }
 };
@@ -40,7 +49,8 @@ struct Listener {
   /// All trust must end: the screen was locked, the machine is going to sleep, or logind can't be
   /// reached. Whatever needed doing has been set going.
   std::function<void(session::Reason)> locked = [](session::Reason) {};
-  /// The tie is over for good, as when the user has logged out. The program should end.
+  /// The tie is over for good, as when the session that was named has ended. The program should
+  /// end.
   Report ended = [](const std::string&) {};
   /// For people: a lock that didn't take effect, a command that failed.
   Report trouble = [](const std::string&) {};

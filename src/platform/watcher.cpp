@@ -12,8 +12,9 @@
 #include <cstring>
 
 #include "platform/command.hpp"
+#include "platform/desktop/journal.hpp"
+#include "platform/desktop/lock_now.hpp"
 #include "platform/helper_process.hpp"
-#include "platform/logind.hpp"
 
 namespace samepulse::platform {
 namespace {
@@ -34,7 +35,12 @@ void lock(const Settings& settings, const std::string& reason) {
   };
   if (!settings.command.empty())
     attempt([&] { Child(settings.command, {settings.device, reason}, STDOUT_FILENO).has_ended(); });
-  if (settings.session) attempt([&] { Logind(*settings.session).lock_and_confirm(); });
+  desktop::Journal::Where where{settings.session.value_or(""), settings.device};
+  if (settings.session)
+    attempt([&] { where.session = desktop::lock_now(settings, STDOUT_FILENO); });
+  desktop::Journal journal;
+  journal.end(where, "the watcher locks: " + reason);
+  if (!failures.empty()) journal.trouble(where, failures);
   pollfd errors{STDERR_FILENO, POLLOUT, 0};
   if (::poll(&errors, 1, 0) > 0) ::dprintf(STDERR_FILENO, "%s", failures.c_str());
 }

@@ -15,10 +15,24 @@ std::string program(const std::string& name) {
   return std::string(SAMEPULSE_BIN) + "/" + name;
 }
 
+std::vector<std::string> apart_from_the_desktop(const std::string& folder) {
+  return {"env",
+          "--unset=DISPLAY",
+          "--unset=WAYLAND_DISPLAY",
+          "--unset=SWAYSOCK",
+          "--unset=XDG_CURRENT_DESKTOP",
+          "--unset=XDG_SESSION_ID",
+          "DBUS_SYSTEM_BUS_ADDRESS=unix:path=" + folder + "/no-bus",
+          "DBUS_SESSION_BUS_ADDRESS=unix:path=" + folder + "/no-bus",
+          "XDG_RUNTIME_DIR=" + folder,
+          "SAMEPULSE_JOURNAL=" + folder + "/no-journal",
+          "SAMEPULSE_MODELS=" + folder + "/models"};
+}
+
 Outcome run(const std::vector<std::string>& arguments, const std::string& input,
             const std::vector<std::string>& environment) {
   const TempDir folder;
-  std::vector<std::string> words{"env", "SAMEPULSE_MODELS=" + (folder / "models").string()};
+  std::vector<std::string> words = apart_from_the_desktop(folder.path());
   words.insert(words.end(), environment.begin(), environment.end());
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv;

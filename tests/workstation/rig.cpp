@@ -3,38 +3,35 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <systemd/sd-bus.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <csignal>
+#include <sstream>
 #include <stdexcept>
 #include <utility>
+
+#include "io/owned.hpp"
+#include "support/process.hpp"
 
 namespace samepulse::workstation_test {
 namespace {
 
 using std::chrono::milliseconds;
-using Message = std::unique_ptr<sd_bus_message, decltype(&sd_bus_message_unref)>;
 
-constexpr const char* kRoot = "/org/freedesktop/login1";
-constexpr const char* kManager = "org.freedesktop.login1.Manager";
-constexpr const char* kMock = "org.freedesktop.DBus.Mock";
-
-void require(bool held, const char* what) {
+void require(bool held, const std::string& what) {
   if (!held) throw std::runtime_error(what);
 }
 
-/// Empty if the call fails.
-template <typename... Values>
-Message call(sd_bus* bus, const char* path, const char* interface, const char* method,
-             const char* types, Values... values) {
-  sd_bus_message* reply = nullptr;
-  sd_bus_call_method(bus, "org.freedesktop.login1", path, interface, method, nullptr, &reply, types,
-                     values...);
-  return {reply, sd_bus_message_unref};
+/// Leaves out doubts and repeats.
+void add_state(std::string& states, const std::string& state) {
+  if (state != "doubt" && !states.ends_with(state)) states += (states.empty() ? "" : " ") + state;
 }
 
 }  // namespace
@@ -48,7 +45,8 @@ bool eventually(const std::function<bool()>& condition) {
 }
 
 Background::Background(Words words) {
-  words.insert(words.begin(), {"env", "SAMEPULSE_MODELS=" + (folder_ / "models").string()});
+  const Words apart = test::apart_from_the_desktop(folder_.path());
+  words.insert(words.begin(), apart.begin(), apart.end());
   std::vector<char*> pointers(words.size() + 1, nullptr);
   for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
   std::array<int, 2> ends{};
@@ -124,69 +122,63 @@ void Sketch::print(io::Source& source, const std::stop_token& stop) const {
   }
 }
 
-Desktop::Desktop() : bus_(nullptr, sd_bus_close_unref) {
-  const std::string address = "unix:path=" + (folder_ / "bus").string();
+Desktop::Desktop(const std::string& first) : bus_(nullptr, sd_bus_close_unref) {
+  // A compositor can't run as root, and so may be another user's.
+  std::filesystem::permissions(folder_.path(), std::filesystem::perms::others_exec,
+                               std::filesystem::perm_options::add);
   const auto settings = folder_.write(
       "bus.conf", fmt::format(R"(<busconfig><listen>{}</listen><policy context="default">
-        <allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
+        <allow user="*"/><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
         </policy></busconfig>)",
-                              address));
+                              address()));
   daemon_.emplace(
       Words{"dbus-daemon", "--nofork", "--print-address", "--config-file=" + settings.string()});
   require(eventually([this] { return !daemon_->out().empty(); }), "dbus-daemon didn't start");
   sd_bus* bus = nullptr;
   require(sd_bus_new(&bus) >= 0, "no memory");
   bus_.reset(bus);
-  sd_bus_set_address(bus, address.c_str());
+  sd_bus_set_address(bus, address().c_str());
   sd_bus_set_bus_client(bus, 1);
   require(sd_bus_start(bus) >= 0, "can't join the private bus");
-  start_logind();
+  mock_.emplace(
+      Words{"/usr/bin/python3", test::source_tree("tests/workstation/mock_desktop.py"), address()});
+  const bool started = eventually([this] { return try_to("inhibitors").has_value(); });
+  require(started, "the mock didn't start: " + mock_->err());
+  if (!first.empty()) act("login " + first);
 }
 
 std::string Desktop::environment() const {
-  return "DBUS_SYSTEM_BUS_ADDRESS=unix:path=" + (folder_ / "bus").string();
+  return "DBUS_SYSTEM_BUS_ADDRESS=" + address();
+}
+
+std::string Desktop::user_environment() const {
+  return "DBUS_SESSION_BUS_ADDRESS=" + address();
+}
+
+std::optional<std::string> Desktop::try_to(const std::string& words) {
+  sd_bus_message* reply = nullptr;
+  const char* text = nullptr;
+  if (sd_bus_call_method(bus_.get(), "test.Desktop", "/", "test.Desktop", "Do", nullptr, &reply,
+                         "s", words.c_str()) < 0)
+    return std::nullopt;
+  const io::Owned<sd_bus_message, sd_bus_message_unref> owned(reply);
+  sd_bus_message_read(reply, "s", &text);
+  return text;
+}
+
+std::string Desktop::act(const std::string& words) {
+  const auto result = try_to(words);
+  require(result.has_value(), words + " failed: " + mock_->err());
+  return *result;
+}
+
+bool Desktop::comes_to(const std::string& words, const std::string& part) {
+  return eventually([&] { return has(act(words), part); });
 }
 
 void Desktop::start_logind() {
   answered_ = 0;
-  logind_.emplace(Words{environment(), "/usr/bin/python3", "-m", "dbusmock", "-t", "logind"});
-  require(eventually([this] {
-            return call(bus_.get(), kRoot, kMock, "AddSession", "ssusb", "c7", "seat0", 1000,
-                        "owner", 1) != nullptr;
-          }),
-          "dbusmock didn't start");
-}
-
-void Desktop::set_locked(bool locked) {
-  require(call(bus_.get(), "/org/freedesktop/login1/session/c7", "org.freedesktop.login1.Session",
-               "SetLockedHint", "b", static_cast<int>(locked)) != nullptr,
-          "SetLockedHint failed");
-}
-
-void Desktop::prepare_for_sleep(bool starting) {
-  require(call(bus_.get(), kRoot, kMock, "EmitSignal", "sssav", kManager, "PrepareForSleep", "b", 1,
-               "b", static_cast<int>(starting)) != nullptr,
-          "EmitSignal failed");
-}
-
-int Desktop::locks_asked() {
-  const Message calls = call(bus_.get(), kRoot, kMock, "GetMethodCalls", "s", "LockSession");
-  require(sd_bus_message_enter_container(calls.get(), 'a', "(tav)") > 0, "GetMethodCalls failed");
-  int count = 0;
-  const char* session = nullptr;
-  while (sd_bus_message_read(calls.get(), "(tav)", nullptr, 1, "s", &session) > 0)
-    count += std::string_view(session) == "c7" ? 1 : 0;
-  return count;
-}
-
-int Desktop::inhibitors() {
-  const Message list = call(bus_.get(), kRoot, kManager, "ListInhibitors", "");
-  require(sd_bus_message_enter_container(list.get(), 'a', "(ssssuu)") > 0, "ListInhibitors failed");
-  int count = 0;
-  while (sd_bus_message_at_end(list.get(), 0) == 0 &&
-         sd_bus_message_skip(list.get(), "(ssssuu)") > 0)
-    ++count;
-  return count;
+  act("start_logind");
 }
 
 bool Desktop::answer_lock() {
@@ -194,6 +186,67 @@ bool Desktop::answer_lock() {
   answered_ = locks_asked();
   set_locked(true);
   return true;
+}
+
+void Desktop::type_password() {
+  // A guard looks at its session each second, and by its second look has dealt with the lock.
+  const int looks = std::stoi(act("looks"));
+  require(eventually([&] { return std::stoi(act("looks")) >= looks + 2; }), "no guard looks");
+  act("password");
+}
+
+Journal::Journal(const std::filesystem::path& socket)
+    : path_(socket), socket_(::socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) {
+  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+  path_.string().copy(address.sun_path, sizeof address.sun_path - 1);
+  require(::bind(socket_, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0, "no socket");
+  std::filesystem::permissions(path_, std::filesystem::perms::all);
+}
+
+Journal::~Journal() {
+  ::close(socket_);
+}
+
+const std::vector<Journal::Entry>& Journal::entries() {
+  std::array<char, 8192> bytes{};
+  for (ssize_t count = 0; (count = ::read(socket_, bytes.data(), bytes.size())) > 0;) {
+    std::istringstream lines(std::string(bytes.data(), static_cast<std::size_t>(count)));
+    Entry& entry = entries_.emplace_back();
+    for (std::string name, value; std::getline(lines, name, '=') && std::getline(lines, value);)
+      require(entry.emplace(name, value).second, name + " came twice");
+  }
+  return entries_;
+}
+
+std::string Journal::states() {
+  std::string all;
+  for (const Entry& entry : entries()) {
+    if (entry.contains("SAMEPULSE_STATE")) add_state(all, entry.at("SAMEPULSE_STATE"));
+  }
+  return all;
+}
+
+std::string states(const Background& guard) {
+  const std::string key = R"("state":")";
+  std::istringstream lines(guard.out());
+  std::string all;
+  for (std::string line; std::getline(lines, line) && !lines.eof();) {
+    const std::size_t start = line.find(key) + key.size();
+    add_state(all, line.substr(start, line.find('"', start) - start));
+  }
+  return all;
+}
+
+testing::AssertionResult reaches(const Background& guard, const std::string& wanted) {
+  return testing::AssertionResult(eventually([&] { return states(guard) == wanted; }))
+         << "not '" << wanted << "':\n"
+         << guard.out() << guard.err();
+}
+
+std::unique_ptr<io::Source> owner(const std::optional<sim::HandOver>& hand_over) {
+  sim::SensorSpec sensor = sim::finger();
+  sensor.rate_hz = 50;
+  return sim::open_sensor(sim::Person(1), sensor, HUGE_VAL, hand_over);
 }
 
 }  // namespace samepulse::workstation_test

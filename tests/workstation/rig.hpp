@@ -1,14 +1,17 @@
 #pragma once
 
+#include <gtest/gtest.h>
 #include <sys/types.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <thread>
 #include <vector>
 
 #include "io/source.hpp"
+#include "sim/simulator.hpp"
 #include "support/files.hpp"
 
 struct sd_bus;
@@ -62,31 +65,77 @@ class Sketch {
   std::jthread thread_;
 };
 
-/// A private bus with dbusmock's logind on it, and the one session "c7". The test is its locker.
+/// A private bus with mock_desktop.py on it. Until that runs a locker, the test is the locker.
 class Desktop {
  public:
-  Desktop();
+  /// `first` is the session that is open at the start, if any is.
+  explicit Desktop(const std::string& first = "c7 wayland");
 
-  /// The setting that points a program at this bus.
+  /// The setting that makes it a program's system bus, and the one for the user's bus.
   [[nodiscard]] std::string environment() const;
+  [[nodiscard]] std::string user_environment() const;
+
+  /// Calls a method of the mock's `World`, or of its locker, with the words that follow.
+  std::string act(const std::string& words);
+  /// Whether that came to give a text with this part in it.
+  bool comes_to(const std::string& words, const std::string& part);
 
   void start_logind();
-  void stop_logind() { logind_.reset(); }
-  void set_locked(bool locked);
-  void prepare_for_sleep(bool starting);
+  void stop_logind() { act("stop_logind"); }
+  void set_locked(bool locked) { act(locked ? "hint c7 1" : "hint c7 0"); }
+  void prepare_for_sleep(bool starting) { act(starting ? "sleep 1" : "sleep 0"); }
   /// Calls of `LockSession("c7")` so far.
-  int locks_asked();
+  int locks_asked() { return std::stoi(act("asked c7")); }
   [[nodiscard]] int locks_answered() const { return answered_; }
-  int inhibitors();
+  int inhibitors() { return std::stoi(act("inhibitors")); }
   /// Waits for a call that it hasn't answered yet, and locks.
   bool answer_lock();
+  /// As a person does, some time after the lock.
+  void type_password();
 
  private:
+  [[nodiscard]] std::string address() const { return "unix:path=" + (folder_ / "bus").string(); }
+  std::optional<std::string> try_to(const std::string& words);
+
   test::TempDir folder_;
   std::optional<Background> daemon_;
-  std::optional<Background> logind_;
+  std::optional<Background> mock_;
   std::unique_ptr<sd_bus, sd_bus* (*)(sd_bus*)> bus_;
   int answered_ = 0;
 };
+
+/// A socket that takes what a program sends to the journal.
+class Journal {
+ public:
+  using Entry = std::map<std::string, std::string>;
+
+  explicit Journal(const std::filesystem::path& socket);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal();
+
+  [[nodiscard]] std::string environment() const { return "SAMEPULSE_JOURNAL=" + path_.string(); }
+  const std::vector<Entry>& entries();
+  /// As `states` below.
+  std::string states();
+
+ private:
+  std::filesystem::path path_;
+  int socket_;
+  std::vector<Entry> entries_;
+};
+
+inline bool has(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+#define EXPECT_SAYS(text, part) EXPECT_PRED2(::samepulse::workstation_test::has, text, part)
+
+/// The states that a guard has printed as JSON, but for passing doubts.
+std::string states(const Background& guard);
+testing::AssertionResult reaches(const Background& guard, const std::string& wanted);
+
+/// A simulated finger, for ever.
+std::unique_ptr<io::Source> owner(const std::optional<sim::HandOver>& hand_over = {});
 
 }  // namespace samepulse::workstation_test

@@ -5,10 +5,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <csignal>
 #include <fstream>
-#include <sstream>
 
 #include "platform/actions.hpp"
 #include "sim/simulator.hpp"
@@ -19,37 +17,6 @@ namespace samepulse::workstation_test {
 namespace {
 
 using test::read_file;
-
-bool has(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
-
-#define EXPECT_SAYS(text, part) EXPECT_PRED2(has, text, part)
-
-/// The states that a guard has printed as JSON, but for passing doubts.
-std::string states(const Background& guard) {
-  const std::string key = R"("state":")";
-  std::istringstream lines(guard.out());
-  std::string all;
-  for (std::string line, last; std::getline(lines, line) && !lines.eof();) {
-    const std::size_t start = line.find(key) + key.size();
-    const std::string state = line.substr(start, line.find('"', start) - start);
-    if (state != "doubt" && state != last) all += (all.empty() ? "" : " ") + (last = state);
-  }
-  return all;
-}
-
-testing::AssertionResult reaches(const Background& guard, const std::string& wanted) {
-  return testing::AssertionResult(eventually([&] { return states(guard) == wanted; }))
-         << "not '" << wanted << "':\n"
-         << guard.out() << guard.err();
-}
-
-std::unique_ptr<io::Source> owner(const std::optional<sim::HandOver>& hand_over = {}) {
-  sim::SensorSpec sensor = sim::finger();
-  sensor.rate_hz = 50;
-  return sim::open_sensor(sim::Person(1), sensor, HUGE_VAL, hand_over);
-}
 
 class Workstation : public testing::Test {
  protected:
@@ -134,6 +101,8 @@ TEST_F(Workstation, ANamedPipeThatNobodyFillsLocks) {
 
 TEST_F(Workstation, ASlowCommandHoldsNothingUpAndAFailedOneIsReportedAndReaped) {
   ASSERT_EQ(::mkfifo(port_.c_str(), 0600), 0);
+  const Journal journal(folder_ / "journal");
+  ::setenv("SAMEPULSE_JOURNAL", (folder_ / "journal").c_str(), 1);
   std::atomic<int> failures = 0;
   {
     const std::string script = R"([ "$SAMEPULSE_DEVICE" = quick ] || read -r line <"$0"; exit 5)";
@@ -238,10 +207,11 @@ TEST_F(Tied, EachUnlockEnrolsAgainThroughUnpluggingAndTheUsersOwnLock) {
   desktop_.set_locked(true);
   std::optional<Sketch> sketch(std::in_place, port_, owner());
   Background guard(samepulse({"guard", port_, "--json", "--lock-session"}));
+  ASSERT_TRUE(desktop_.answer_lock()) << "the lock may be in its grace time";
   ASSERT_TRUE(reaches(guard, "locked"));
-  desktop_.set_locked(false);
+  desktop_.type_password();
   ASSERT_TRUE(reaches(guard, "locked enrolling trusted"));
-  EXPECT_EQ(desktop_.locks_asked(), 0);
+  EXPECT_EQ(desktop_.locks_asked(), 1);
 
   sketch.reset();
   ASSERT_TRUE(desktop_.answer_lock());
@@ -251,7 +221,8 @@ TEST_F(Tied, EachUnlockEnrolsAgainThroughUnpluggingAndTheUsersOwnLock) {
   ASSERT_TRUE(reaches(guard, "locked enrolling trusted locked enrolling trusted"));
 
   desktop_.set_locked(true);
-  desktop_.set_locked(false);
+  ASSERT_TRUE(desktop_.answer_lock());
+  desktop_.type_password();
   ASSERT_TRUE(
       reaches(guard, "locked enrolling trusted locked enrolling trusted locked enrolling trusted"));
   guard.signal(SIGTERM);
@@ -341,13 +312,10 @@ TEST_F(Tied, TheWatcherLocksWhileTheGuardIsStopped) {
 }
 
 TEST_F(Tied, LosingLogindRunsTheCommandAndLocksWhenItIsBack) {
-  const Background& guard = waiting_guard();
+  waiting_guard();
   desktop_.stop_logind();
   EXPECT_TRUE(notes_say("logind can't be reached"));
-  // The mock comes back a moment before its session does.
-  guard.signal(SIGSTOP);
   desktop_.start_logind();
-  guard.signal(SIGCONT);
   EXPECT_TRUE(desktop_.answer_lock());
 }
 

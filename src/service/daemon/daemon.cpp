@@ -6,6 +6,7 @@
 #include <csignal>
 #include <thread>
 
+#include "cli/settings/policy.hpp"
 #include "core/match/methods.hpp"
 #include "io/input_error.hpp"
 #include "io/models/model_set.hpp"
@@ -189,8 +190,10 @@ terminal::Exit print_login_link(const ServeSettings& settings, bool demo) {
 
 /// Serves until a signal ends it. A start that fails sets off the lock actions.
 terminal::Exit serve(const ServeArguments& arguments) {
-  const ServeSettings settings = arguments.settings();
+  ServeSettings settings = arguments.settings();
   if (arguments.new_link) return print_login_link(settings, arguments.demo);
+  if (checked_actions(settings, arguments.demo).session)
+    cli::lock_if_it_fails(settings.actions, [&settings] { hold_to_policy(settings); });
   const platform::Settings actions = checked_actions(settings, arguments.demo);
   // A core dump would put pulses on the disk.
   const rlimit no_core{0, 0};

@@ -1,14 +1,8 @@
 #include "service/daemon/settings.hpp"
 
-#include <fmt/core.h>
-#include <toml++/toml.h>
-
-#include <set>
-
-#include "cli/flags.hpp"
+#include "cli/settings/policy.hpp"
 #include "io/input_error.hpp"
 #include "io/user_folder.hpp"
-#include "io/words.hpp"
 
 namespace samepulse::service {
 namespace {
@@ -19,7 +13,6 @@ namespace fs = std::filesystem;
 constexpr double kUsualPort = 7412;
 constexpr double kDemoPort = 7413;
 constexpr double kHighestPort = 65'535;
-constexpr std::uintmax_t kLargestFileBytes = 64'000;
 
 auto face_words() {
   auto words = cli::camera_words();
@@ -28,106 +21,24 @@ auto face_words() {
   return words;
 }
 
-/// One key of the file. Each reader sets its target unless a flag has.
-class Entry {
- public:
-  Entry(const fs::path& file, std::string_view key, const toml::node& value)
-      : file_(file), key_(key), value_(value) {}
-
-  [[noreturn]] void refuse(const std::string& fault) const {
-    throw io::InputError(fmt::format("{}, line {}: '{}' {}", file_.string(),
-                                     value_.source().begin.line, io::printable(key_), fault));
-  }
-
-  void flag(bool& target) const {
-    if (!value_.is_boolean()) refuse("must be true or false");
-    target = target || value_.ref<bool>();
-  }
-
-  void number(std::optional<double>& target, double lowest, double highest) const {
-    const auto number = value_.value<double>();
-    if (!number || std::clamp(*number, lowest, highest) != *number)
-      refuse(fmt::format("must be a number from {} to {}", lowest, highest));
-    target = target.value_or(*number);
-  }
-
-  void text(std::optional<std::string>& target) const { target = target.value_or(text()); }
-
-  /// Relative to the file, or with ~/ to the home folder.
-  void path(std::optional<std::string>& target) const {
-    const char* home = std::getenv("HOME");
-    const bool at_home = home != nullptr && text().starts_with("~/");
-    target =
-        target.value_or(at_home ? fs::path(home) / text().substr(2) : file_.parent_path() / text());
-  }
-
-  template <typename Value>
-  void choice(std::optional<Value>& target,
-              const std::vector<std::pair<std::string, Value>>& words) const {
-    std::vector<std::string> known;
-    for (const auto& [word, value] : words) {
-      if (word == io::lower(text())) return void(target = target.value_or(value));
-      known.push_back(word);
-    }
-    refuse("must be one of " + io::listed(known));
-  }
-
-  void session(std::optional<std::string>& target) const {
-    if (value_.is_string()) return text(target);
-    if (!value_.is_boolean()) refuse("must be true, false or a session's id in quotes");
-    if (value_.ref<bool>()) target = target.value_or("");
-  }
-
-  void command(cli::ActionFlags& target) const {
-    if (!value_.is_array() || !value_.is_homogeneous<std::string>())
-      refuse(R"(must list a program and its arguments, as in ["notify-send", "Locked"])");
-    if (target.program) return;
-    for (const toml::node& word : *value_.as_array()) {
-      if (target.program) target.arguments.push_back(word.ref<std::string>());
-      target.program = target.program.value_or(word.ref<std::string>());
-    }
-  }
-
- private:
-  [[nodiscard]] const std::string& text() const {
-    if (!value_.is_string()) refuse("must be text in quotes");
-    return value_.ref<std::string>();
-  }
-
-  const fs::path& file_;
-  std::string_view key_;
-  const toml::node& value_;
-};
-
-void take(const Entry& entry, const std::string& key, ServeSettings& settings) {
-  if (key == "port") return entry.number(settings.port, 0, kHighestPort);
-  if (key == "lan") return entry.flag(settings.lan);
-  if (key == "hostname") return entry.text(settings.hostname);
-  if (key == "certificate") return entry.path(settings.certificate);
-  if (key == "key") return entry.path(settings.key);
-  if (key == "state") return entry.path(settings.state);
-  if (key == "security") return entry.choice(settings.security, cli::security_words());
-  if (key == "guard-security") return entry.choice(settings.guard_security, cli::security_words());
-  if (key == "camera") return entry.choice(settings.camera, face_words());
-  if (key == "match-model") return entry.path(settings.match_model);
-  if (key == "guard-model") return entry.path(settings.guard_model);
-  if (key == "wearable") return entry.text(settings.wearable);
-  if (key == "lock-session") return entry.session(settings.actions.session);
-  if (key == "on-lock") return entry.command(settings.actions);
-  if (key == "enrol-within")
-    return entry.number(settings.actions.enrol_within_s, 1, platform::Settings{}.enrol_within_s);
-  entry.refuse("is not a setting");
-}
-
-toml::table parse(const fs::path& file) try {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(file, error);
-  if (error) throw io::InputError(file.string() + ": can't be read: " + error.message());
-  if (size > kLargestFileBytes) throw io::InputError(file.string() + ": is over 64 kB");
-  return toml::parse_file(file.string());
-} catch (const toml::parse_error& error) {
-  throw io::InputError(fmt::format("{}, line {}: not TOML in UTF-8: {}", file.string(),
-                                   error.source().begin.line, error.description()));
+/// Each is set unless a flag has been.
+void take(const cli::Setting& setting, ServeSettings& settings, cli::ActionFlags& actions) {
+  const auto fill = [](auto& target, const auto& value) { target = target.value_or(value); };
+  const std::string& key = setting.key;
+  if (key == "port") return fill(settings.port, setting.number(0, kHighestPort));
+  if (key == "lan") return void(settings.lan = setting.flag() || settings.lan);
+  if (key == "hostname") return fill(settings.hostname, setting.text());
+  if (key == "certificate") return fill(settings.certificate, setting.path());
+  if (key == "key") return fill(settings.key, setting.path());
+  if (key == "state") return fill(settings.state, setting.path());
+  if (key == "security") return fill(settings.security, setting.choice(cli::security_words()));
+  if (key == "guard-security")
+    return fill(settings.guard_security, setting.choice(cli::security_words()));
+  if (key == "camera") return fill(settings.camera, setting.choice(face_words()));
+  if (key == "match-model") return fill(settings.match_model, setting.path());
+  if (key == "guard-model") return fill(settings.guard_model, setting.path());
+  if (key == "wearable") return fill(settings.wearable, setting.text());
+  if (!actions.take(setting)) setting.refuse("is not a setting");
 }
 
 void add_serve_flags(terminal::Command command, ServeSettings& settings) {
@@ -157,14 +68,13 @@ void add_settings_file(ServeSettings& settings, const std::optional<std::string>
   const fs::path folder = io::user_folder("XDG_CONFIG_HOME", ".config");
   const fs::path file = given ? fs::path(*given) : folder / "service.toml";
   if (!given && (folder.empty() || !fs::exists(fs::symlink_status(file)))) return;
-  std::set<std::string> seen;
-  for (const auto& [written, value] : parse(file)) {
-    std::string key = io::lower(written.str());
-    std::ranges::replace(key, '_', '-');
-    const Entry entry(file, written.str(), value);
-    if (!seen.insert(key).second) entry.refuse("is set twice");
-    take(entry, key, settings);
-  }
+  cli::ActionFlags actions;
+  for (const cli::Setting& setting : cli::read_settings(file)) take(setting, settings, actions);
+  settings.actions = settings.actions.over(actions);
+  // Even with no session, so that `checked_actions` refuses it.
+  if (!settings.actions.enrol_within_s) settings.actions.enrol_within_s = actions.enrol_within_s;
+  if (!settings.actions.locker.program && !settings.actions.session)
+    settings.actions.locker = actions.locker;
 }
 
 }  // namespace
@@ -190,6 +100,31 @@ void declare_serve(terminal::Command program,
   add_serve_flags(command, arguments->flags);
   command.flag("--no-lan", arguments->no_lan, "Listen on loopback, whatever the file says");
   command.runs([arguments, run] { return run(*arguments); });
+}
+
+void hold_to_policy(ServeSettings& settings) {
+  const cli::Policy policy = cli::Policy::installed();
+  if (policy.lists_sensors()) {
+    throw io::InputError(policy.file().string() +
+                         " lists the sensors that may guard a desktop: use `samepulse guard`");
+  }
+  cli::GuardOptions options;
+  options.security = settings.guard_security;
+  options.choice = {models::Method::standard, settings.guard_model};
+  options.actions = settings.actions;
+  options = options.over(policy.defaults());
+  options.sensor.reset();
+  policy.enforce(options, terminal::print_message);
+  settings.guard_security = options.security;
+  settings.guard_model = options.choice.model;
+  settings.actions = options.actions;
+  if (!policy.has_floors()) return;
+  // A match keeps the desktop open too.
+  options.security = settings.security;
+  options.choice.model = settings.match_model;
+  policy.enforce(options, terminal::print_message);
+  settings.security = options.security;
+  if (options.choice.model != settings.match_model) settings.match_model.reset();
 }
 
 platform::Settings checked_actions(const ServeSettings& settings, bool demo) {

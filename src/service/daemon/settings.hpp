@@ -38,6 +38,10 @@ struct ServeArguments {
 void declare_serve(terminal::Command program,
                    const std::function<terminal::Exit(const ServeArguments&)>& run);
 
+/// Gives a service that guards a desktop the administrator's defaults and floors. Throws
+/// `io::InputError`.
+void hold_to_policy(ServeSettings& settings);
+
 /// Throws `io::InputError` for lock actions that don't fit the other settings.
 platform::Settings checked_actions(const ServeSettings& settings, bool demo);
 

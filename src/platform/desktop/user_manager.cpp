@@ -1,0 +1,165 @@
+#include "platform/desktop/user_manager.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "io/words.hpp"
+#include "platform/desktop/bus.hpp"
+
+namespace samepulse::platform::desktop {
+namespace {
+
+constexpr const char* kName = "org.freedesktop.systemd1";
+constexpr const char* kPath = "/org/freedesktop/systemd1";
+constexpr const char* kManager = "org.freedesktop.systemd1.Manager";
+constexpr std::array kVariables{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SWAYSOCK",
+                                "XDG_CURRENT_DESKTOP"};
+/// A lock may be waiting.
+constexpr std::chrono::seconds kAnswerWithin(2);
+constexpr std::chrono::seconds kWorkWithin(25);
+
+std::optional<Bus> reach_manager(std::chrono::seconds patience) try {
+  Bus bus(Bus::Kind::user, patience);
+  if (bus.owner_of(kName).empty()) return std::nullopt;
+  return bus;
+} catch (const ActionError&) {
+  return std::nullopt;
+}
+
+std::vector<std::string> managers_environment() try {
+  auto bus = reach_manager(kAnswerWithin);
+  if (!bus) return {};
+  const auto reply = bus->call({kName, kPath, "org.freedesktop.DBus.Properties", "Get"}, "ss",
+                               kManager, "Environment");
+  Bus::check(sd_bus_message_enter_container(reply.get(), 'v', "as"));
+  return Bus::read_texts(reply.get());
+} catch (const ActionError&) {
+  return {};
+}
+
+void append(const Bus::Message& message, const auto& texts) {
+  Bus::check(sd_bus_message_open_container(message.get(), 'a', "s"));
+  for (const auto& text : texts)
+    Bus::check(sd_bus_message_append(message.get(), "s", std::string(text).c_str()));
+  Bus::check(sd_bus_message_close_container(message.get()));
+}
+
+}  // namespace
+
+Display::Display(const std::vector<std::string>& environment) {
+  for (const std::string& setting : environment) {
+    const std::string name = setting.substr(0, setting.find('='));
+    if (std::ranges::count(kVariables, name) > 0 && setting.size() > name.size() + 1)
+      variables_[name] = setting.substr(name.size() + 1);
+  }
+}
+
+Display Display::own() {
+  std::vector<std::string> environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
+  return Display(environment);
+}
+
+Display Display::of_session(const std::string& id) {
+  const char* const started_in = std::getenv("XDG_SESSION_ID");
+  if (started_in != nullptr && started_in == id && own().has_screen()) return own();
+  const Display managers(managers_environment());
+  return managers.has_screen() ? managers : own();
+}
+
+bool Display::has_screen() const {
+  return variables_.contains("DISPLAY") || variables_.contains("WAYLAND_DISPLAY");
+}
+
+bool Display::is(std::string_view names) const {
+  std::istringstream list(io::lower((*this)["XDG_CURRENT_DESKTOP"]));
+  for (std::string name; std::getline(list, name, ':');) {
+    if (io::among(name, names)) return true;
+  }
+  return false;
+}
+
+/// sway 1.7 doesn't name itself, and some users give it another's name. Its variable may be left
+/// from an earlier login, or be that of a sway in a window of a desktop with a locker of its own.
+bool Display::is_sway() const {
+  std::error_code ignored;
+  if (is("sway")) return true;
+  if (!variables_.contains("SWAYSOCK") || is("gnome* kde xfce mate x-cinnamon lxqt")) return false;
+  return !variables_.contains("XDG_CURRENT_DESKTOP") ||
+         std::filesystem::is_socket((*this)["SWAYSOCK"], ignored);
+}
+
+std::string Display::name() const {
+  return is_sway() ? "sway" : io::printable((*this)["XDG_CURRENT_DESKTOP"]);
+}
+
+std::string Display::operator[](const std::string& variable) const {
+  const auto found = variables_.find(variable);
+  return found != variables_.end() ? found->second : "";
+}
+
+std::vector<std::string> Display::settings() const {
+  std::vector<std::string> all;
+  all.reserve(variables_.size());
+  for (const auto& [name, value] : variables_) all.emplace_back(name).append("=").append(value);
+  return all;
+}
+
+bool start_guard_unit() try {
+  auto bus = reach_manager(kWorkWithin);
+  if (!bus) return false;
+  // From a console or SSH there is none to hand over, and the desktop's must stay.
+  if (const Display own = Display::own(); !own.name().empty() || !own["WAYLAND_DISPLAY"].empty()) {
+    const auto request = bus->request({kName, kPath, kManager, "UnsetAndSetEnvironment"});
+    append(request, kVariables);
+    append(request, own.settings());
+    bus->call(request);
+  }
+  bus->call({kName, kPath, kManager, "StartUnit"}, "ss", kGuardUnit, "replace");
+  return true;
+} catch (const NotThere&) {
+  return false;
+}
+
+bool stop_guard_unit() try {
+  auto bus = reach_manager(kWorkWithin);
+  if (bus) bus->call({kName, kPath, kManager, "StopUnit"}, "ss", kGuardUnit, "replace");
+  return bus.has_value();
+} catch (const NotThere&) {
+  return false;
+}
+
+bool reload_units() {
+  auto bus = reach_manager(kWorkWithin);
+  if (bus) bus->call({kName, kPath, kManager, "Reload"});
+  return bus.has_value();
+}
+
+bool stop_unit_of(pid_t process) try {
+  // A terminal's unit passes this variable on too, with the terminal's number.
+  if (!environment_of(process).contains("SYSTEMD_EXEC_PID=" + std::to_string(process)))
+    return false;
+  auto bus = reach_manager(kAnswerWithin);
+  if (!bus) return false;
+  const auto unit = bus->call({kName, kPath, kManager, "GetUnitByPID"}, "u", process);
+  const char* path = nullptr;
+  Bus::check(sd_bus_message_read(unit.get(), "o", &path));
+  bus->call({kName, path, "org.freedesktop.systemd1.Unit", "Stop"}, "s", "replace");
+  return true;
+} catch (const NotThere&) {
+  return false;
+}
+
+std::set<std::string> environment_of(pid_t process) {
+  std::set<std::string> settings;
+  std::ifstream file("/proc/" + std::to_string(process) + "/environ");
+  for (std::string setting; std::getline(file, setting, '\0');) settings.insert(setting);
+  return settings;
+}
+
+}  // namespace samepulse::platform::desktop

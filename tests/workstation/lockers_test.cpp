@@ -1,0 +1,290 @@
+// Which session the guard follows, and what it takes for a lock and for a password on each desktop.
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "workstation/tied_guard.hpp"
+
+namespace samepulse::workstation_test {
+namespace {
+
+using Sessions = TiedGuard;
+
+TEST_F(Sessions, AfterALoginBySshOrAtAConsoleTheDesktopIsStillLocked) {
+  for (const std::string first : {"ssh", "tty"}) {
+    desktop_.act("login 1 " + first);
+    start({"--enrol-within", "2"});
+    desktop_.act("login 2 wayland");
+    desktop_.act("run kde 2");
+    EXPECT_TRUE(desktop_.comes_to("screen", "locked")) << first << guard_->err();
+    guard_->signal(SIGTERM);
+    guard_->exit_code();
+    desktop_.act("remove 1");
+    desktop_.act("remove 2");
+  }
+}
+
+TEST_F(Sessions, OneThatLingersGivesWayToTheNextWhichIsALogin) {
+  desktop_.act("login 1 x11");
+  const Background& guard = start();
+  ASSERT_TRUE(reaches(guard, "enrolling"));
+  desktop_.act("linger 1");
+  ASSERT_TRUE(reaches(guard, "enrolling locked"));
+  desktop_.act("login 2 x11");
+  desktop_.act("run kde 2");
+  ASSERT_TRUE(reaches(guard, "enrolling locked enrolling"));
+  EXPECT_EQ(desktop_.act("screen"), "open");
+  guard.signal(SIGKILL);
+  EXPECT_TRUE(desktop_.comes_to("screen", "locked")) << "the watcher follows too";
+}
+
+TEST_F(Sessions, TheOneThatIsLeftLocksAndSwitchingBackIsNoPassword) {
+  desktop_.act("login 1 x11");
+  const Background& guard = start();
+  desktop_.act("login 2 x11");
+  ASSERT_TRUE(reaches(guard, "enrolling locked enrolling"));
+  EXPECT_EQ(desktop_.act("asked 1"), "1");
+  desktop_.act("activate 1");
+  ASSERT_TRUE(desktop_.comes_to("asked 1", "2"));
+  EXPECT_TRUE(reaches(guard, "enrolling locked enrolling locked"));
+}
+
+TEST_F(Sessions, AnotherUsersDesktopIsLeftAlone) {
+  desktop_.act("login 1 x11");
+  start({"--enrol-within", "2"});
+  desktop_.act("login 2 x11 4321");
+  ASSERT_TRUE(says("session 1 did not lock"));
+  EXPECT_EQ(desktop_.act("asked 2"), "0");
+}
+
+TEST_F(Sessions, OneThatWasNamedIsKeptAndItsEndIsTheGuards) {
+  desktop_.act("login 1 x11");
+  desktop_.act("login 2 x11");
+  start({"guard", "-", "--lock-session", "1"});
+  desktop_.act("remove 1");
+  EXPECT_EQ(guard_->exit_code(), 3);
+  EXPECT_SAYS(guard_->err(), "session 1 has ended");
+  EXPECT_EQ(desktop_.act("asked 2"), "0");
+}
+
+class Lockers : public TiedGuard, public testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override {
+    desktop_.act("login 1 x11");
+    desktop_.act("run " + GetParam() + " 1");
+  }
+
+  /// light-locker takes a password only once LightDM's greeter is up.
+  bool asks_for_a_password() {
+    return desktop_.comes_to("screen", "locked") &&
+           (GetParam() != "light-locker" || desktop_.comes_to("active 1", "False"));
+  }
+};
+
+TEST_P(Lockers, ALockIsSeenAndThePasswordEnrolsAgain) {
+  std::optional<Sketch> sketch(std::in_place, port_, owner());
+  const Background& guard = start({"guard", port_, "--lock-session"});
+  ASSERT_TRUE(reaches(guard, "enrolling trusted"));
+  sketch.reset();
+  ASSERT_TRUE(asks_for_a_password());
+  sketch.emplace(port_, owner());
+  desktop_.type_password();
+  EXPECT_TRUE(reaches(guard, "enrolling trusted locked enrolling trusted"));
+  EXPECT_EQ(desktop_.act("screen"), "open");
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Lockers, testing::Values("kde", "xfce", "mate", "light-locker"));
+
+using Grace = Lockers;
+
+TEST_P(Grace, OurLockEndsIt) {
+  const Background& guard = start();
+  desktop_.act("idle");
+  ASSERT_TRUE(reaches(guard, "enrolling locked"));
+  ASSERT_TRUE(desktop_.comes_to("screen", "locked"));
+  desktop_.act("nudge");
+  EXPECT_EQ(desktop_.act("screen"), "locked");
+}
+
+TEST_P(Grace, ANudgeThatComesBeforeOurLockEnrolsNobody) {
+  const Background& guard = start();
+  ASSERT_TRUE(reaches(guard, "enrolling"));
+  guard.signal(SIGSTOP);
+  desktop_.act("idle");
+  desktop_.act("nudge");
+  guard.signal(SIGCONT);
+  ASSERT_TRUE(desktop_.comes_to("screen", "locked"));
+  guard.signal(SIGTERM);
+  guard_->exit_code();
+  EXPECT_EQ(states(guard), "enrolling locked");
+}
+
+TEST_P(Grace, OneThatBeganBeforeTheGuardEndsToo) {
+  desktop_.act("idle");
+  const Background& guard = start();
+  EXPECT_TRUE(desktop_.comes_to("screen", "locked"));
+  EXPECT_TRUE(reaches(guard, "locked"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Grace, testing::Values("kde", "xfce"));
+
+using Crash = Lockers;
+
+TEST_P(Crash, IsNoPasswordAndTheNextLockerLocks) {
+  const Background& guard = start({"--enrol-within", "1"});
+  ASSERT_TRUE(asks_for_a_password());
+  ASSERT_TRUE(eventually([&] { return has(run({"status"}).out, "screen   locked"); }));
+  desktop_.act("crash");
+  desktop_.act("activate 1");
+  ASSERT_TRUE(says("without a password"));
+  desktop_.act("run " + GetParam() + " 1");
+  EXPECT_TRUE(asks_for_a_password());
+  EXPECT_EQ(states(guard), "enrolling locked");
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Crash, testing::Values("mate", "light-locker"));
+
+TEST_F(Sessions, UnderLightLockerNeitherUnblankingNorSwitchingBackIsAPassword) {
+  desktop_.act("login 1 x11");
+  desktop_.act("run light-locker 1");
+  const Background& guard = start({"--enrol-within", "1"});
+  ASSERT_TRUE(desktop_.comes_to("active 1", "False"));
+  for (const char* step : {"idle", "nudge", "activate 1"}) desktop_.act(step);
+  guard.signal(SIGTERM);
+  guard_->exit_code();
+  EXPECT_EQ(states(guard), "enrolling locked");
+}
+
+TEST_F(Sessions, AKdeThatAsksForNoPasswordIsRefused) {
+  desktop_.act("login 1 wayland");
+  std::filesystem::create_directory(home_ / ".config");
+  home_.write(".config/kscreenlockerrc", "[Daemon]\nRequirePassword=false\n");
+  const auto outcome = run({"XDG_CURRENT_DESKTOP=KDE", "guard", "-", "--lock-session"});
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_SAYS(outcome.err, "asks for no password");
+}
+
+/// A locker that notes each run, and ends as the test then says. sway_test has the real one.
+class OwnLocker : public TiedGuard {
+ protected:
+  OwnLocker() {
+    desktop_.act("login 1 wayland");
+    script("swaylock", R"(cd "${0%/*}"; echo "$WAYLAND_DISPLAY $*" >>runs
+      while [ -e runs ] && [ ! -s ending ]; do sleep 0.05; done
+      ending=$(cat ending); : >ending; eval "$ending")");
+  }
+
+  void script(const std::string& name, const std::string& text) {
+    std::filesystem::permissions(folder_.write(name, "#!/bin/sh\n" + text),
+                                 std::filesystem::perms::owner_all);
+  }
+
+  Words on_sway(Words words) {
+    words.insert(words.begin(), {"XDG_CURRENT_DESKTOP=sway", "WAYLAND_DISPLAY=wayland-1", path_});
+    return words;
+  }
+
+  bool has_run(int times) {
+    return eventually([&] { return std::ranges::count(test::read_file(runs_), '\n') == times; });
+  }
+
+  bool covers_the_screen() {
+    return eventually([&] { return has(run({"status"}).out, "screen   locked"); });
+  }
+
+  void end_by(const std::string& command) { folder_.write("ending", command); }
+
+  std::string path_ = fmt::format("PATH={}:/usr/bin:/bin", folder_.path().string());
+  std::string runs_ = folder_.write("runs", "");
+};
+
+TEST_F(OwnLocker, OnlyItsOrderlyEndIsAPassword) {
+  const Background& guard = start(on_sway({}));
+  desktop_.act("loginctl_lock 1");
+  int runs = 1;
+  for (const char* ending : {"kill -KILL $$", "kill -TERM $$", "exit 1", "exit 2"}) {
+    ASSERT_TRUE(has_run(runs++));
+    ASSERT_TRUE(covers_the_screen());
+    end_by(ending);
+  }
+  ASSERT_TRUE(has_run(runs));
+  ASSERT_TRUE(covers_the_screen());
+  EXPECT_EQ(states(guard), "enrolling locked");
+  end_by("exit 0");
+  EXPECT_TRUE(reaches(guard, "enrolling locked enrolling"));
+  EXPECT_EQ(desktop_.act("asked 1"), "0") << "swayidle would start a second locker";
+}
+
+TEST_F(OwnLocker, OneThatFailsToStartIsReportedAndTriedAgain) {
+  script("broken", R"(echo >>"${0%/*}/runs"; exit 1)");
+  const Background& guard = start({"--locker", folder_ / "broken", "--enrol-within", "1"});
+  EXPECT_TRUE(has_run(3));
+  EXPECT_TRUE(says("did not lock"));
+  EXPECT_SAYS(guard.err(), "failed with exit 1");
+  EXPECT_TRUE(desktop_.comes_to("notices", "did not lock"));
+  EXPECT_EQ(states(guard), "enrolling locked");
+}
+
+TEST_F(OwnLocker, OneThatGoesIntoTheBackgroundIsNoPassword) {
+  const Background& guard = start({"--locker", "true", "--enrol-within", "1"});
+  EXPECT_TRUE(says("must stay in the foreground"));
+  EXPECT_EQ(states(guard), "enrolling locked");
+}
+
+TEST_F(OwnLocker, OneThatIsMissingIsRefused) {
+  const auto outcome = run({"guard", "-", "--lock-session", "--locker", "no-such-locker"});
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_SAYS(outcome.err, "no-such-locker");
+}
+
+TEST_F(OwnLocker, SwaylockKeepsItsSettingsButForThoseThatHideTheEndOfALock) {
+  std::filesystem::create_directories(home_ / ".config/swaylock");
+  home_.write(".config/swaylock/config", "daemonize\ncolor=102030\ngrace=5\ndaemon\ndebug\n");
+  start(on_sway({"--enrol-within", "1", "--locker", "swaylock", "--locker-arg", "-f"}));
+  ASSERT_TRUE(has_run(1));
+  const std::string settings = folder_ / "samepulse/swaylock.conf";
+  EXPECT_EQ(test::read_file(runs_), "wayland-1 --config " + settings + "\n");
+  EXPECT_EQ(test::read_file(settings), "color=102030\ndebug\n");
+}
+
+TEST_F(OwnLocker, AUnitThatStartedBeforeSwayLearnsOfItFromTheUsersManager) {
+  start({path_});
+  desktop_.act("run_manager XDG_CURRENT_DESKTOP=sway WAYLAND_DISPLAY=wayland-4");
+  desktop_.prepare_for_sleep(true);
+  ASSERT_TRUE(has_run(1));
+  EXPECT_SAYS(test::read_file(runs_), "wayland-4");
+  EXPECT_TRUE(eventually([&] { return desktop_.inhibitors() == 0; }));
+}
+
+TEST_F(OwnLocker, ASwayInAWindowIsNotTheDesktop) {
+  desktop_.act("run kde 1");
+  desktop_.act("run_manager XDG_CURRENT_DESKTOP=KDE WAYLAND_DISPLAY=wayland-1 SWAYSOCK=" +
+               (folder_ / "journal").string());
+  start({path_, "--enrol-within", "1"});
+  EXPECT_TRUE(desktop_.comes_to("screen", "locked"));
+  EXPECT_EQ(test::read_file(runs_), "");
+}
+
+TEST_F(OwnLocker, InASandboxItIsStartedOutside) {
+  script("systemd-run", R"(echo "$*" >>"${0%/*}/runs"; sleep 2)");
+  Words words = samepulse(on_sway({"guard", "-", "--lock-session"}));
+  words.insert(words.begin(), {"setpriv", "--no-new-privs", "env", "INVOCATION_ID=1"});
+  test::run(words);
+  EXPECT_SAYS(test::read_file(runs_), "--service-type=oneshot -- swaylock");
+}
+
+TEST_F(OwnLocker, ItLocksWithoutLogind) {
+  start(on_sway({}));
+  desktop_.stop_logind();
+  EXPECT_TRUE(has_run(1));
+}
+
+TEST_F(OwnLocker, TheWatcherRunsItAndItOutlivesTheGuard) {
+  start(on_sway({})).signal(SIGKILL);
+  ASSERT_TRUE(has_run(1));
+  end_by("echo >>runs");
+  EXPECT_TRUE(has_run(2));
+}
+
+}  // namespace
+}  // namespace samepulse::workstation_test
