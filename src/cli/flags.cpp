@@ -4,6 +4,14 @@
 #include "io/input_error.hpp"
 
 namespace samepulse::cli {
+namespace {
+
+CommandFlags command_of(const Setting& setting) {
+  const std::vector<std::string>& words = setting.command();
+  return {words.front(), std::vector(words.begin() + 1, words.end())};
+}
+
+}  // namespace
 
 void add_serial_flags(terminal::Command command, platform::SerialOptions& options) {
   command.count("--baud", options.baud, {kLowestBaud, kHighestBaud}, "The speed of a serial port");
@@ -20,10 +28,10 @@ bool ActionFlags::take(const Setting& setting) {
     session = setting.session();
   } else if (setting.key == "enrol-within") {
     enrol_within_s = setting.number(1, platform::Settings{}.enrol_within_s);
-  } else if (setting.key == "locker" || setting.key == "on-lock") {
-    const auto& words = setting.command();
-    (setting.key == "locker" ? locker : on_lock) = {words.front(),
-                                                    {words.begin() + 1, words.end()}};
+  } else if (setting.key == "locker") {
+    locker = command_of(setting);
+  } else if (setting.key == "on-lock") {
+    on_lock = command_of(setting);
   } else {
     return false;
   }

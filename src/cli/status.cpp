@@ -75,7 +75,8 @@ terminal::Exit run_status(const StatusArguments& arguments) {
   if (arguments.policy) {
     const Policy policy =
         arguments.policy->empty() ? Policy::installed() : Policy::read(*arguments.policy);
-    terminal::print_result(std::string(io::trim(policy.as_toml())));
+    const std::string lines = policy.as_toml();
+    terminal::print_result(lines.substr(0, lines.size() - 1));
     return terminal::Exit::ok;
   }
   const bool running = StatusFile::keeper().has_value();

@@ -222,6 +222,7 @@ TEST_F(Administered, AWrongPolicySaysWhereAndLocks) {
       {"[defaults]\nsecurity = 'standard'\n[floors]\nsecurity = 'strict'", "rules out"},
       {"[floors]\n[FLOORS]", "is set twice"},
       {"[floors", "not TOML"},
+      {"# to do", "is empty"},
       {std::string(70'000, '#'), "over 64 kB"}};
   for (const auto& [text, cause] : cases) {
     policy(text);
@@ -264,6 +265,26 @@ TEST_F(Administered, ThePolicyThatIsPrintedReadsBackTheSame) {
   EXPECT_SAYS(printed.out, "[floors]\nsecurity = \"standard\"\nenrol-within = 90\npauses = 0\n");
   policy(printed.out);
   EXPECT_EQ(run({"status", "--policy"}).out, printed.out);
+
+  const std::string every_key = R"([defaults]
+sensor = "/dev/ttyACM0"
+lock-session = true
+locker = ["a", "b", "c"]
+on-lock = ["d", "e", "f"]
+enrol-within = 40
+security = "strict"
+method = "default"
+model = "/m"
+baud = 9600
+rate = 50
+channel = "ir"
+polarity = "up"
+time-unit = "ms"
+pulse-only = true
+pauses = 3
+)";
+  policy(every_key);
+  EXPECT_EQ(run({"status", "--policy"}).out, every_key);
 }
 
 }  // namespace

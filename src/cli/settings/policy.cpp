@@ -48,6 +48,10 @@ Policy Policy::read(const fs::path& file) {
   const Setting::Table tables = read_settings(file);
   if ((fs::status(file).permissions() & fs::perms::others_write) != fs::perms::none)
     throw io::InputError(file.string() + ": anyone can write to it: use `chmod o-w`");
+  // A copy that failed must not pass for a policy with no floors.
+  if (tables.empty())
+    throw io::InputError(file.string() +
+                         ": is empty: give it [defaults] or [floors], or remove it");
   for (const Setting& table : tables) {
     if (table.key != "defaults" && table.key != "floors")
       table.refuse("must stand under [defaults] or [floors], which are the only tables");
