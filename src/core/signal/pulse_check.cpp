@@ -12,8 +12,7 @@ namespace {
 constexpr double kShortestS = 4;
 constexpr double kPaddingS = 1.5;
 constexpr double kShortestBeatS = 0.31;
-/// 35 bpm, and a little to spare.
-constexpr double kLongestBeatS = 1.75;
+constexpr double kLongestBeatS = 1.6;
 constexpr std::size_t kMultiples = 3;
 /// Aligning peaks makes even noise agree this well.
 constexpr double kChanceAgreement = 0.58;
