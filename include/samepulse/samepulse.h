@@ -254,7 +254,7 @@ samepulse_status samepulse_log_out(samepulse_engine* engine, double now_s) SAMEP
 samepulse_status samepulse_contact_lost(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
 
 /* The radio link to the wearable has dropped. That means doubt and a hole, and ends a match as a
- * retry. It locks unless samples come again within 9 s of the last. Those from before 0.6 s after
+ * retry. It locks unless samples come again within 9 s of the last. Those from before 1.2 s after
  * `now_s` are passed over. */
 samepulse_status samepulse_radio_lost(samepulse_engine* engine, double now_s) SAMEPULSE_NOEXCEPT;
 /* How strongly the wearable is heard (RSSI), from -127 to 20 dBm. It locks once that has stayed far

@@ -11,9 +11,9 @@ namespace {
 constexpr double kMostDisorderS = 2;
 /// One frame at the lowest rate. A state that ends sooner, within one call, never held.
 constexpr double kInstantS = 0.05;
-/// Frames are passed over until so long after the loss of a link, so that it always leaves a hole:
-/// what comes back may be another device.
-constexpr double kLeastLinkHoleS = kMaxBridgedGapS + 0.1;
+/// Frames are passed over until so long after the loss of a link, so that it always leaves a hole
+/// that no declared pause excuses: what comes back may be another device.
+constexpr double kLeastLinkHoleS = 1.2;
 
 }  // namespace
 

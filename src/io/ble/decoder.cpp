@@ -100,7 +100,8 @@ class PolarDecoder final : public Decoder {
                .channels = names_of(channels_),
                .polarity = request_.polarity(Polarity::down),
                .calendar_offset_s = {},
-               .others = {.motion = control_->motion().has_value()}};
+               .others = {.motion = control_->motion().has_value()},
+               .longest_pause_s = control_->motion() ? polar::kLostPacketPauseS : 0};
     } else if (now_s > *settled_s + kSamplesWithinS) {
       request_.refuse(
           unread_packets_ > 0

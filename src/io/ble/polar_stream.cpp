@@ -53,6 +53,13 @@ void Stream::push_pulse(const Data& data, double now_s) {
   losses_ += follows_loss ? 1 : 0;
   const double step_s = (is_sound && !follows_loss ? span_s : needed_s) / rows;
   double since_s = span_s - (rows - 1) * step_s;
+  const bool is_pause = follows_loss && since_s <= kLostPacketPauseS + kMaxBridgedGapS;
+  while (is_pause && !motion_.empty() && since_s > 1.5 * step_s) {
+    Frame frame{.motion = play_motion(step_s)};
+    frame.pulse.fill(NAN);
+    clock_.push({frame, step_s, now_s});
+    since_s -= step_s;
+  }
   for (const Data::Row& row : data.rows) {
     Frame frame{.motion = play_motion(step_s)};
     for (std::size_t i = 0; i < channels_.size(); ++i)

@@ -8,6 +8,11 @@
 
 namespace samepulse::io::ble::polar {
 
+/// The pulse's packets are longer than a gap that may be bridged, and motion goes on in packets of
+/// its own while one is lost. So a sensor with motion declares a pause, which with the gap that is
+/// allowed beside it covers one packet and seldom two. That is too short for a hand-over.
+inline constexpr double kLostPacketPauseS = 1;
+
 /// Spreads each packet's rows over time, and joins the pulse and the motion into frames. It goes by
 /// the stamps, since announced rates lie: 135 Hz for 55, and 130 for 135.
 class Stream {

@@ -41,7 +41,7 @@ void Connection::open() {
   bond();
   opened_s_ = boot_time_s();
   subscribe();
-  listen_for_strength();
+  scan_for_strength(true);
 }
 
 const Object& Connection::device() const {
@@ -168,9 +168,14 @@ void Connection::throw_for_access(const Error& error) const {
   throw error;
 }
 
-void Connection::listen_for_strength() {
-  bluez_.start_scan(adapter_of(path_), sensor_.address);
-  scans_ = true;
+/// Some adapters can't scan during a connection, which only leaves the strength unknown. But one
+/// that was known must not be lost unnoticed.
+void Connection::scan_for_strength(bool wanted) try {
+  scans_ = wanted;
+  wanted ? bluez_.start_scan(adapter_of(path_), sensor_.address)
+         : bluez_.stop_scan(adapter_of(path_));
+} catch (const Error& error) {
+  if (!error.may_pass() || sensor_.advertises) throw;
 }
 
 void Connection::write(std::string_view command) try {
@@ -180,10 +185,8 @@ void Connection::write(std::string_view command) try {
 }
 
 Connection::News Connection::take() {
-  if (scans_ && !sensor_.advertises && boot_time_s() > opened_s_ + kAdvertisesWithinS) {
-    scans_ = false;
-    bluez_.stop_scan(adapter_of(path_));
-  }
+  if (scans_ && !sensor_.advertises && boot_time_s() > opened_s_ + kAdvertisesWithinS)
+    scan_for_strength(false);
   bluez_.wait_until([this] { return has_dropped_ || !news_.packets.empty(); }, kTickS);
   if (has_dropped_) throw Error(may_pass, kOutOfReach);
   return std::exchange(news_, {});

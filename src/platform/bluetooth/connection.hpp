@@ -56,7 +56,7 @@ class Connection {
   [[nodiscard]] std::string characteristic(std::string_view uuid) const;
   void bond();
   void subscribe();
-  void listen_for_strength();
+  void scan_for_strength(bool wanted);
   void hear(const Heard& heard);
   void read_socket();
   /// Its defaults, once BlueZ has dropped it.

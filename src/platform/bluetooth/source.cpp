@@ -129,7 +129,7 @@ class BluetoothSource final : public RadioSource {
     // Before hanging up, which can take seconds.
     const bool was_up = std::exchange(is_up_, false);
     if (was_up) listener_.report({.lost = true});
-    if (!may_pass) obstacle_ = cause;
+    obstacle_ = may_pass ? std::nullopt : std::optional(cause);
     if (!longest_silence_s_ && (!may_pass || !was_up) && noted_.insert(cause).second)
       listener_.note(cause);
     connection_.reset();
@@ -147,7 +147,7 @@ class BluetoothSource final : public RadioSource {
   double strength_s_ = -HUGE_VAL;
   double rests_until_s_ = 0;
   bool is_up_ = false;
-  /// Since the last frame: the latest cause that needs a person, and the causes that were told.
+  /// Since the last frame: the latest cause, if it needs a person, and the causes that were told.
   std::optional<std::string> obstacle_;
   std::set<std::string> noted_;
   std::optional<bluetooth::Connection> connection_;
