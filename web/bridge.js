@@ -1,10 +1,12 @@
 /** @import {Status} from "./link.js" */
 /** @import {Decision, Message, Pairing, State} from "./protocol.js" */
+/** @import {Sensor} from "./sensors.js" */
 import { setBadge, showLinkStatus } from "./badge.js";
+import { fromBase64 } from "./base64.js";
 import { describe, element, sentence, setText, showView } from "./dom.js";
 import { ASK_EVERY_S, Forwarder } from "./forwarder.js";
 import { now } from "./link.js";
-import { startSensor } from "./sensors.js";
+import { connectSensor } from "./sensors.js";
 
 /** The service repeats a complaint sooner than this, for as long as it has cause. */
 const COMPLAINT_S = ASK_EVERY_S + 2;
@@ -27,6 +29,10 @@ const DECISIONS = {
 export class Bridge {
   #ended = new AbortController();
   #device;
+  #token;
+  /** Both once the sensor is connected. @type {Sensor | undefined} */
+  #sensor;
+  /** @type {Forwarder | undefined} */
   #forwarder;
   #onEnd;
   #timer = setInterval(() => this.#draw(), 1000);
@@ -44,11 +50,7 @@ export class Bridge {
   constructor(device, { name, token }, onEnd) {
     this.#device = device;
     this.#onEnd = onEnd;
-    this.#forwarder = new Forwarder({
-      token,
-      onStatus: (status) => this.#noteStatus(status),
-      onMessage: (message) => this.#receive(message),
-    });
+    this.#token = token;
     element("#disconnect").onclick = () => this.end("");
     setText(element("#wearable-name"), name);
     setText(element("#sensor-name"), device.name ?? "A sensor with no name");
@@ -67,16 +69,32 @@ export class Bridge {
     this.#draw();
     showView("bridge");
     element("#wearable-name").focus();
-    const onFailure = (/** @type {unknown} */ error) =>
-      this.end(
-        error instanceof DOMException
-          ? "The sensor couldn't be reached. Bring it closer, close other apps that use it, and try again."
-          : describe(error),
-      );
-    const onSamples = this.#forwarder.push.bind(this.#forwarder);
-    await startSensor(device, { signal, onFailure, onSamples }).catch(onFailure);
-    // It may have been ended while it was connecting.
-    if (signal.aborted) device.gatt?.disconnect();
+    try {
+      this.#sensor = await connectSensor(device, {
+        signal,
+        onPacket: (from, bytes) => this.#forwarder?.push(from, bytes),
+      });
+    } catch (error) {
+      return this.#fail(error);
+    } finally {
+      // It may have been ended while it was connecting.
+      if (signal.aborted) device.gatt?.disconnect();
+    }
+    if (signal.aborted) return;
+    this.#forwarder = new Forwarder(this.#sensor.protocol, {
+      token: this.#token,
+      onStatus: (status) => this.#noteStatus(status),
+      onMessage: (message) => this.#receive(message),
+    });
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.end(
+      error instanceof DOMException
+        ? "The sensor couldn't be reached. Bring it closer, close other apps that use it, and try again."
+        : describe(error),
+    );
   }
 
   /** @param {string} why */
@@ -84,7 +102,7 @@ export class Bridge {
     if (!this.isRunning) return;
     this.#ended.abort();
     clearInterval(this.#timer);
-    this.#forwarder.close();
+    this.#forwarder?.close();
     this.#device.gatt?.disconnect();
     showLinkStatus();
     this.#onEnd(why, revoked);
@@ -109,6 +127,10 @@ export class Bridge {
       this.#decision = undefined;
     } else if (message.type === "result") {
       this.#decision = message.decision;
+    } else if (message.type === "write") {
+      this.#sensor?.write?.(fromBase64(message.bytes)).catch((error) => this.#fail(error));
+    } else if (message.type === "unusable") {
+      this.end(sentence(message.message));
     } else if (message.type === "refused") {
       complain(`The service throws away some samples as ${message.why}.`);
     } else if (message.type === "error") {
@@ -118,7 +140,7 @@ export class Bridge {
   }
 
   #note() {
-    if (!this.#forwarder.isFed) return "Waiting for the sensor to send its pulse…";
+    if (!this.#forwarder?.isFed) return "Waiting for the sensor to send its pulse…";
     if (!this.#state) return "Trying to reach the service…";
     if (now() < this.#complaint.until) return this.#complaint.text;
     return DECISIONS[this.#decision ?? "accept"] + STATES[this.#state];

@@ -1,41 +1,43 @@
 /** @import {LinkOptions} from "./link.js" */
 /** @import {Message} from "./protocol.js" */
-/** @import {Samples} from "./sensors.js" */
+/** @import {Pipe, Sensor} from "./sensors.js" */
+import { toBase64 } from "./base64.js";
 import { Link, now } from "./link.js";
 
-/** A sensor may notify for every sample, which would be more messages than the service takes. */
-const GATHER_S = 0.1;
-/** Even with eight channels, these fit in a message. */
-const MOST_ROWS = 200;
-/** A clock that gains or loses this much on the page's, at once, was set. */
-const CLOCK_STEP_S = 3;
-/** A request lapses. It is renewed as samples come, since a hidden page's timers are slowed. */
+/** A UART may notify for every line, which would be more messages than the service takes. */
+const GATHER_S = 0.03;
+/** These fit in a message. */
+const MOST_BYTES = 8000;
+/** A request lapses. It is renewed as packets come, since a hidden page's timers are slowed. */
 export const ASK_EVERY_S = 5;
 const SILENCE_S = 3;
 
-/**
- * Is a sensor's wearable toward the service. It connects when the first samples tell what kind, and
- * asks to be unlocked whenever it is locked.
- */
+/** Is a sensor's wearable toward the service, and asks to be unlocked whenever it is locked. */
 export class Forwarder {
-  #options;
-  /** @type {Link | undefined} */
   #link;
+  #gathers;
   /** @type {number[]} */
-  #times = [];
-  /** @type {Samples["values"]} */
-  #values = [];
+  #gathered = [];
+  #timer = 0;
   #sentAt = -Infinity;
-  #lastTime = -Infinity;
-  /** The page's clock less the samples', at their last arrival. */
-  #offset = NaN;
   #fedAt = -Infinity;
   #askAt = Infinity;
   #locked = false;
 
-  /** @param {Pick<LinkOptions, "token" | "onMessage" | "onStatus">} options */
-  constructor(options) {
-    this.#options = options;
+  /**
+   * @param {Sensor["protocol"]} protocol
+   * @param {Pick<LinkOptions, "token" | "onMessage" | "onStatus">} options
+   */
+  constructor(protocol, options) {
+    this.#gathers = protocol === "uart";
+    this.#link = new Link({
+      ...options,
+      hello: { packets: protocol },
+      onMessage: (message) => {
+        this.#receive(message);
+        options.onMessage(message);
+      },
+    });
   }
 
   /** Whether the sensor is sending. */
@@ -44,56 +46,48 @@ export class Forwarder {
   }
 
   /**
-   * @param {Samples} samples
-   * @param {"auto" | "down"} polarity
+   * @param {Pipe} from
+   * @param {Uint8Array} bytes One notification.
    */
-  push({ clock, times, values }, polarity) {
-    this.#fedAt = now();
-    const offset = now() - times[times.length - 1];
-    if (Math.abs(offset - this.#offset) > CLOCK_STEP_S) {
-      this.close();
-      this.#options.onStatus("down");
-    }
-    this.#offset = offset;
-    const hello = { clock, polarity, channels: values[0].length };
-    this.#link ??= new Link({
-      ...this.#options,
-      hello,
-      tellsTime: clock === "round-trip",
-      onMessage: (message) => this.#receive(message),
-    });
-    if (this.#locked && now() >= this.#askAt) {
-      this.#askAt = now() + ASK_EVERY_S;
-      this.#link.send({ type: "unlock" });
-    }
+  push(from, bytes) {
+    if (from === "data") this.#noteData();
+    if (!this.#gathers) return this.#send(from, bytes);
+    this.#gathered.push(...bytes);
+    clearTimeout(this.#timer);
+    const wait = this.#sentAt + GATHER_S - now();
+    if (wait <= 0 || this.#gathered.length > MOST_BYTES) return this.#flush();
+    this.#timer = window.setTimeout(() => this.#flush(), 1000 * wait);
+  }
 
-    times.forEach((time, row) => {
-      if (time <= this.#lastTime) return;
-      this.#lastTime = time;
-      this.#times.push(time);
-      this.#values.push(values[row]);
-    });
-    if (now() < this.#sentAt + GATHER_S) return;
+  /** The wearable locks, as it is no longer connected. */
+  close() {
+    clearTimeout(this.#timer);
+    this.#link.close();
+  }
+
+  #noteData() {
+    this.#fedAt = now();
+    if (!this.#locked || now() < this.#askAt) return;
+    this.#askAt = now() + ASK_EVERY_S;
+    this.#link.send({ type: "unlock" });
+  }
+
+  #flush() {
     this.#sentAt = now();
-    while (this.#times.length > 0) {
-      const [some, their] = [this.#times.splice(0, MOST_ROWS), this.#values.splice(0, MOST_ROWS)];
-      this.#link.send({ type: "samples", times: some, values: their });
-    }
+    this.#send("data", Uint8Array.from(this.#gathered.splice(0)));
+  }
+
+  /**
+   * @param {Pipe} from
+   * @param {Uint8Array} bytes
+   */
+  #send(from, bytes) {
+    this.#link.send({ type: "packet", from, bytes: toBase64(bytes) });
   }
 
   /** @param {Message} message */
   #receive(message) {
     if (message.type === "state") this.#locked = message.state === "locked";
     if (message.type === "state" || message.type === "result") this.#askAt = now();
-    this.#options.onMessage(message);
-  }
-
-  /** The wearable locks, as it is no longer connected. */
-  close() {
-    this.#link?.close();
-    this.#link = undefined;
-    this.#times = [];
-    this.#values = [];
-    this.#lastTime = -Infinity;
   }
 }

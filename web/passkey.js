@@ -1,22 +1,10 @@
 // Call these straight from a tap: Safari allows WebAuthn only then.
 /** @import {PairingOptions, RecoveryOptions} from "./protocol.js" */
+import { fromBase64, toBase64 } from "./base64.js";
 
 /** ES256, EdDSA and RS256. */
 const ALGORITHMS = [-7, -8, -257];
 const PATIENCE_MS = 55_000;
-
-/** @param {string} text base64url */
-const decode = (text) =>
-  Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) =>
-    byte.charCodeAt(0),
-  );
-
-/** @param {ArrayBuffer} bytes */
-const encode = (bytes) =>
-  btoa(String.fromCharCode(...new Uint8Array(bytes)))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_")
-    .replaceAll("=", "");
 
 /**
  * Throws if no passkey could work on this page.
@@ -53,17 +41,17 @@ async function answerTo(host, ask) {
 export async function createPasskey({ challenge, rp_id, user_id, name }) {
   /** @type {PublicKeyCredentialCreationOptions} */
   const publicKey = {
-    challenge: decode(challenge),
+    challenge: fromBase64(challenge),
     rp: { id: rp_id, name: "samepulse" },
-    user: { id: decode(user_id), name, displayName: name },
+    user: { id: fromBase64(user_id), name, displayName: name },
     pubKeyCredParams: ALGORITHMS.map((alg) => ({ type: "public-key", alg })),
     authenticatorSelection: { userVerification: "required", residentKey: "discouraged" },
   };
   const answer = await answerTo(rp_id, () => navigator.credentials.create({ publicKey }));
   const response = /** @type {AuthenticatorAttestationResponse} */ (answer.response);
   return {
-    client_data: encode(response.clientDataJSON),
-    authenticator_data: encode(response.getAuthenticatorData()),
+    client_data: toBase64(response.clientDataJSON),
+    authenticator_data: toBase64(response.getAuthenticatorData()),
     algorithm: response.getPublicKeyAlgorithm(),
   };
 }
@@ -76,18 +64,18 @@ export async function createPasskey({ challenge, rp_id, user_id, name }) {
 export async function usePasskey({ challenge, rp_id, credential_ids }, signal) {
   /** @type {PublicKeyCredentialRequestOptions} */
   const publicKey = {
-    challenge: decode(challenge),
+    challenge: fromBase64(challenge),
     rpId: rp_id,
-    allowCredentials: credential_ids.map((id) => ({ type: "public-key", id: decode(id) })),
+    allowCredentials: credential_ids.map((id) => ({ type: "public-key", id: fromBase64(id) })),
     userVerification: "required",
     timeout: PATIENCE_MS,
   };
   const answer = await answerTo(rp_id, () => navigator.credentials.get({ publicKey, signal }));
   const response = /** @type {AuthenticatorAssertionResponse} */ (answer.response);
   const passkey = {
-    client_data: encode(response.clientDataJSON),
-    authenticator_data: encode(response.authenticatorData),
-    signature: encode(response.signature),
+    client_data: toBase64(response.clientDataJSON),
+    authenticator_data: toBase64(response.authenticatorData),
+    signature: toBase64(response.signature),
   };
-  return { credential_id: encode(answer.rawId), passkey };
+  return { credential_id: toBase64(answer.rawId), passkey };
 }

@@ -58,6 +58,8 @@ export const PHONE_PROTOCOL = 2;
  *   | {type: "error", status: number, message: string}
  *   | {type: "state", state: State}
  *   | {type: "pace", prompt: boolean}
+ *   | {type: "write", bytes: string}
+ *   | {type: "unusable", message: string}
  *   | {type: "refused", why: "late" | "early" | "repeated"}
  *   | {type: "devices", devices: Device[], vouching: boolean, demo: boolean}
  *   | {type: "device", device: Device}

@@ -1,28 +1,29 @@
-// Web Bluetooth: finding out what a device speaks, and starting its stream.
-import { now } from "./link.js";
-import * as polar from "./polar.js";
-import { UART_DATA, UART_SERVICE, UartDecoder } from "./uart.js";
+// Web Bluetooth: finding out what a device speaks, and subscribing to it. The service decodes it.
 
+const POLAR_SERVICE = "fb005c80-02e7-f387-1cad-8acd2d8df0c8";
+const POLAR_CONTROL = "fb005c81-02e7-f387-1cad-8acd2d8df0c8";
+const POLAR_DATA = "fb005c82-02e7-f387-1cad-8acd2d8df0c8";
+const UART_SERVICE = "6e400001-b5a3-f393-e0a9-e50e24dcca9e";
+const UART_DATA = "6e400003-b5a3-f393-e0a9-e50e24dcca9e";
 const HEART_RATE_SERVICE = "0000180d-0000-1000-8000-00805f9b34fb";
-const REPLY_MS = 10_000;
+
+/** @typedef {"data" | "control"} Pipe */
 
 /**
- * @typedef {object} Samples
- * @property {"one-way" | "round-trip"} clock Whether the times are the sensor's, or the page's.
- * @property {number[]} times
- * @property {(number | null)[][]} values
+ * @typedef {object} Sensor
+ * @property {"polar" | "uart"} protocol
+ * @property {(command: Uint8Array<ArrayBuffer>) => Promise<void>} [write] To its control point.
  */
 
 /**
  * @typedef {object} Listener
- * @property {(samples: Samples, polarity: "auto" | "down") => void} onSamples
- * @property {(error: unknown) => void} onFailure
+ * @property {(from: Pipe, bytes: Uint8Array) => void} onPacket
  * @property {AbortSignal} signal Ends the listening.
  */
 
 /** Lets the user pick a device. Most sensors don't advertise these services, so all are listed. */
 export function chooseSensor() {
-  const optionalServices = [polar.PMD_SERVICE, UART_SERVICE, HEART_RATE_SERVICE];
+  const optionalServices = [POLAR_SERVICE, UART_SERVICE, HEART_RATE_SERVICE];
   return navigator.bluetooth
     .requestDevice({ acceptAllDevices: true, optionalServices })
     .catch((cause) => {
@@ -35,102 +36,55 @@ export function chooseSensor() {
 
 /**
  * @param {BluetoothRemoteGATTCharacteristic} source
- * @param {(bytes: Uint8Array) => void} use
+ * @param {Pipe} pipe
  * @param {Listener} listener
  */
-async function subscribe(source, use, { onFailure, signal }) {
+async function subscribe(source, pipe, { onPacket, signal }) {
   const notified = () => {
     const view = source.value;
-    try {
-      if (view) use(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
-    } catch (error) {
-      onFailure(error);
-    }
+    if (view) onPacket(pipe, new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
   };
   source.addEventListener("characteristicvaluechanged", notified, { signal });
   await source.startNotifications();
 }
 
 /**
- * Subscribes to Polar's control point. Gives a function that sends a command and awaits its reply.
- * @param {BluetoothRemoteGATTCharacteristic} control
- * @param {Listener} listener
- */
-async function commandsOf(control, listener) {
-  /** @type {(bytes: Uint8Array) => void} */
-  let onBytes = () => {};
-  await subscribe(control, (bytes) => onBytes(bytes), listener);
-  /**
-   * @param {Uint8Array<ArrayBuffer>} command
-   * @returns {Promise<{status: number, parameters: Uint8Array}>}
-   */
-  return async (command) => {
-    const replied = new Promise((resolve, reject) => {
-      setTimeout(() => reject(new Error("The sensor doesn't answer.")), REPLY_MS);
-      onBytes = (bytes) => {
-        const reply = polar.parseReply(bytes);
-        if (reply?.opcode === command[0]) resolve(reply);
-      };
-    });
-    // The reply may overtake the write's own confirmation, and only one write may be under way.
-    const [reply] = await Promise.all([replied, control.writeValueWithResponse(command)]);
-    return reply;
-  };
-}
-
-/**
  * @param {BluetoothRemoteGATTService} service
  * @param {Listener} listener
+ * @returns {Promise<Sensor>}
  */
-async function startPolar(service, listener) {
-  const send = await commandsOf(await service.getCharacteristic(polar.PMD_CONTROL), listener);
-  const decoder = new polar.PolarDecoder();
-  const forward = (/** @type {Uint8Array} */ bytes) => {
-    const samples = decoder.push(bytes);
-    if (samples) listener.onSamples(samples, "down");
+async function connectPolar(service, listener) {
+  const control = await service.getCharacteristic(POLAR_CONTROL);
+  await subscribe(control, "control", listener);
+  await subscribe(await service.getCharacteristic(POLAR_DATA), "data", listener);
+  // A reply may overtake its write's own confirmation, and only one write may be under way.
+  let written = Promise.resolve();
+  return {
+    protocol: "polar",
+    write: (command) => (written = written.then(() => control.writeValueWithResponse(command))),
   };
-  await subscribe(await service.getCharacteristic(polar.PMD_DATA), forward, listener);
-
-  const settings = await send(polar.ASK_SETTINGS);
-  if (settings.status !== 0) throw new Error(polar.explainStatus(settings.status));
-  const start = polar.startCommand(settings.parameters);
-  let { status } = await send(start);
-  if (status === polar.ALREADY_RUNNING) {
-    await send(polar.STOP);
-    ({ status } = await send(start));
-  }
-  if (status !== 0) throw new Error(polar.explainStatus(status));
 }
 
 /**
- * @param {BluetoothRemoteGATTService} service
- * @param {Listener} listener
- */
-async function startUart(service, listener) {
-  const decoder = new UartDecoder();
-  const forward = (/** @type {Uint8Array} */ bytes) => {
-    const samples = decoder.push(bytes, now());
-    if (samples) listener.onSamples(samples, "auto");
-  };
-  await subscribe(await service.getCharacteristic(UART_DATA), forward, listener);
-}
-
-/**
- * Connects, and starts the pulse wave. Throws if the device has none.
+ * Throws if the device has no service that could carry a pulse wave.
  * @param {BluetoothDevice} device
  * @param {Listener} listener
+ * @returns {Promise<Sensor>}
  */
-export async function startSensor(device, listener) {
+export async function connectSensor(device, listener) {
   const server = await device.gatt?.connect();
   const offered = (/** @type {string} */ uuid) =>
     server?.getPrimaryService(uuid).catch((error) => {
       if (error.name !== "NotFoundError") throw error;
       return undefined;
     });
-  const pmd = await offered(polar.PMD_SERVICE);
-  if (pmd) return startPolar(pmd, listener);
+  const polar = await offered(POLAR_SERVICE);
+  if (polar) return connectPolar(polar, listener);
   const uart = await offered(UART_SERVICE);
-  if (uart) return startUart(uart, listener);
+  if (uart) {
+    await subscribe(await uart.getCharacteristic(UART_DATA), "data", listener);
+    return { protocol: "uart" };
+  }
   throw new Error(
     (await offered(HEART_RATE_SERVICE))
       ? "This device offers only the Heart Rate Service, which carries a rate and no waveform, so it can't be used."

@@ -1,7 +1,7 @@
 /**
  * Runs in the page, and stands in for Web Bluetooth. The test sets `window.sensor.service` to the
  * start of the one UUID that the device has, and calls `notify` with its data. As a Polar sensor, it
- * is at first running already. Until then, no device is chosen. With a query in the page's address,
+ * is at first running already, and has no accelerometer. Until then, no device is chosen. With a query in the page's address,
  * there is no adapter.
  */
 export function fakeBluetooth() {
@@ -14,6 +14,7 @@ export function fakeBluetooth() {
   const data = characteristic();
   const sensor = {
     service: "",
+    isOnCharger: false,
     commands: /** @type {number[][]} */ ([]),
     notify: notifier(data),
     drop: () => {},
@@ -21,11 +22,13 @@ export function fakeBluetooth() {
 
   const control = Object.assign(characteristic(), {
     writeValueWithResponse: async (/** @type {Uint8Array} */ [...command]) => {
-      const [opcode] = command;
+      const [opcode, measurement] = command;
       const stopped = sensor.commands.some(([earlier]) => earlier === 3);
       sensor.commands.push(command);
       const settings = opcode === 1 ? [0, 1, 55, 0, 1, 1, 22, 0, 4, 1, 4] : [];
-      notifier(control)([0xf0, opcode, 1, opcode === 2 && !stopped ? 6 : 0, 0, ...settings]);
+      const refusal = sensor.isOnCharger ? 13 : measurement === 1 ? 0 : 3;
+      const status = refusal || (opcode === 2 && !stopped ? 6 : 0);
+      notifier(control)([0xf0, opcode, measurement, status, 0, ...settings]);
     },
   });
   const getPrimaryService = async (/** @type {string} */ uuid) => {
@@ -49,4 +52,14 @@ export function fakeBluetooth() {
   };
   Object.defineProperty(navigator, "bluetooth", { value: bluetooth });
   Object.assign(window, { sensor });
+}
+
+/**
+ * A Polar packet of raw PPG.
+ * @param {bigint} stamp The last row's nanoseconds since 2000.
+ * @param {number[][]} rows
+ */
+export function rawFrame(stamp, rows) {
+  const values = rows.flat().flatMap((value) => [value, value >> 8, value >> 16]);
+  return Uint8Array.from([1, ...new Uint8Array(BigUint64Array.of(stamp).buffer), 0, ...values]);
 }

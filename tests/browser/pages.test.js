@@ -2,9 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { rawFrame } from "../web/polar-frames.js";
 import { Dashboard } from "./dashboard.js";
-import { fakeBluetooth } from "./fake-sensor.js";
+import { fakeBluetooth, rawFrame } from "./fake-sensor.js";
 import { Phone } from "./phone.js";
 import { Stage, until } from "./stage.js";
 
@@ -103,7 +102,7 @@ test(
 );
 
 test(
-  "the Bluetooth page forwards Polar and UART sensors, and turns down a heart-rate monitor",
+  "the Bluetooth page forwards Polar and UART sensors, and says why others can't be used",
   Stage.of(async (stage) => {
     const context = await stage.launch();
     const dashboard = await Dashboard.open(context, (await stage.serve()).link);
@@ -149,6 +148,13 @@ test(
     await choose("0000180d");
     await page.getByRole("alert").getByText("no waveform").waitFor();
 
+    await page.evaluate(() => (Reflect.get(window, "sensor").isOnCharger = true));
+    await choose("fb005c80");
+    await page.getByRole("alert").getByText("take it off the charger").waitFor();
+    await page.evaluate(() =>
+      Object.assign(Reflect.get(window, "sensor"), { isOnCharger: false, commands: [] }),
+    );
+
     await choose("fb005c80");
     await play((rows) =>
       rawFrame(
@@ -162,9 +168,12 @@ test(
       start,
       [3, 1],
       start,
+      [1, 2],
     ]);
 
     await choose("6e400001");
-    await play((rows) => Buffer.from(rows.map((row) => `${pulse(row)}\r\n`).join("")));
+    await play((rows) =>
+      Buffer.from(rows.map((row) => `IR[${pulse(row)}] R[${pulse(row)}]\r\n`).join("")),
+    );
   }),
 );
