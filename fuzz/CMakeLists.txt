@@ -18,6 +18,7 @@ function(samepulse_fuzzer name)
   endif()
 endfunction()
 
+samepulse_fuzzer(bluetooth samepulse_io)
 samepulse_fuzzer(manifest samepulse_io)
 samepulse_fuzzer(matlab samepulse_io PkgConfig::MATIO)
 target_sources(fuzz_matlab PRIVATE ../src/io/matlab5_check.cpp)

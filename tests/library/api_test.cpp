@@ -100,6 +100,13 @@ TEST(Library, LocksOnLostContactOnALogOutAndAsTimePasses) {
     EXPECT_EQ(ending(make(), [](Guard& guard) { guard.log_out(NAN); }),
               SAMEPULSE_REASON_LOGGED_OUT);
     EXPECT_EQ(ending(make(), [](Guard& guard) { guard.advance(52); }), SAMEPULSE_REASON_NO_SIGNAL);
+    const auto walk_off = [](Guard& guard) {
+      EXPECT_EQ(guard.radio_strength(40, NAN), SAMEPULSE_INVALID_ARGUMENT);
+      EXPECT_EQ(guard.radio_strength(40, -60), SAMEPULSE_OK);
+      guard.radio_lost(40);
+      guard.advance(50);
+    };
+    EXPECT_EQ(ending(make(), walk_off), SAMEPULSE_REASON_OUT_OF_REACH);
   }
 }
 
