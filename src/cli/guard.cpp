@@ -109,8 +109,11 @@ Trouble follow_pipe(const GuardArguments& arguments, GuardDriver& driver) {
 Trouble follow_port(const GuardArguments& arguments, GuardActions& actions, GuardDriver& driver) {
   platform::SerialOptions serial = arguments.serial;
   if (arguments.tied()) serial.longest_silence_s = kReopenAfterSilenceS;
-  const auto open = [file = arguments.file, read = arguments.read, serial] {
-    return platform::open_sensor(file, read, serial);
+  const auto has_worked = std::make_shared<std::atomic<bool>>(false);
+  const auto open = [file = arguments.file, read = arguments.read, serial, has_worked] {
+    auto source = platform::open_sensor(file, read, serial);
+    *has_worked = true;
+    return source;
   };
   // Bluetooth has limits of its own, and tells more of a cause.
   const double first_frame_within_s =
@@ -124,11 +127,11 @@ Trouble follow_port(const GuardArguments& arguments, GuardActions& actions, Guar
       if (end == LiveEnd::stopped) break;
       if (end == LiveEnd::no_data && !arguments.tied()) return kNoSamples;
       driver.disconnect(Reason::unplugged);
-      last_complaint.clear();
     } catch (const io::InputError& error) {
       if (!arguments.tied()) throw;
       driver.disconnect(Reason::unplugged);
       actions.advise(error.what());
+      if (has_worked->exchange(false)) last_complaint.clear();
       if (std::exchange(last_complaint, error.what()) != error.what())
         terminal::print_message("samepulse: " + last_complaint + "; waiting for the sensor");
     }

@@ -10,6 +10,7 @@
 #include "io/input_error.hpp"
 #include "io/output_file.hpp"
 #include "io/words.hpp"
+#include "platform/sensors.hpp"
 #include "service/notices.hpp"
 #include "service/secrets.hpp"
 #include "service/state_folder.hpp"
@@ -30,7 +31,9 @@ std::string tag_of(const std::string& key) {
 
 fs::path usual_file(const net::Url& url, const StreamArguments& arguments) {
   if (arguments.credential) return *arguments.credential;
-  const std::string source = fs::absolute(arguments.source).lexically_normal().string();
+  const std::string source = platform::is_bluetooth_address(arguments.source)
+                                 ? io::lower(arguments.source)
+                                 : fs::absolute(arguments.source).lexically_normal().string();
   return service::state_folder({}) / ("stream-" + tag_of(url.origin() + " " + source) + ".token");
 }
 
