@@ -45,8 +45,12 @@ FoundSensors find_sensors(double scan_s) {
   } catch (const bluetooth::Error& error) {
     found.bluetooth_trouble = error.what();
   }
-  std::ranges::stable_partition(found.sensors, &FoundSensor::usable);
-  return found;
+  std::vector<FoundSensor> ordered;
+  for (const bool usable : {true, false}) {
+    std::ranges::copy_if(found.sensors, std::back_inserter(ordered),
+                         [usable](const FoundSensor& sensor) { return sensor.usable == usable; });
+  }
+  return {ordered, found.bluetooth_trouble};
 }
 
 bool is_bluetooth_address(std::string_view argument) {

@@ -93,6 +93,7 @@ class Bluez : public testing::Test {
 
   [[nodiscard]] Words samepulse(Words words) const {
     words.insert(words.begin(), {std::string(kBusSetting) + bus_, "XDG_SESSION_ID=c7",
+                                 "SAMEPULSE_POLICY=" + (folder_ / "no-policy").string(),
                                  test::program("samepulse")});
     return words;
   }
@@ -288,13 +289,15 @@ TEST_F(Bluez, ATiedSessionLocksWhenItsSensorGoesOnTheChargerAndEachUnlockIsGuard
   ASSERT_TRUE(desktop.answer_lock());
   EXPECT_TRUE(says(guard, R"("state":"locked","reason":"the radio link to the sensor was lost")"));
   EXPECT_TRUE(says(guard, "on its charger"));
-  desktop.set_locked(false);
+  desktop.type_password();
   EXPECT_TRUE(desktop.answer_lock());
   EXPECT_TRUE(says(guard, "not_worn"));
   EXPECT_EQ(count(guard.err(), kAddress), 1) << guard.err();
   set("status=0");
-  desktop.set_locked(false);
-  EXPECT_TRUE(says(guard, R"("code":"enrolled")", 2));
+  desktop.type_password();
+  ASSERT_TRUE(says(guard, R"("code":"enrolled")", 2));
+  set("status=13");
+  EXPECT_TRUE(says(guard, "on its charger", 2)) << "a second time is news again";
 }
 
 TEST_F(Bluez, ARealPulseKeepsItsSessionThroughLossAndAReconnectAndLocksOnWalkingAway) {

@@ -372,20 +372,27 @@ TEST(PolarGuard, AStrangerWhoComesBackInTheOwnersPlaceIsNeverTrusted) {
   }
 }
 
-TEST(PolarGuard, AStrangerGainsNoTimeByLostPackets) {
-  const Packets packets =
-      polar_packets(simulated(300, sim::HandOver{.to = sim::Person(2), .at_s = 80}));
-  Listener whole = guarding();
-  whole.play(packets);
-  Packets lossy = packets;
-  std::erase_if(lossy, [](const Packet& packet) {
-    return packet.bytes[0] == 1 && packet.at_s > 80 && std::fmod(packet.at_s - 80, 12) < 0.76;
-  });
-  Listener listener = guarding();
-  listener.play(lossy);
-  EXPECT_LT(test::first_s(listener.guard->events, State::doubt), 80 + 32);
-  EXPECT_EQ(test::first_s(listener.guard->events, State::trusted, 80), HUGE_VAL);
-  EXPECT_LT(listener.locked_s(), whole.locked_s() + 15);
+TEST(PolarGuard, LostPacketsNeverGetAStrangerTrustedAndFrequentOnesAreDropouts) {
+  for (const auto& [handled_s, every_s] :
+       {std::pair{0.0, 12.0}, {8.0, 12.0}, {8.0, 8.0}, {8.0, 2.3}}) {
+    const sim::HandOver hand_over{.to = sim::Person(2), .at_s = 80, .handled_s = handled_s};
+    Packets packets = polar_packets(simulated(300, hand_over));
+    Listener whole = guarding();
+    whole.play(packets);
+    std::erase_if(packets, [apart_s = every_s](const Packet& packet) {
+      return packet.bytes[0] == 1 && packet.at_s > 80 &&
+             std::fmod(packet.at_s - 80, apart_s) < 0.76;
+    });
+    Listener lossy = guarding();
+    lossy.play(packets);
+    EXPECT_LT(test::first_s(lossy.guard->events, State::doubt), 80 + 32) << every_s;
+    EXPECT_EQ(test::first_s(lossy.guard->events, State::trusted, 80), HUGE_VAL) << every_s;
+    const double third_loss_s = 81 + 2 * every_s + 2;
+    EXPECT_LT(lossy.locked_s(), every_s > 10
+                                    ? whole.locked_s() + 15
+                                    : third_loss_s + session::Deadlines{}.lock_after_dropout)
+        << every_s;
+  }
 }
 
 TEST(PolarOnRealData, AVeritySensesOwnRecordingKeepsItsSessionThroughLossDelayAndAReconnect) {

@@ -132,7 +132,7 @@ Packets polar_packets(const io::Recording& recording, Model model) {
           is_verity ? Measurement{2, kCompressed, 16, 52.4, 70, axes}
                     : Measurement{2, 1, 16, 50.5, 36, axes},
           packets);
-  std::ranges::stable_sort(packets, {}, &Packet::at_s);
+  std::ranges::sort(packets, {}, &Packet::at_s);
   return packets;
 }
 

@@ -15,6 +15,11 @@ constexpr std::size_t kMostSteps = 16;
 /// A packet that took so much longer than its rows need follows a loss.
 constexpr double kLossShare = 0.2;
 constexpr double kLossS = kMaxBridgedGapS / 2;
+constexpr double kLongestPauseGapS = kLostPacketPauseS + kMaxBridgedGapS;
+/// Longer than that, however the clock is steered.
+constexpr double kLeastHoleS = 1.05 * kLongestPauseGapS;
+/// That leaves a whole window of pulse between them.
+constexpr double kTwoPausesInS = 20;
 constexpr std::size_t kAmbient = 3;
 /// Motion comes in packets of its own, up to seconds long. The pulse can't wait for those, so each
 /// is played out over the frames after it, a little fast, and so much of the last may be left.
@@ -28,6 +33,7 @@ Stream::Stream(std::vector<Channel> channels) : channels_(std::move(channels)), 
 void Stream::restart() {
   clock_ = serial::LinkClock(kTiming);
   stamp_ns_.reset();
+  since_s_ = least_hole_s_ = 0;
   motion_.clear();
 }
 
@@ -52,19 +58,31 @@ void Stream::push_pulse(const Data& data, double now_s) {
   const bool follows_loss = span_s - needed_s > std::min(kLossShare * needed_s, kLossS);
   losses_ += follows_loss ? 1 : 0;
   const double step_s = (is_sound && !follows_loss ? span_s : needed_s) / rows;
-  double since_s = span_s - (rows - 1) * step_s;
-  const bool is_pause = follows_loss && since_s <= kLostPacketPauseS + kMaxBridgedGapS;
-  while (is_pause && !motion_.empty() && since_s > 1.5 * step_s) {
-    Frame frame{.motion = play_motion(step_s)};
-    frame.pulse.fill(NAN);
-    clock_.push({frame, step_s, now_s});
-    since_s -= step_s;
-  }
+  since_s_ += span_s - rows * step_s;
+  if (follows_loss && since_s_ + step_s > kMaxBridgedGapS) take_loss(step_s, now_s);
   for (const Data::Row& row : data.rows) {
+    since_s_ += step_s;
+    if (since_s_ > 0 && since_s_ <= least_hole_s_) continue;
+    least_hole_s_ = 0;
     Frame frame{.motion = play_motion(step_s)};
     for (std::size_t i = 0; i < channels_.size(); ++i)
       frame.pulse[i] = row[channels_[i].index] - row[kAmbient];
-    clock_.push({frame, std::exchange(since_s, step_s), now_s});
+    clock_.push({frame, std::exchange(since_s_, 0), now_s});
+  }
+}
+
+/// Frequent pauses would keep a stranger's pulse from ever being judged. So the third in a short
+/// time is widened into a hole, which no pause excuses.
+void Stream::take_loss(double step_s, double now_s) {
+  const bool is_frequent = now_s - losses_s_.front() < kTwoPausesInS;
+  losses_s_ = {losses_s_.back(), now_s};
+  if (is_frequent) least_hole_s_ = kLeastHoleS;
+  if (least_hole_s_ > 0 || since_s_ + step_s > kLongestPauseGapS) return;
+  while (!motion_.empty() && since_s_ > step_s / 2) {
+    Frame frame{.motion = play_motion(step_s)};
+    frame.pulse.fill(NAN);
+    clock_.push({frame, step_s, now_s});
+    since_s_ -= step_s;
   }
 }
 

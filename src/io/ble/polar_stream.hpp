@@ -37,6 +37,7 @@ class Stream {
  private:
   using Axes = std::array<float, 3>;
 
+  void take_loss(double step_s, double now_s);
   Axes play_motion(double for_s);
 
   std::vector<Channel> channels_;
@@ -46,6 +47,12 @@ class Stream {
   /// The time from row to row in the latest packets. A loss only ever makes it seem longer.
   std::deque<double> steps_s_;
   std::size_t losses_ = 0;
+  /// When the last two came that were too long to bridge.
+  std::array<double, 2> losses_s_{-HUGE_VAL, -HUGE_VAL};
+  /// On the sensor's clock, since the last row that was passed on. Rows are left out until that is
+  /// past `least_hole_s_`.
+  double since_s_ = 0;
+  double least_hole_s_ = 0;
 
   std::deque<Axes> motion_;
   double motion_rate_hz_ = 0;

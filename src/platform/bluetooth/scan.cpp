@@ -1,6 +1,7 @@
 #include "platform/bluetooth/scan.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "io/words.hpp"
 #include "platform/bluetooth/bluez.hpp"
@@ -49,8 +50,8 @@ std::vector<FoundSensor> scan(double for_s) {
                      has_wave && in_reach, in_reach ? detail_of(kind) : kOutOfReach,
                      device.is_bonded(), device.strength_dbm});
   }
-  std::ranges::stable_sort(found, std::greater(), [](const FoundSensor& sensor) {
-    return std::pair(sensor.usable, sensor.strength_dbm);
+  std::ranges::sort(found, std::greater(), [](const FoundSensor& sensor) {
+    return std::tie(sensor.usable, sensor.strength_dbm, sensor.argument);
   });
   // Each adapter has its own object for a device.
   std::vector<FoundSensor> once;
