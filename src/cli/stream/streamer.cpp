@@ -168,7 +168,7 @@ Exit run_stream(const StreamArguments& arguments) {
   const double wait_s = arguments.at_unix_s ? *arguments.at_unix_s - platform::unix_time_s() : 0;
   const PacedSource::Playback playback{arguments.start_s.value_or(0),
                                        platform::boot_time_s() + wait_s};
-  const std::shared_ptr<io::Source> timed =
+  std::shared_ptr<io::Source> timed =
       live ? std::move(source) : std::make_unique<PacedSource>(std::move(source), playback);
   return streamer->run(*platform::SourceReader::start([timed] { return timed; }), live);
 }
