@@ -1,6 +1,6 @@
 #include "reproduce_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -11,7 +11,6 @@
 #include "ppgtransid/rerun.hpp"
 #include "pulseoblivion/rerun.hpp"
 #include "reproduce/results.hpp"
-#include "train/device.hpp"
 
 namespace samepulse::lab {
 namespace {
@@ -67,6 +66,8 @@ struct ReproduceArguments {
   bool quick = false;
   std::optional<Size> chosen_size{};
   std::size_t seed = 1;
+  std::vector<std::string> only{};
+  bool paper_only = false;
 
   [[nodiscard]] Size size() const { return chosen_size.value_or(quick ? Size::quick : Size::full); }
 
@@ -74,6 +75,8 @@ struct ReproduceArguments {
     std::string text = "samepulse-lab reproduce " + paper.name;
     if (data) text += " --data " + shell_word(*data);
     for (const std::string& manifest : manifests) text += " --manifest " + shell_word(manifest);
+    for (const std::string& key : only) text += " --only " + shell_word(key);
+    if (paper_only) text += " --paper-only";
     return fmt::format("{} --out {} --size {} --seed {}", text, shell_word(output), name(size()),
                        seed);
   }
@@ -89,13 +92,31 @@ struct ReproduceArguments {
   }
 };
 
+/// Takes out what the flags, or the data, left empty.
+void prune(reproduce::Results& results, const ReproduceArguments& arguments) {
+  if (arguments.paper_only) {
+    for (reproduce::Exhibit& exhibit : results.exhibits) {
+      std::erase_if(exhibit.rows, [](const reproduce::Row& row) {
+        return row.printed.empty() && row.paper.empty();
+      });
+    }
+    results.not_rerun.emplace_back("The default method, which --paper-only leaves out.");
+  }
+  if (!arguments.only.empty()) {
+    results.not_rerun.push_back(
+        fmt::format("Every exhibit but those of --only: {}.", fmt::join(arguments.only, ", ")));
+  }
+  std::erase_if(results.exhibits, [](const reproduce::Exhibit& exhibit) {
+    return exhibit.rows.empty() && exhibit.charts.empty();
+  });
+}
+
 terminal::Exit rerun(const ReproduceArguments& arguments) {
   arguments.check();
   const fs::path folder = arguments.output;
   // Another build may compute a step differently, so each has a store of its own.
   const reproduce::Steps steps(folder / "steps" / digest_of_build(),
-                               fmt::format("{} {} {} {}", arguments.paper.name,
-                                           name(arguments.size()), arguments.seed, best_device()));
+                               fmt::format("{} {}", arguments.paper.name, arguments.seed));
   const std::string page = (folder / "report.html").string();
   const std::string figures = (folder / "results.json").string();
   io::check_output(page, arguments.manifests);
@@ -104,12 +125,10 @@ terminal::Exit rerun(const ReproduceArguments& arguments) {
   terminal::ProgressBar bar;
   reproduce::Results results =
       arguments.paper.rerun({arguments.size(), arguments.seed, arguments.data, arguments.manifests,
-                             std::bind_front(&terminal::ProgressBar::show, &bar), steps});
-  std::erase_if(results.exhibits, [](const reproduce::Exhibit& exhibit) {
-    return exhibit.rows.empty() && exhibit.charts.empty();
-  });
-  const reproduce::Provenance provenance{arguments.command(), arguments.size(), arguments.seed,
-                                         best_device()};
+                             std::bind_front(&terminal::ProgressBar::show, &bar), steps,
+                             !arguments.paper_only, arguments.only});
+  prune(results, arguments);
+  const reproduce::Provenance provenance{arguments.command(), arguments.size(), arguments.seed};
   io::write_file(figures, to_json(results, provenance));
   io::write_file(page, to_html(results, provenance));
   for (const std::string& warning : warnings(results, arguments.size()))
@@ -127,7 +146,10 @@ void add_paper(terminal::Command command, const Paper& paper) {
                    "A folder for report.html, results.json and the steps to resume from");
   command.flag("--quick", arguments->quick, "Every system at a small size, in a few minutes");
   command.choice("--size", arguments->chosen_size, reproduce::size_words(),
-                 "full is the default; paper restores the paper's repetitions, epochs and sizes");
+                 "full is the default; paper has the paper's own sizes, and wants a GPU");
+  command.texts("--only", arguments->only,
+                "One table or figure, by its key, such as table_2; may be repeated");
+  command.flag("--paper-only", arguments->paper_only, "Leave out samepulse's default method");
   command.count("--seed", arguments->seed, {0, 1'000'000'000}, "Seeds every split and training");
   command.runs([arguments] { return rerun(*arguments); });
 }

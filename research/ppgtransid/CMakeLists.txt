@@ -18,6 +18,7 @@ add_library(samepulse_ppgtransid STATIC
   study.cpp
   tables.cpp
   trials.cpp
+  validation.cpp
   video_pulses.cpp
   windows.cpp
 )

@@ -9,9 +9,13 @@ namespace samepulse::ppgtransid {
 struct Protocol {
   std::vector<Split> splits;
   Trials tests;
+  /// Tells its steps from those of the same system under another protocol.
+  std::string key{};
 
   /// With only the owners' and strangers' tests of the chosen pairings.
   [[nodiscard]] Protocol narrowed(const Study& study, const Pick& pick) const;
+  /// One for each test, in order, from the steps of `Bench::score`.
+  [[nodiscard]] Verdicts verdicts(const std::vector<reproduce::Numbers>& steps) const;
 };
 
 /// What all experiments share: the data, its pairs, and the verdicts of the two main methods.
@@ -22,8 +26,11 @@ class Bench {
   Bench(const Bench&) = delete;
   Bench& operator=(const Bench&) = delete;
 
-  /// Trains a model for each split, and gives a verdict for each test, in order. `name` must be
-  /// unique: each model's scores are kept as a step.
+  /// Trains a model for each split, whose scores and notes are a step. `name` must be unique.
+  [[nodiscard]] std::vector<reproduce::Numbers> score(
+      const std::string& name, const Learner& learner, const Protocol& protocol,
+      const Pick& trains_on = is_main, const std::vector<Lesson>* other_lessons = nullptr) const;
+  /// The same, as verdicts.
   [[nodiscard]] Verdicts examine(const std::string& name, const Learner& learner,
                                  const Protocol& protocol, const Pick& trains_on = is_main,
                                  const std::vector<Lesson>* other_lessons = nullptr) const;

@@ -14,6 +14,8 @@ class Classifier {
   /// Above 0 means the owner: the even point of balanced classes, and our fixed threshold.
   virtual std::vector<double> scores(const Trials& trials) = 0;
   [[nodiscard]] virtual std::size_t bytes() const = 0;
+  /// A network's `reproduce::note_training`.
+  [[nodiscard]] virtual reproduce::Numbers notes() const { return {}; }
 };
 
 /// Trains on `training_trials`, of which there are some. Several threads call it at once.

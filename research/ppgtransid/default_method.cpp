@@ -4,6 +4,7 @@
 
 #include "eval/match_report.hpp"
 #include "io/output_file.hpp"
+#include "ppgtransid/video_pulses.hpp"
 #include "reproduce/data_sets.hpp"
 #include "train/device.hpp"
 #include "train/folds.hpp"
@@ -162,6 +163,7 @@ DefaultResults run_default_method(const reproduce::Run& run, const Study& study,
   for (std::size_t i = 0; i < study.pairings.size(); ++i) {
     if (results.retrained[i] && !folds) continue;
     const Pairing& pairing = study.pairings[i];
+    if (!pairing.main && !wants_every_reading(run)) continue;
     const auto progress = [&](const std::string&, std::size_t done, std::size_t total) {
       if (run.progress) run.progress("Default method: " + pairing.label(), done, total);
     };

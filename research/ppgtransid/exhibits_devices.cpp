@@ -60,7 +60,8 @@ Exhibit table_2(const Bench& bench) {
       "Any other wearable gets its total. The AUC that is printed as 9.81 is taken for 98.1.",
       "None of the public sets pairs a face with the paper's wearables. Compression harms a face's "
       "pulse, and where few segments pass (Figure 7) few windows stand behind a figure. The "
-      "offsets of CogWear and Fingercam were fitted on the signals, which flatters both methods. "
+      "offsets of CogWear, AffectiveROAD and Fingercam were fitted on the signals, which flatters "
+      "both methods. "
       "PBV and "
       "the camera's settings were chosen on UBFC-rPPG's videos, which flatters their rows.",
       "Token + wearable, condition",
@@ -231,8 +232,12 @@ Exhibit study_2(const Bench& bench) {
 
 }  // namespace
 
-std::vector<Exhibit> compare_devices(const Bench& bench) {
-  return {table_2(bench), figure_7(bench), figure_9(bench), figure_10(bench), study_2(bench)};
+std::vector<Part> compare_devices() {
+  return {{"table_2", table_2},
+          {"figure_7", figure_7},
+          {"figure_9", figure_9},
+          {"figure_10", figure_10},
+          {"study_2", study_2}};
 }
 
 }  // namespace samepulse::ppgtransid

@@ -175,8 +175,8 @@ Exhibit figure_4(const Bench& bench) {
 
 }  // namespace
 
-std::vector<Exhibit> study_features(const Bench& bench) {
-  return {section_4_4(bench), figure_4(bench)};
+std::vector<Part> study_features() {
+  return {{"section_4_4", section_4_4}, {"figure_4", figure_4}};
 }
 
 }  // namespace samepulse::ppgtransid

@@ -77,6 +77,7 @@ Exhibit section_3_3(const Bench& bench) {
                    {"mimic_trials", "Trials within 5 bpm", eval::Unit::count}}};
   for (const Pick& pick : whole_and_parts(bench.study)) {
     const auto cells = [&](const Verdicts& all) -> Cells {
+      if (all.empty()) return {};
       const Verdicts verdicts = bench.of(all, pick);
       return {accepted(bench.study.people, verdicts, Role::stranger),
               accepted(bench.study.people, verdicts, Role::mimic),
@@ -93,8 +94,8 @@ Exhibit section_3_3(const Bench& bench) {
 
 }  // namespace
 
-std::vector<Exhibit> compare_people(const Bench& bench) {
-  return {section_3_2(bench), section_3_3(bench)};
+std::vector<Part> compare_people() {
+  return {{"section_3_2", section_3_2}, {"section_3_3", section_3_3}};
 }
 
 }  // namespace samepulse::ppgtransid

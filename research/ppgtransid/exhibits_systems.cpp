@@ -2,6 +2,8 @@
 
 #include "ppgtransid/exhibits.hpp"
 #include "ppgtransid/feature_classifiers.hpp"
+#include "reproduce/trainings.hpp"
+#include "train/device.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {
@@ -22,52 +24,92 @@ struct System {
   Learner learner{};
   std::optional<Architecture> architecture{};
   Verdicts verdicts{};
+  /// A network's, for the report.
+  std::string trainings{};
 };
 
-std::vector<System> examine_systems(const Bench& bench) {
+/// XGBoost comes first.
+std::vector<System> all_systems(const Bench& bench) {
   const std::uint64_t seed = bench.run.seed;
-  std::vector<System> systems{
-      {"XGBoost", percents({5.09, 98.7, 95.5}), percents({7.80, 97.3, 92.9}), 0.46, 9.3,
-       xgboost(seed)},
-      {"Random Forest", percents({5.10, 98.6, 95.4}), percents({7.93, 97.2, 92.8}), NAN, NAN,
-       random_forest(seed)},
-      {"SVM", percents({9.24, 96.8, 91.7}), percents({13.1, 94.0, 88.2}), 16.0, NAN,
-       support_vector_machine(false)},
-      {"SVM on standardised features", {}, {}, NAN, NAN, support_vector_machine(true)},
-      {"Siamese-LSTM",
-       percents({8.00, 96.2, 92.8}),
-       percents({10.3, 95.4, 90.7}),
-       12.1,
-       NAN,
-       {},
-       Architecture::lstm},
-      {"Siamese-ResNet18",
-       percents({8.10, 96.6, 92.8}),
-       percents({11.3, 94.9, 90.0}),
-       14.8,
-       NAN,
-       {},
-       Architecture::resnet18},
-      {"Siamese-RAPID (approximation)",
-       percents({5.77, 98.0, 95.1}),
-       percents({8.85, 96.0, 92.3}),
-       2.28,
-       NAN,
-       {},
-       Architecture::rapid}};
+  return {{"XGBoost", percents({5.09, 98.7, 95.5}), percents({7.80, 97.3, 92.9}), 0.46, 9.3,
+           xgboost(seed)},
+          {"Random Forest", percents({5.10, 98.6, 95.4}), percents({7.93, 97.2, 92.8}), NAN, NAN,
+           random_forest(seed)},
+          {"SVM", percents({9.24, 96.8, 91.7}), percents({13.1, 94.0, 88.2}), 16.0, NAN,
+           support_vector_machine(false)},
+          {"SVM on standardised features", {}, {}, NAN, NAN, support_vector_machine(true)},
+          {"Siamese-LSTM",
+           percents({8.00, 96.2, 92.8}),
+           percents({10.3, 95.4, 90.7}),
+           12.1,
+           NAN,
+           {},
+           Architecture::lstm},
+          {"Siamese-ResNet18",
+           percents({8.10, 96.6, 92.8}),
+           percents({11.3, 94.9, 90.0}),
+           14.8,
+           NAN,
+           {},
+           Architecture::resnet18},
+          {"Siamese-RAPID (approximation)",
+           percents({5.77, 98.0, 95.1}),
+           percents({8.85, 96.0, 92.3}),
+           2.28,
+           NAN,
+           {},
+           Architecture::rapid}};
+}
+
+void examine_network(const Bench& bench, System& system) {
+  Protocol protocol = bench.folds;
+  protocol.key += name(bench.run.size);
+  const auto steps = bench.score(
+      system.name,
+      siamese(*system.architecture, bench.sizes.network, bench.run.seed, lab::best_device()),
+      protocol);
+  system.verdicts = protocol.verdicts(steps);
+  system.trainings = reproduce::describe_trainings(system.name, steps);
+}
+
+std::vector<System> examine_systems(const Bench& bench) {
+  std::vector<System> systems = all_systems(bench);
+  systems.front().verdicts = bench.paper;
   const Protocol one_out = bench.one_out.narrowed(bench.study, is_main);
-  for (System& system : systems) {
-    if (system.architecture)
-      system.learner = siamese(*system.architecture, bench.sizes.network, seed);
-    system.verdicts = &system == &systems.front()
-                          ? bench.paper
-                          : bench.examine(system.name, system.learner,
-                                          system.architecture ? bench.folds : one_out);
+  for (System& system : std::span(systems).subspan(1)) {
+    if (system.architecture) {
+      examine_network(bench, system);
+    } else {
+      system.verdicts = bench.examine(system.name, system.learner, one_out);
+    }
   }
   return systems;
 }
 
-Exhibit table_1(const Bench& bench, const std::vector<System>& systems) {
+/// Each system under each condition, and then the default method if it is wanted.
+void add_rows(const Bench& bench, const std::vector<System>& systems, bool with_default,
+              Exhibit& exhibit) {
+  for (const System& system : systems) {
+    if (system.architecture) exhibit.trainings.push_back(system.trainings);
+  }
+  for (const std::string& condition : bench.study.values_of(&Pairing::condition)) {
+    const Pick pick = main_with(&Pairing::condition, condition);
+    const std::string data = bench.study.data_of(pick);
+    for (const System& system : systems) {
+      exhibit.rows.push_back({system.name + ", " + condition, data,
+                              by_posture(condition, system.sitting, system.standing),
+                              accuracy_cells(bench, bench.of(system.verdicts, pick))});
+    }
+    if (!with_default) continue;
+    exhibit.rows.push_back({"samepulse, " + condition,
+                            data,
+                            {},
+                            {},
+                            accuracy_cells(bench, bench.of(bench.standard.verdicts, pick))});
+  }
+}
+
+Exhibit table_1(const Bench& bench) {
   Exhibit exhibit{
       "table_1",
       "Table 1: six classifiers",
@@ -81,26 +123,34 @@ Exhibit table_1(const Bench& bench, const std::vector<System>& systems) {
           "attempts of up to 30 s on all of the signal, at its standard security, and a retry "
           "counts as not getting in: it trades owners for far fewer strangers.",
           bench.folds.splits.size()),
-      "Other sensors, and a small fraction of the paper's training pairs, which costs the networks "
-      "most. They are also cut down, as listed above. With few test pairs a person, the best "
+      "Other sensors, and fewer training pairs than the paper's, which costs the networks most. "
+      "With few test pairs a person, the best "
       "threshold flatters more than in the paper. Where the default method is trained again, "
       "the cut in its training may cost owners.",
       "System, condition",
       accuracy_columns()};
-  for (const std::string& condition : bench.study.values_of(&Pairing::condition)) {
-    const Pick pick = main_with(&Pairing::condition, condition);
-    const std::string data = bench.study.data_of(pick);
-    for (const System& system : systems) {
-      exhibit.rows.push_back({system.name + ", " + condition, data,
-                              by_posture(condition, system.sitting, system.standing),
-                              accuracy_cells(bench, bench.of(system.verdicts, pick))});
-    }
-    exhibit.rows.push_back({"samepulse, " + condition,
-                            data,
-                            {},
-                            {},
-                            accuracy_cells(bench, bench.of(bench.standard.verdicts, pick))});
-  }
+  add_rows(bench, examine_systems(bench), true, exhibit);
+  return exhibit;
+}
+
+Exhibit networks(const Bench& bench) {
+  Exhibit exhibit{
+      "table_1_networks",
+      "Table 1 on equal terms: the networks and XGBoost",
+      fmt::format("Table 1's networks, beside XGBoost on their {} folds of people and their test "
+                  "pairs. Accuracy is balanced. The best threshold is each person's best on their "
+                  "own test pairs, which flatters; the fixed one is even odds.",
+                  bench.folds.splits.size()),
+      "Other sensors, and fewer training pairs than the paper's, from fewer people.",
+      "System, condition",
+      accuracy_columns()};
+  std::vector<System> systems = all_systems(bench);
+  System trees = systems.front();
+  trees.verdicts = bench.examine(trees.name, trees.learner, bench.folds);
+  std::erase_if(systems, [](const System& system) { return !system.architecture; });
+  for (System& system : systems) examine_network(bench, system);
+  systems.insert(systems.begin(), trees);
+  add_rows(bench, systems, false, exhibit);
   return exhibit;
 }
 
@@ -130,10 +180,13 @@ reproduce::Numbers costs_of(const Bench& bench, const System& system) {
     size.epochs = 0;
     return cost_of(bench, siamese(*system.architecture, size, bench.run.seed), false);
   };
-  return {{"whole", untrained({})}, {"run", untrained(bench.sizes.network)}};
+  const auto whole = untrained({});
+  return {{"whole", whole},
+          {"run", bench.sizes.network == NetworkSize{} ? whole : untrained(bench.sizes.network)}};
 }
 
-Exhibit figure_6(const Bench& bench, const std::vector<System>& systems) {
+Exhibit figure_6(const Bench& bench) {
+  const std::vector<System> systems = examine_systems(bench);
   constexpr auto kNumber = eval::Unit::number;
   Exhibit exhibit{
       "figure_6",
@@ -152,9 +205,11 @@ Exhibit figure_6(const Bench& bench, const std::vector<System>& systems) {
        {"trained_size_mib", "Size as trained, MiB", kNumber},
        {"trained_latency_ms", "Latency as trained, ms", kNumber},
        {"accuracy_at_best", "Accuracy, best threshold"}}};
-  const auto costs = bench.run.steps.each(
-      "Timing", systems.size(), [&](std::size_t i) { return costs_of(bench, systems[i]); },
-      bench.run.progress);
+  const auto costs =
+      bench.run.steps.keyed(name(bench.run.size))
+          .each(
+              "Timing", systems.size(), [&](std::size_t i) { return costs_of(bench, systems[i]); },
+              bench.run.progress);
   reproduce::Chart chart{"As trained here; a larger dot is a larger model",
                          {"Latency, ms"},
                          {"Accuracy, best threshold", {}, eval::Scale::share}};
@@ -224,9 +279,11 @@ Exhibit roc_curves(const Bench& bench) {
         line.points.push_back({point.false_accepts, 1 - point.false_rejects});
     }
     people.series.push_back({"mean", mean_roc(bench, paper), false, reproduce::Stroke::solid, 1});
-    people.series.push_back({"default method's mean",
-                             mean_roc(bench, bench.of(bench.standard.verdicts, pick)), false,
-                             reproduce::Stroke::dashed, 2});
+    if (bench.run.with_default) {
+      people.series.push_back({"default method's mean",
+                               mean_roc(bench, bench.of(bench.standard.verdicts, pick)), false,
+                               reproduce::Stroke::dashed, 2});
+    }
     reproduce::Chart devices = roc_chart("Each wearable, " + condition);
     for (const std::string& device : bench.study.values_of(&Pairing::device, pick)) {
       devices.series.push_back(
@@ -239,9 +296,11 @@ Exhibit roc_curves(const Bench& bench) {
 
 }  // namespace
 
-std::vector<Exhibit> compare_systems(const Bench& bench) {
-  const std::vector<System> systems = examine_systems(bench);
-  return {table_1(bench, systems), figure_6(bench, systems), roc_curves(bench)};
+std::vector<Part> compare_systems() {
+  return {{"table_1", table_1},
+          {"table_1_networks", networks},
+          {"figure_6", figure_6},
+          {"figures_14_15", roc_curves}};
 }
 
 }  // namespace samepulse::ppgtransid

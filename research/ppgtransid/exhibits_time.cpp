@@ -196,16 +196,16 @@ bool is_later(const eval::MatchSet& set, std::size_t index) {
 }
 
 Exhibit another_day(const Bench& bench) {
-  Exhibit exhibit{
-      "section_5_13",
-      "Section 5.13: another day",
-      "The people who came back with the same device and condition, each judged by a "
-      "model that never saw them on either day. Days go by calendar times, or else by "
-      "the manifest's order of sessions.",
-      "The paper's three people came back after three months, and CogWear's after days "
-      "or weeks. Neither method keeps a template, so only the signal's quality differs.",
-      "Day",
-      accuracy_columns()};
+  Exhibit exhibit{"section_5_13",
+                  "Section 5.13: another day",
+                  "The people who came back with the same device and condition, each judged by a "
+                  "model that never saw them on either day. Days go by calendar times, or else by "
+                  "the manifest's order of sessions.",
+                  "The paper's three people came back after three months, and CogWear's after days "
+                  "or weeks; AffectiveROAD's drives have no dates. Neither method keeps a "
+                  "template, so only the signal's quality differs.",
+                  "Day",
+                  accuracy_columns()};
   std::set<std::pair<std::size_t, std::size_t>> later;
   std::set<std::pair<std::size_t, std::size_t>> came_back;
   std::set<const Pairing*> used;
@@ -236,8 +236,8 @@ Exhibit another_day(const Bench& bench) {
 
 }  // namespace
 
-std::vector<Exhibit> vary_time(const Bench& bench) {
-  return {figure_8(bench), figure_11(bench), another_day(bench)};
+std::vector<Part> vary_time() {
+  return {{"figure_8", figure_8}, {"figure_11", figure_11}, {"section_5_13", another_day}};
 }
 
 }  // namespace samepulse::ppgtransid

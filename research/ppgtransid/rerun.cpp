@@ -24,7 +24,8 @@ std::vector<std::string> choices() {
   all.emplace_back(
       "The networks see a window, its temporal difference, and its Welch spectrum from 0 to 4 Hz "
       "stretched to the same length, each standardised. They learn in batches of 32 pairs, and "
-      "every fifth training person decides when they stop.");
+      "stop five epochs after their best on every fifth training person, of whom they learn "
+      "nothing. The paper's limit of 30 epochs is lifted, since ours hold fewer pairs.");
   all.emplace_back(
       "RAPID is an approximation, built from the paper's description: 18 InceptionTime blocks with "
       "kernels of 9, 5 and 3, squeeze-and-excitation as their attention, and the length halved "
@@ -33,6 +34,26 @@ std::vector<std::string> choices() {
       "Where the shipped default model was trained on a data set, it is trained again by its own "
       "recipe, by folds of people.");
   return all;
+}
+
+std::vector<std::string> systems() {
+  return {
+      "The paper's method is XGBoost on 21 features of a pair of 6 s windows, a token's and a "
+      "wearable's. Table 1 puts a Random Forest and an SVM on the same features, and three Siamese "
+      "networks on the windows themselves.",
+      "The default method is what `samepulse match` runs without --method."};
+}
+
+std::vector<Part> parts_of(const reproduce::Run& run) {
+  std::vector<Part> parts;
+  for (const auto some :
+       {compare_systems, compare_devices, vary_time, compare_people, study_features})
+    std::ranges::copy(some(), std::back_inserter(parts));
+  std::vector<std::string> keys(parts.size());
+  std::ranges::transform(parts, keys.begin(), &Part::key);
+  check_exhibits(run, keys);
+  std::erase_if(parts, [&](const Part& part) { return !run.wants(part.key); });
+  return parts;
 }
 
 /// Exhibits that some data can't fill, and what they need.
@@ -49,12 +70,18 @@ std::optional<std::string> why_empty(const Exhibit& exhibit) {
 }  // namespace
 
 reproduce::Results rerun(const reproduce::Run& run) {
+  const std::vector<Part> parts = parts_of(run);
   reproduce::Results results{
       "PPGTransID",
       "\"PPGTransID\", arXiv 2602.08972: unlocking a wearable by the pulse that a phone sees.",
       reproduce::find_data_sets(run, models::Job::match, public_sets())};
   Bench bench(run, results.data);
-  bench.standard = run_default_method(run, bench.study, bench.sizes);
+  if (run.with_default) {
+    reproduce::Run sized = run;
+    sized.steps = run.steps.keyed(name(run.size));
+    bench.standard = run_default_method(sized, bench.study, bench.sizes);
+  }
+  results.systems = systems();
   results.cuts = describe_cuts(run);
   results.choices = choices();
   results.not_rerun = {
@@ -65,12 +92,9 @@ reproduce::Results rerun(const reproduce::Run& run) {
       "Study 3, the live study, and its questionnaire."};
   results.notes = bench.study.notes;
   std::ranges::copy(bench.standard.notes, std::back_inserter(results.notes));
-  for (const auto part :
-       {compare_systems, compare_devices, vary_time, compare_people, study_features}) {
-    for (const Exhibit& exhibit : part(bench)) {
-      if (const auto reason = why_empty(exhibit)) results.not_rerun.push_back(*reason);
-      results.exhibits.push_back(exhibit);
-    }
+  for (const Part& part : parts) {
+    const Exhibit& exhibit = results.exhibits.emplace_back(part.make(bench));
+    if (const auto reason = why_empty(exhibit)) results.not_rerun.push_back(*reason);
   }
   return results;
 }

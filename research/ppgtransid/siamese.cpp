@@ -4,40 +4,48 @@
 #include "ppgtransid/backbone_rapid.hpp"
 #include "ppgtransid/backbone_resnet.hpp"
 // These need the above first.
+#include <ATen/Context.h>
 #include <torch/optim/adam.h>
-#include <torch/utils.h>
 
 #include <map>
 #include <mutex>
+#include <numeric>
 
 #include "ppgtransid/network_input.hpp"
+#include "ppgtransid/validation.hpp"
+#include "reproduce/trainings.hpp"
 #include "sim/draws.hpp"
 #include "train/device.hpp"
+#include "train/early_stopping.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {
 
 constexpr std::int64_t kChannels = NetworkInput::kChannels;
 constexpr std::size_t kPatience = 5;
-constexpr std::size_t kPairsPerBatch = 32;
-constexpr std::size_t kPeoplePerValidator = 5;
+/// Each is an owner's pair and a stranger's.
+constexpr std::int64_t kCouplesPerBatch = 16;
+constexpr std::int64_t kWindowsAtOnce = 128;
 
-using Batch = std::span<const Trial>;
+/// An LSTM's gradients fade into denormal numbers, on which a processor is several times slower.
+/// This makes them zeros for a while, on the calling thread, whose other work must stay as it is.
+struct WithoutDenormals {
+  WithoutDenormals() { at::Context::setFlushDenormal(true); }
+  ~WithoutDenormals() { at::Context::setFlushDenormal(false); }
+};
 
-std::vector<Batch> batches_of(Batch trials) {
-  std::vector<Batch> batches;
-  for (std::size_t first = 0; first < trials.size(); first += kPairsPerBatch)
-    batches.push_back(trials.subspan(first, std::min(kPairsPerBatch, trials.size() - first)));
-  return batches;
-}
+/// Some trials as a network takes them: each distinct window once, and each trial's two rows.
+struct Inputs {
+  torch::Tensor windows;
+  torch::Tensor tokens;
+  torch::Tensor wearables;
+};
 
-/// Each owner's pair stays beside the stranger's, as they share a token's window.
-void shuffle_couples(Trials& trials, sim::Draws& draws) {
-  for (std::size_t left = trials.size() / 2; left > 1; --left) {
-    const std::size_t other = draws.below(left);
-    for (const std::size_t side : {0, 1})
-      std::swap(trials[2 * (left - 1) + side], trials[2 * other + side]);
-  }
+/// Binary cross-entropy, from the log-odds of owners' and strangers' pairs in turn.
+torch::Tensor loss_of(const torch::Tensor& log_odds) {
+  const auto couples = log_odds.view({-1, 2});
+  return (torch::softplus(-couples.select(1, 0)) + torch::softplus(couples.select(1, 1))).mean() /
+         2;
 }
 
 std::shared_ptr<Backbone> make_backbone(Architecture architecture, const NetworkSize& size) {
@@ -50,8 +58,9 @@ std::shared_ptr<Backbone> make_backbone(Architecture architecture, const Network
 
 class Siamese final : public Classifier {
  public:
-  Siamese(Architecture architecture, const NetworkSize& size, std::uint64_t seed)
-      : size_(size), input_(size.samples), device_(lab::best_device()) {
+  Siamese(Architecture architecture, const NetworkSize& size, std::uint64_t seed,
+          const std::string& device)
+      : size_(size), input_(size.samples), device_(device) {
     // libtorch has one generator, from which the first weights are drawn.
     static std::mutex generator;
     const std::scoped_lock lock(generator);
@@ -63,48 +72,46 @@ class Siamese final : public Classifier {
   }
 
   void fit(const Trials& trials, std::uint64_t seed) {
-    std::map<std::size_t, std::size_t> turn_of;
-    Trials training;
-    Trials validation;
-    for (const Trial& trial : trials) {
-      const std::size_t turn = turn_of.try_emplace(trial.owner, turn_of.size()).first->second;
-      (turn % kPeoplePerValidator == 1 ? validation : training).push_back(trial);
-    }
-    if (validation.empty()) validation = training;
-
+    const Sides sides = set_aside(trials, seed);
+    const Inputs training = inputs_of(sides.training);
+    const Inputs validation = inputs_of(sides.validation);
+    // A couple's rows: the token that its pairs share, the owner's wearable and the stranger's.
+    const auto couples = torch::cat(
+        {training.tokens.view({-1, 2}).narrow(1, 0, 1), training.wearables.view({-1, 2})}, 1);
+    const auto loss_of_batch = [&](const torch::Tensor& batch) {
+      const auto rows = couples.index_select(0, batch).flatten();
+      const auto embeddings =
+          backbone_->embed(training.windows.index_select(0, rows)).view({batch.size(0), 3, -1});
+      return loss_of(compare(embeddings.narrow(1, 0, 1), embeddings.narrow(1, 1, 2)));
+    };
     torch::optim::Adam optimiser(network_.parameters(), size_.learning_rate);
     sim::Draws draws(seed, trials.size());
-    std::size_t best_epoch = 0;
-    double best_loss = HUGE_VAL;
-    std::vector<torch::Tensor> best_state;
-    for (std::size_t epoch = 1; epoch <= std::min(size_.epochs, best_epoch + kPatience); ++epoch) {
-      network_.train();
-      shuffle_couples(training, draws);
-      for (const Batch batch : batches_of(training)) {
+    std::vector<std::int64_t> order(sides.training.size() / 2);
+    std::iota(order.begin(), order.end(), 0);
+    const auto epoch = [&] {
+      const WithoutDenormals quickly;
+      draws.shuffle(order);
+      for (const auto& batch : torch::tensor(order).to(device_).split(kCouplesPerBatch)) {
         optimiser.zero_grad();
-        loss_of(batch).backward();
+        loss_of_batch(batch).backward();
         optimiser.step();
       }
-      if (const double loss = total_loss(validation); loss < best_loss) {
-        best_loss = loss;
-        best_epoch = epoch;
-        best_state = state();
-        for (auto& tensor : best_state) tensor = tensor.detach().clone();
-      }
-    }
-    const torch::NoGradGuard no_gradients;
-    const auto current = state();
-    for (std::size_t i = 0; i < best_state.size(); ++i) current[i].copy_(best_state[i]);
+    };
+    const lab::Stopping stopping{kPatience, size_.epochs};
+    const lab::Fit best = lab::train_to_best(
+        network_, stopping, epoch, [&] { return loss_of(log_odds(validation)).item<double>(); });
+    notes_ = reproduce::note_training(best, stopping, device_.str());
   }
 
   std::vector<double> scores(const Trials& trials) override {
+    if (trials.empty()) return {};
     network_.eval();
     const torch::NoGradGuard no_gradients;
-    std::vector<double> all;
-    for (const Batch batch : batches_of(trials))
-      std::ranges::copy(lab::values_of(log_odds(batch)), std::back_inserter(all));
-    return all;
+    const std::vector<float> values = lab::values_of(log_odds(inputs_of(trials)));
+    return {values.begin(), values.end()};
   }
+
+  [[nodiscard]] reproduce::Numbers notes() const override { return notes_; }
 
   [[nodiscard]] std::size_t bytes() const override {
     std::size_t total = 0;
@@ -113,8 +120,7 @@ class Siamese final : public Classifier {
   }
 
  private:
-  /// A window that several pairs share goes through the backbone once.
-  torch::Tensor log_odds(Batch batch) {
+  Inputs inputs_of(const Trials& trials) {
     std::map<const match::Window*, std::int64_t> rows;
     std::vector<float> values;
     const auto row_of = [&](const match::Window* window) {
@@ -124,38 +130,25 @@ class Siamese final : public Classifier {
     };
     std::vector<std::int64_t> tokens;
     std::vector<std::int64_t> wearables;
-    for (const Trial& trial : batch) {
+    for (const Trial& trial : trials) {
       tokens.push_back(row_of(trial.token));
       wearables.push_back(row_of(trial.wearable));
     }
-    const auto embeddings = backbone_->embed(
-        lab::to_rows(values, size_.samples).view({std::ssize(rows), kChannels, -1}).to(device_));
-    const auto side = [&](const std::vector<std::int64_t>& chosen) {
-      return embeddings.index_select(0, torch::tensor(chosen).to(device_));
-    };
-    return head_->forward((side(tokens) - side(wearables)).abs());
+    return {lab::to_rows(values, size_.samples).view({std::ssize(rows), kChannels, -1}).to(device_),
+            torch::tensor(tokens).to(device_), torch::tensor(wearables).to(device_)};
   }
 
-  torch::Tensor loss_of(Batch batch) {
-    std::vector<float> labels;
-    for (const Trial& trial : batch) labels.push_back(trial.role == Role::owner ? 1 : 0);
-    return torch::binary_cross_entropy_with_logits(log_odds(batch),
-                                                   lab::to_rows(labels, 1).to(device_));
+  torch::Tensor compare(const torch::Tensor& tokens, const torch::Tensor& wearables) {
+    return head_->forward((tokens - wearables).abs());
   }
 
-  double total_loss(const Trials& trials) {
-    network_.eval();
-    const torch::NoGradGuard no_gradients;
-    double total = 0;
-    for (const Batch batch : batches_of(trials))
-      total += loss_of(batch).item<double>() * static_cast<double>(batch.size());
-    return total;
-  }
-
-  [[nodiscard]] std::vector<torch::Tensor> state() const {
-    auto tensors = network_.parameters();
-    std::ranges::copy(network_.buffers(), std::back_inserter(tensors));
-    return tensors;
+  torch::Tensor log_odds(const Inputs& inputs) {
+    // The copy lets go of an LSTM's earlier steps.
+    auto parts = inputs.windows.split(kWindowsAtOnce);
+    for (auto& part : parts) part = backbone_->embed(part).clone();
+    const auto embeddings = torch::cat(parts);
+    return compare(embeddings.index_select(0, inputs.tokens),
+                   embeddings.index_select(0, inputs.wearables));
   }
 
   NetworkSize size_;
@@ -164,14 +157,16 @@ class Siamese final : public Classifier {
   torch::nn::Module network_;
   std::shared_ptr<Backbone> backbone_;
   std::shared_ptr<torch::nn::LinearImpl> head_;
+  reproduce::Numbers notes_;
 };
 
 }  // namespace
 
-Learner siamese(Architecture architecture, const NetworkSize& size, std::uint64_t seed) {
+Learner siamese(Architecture architecture, const NetworkSize& size, std::uint64_t seed,
+                const std::string& device) {
   return [=](const Trials& training) {
-    auto network = std::make_unique<Siamese>(architecture, size, seed);
-    network->fit(training, seed);
+    auto network = std::make_unique<Siamese>(architecture, size, seed, device);
+    if (size.epochs > 0) network->fit(training, seed);
     return network;
   };
 }

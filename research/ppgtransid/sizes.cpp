@@ -21,11 +21,7 @@ Sizes sizes_of(const reproduce::Run& run) {
                     .tsne_iterations = 400,
                     .strangers = 300,
                     .training_attempts = 12'000};
-  const Sizes full{.network = {.samples = 60,
-                               .lstm_units = 64,
-                               .rapid_filters = 16,
-                               .epochs = 4,
-                               .learning_rate = 1e-3},
+  const Sizes full{.network = {.lstm_units = 128},
                    .ranks_features_by_folds = true,
                    .strangers = 3000,
                    .training_attempts = 100'000};
@@ -47,18 +43,21 @@ std::vector<std::string> describe_cuts(const reproduce::Run& run) {
   note("Units in each layer of the LSTM", network.lstm_units, whole.network.lstm_units);
   note("Channels in ResNet18's first stage", network.resnet_width, whole.network.resnet_width);
   note("Filters in each branch of RAPID", network.rapid_filters, whole.network.rapid_filters);
-  note("Epochs, at most", network.epochs, whole.network.epochs);
+  if (network.epochs != whole.network.epochs)
+    cuts.push_back(fmt::format("Epochs, at most: {}.", network.epochs));
   note("Adam's learning rate, raised to make up for the fewer steps", network.learning_rate,
        whole.network.learning_rate);
   note("Iterations of t-SNE", sizes.tsne_iterations, whole.tsne_iterations);
-  note("Strangers' attempts at the default method, for each pairing", sizes.strangers,
-       whole.strangers);
+  if (run.with_default) {
+    note("Strangers' attempts at the default method, for each pairing", sizes.strangers,
+         whole.strangers);
+  }
   if (sizes.ranks_features_by_folds) {
     cuts.emplace_back(
         "The ranking and ablation of features use the networks' folds, in place of leaving out "
         "one person at a time.");
   }
-  if (sizes.training_attempts) {
+  if (run.with_default && sizes.training_attempts) {
     cuts.push_back(
         fmt::format("Where the default method must be trained again, it learns from {} attempts, "
                     "{}. It may be weaker than the shipped model.",

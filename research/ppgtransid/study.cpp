@@ -37,7 +37,11 @@ std::vector<KnownSet> known_sets() {
         "github.com/ubicomplab/oximetry-phone-cam-data (Hoffman et al., 2022)"},
        "back camera",
        "second back camera",
-       "still"}};
+       "still"},
+      {{"AffectiveROAD", "drivers/match.csv", "its authors (El Haouij et al., SAC 2018)"},
+       "left wrist's E4 band",
+       "right wrist's E4 band",
+       "driving"}};
 }
 
 KnownSet labels_of(const reproduce::DataSet& data) {

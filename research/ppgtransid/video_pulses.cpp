@@ -38,10 +38,17 @@ eval::Track read_start(io::Source& source, double longest_s) {
   return track;
 }
 
+/// Only the automatic method tells a face from a fingertip, which it has done by its first frame.
+bool shows_face(const io::Entry& file) {
+  const auto source = eval::open_input(file.path, file.options);
+  source->next();
+  return source->info().format.starts_with("face");
+}
+
 Numbers read_video(const io::Entry& file, const video::VideoOptions& options, double longest_s) {
   const auto source = eval::open_input(file.path, file.options, options);
   const eval::Track track = read_start(*source, longest_s);
-  Numbers stored{{"face", {source->info().format.starts_with("face") ? 1.0 : 0.0}}, {"frames", {}}};
+  Numbers stored;
   std::vector<double>& frames = stored["frames"];
   for (std::size_t i = 0; i < track.size(); ++i) {
     const Frame frame = track.frame(i);
@@ -70,6 +77,11 @@ void extend_to_longest(std::vector<TokenPulse>& readings) {
 
 }  // namespace
 
+bool wants_every_reading(const reproduce::Run& run) {
+  return run.wants("table_2") || run.wants("figure_7") || run.wants("figure_9") ||
+         run.wants("study_2");
+}
+
 std::vector<std::vector<TokenPulse>> read_tokens(const reproduce::Run& run,
                                                  const reproduce::DataSet& data,
                                                  const std::vector<io::MatchRow>& rows,
@@ -84,22 +96,24 @@ std::vector<std::vector<TokenPulse>> read_tokens(const reproduce::Run& run,
       return;
     }
     for (const TokenPulse& reading : readings) {
+      if (!tokens[row].empty() && !wants_every_reading(run)) {
+        tokens[row].push_back(reading);
+        continue;
+      }
       video::VideoOptions options{*reading.camera};
       const Numbers stored =
           run.steps.keyed(data.digest).once(fmt::format("{} {}", reading.label, row), [&] {
-            // Only `automatic` tells a fingertip from a face.
-            if (tokens[row].empty()) {
-              Numbers either = read_video(file, {}, longest_s / 2);
-              if (either.at("face")[0] == 0) return either;
-            }
+            const bool face = !tokens[row].empty() || shows_face(file);
             if (reading.degradation) options.edit = degrader(*reading.degradation, run.seed + row);
-            return read_video(file, options, longest_s / 2);
+            Numbers pulse = read_video(file, face ? options : video::VideoOptions{}, longest_s / 2);
+            pulse["face"] = {face ? 1.0 : 0.0};
+            return pulse;
           });
       const bool face = stored.at("face")[0] != 0;
       tokens[row].emplace_back(face ? reading : TokenPulse{"back camera"}).track = to_track(stored);
       if (!face) break;
     }
-    extend_to_longest(tokens[row]);
+    if (wants_every_reading(run)) extend_to_longest(tokens[row]);
   };
   const std::string step = "Reading the tokens of " + data.name;
   if (run.progress) run.progress(step, 0, rows.size());

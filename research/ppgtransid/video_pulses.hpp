@@ -28,4 +28,8 @@ std::vector<std::vector<TokenPulse>> read_tokens(const reproduce::Run& run,
 /// A sentence for each camera network that isn't installed.
 std::vector<std::string> missing_weights();
 
+/// Whether an exhibit of this run needs more than a face's best reading. If not, the others are
+/// left empty, but keep their places, so that the main pairings' draws and steps stay the same.
+bool wants_every_reading(const reproduce::Run& run);
+
 }  // namespace samepulse::ppgtransid

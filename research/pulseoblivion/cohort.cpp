@@ -17,19 +17,19 @@ constexpr std::size_t kFewestPeople = 4;
 
 }  // namespace
 
-Cohort::Cohort(const reproduce::DataSet& source, std::size_t most_beats, const nn::Model& standard,
+Cohort::Cohort(const reproduce::DataSet& source, std::size_t most_beats, const nn::Model* standard,
                const eval::Progress& progress)
     : data(source),
       set(eval::load_guard_set({source.manifest}, {}, {}, {})),
-      beats(set.recordings.size()) {
-  if (const nn::Tensor* known = standard.find(eval::kFingerprints)) {
-    new_to_standard = std::ranges::none_of(set.recordings, [&](const auto& recording) {
+      beats(set.recordings.size()),
+      with_standard(standard != nullptr) {
+  if (const nn::Tensor* known = with_standard ? standard->find(eval::kFingerprints) : nullptr) {
+    with_standard = std::ranges::none_of(set.recordings, [&](const auto& recording) {
       return std::ranges::count(known->values, eval::fingerprint(recording.track)) > 0;
     });
   }
   const auto find = [&](std::size_t i) {
-    beats[i] =
-        find_beats(set.recordings[i].track, most_beats, new_to_standard ? &standard : nullptr);
+    beats[i] = find_beats(set.recordings[i].track, most_beats, with_standard ? standard : nullptr);
     if (clean_beats(beats[i]).size() < kFewestBeats) beats[i].clear();
   };
   eval::parallel_for(beats.size(), find, progress, "Finding beats, " + data.name);

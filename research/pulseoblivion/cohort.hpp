@@ -14,8 +14,9 @@ struct Split {
 
 /// A data set, cut into beats.
 struct Cohort {
-  /// Throws `io::InputError` unless 4 people have a pulse. `standard` must outlive it.
-  Cohort(const reproduce::DataSet& source, std::size_t most_beats, const nn::Model& standard,
+  /// Throws `io::InputError` unless 4 people have a pulse. The default method's model may be
+  /// null, and else must outlive it.
+  Cohort(const reproduce::DataSet& source, std::size_t most_beats, const nn::Model* standard,
          const eval::Progress& progress);
 
   [[nodiscard]] std::size_t person(std::size_t recording) const {
@@ -34,8 +35,8 @@ struct Cohort {
   eval::GuardSet set;
   /// For each recording. Empty for one with too few clean beats to enrol.
   std::vector<std::vector<Beat>> beats;
-  /// False when the default method's model was trained on any of these recordings.
-  bool new_to_standard = true;
+  /// Whether the default method has a model that was trained on none of these recordings.
+  bool with_standard;
 };
 
 }  // namespace samepulse::pulseoblivion

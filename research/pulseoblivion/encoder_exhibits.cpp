@@ -110,7 +110,8 @@ Exhibit encoder_speed(const Studies& studies) {
       "speed",
       "Section V-F: the speed of the two encoders",
       "Processor time on one core to encode the beats one at a time, the autoencoder by the "
-      "streaming core. The default method encodes stretches of signal and not beats.",
+      "streaming core. The baseline is wavelets with kernel PCA. The default method encodes "
+      "stretches of signal and not beats.",
       "The paper times TensorFlow and scikit-learn on a Xeon Gold 6128. The baseline's time is in "
       "proportion to the beats that its kernel was fitted to, which the paper doesn't give.",
       "",

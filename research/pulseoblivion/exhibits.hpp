@@ -8,6 +8,7 @@ namespace samepulse::pulseoblivion {
 inline constexpr auto kCapnoBase = "CapnoBase";
 inline constexpr auto kBidmc = "BIDMC";
 inline constexpr auto kCogWear = "CogWear";
+inline constexpr auto kMefar = "MEFAR";
 
 using Studies = std::vector<Study*>;
 

@@ -42,13 +42,16 @@ class DetectorTemplate final : public Template {
 
   void enrol(const Window& buffer) override {
     size_ = guard::beat_size(waves_of(buffer));
+    last_window_.clear();
     embeddings_ = embeddings_of(buffer);
     is_inlier_ = nullptr;
+    factor_.reset();
+    factored_ = 0;
   }
 
   Vote vote(const Window& window) override {
     if (!is_inlier_) is_inlier_ = fit();
-    const reproduce::Matrix embeddings = embeddings_of(window);
+    const reproduce::Matrix& embeddings = embeddings_of(window);
     std::size_t inliers = 0;
     for (std::size_t i = 0; i < embeddings.size(); ++i)
       inliers += is_inlier_(embeddings[i]) ? 1 : 0;
@@ -63,15 +66,18 @@ class DetectorTemplate final : public Template {
   }
 
  private:
-  [[nodiscard]] reproduce::Matrix embeddings_of(const Window& window) const {
+  /// A window is learned just after its vote, and the baseline is slow, so the last one is kept.
+  const reproduce::Matrix& embeddings_of(const Window& window) {
+    if (window == last_window_) return last_embeddings_;
     const reproduce::Matrix beats = scaled(window, size_);
-    reproduce::Matrix embeddings;
+    last_window_ = window;
+    last_embeddings_ = {};
     for (std::size_t i = 0; i < beats.size(); ++i) {
       const auto embedding = encode_(beats[i]);
-      embeddings.width = embedding.size();
-      embeddings.add(embedding);
+      last_embeddings_.width = embedding.size();
+      last_embeddings_.add(embedding);
     }
-    return embeddings;
+    return last_embeddings_;
   }
 
   IsInlier fit() {
@@ -82,11 +88,11 @@ class DetectorTemplate final : public Template {
       return by_decision(IsolationForest(embeddings_, draws));
     if (detector_ == Detector::elliptic_envelope)
       return by_decision(EllipticEnvelope(embeddings_, draws));
-    guard::LocalOutlierFactor factor(embeddings_.width, embeddings_.size(), settings_.neighbours);
-    for (std::size_t i = 0; i < embeddings_.size(); ++i) factor.add(embeddings_[i]);
-    return [factor = std::move(factor)](auto embedding) mutable {
-      return factor.factor(embedding) <= kOutlierFactor;
-    };
+    if (!factor_)
+      factor_.emplace(embeddings_.width, settings_.template_beats, settings_.neighbours);
+    while (factored_ < embeddings_.size()) factor_->add(embeddings_[factored_++]);
+    return
+        [&factor = *factor_](auto embedding) { return factor.factor(embedding) <= kOutlierFactor; };
   }
 
   Encode encode_;
@@ -97,6 +103,11 @@ class DetectorTemplate final : public Template {
   reproduce::Matrix embeddings_;
   /// Empty while the detector is out of date.
   IsInlier is_inlier_;
+  /// This detector alone can grow. It holds the first `factored_` embeddings.
+  std::optional<guard::LocalOutlierFactor> factor_;
+  std::size_t factored_ = 0;
+  Window last_window_;
+  reproduce::Matrix last_embeddings_;
 };
 
 }  // namespace

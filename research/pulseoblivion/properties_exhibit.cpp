@@ -130,8 +130,8 @@ reproduce::Exhibit properties(const Studies& studies) {
     const Cells paper = property_cells(*study, System::autoencoder);
     if (paper.empty()) continue;
     exhibit.rows.push_back({"PulseOblivion",
-                            fmt::format("{}: {} of its two halves of people", study->name(),
-                                        study->sizes.sweep_splits == 1 ? "one" : "each"),
+                            fmt::format("{}: {} split{}", study->name(), study->sizes.sweep_splits,
+                                        study->sizes.sweep_splits == 1 ? "" : "s"),
                             is_the_papers(*study) ? printed : Cells{}, paper,
                             property_cells(*study, System::standard)});
   }

@@ -79,11 +79,11 @@ std::optional<Outcome> Protocol::play(std::size_t recording, const MakeTemplate&
   std::copy(intruder.buffer.end() - planted, intruder.buffer.end(), buffer.end() - planted);
 
   // The template has room for every beat, as the paper's has.
-  const auto wearer =
-      make({.buffer_beats = buffer.size(),
-            .window_beats = experiment_.window,
-            .vote_threshold = experiment_.vote,
-            .template_beats = cohort_.beats[enrolled].size() + cohort_.beats[recording].size()});
+  const std::size_t earlier_beats = enrolled == recording ? 0 : cohort_.beats[enrolled].size();
+  const auto wearer = make({.buffer_beats = buffer.size(),
+                            .window_beats = experiment_.window,
+                            .vote_threshold = experiment_.vote,
+                            .template_beats = earlier_beats + cohort_.beats[recording].size()});
   wearer->enrol(buffer);
   if (enrolled != recording) {
     for (const Window& window : cuts_[enrolled].windows) follow(*wearer, window);

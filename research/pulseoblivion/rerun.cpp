@@ -5,7 +5,6 @@
 #include <list>
 
 #include "pulseoblivion/exhibits.hpp"
-#include "train/autoencoder.hpp"
 
 namespace samepulse::pulseoblivion {
 namespace {
@@ -18,7 +17,55 @@ std::vector<reproduce::PublicSet> public_sets() {
           {kBidmc, "bidmc/guard.csv",
            "Pimentel et al., IEEE TBME 2017, https://physionet.org/content/bidmc/"},
           {kCogWear, "cogwear/guard.csv",
-           "Grzeszczyk et al., 2023, https://physionet.org/content/consumer-grade-wearables/"}};
+           "Grzeszczyk et al., 2023, https://physionet.org/content/consumer-grade-wearables/"},
+          {kMefar, "mefar/guard.csv", "Derdiyok et al., Mendeley Data"}};
+}
+
+/// An exhibit, and the public data sets that it is made for. The user's own go into all.
+struct Part {
+  std::string key;
+  reproduce::Exhibit (*make)(const Studies&);
+  std::vector<std::string> sets;
+
+  [[nodiscard]] bool uses(const reproduce::DataSet& data) const {
+    return data.own || std::ranges::any_of(sets, [&](const std::string& name) {
+             return data.name.starts_with(name);
+           });
+  }
+};
+
+std::vector<Part> parts_of(const reproduce::Run& run) {
+  const std::vector<std::string> both{kCapnoBase, kBidmc};
+  std::vector<Part> parts{{"table_2", single_session, both},
+                          {"figures_8_9", densities, both},
+                          {"table_2_groups", by_device_and_condition, both},
+                          {"section_4b2", baseline_check, {kCapnoBase}},
+                          {"table_3", repeat_visits, {kCogWear, kMefar}},
+                          {"table_4", detectors, {kBidmc}},
+                          {"table_5", vote_thresholds, {kBidmc}},
+                          {"table_6", window_sizes, {kBidmc}},
+                          {"table_7", buffer_sizes, both},
+                          {"table_8", recovery, {kBidmc}},
+                          {"table_9", properties, both},
+                          {"speed", encoder_speed, both},
+                          {"figure_5", embedding_map, both},
+                          {"figures_10_11", attention, both}};
+  std::vector<std::string> keys(parts.size());
+  std::ranges::transform(parts, keys.begin(), &Part::key);
+  check_exhibits(run, keys);
+  std::erase_if(parts, [&](const Part& part) { return !run.wants(part.key); });
+  return parts;
+}
+
+std::vector<std::string> systems() {
+  return {
+      "The autoencoder is the paper's own encoder: dense layers that press a beat into 9 numbers.",
+      "The baseline is the encoder that the paper compares it with, after Karimian et al.: "
+      "wavelets with kernel PCA. It takes a beat's discrete wavelet transform, keeps the 150 "
+      "coefficients that tell most of who it is, and reduces them to 10 kernel components.",
+      "With either encoder, the paper's method enrols a template of beats, judges each later beat "
+      "by its local outlier factor, and lets a window of beats vote. The default method is what "
+      "`samepulse guard` runs without --method."};
 }
 
 std::vector<std::string> choices() {
@@ -30,7 +77,8 @@ std::vector<std::string> choices() {
       "the test takes all.");
   lines.emplace_back(
       "Half of the people train the encoder, and one in eight of those decides its early stopping. "
-      "Splits come in pairs that exchange the halves.");
+      "Splits come in pairs that exchange the halves. At the full and paper sizes, training goes "
+      "on past the paper's limit of 500 epochs while validation still improves.");
   lines.emplace_back(
       "The baseline interpolates the same beats to 250 Hz, and takes coif1 to four levels: 169 "
       "coefficients. Mutual information is with the training person, and the kernel's gamma is "
@@ -58,7 +106,8 @@ void note_cuts(Results& results, const Sizes& sizes, const std::list<Study>& stu
   };
   cut(&Sizes::splits, "Splits for section IV-B2, Tables 2 and 3, and Figures 8 and 9");
   cut(&Sizes::sweep_splits, "Splits for Tables 4 to 9");
-  cut(&Sizes::epochs, "The autoencoder's most epochs");
+  if (sizes.epochs < kPaperSizes.epochs)
+    results.cuts.push_back(fmt::format("The autoencoder has at most {} epochs.", sizes.epochs));
   cut(&Sizes::baseline_beats,
       "The most beats that the baseline is fitted to (the paper gives no number)");
   cut(&Sizes::timed_beats, "Beats in the speed comparison");
@@ -73,14 +122,6 @@ void note_cuts(Results& results, const Sizes& sizes, const std::list<Study>& stu
                       "sessions.",
                       study.name(), shortened, sizes.beats_of_recording));
     }
-    const auto stopped = std::ranges::count_if(study.epochs(), [&](double best) {
-      return best + lab::Autoencoder::kPatience > static_cast<double>(sizes.epochs);
-    });
-    if (stopped > 0 && sizes.epochs < kPaperSizes.epochs) {
-      results.cuts.push_back(
-          fmt::format("{}: the limit of epochs ended {} of {} trainings before early stopping did.",
-                      study.name(), stopped, sizes.splits));
-    }
   }
   if (!results.cuts.empty()) results.cuts.emplace_back("--size paper makes none of these cuts.");
 }
@@ -92,7 +133,7 @@ void note_gaps(Results& results, const Study& study) {
         "{}: {} of {} recordings have under 15 clean beats, and are left out of every table.",
         study.name(), silent, study.cohort.beats.size()));
   }
-  if (!study.cohort.new_to_standard) {
+  if (study.run.with_default && !study.cohort.with_standard) {
     results.not_rerun.push_back(
         fmt::format("The default method on {}: its shipped model was trained on these recordings.",
                     study.name()));
@@ -102,42 +143,27 @@ void note_gaps(Results& results, const Study& study) {
 }  // namespace
 
 Results rerun(const reproduce::Run& run) {
+  const std::vector<Part> parts = parts_of(run);
   Results results{"PulseOblivion",
                   "Aly and Di Pietro, \"PulseOblivion: An Effective Session-Based Continuous "
                   "Authentication Scheme Using PPG Signals\", IEEE Access.",
                   find_data_sets(run, models::Job::guard, public_sets())};
   const models::ModelSet standard(models::Job::guard, models::Method::standard, std::nullopt);
   std::list<Study> studies;
-  for (const reproduce::DataSet& data : results.data.found)
-    studies.emplace_back(run, data, standard);
+  for (const reproduce::DataSet& data : results.data.found) {
+    if (std::ranges::any_of(parts, [&](const Part& part) { return part.uses(data); }))
+      studies.emplace_back(run, data, standard);
+  }
   for (Study& study : studies) study.train();
-
-  // The user's own data sets go into every table.
-  const auto on = [&](std::initializer_list<std::string> names) {
+  for (const Part& part : parts) {
     Studies chosen;
     for (Study& study : studies) {
-      const auto is_it = [&](const std::string& name) { return study.name().starts_with(name); };
-      if (study.cohort.data.own || std::ranges::any_of(names, is_it)) chosen.push_back(&study);
+      if (part.uses(study.cohort.data)) chosen.push_back(&study);
     }
-    return chosen;
-  };
-  const Studies both = on({kCapnoBase, kBidmc});
-  const Studies bidmc = on({kBidmc});
-  results.exhibits = {single_session(both),
-                      densities(both),
-                      by_device_and_condition(both),
-                      baseline_check(on({kCapnoBase})),
-                      repeat_visits(on({kCogWear})),
-                      detectors(bidmc),
-                      vote_thresholds(bidmc),
-                      window_sizes(bidmc),
-                      buffer_sizes(both),
-                      recovery(bidmc),
-                      properties(both),
-                      encoder_speed(both),
-                      embedding_map(both),
-                      attention(both)};
+    results.exhibits.push_back(part.make(chosen));
+  }
 
+  results.systems = systems();
   results.choices = choices();
   results.not_rerun = {
       "Table 3 on BioSec2, which is given out on request only. Any data set whose people have "

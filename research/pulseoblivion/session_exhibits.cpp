@@ -81,7 +81,8 @@ Exhibit baseline_check(const Studies& studies) {
   Exhibit exhibit{
       "section_4b2",
       "Section IV-B2: the baseline's own check",
-      "The baseline enrols from the first half of each recording, which is the 240 s that Table 9 "
+      "The baseline, wavelets with kernel PCA, enrols from the first half of each recording, which "
+      "is the 240 s that Table 9 "
       "gives for it, and never updates. The paper compares its own rerun with the 1.31% and 99.84% "
       "of Karimian et al.",
       "The paper doesn't describe this protocol. Here the test beats come after the enrolled ones, "
@@ -109,6 +110,7 @@ Exhibit single_session(const Studies& studies) {
   Exhibit exhibit{
       "table_2",
       "Table 2: one session",
+      "The baseline is wavelets with kernel PCA. "
       "Half of the people train the encoder, and the others test it. Each recording enrols from 60 "
       "beats. Its later windows of 10 beats are the owner's trials, and each is met by a window of "
       "a random stranger. Figures are means over recordings and splits, with their standard "
@@ -130,6 +132,7 @@ Exhibit single_session(const Studies& studies) {
     exhibit.rows.push_back({"Baseline", data, printed.first, cells(systems.baseline)});
     exhibit.rows.push_back(
         {"Autoencoder", data, printed.second, cells(systems.autoencoder), cells(systems.standard)});
+    exhibit.trainings.push_back(study->trainings());
   }
   return exhibit;
 }
@@ -192,17 +195,20 @@ Exhibit repeat_visits(const Studies& studies) {
   const Metrics metrics{eer, accuracy, f1, frr, far};
   Exhibit exhibit{
       "table_3",
-      "Table 3: another day",
+      "Table 3: a later session",
       "Both rows judge the same windows of each person's later sessions. One enrols 30 beats of "
       "that session. The other keeps the template that the first session ended with, and goes on "
       "updating it. The printed figures are on BioSec2: the paper's own, and for a kept template "
       "those that it quotes from Hwang et al., whose system is another.",
-      "BioSec2 has 100 people's fingertips, 17 days apart. CogWear, which stands in for it, has "
+      "BioSec2 has 100 people's fingertips, 17 days apart. Its stand-ins are of wrists, where the "
+      "pulse is far noisier. CogWear has six repeat visitors with a watch at 25 Hz, and five or "
       "six "
-      "repeat visitors with a watch at 25 Hz, and five or six people to train the encoder.",
+      "people to train the encoder. MEFAR's people wore an E4 band for a morning's sitting and an "
+      "evening's.",
       "Template",
       columns_of(metrics)};
   for (Study* study : studies) {
+    const bool stands_in = study->name() == kCogWear || study->name() == kMefar;
     for (const Enrolment enrolment : {Enrolment::each_visit, Enrolment::first_visit}) {
       const bool fresh = enrolment == Enrolment::each_visit;
       const auto outcomes =
@@ -211,14 +217,14 @@ Exhibit repeat_visits(const Studies& studies) {
                           {.system = System::standard, .enrolment = enrolment, .buffer = 30}},
                          study->sizes.splits);
       if (outcomes[0].empty()) continue;
-      exhibit.rows.push_back(
-          {fresh ? "Enrolled afresh" : "Kept from the first session",
-           describe(*study, outcomes[0], study->sizes.splits) +
-               describe_gap(study->cohort, outcomes[0]),
-           printed_for(*study, kCogWear,
-                       fresh ? percents({2.7, 95.9, 95.9, 1.2, 6.3}) : percents({12.9, 87.1})),
-           cells_of(metrics, outcomes[0], study->cohort),
-           cells_of(metrics, outcomes[1], study->cohort)});
+      if (fresh) exhibit.trainings.push_back(study->trainings());
+      const Cells printed = fresh ? percents({2.7, 95.9, 95.9, 1.2, 6.3}) : percents({12.9, 87.1});
+      exhibit.rows.push_back({fresh ? "Enrolled afresh" : "Kept from the first session",
+                              describe(*study, outcomes[0], study->sizes.splits) +
+                                  describe_gap(study->cohort, outcomes[0]),
+                              stands_in ? printed : Cells{},
+                              cells_of(metrics, outcomes[0], study->cohort),
+                              cells_of(metrics, outcomes[1], study->cohort)});
     }
   }
   return exhibit;

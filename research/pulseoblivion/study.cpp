@@ -5,6 +5,7 @@
 #include <array>
 #include <numeric>
 
+#include "reproduce/trainings.hpp"
 #include "train/autoencoder.hpp"
 #include "train/device.hpp"
 
@@ -37,16 +38,17 @@ void append_outcomes(Outcomes& outcomes, Numbers step) {
 Sizes sizes_of(const reproduce::Run& run) {
   return run.by_size<Sizes>({2, 1, 10, 140, 100, 200, 200, 15, 1},
                             {2, 1, 40, 300, 500, 18'000, 2000, 30, 1},
-                            {10, 2, 150, 1200, 2000, 18'000, 20'000, 80, 4}, kPaperSizes);
+                            {50, 50, SIZE_MAX, 1200, 2000, 18'000, 20'000, 80, 4}, kPaperSizes);
 }
 
 Study::Study(const reproduce::Run& whole, const reproduce::DataSet& data,
              const models::ModelSet& models)
     : run(whole),
       sizes(sizes_of(run)),
-      steps(run.steps.keyed(data.digest)),
+      steps(run.steps.keyed(reproduce::name(run.size) + " " + data.digest)),
       standard(models),
-      cohort(data, sizes.beats_of_recording, standard.only(), run.progress) {}
+      cohort(data, sizes.beats_of_recording, run.with_default ? &standard.only() : nullptr,
+             run.progress) {}
 
 std::pair<reproduce::Matrix, std::vector<std::size_t>> Study::sample(
     const std::vector<std::size_t>& recordings, std::size_t most) const {
@@ -79,10 +81,11 @@ Numbers Study::train_split(std::size_t index) const {
     const bool held_out = validates.try_emplace(cohort.person(recording), its_turn).first->second;
     (held_out ? sides.test : sides.training).push_back(recording);
   }
-  lab::Autoencoder network(signal::kBeatSamples, draws.below(1'000'000'000), lab::best_device());
+  const std::string device = lab::best_device();
+  lab::Autoencoder network(signal::kBeatSamples, draws.below(1'000'000'000), device);
   const auto fit = network.fit(sample(sides.training, SIZE_MAX).first.values,
                                sample(sides.test, SIZE_MAX).first.values, {0, sizes.epochs, {}});
-  Numbers step{{"epochs", {static_cast<double>(fit.epochs)}}};
+  Numbers step = reproduce::note_training(fit, {lab::Autoencoder::kPatience, sizes.epochs}, device);
   for (const auto& [key, array] : network.export_encoder()) {
     step[key].assign(array.values.begin(), array.values.end());
     step[key + " shape"].assign(array.shape.begin(), array.shape.end());
@@ -101,8 +104,8 @@ void Study::train() {
       arrays[key] = {{shape->second.begin(), shape->second.end()}, {values.begin(), values.end()}};
     }
     encoders_.emplace_back(std::string(guard::kPaperKind), std::move(arrays));
-    epochs_.push_back(step.at("epochs").front());
   }
+  trainings_ = reproduce::describe_trainings("The autoencoder on " + name(), trained);
 }
 
 Encode Study::encoder(System system, std::size_t index) {
@@ -155,7 +158,7 @@ std::vector<Outcomes> Study::measure(const std::string& label,
   for (std::size_t done = 0; done < total; ++done) {
     const Experiment& experiment = experiments[done / splits];
     const std::size_t index = done % splits;
-    if (experiment.system != System::standard || cohort.new_to_standard) {
+    if (experiment.system != System::standard || cohort.with_standard) {
       append_outcomes(results[done / splits],
                       steps.once(fmt::format("split {} of {}", index, experiment.key()),
                                  [&] { return play_split(experiment, index); }));

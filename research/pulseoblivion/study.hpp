@@ -12,6 +12,7 @@ struct Sizes {
   /// Splits of the people: for Tables 2 and 3, and for the others.
   std::size_t splits = 0;
   std::size_t sweep_splits = 0;
+  /// At most.
   std::size_t epochs = 0;
   std::size_t beats_of_recording = 0;
   /// Beats that the baseline is fitted to.
@@ -25,7 +26,7 @@ struct Sizes {
 };
 
 Sizes sizes_of(const reproduce::Run& run);
-inline constexpr Sizes kPaperSizes{50, 50, 500, 1'000'000, 20'000, 18'000, 20'000, 80, 10};
+inline constexpr Sizes kPaperSizes{50, 50, SIZE_MAX, 1'000'000, 20'000, 18'000, 20'000, 80, 10};
 
 /// Over recordings and splits.
 using Outcomes = std::vector<Outcome>;
@@ -54,8 +55,8 @@ class Study {
   /// they are.
   [[nodiscard]] std::pair<reproduce::Matrix, std::vector<std::size_t>> sample(
       const std::vector<std::size_t>& recordings, std::size_t most) const;
-  /// The epoch that early stopping chose, for each split.
-  [[nodiscard]] const std::vector<double>& epochs() const { return epochs_; }
+  /// For the report: how long the autoencoders trained, and where.
+  [[nodiscard]] const std::string& trainings() const { return trainings_; }
 
   const reproduce::Run& run;
   const Sizes sizes;
@@ -68,7 +69,7 @@ class Study {
   reproduce::Numbers play_split(const Experiment& experiment, std::size_t index);
 
   std::vector<models::ModelFile> encoders_;
-  std::vector<double> epochs_;
+  std::string trainings_;
   std::map<std::size_t, std::shared_ptr<const Baseline>> baselines_;
 };
 

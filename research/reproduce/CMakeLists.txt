@@ -9,6 +9,7 @@ add_library(samepulse_reproduce STATIC
   results_page.cpp
   steps.cpp
   svm.cpp
+  trainings.cpp
   tsne.cpp
 )
 target_include_directories(samepulse_reproduce PUBLIC ..)

@@ -1,8 +1,10 @@
 #include "reproduce/results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
+
+#include "io/input_error.hpp"
 
 namespace samepulse::reproduce {
 
@@ -15,6 +17,15 @@ Cells percents(std::initializer_list<double> values) {
   // In millionths, so that 93.5 is 0.935 in JSON and not a neighbour of it.
   for (const double value : values) cells.emplace_back(std::round(value * 1e4) / 1e6);
   return cells;
+}
+
+void check_exhibits(const Run& run, const std::vector<std::string>& keys) {
+  for (const std::string& key : run.only) {
+    if (std::ranges::count(keys, key) == 0) {
+      throw io::InputError(
+          fmt::format("--only {}: this paper's exhibits are {}", key, fmt::join(keys, ", ")));
+    }
+  }
 }
 
 std::vector<std::string> warnings(const Results& results, Size size) {

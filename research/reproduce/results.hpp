@@ -65,6 +65,8 @@ struct Exhibit {
   /// Of each chart, in pixels. Two of 530 fit side by side, or one of 1060.
   int chart_width = 530;
   int chart_height = 380;
+  /// How its networks' training went.
+  std::vector<std::string> trainings{};
 };
 
 struct Results {
@@ -81,6 +83,8 @@ struct Results {
   std::vector<std::string> not_rerun{};
   /// More warnings, such as of missing weights.
   std::vector<std::string> notes{};
+  /// What the names of the systems stand for.
+  std::vector<std::string> systems{};
 };
 
 /// How a report was made.
@@ -88,9 +92,10 @@ struct Provenance {
   std::string command;
   Size size = Size::full;
   std::uint64_t seed = 1;
-  /// Where libtorch trains: "cpu" or "cuda".
-  std::string device;
 };
+
+/// Throws `io::InputError` if the run asks for an exhibit that isn't among these.
+void check_exhibits(const Run& run, const std::vector<std::string>& keys);
 
 /// What a reader must know first: simulated data, a small size, missing data sets.
 std::vector<std::string> warnings(const Results& results, Size size);

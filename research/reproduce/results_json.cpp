@@ -40,6 +40,7 @@ Json exhibit_json(const Exhibit& exhibit) {
   Json object{{"title", exhibit.title},
               {"method", exhibit.method},
               {"difference", exhibit.difference},
+              {"trainings", exhibit.trainings},
               {"rows", Json::array()},
               {"charts", Json::array()}};
   for (const Row& row : exhibit.rows) {
@@ -56,18 +57,12 @@ Json exhibit_json(const Exhibit& exhibit) {
 }  // namespace
 
 std::string to_json(const Results& results, const Provenance& provenance) {
-  Json root{{"paper", results.paper},
-            {"citation", results.citation},
-            {"command", provenance.command},
-            {"size", name(provenance.size)},
-            {"seed", provenance.seed},
-            {"device", provenance.device},
-            {"warnings", warnings(results, provenance.size)},
-            {"data", Json::array()},
-            {"missing", Json::array()},
-            {"cuts", results.cuts},
-            {"choices", results.choices},
-            {"not_rerun", results.not_rerun},
+  Json root{{"paper", results.paper},        {"citation", results.citation},
+            {"command", provenance.command}, {"size", name(provenance.size)},
+            {"seed", provenance.seed},       {"warnings", warnings(results, provenance.size)},
+            {"data", Json::array()},         {"missing", Json::array()},
+            {"systems", results.systems},    {"cuts", results.cuts},
+            {"choices", results.choices},    {"not_rerun", results.not_rerun},
             {"exhibits", Json::object()}};
   for (const DataSet& set : results.data.found) {
     root["data"].push_back({{"name", set.name},

@@ -36,6 +36,7 @@ eval::Table table_of(const Exhibit& exhibit) {
 eval::Section section_of(const Exhibit& exhibit) {
   eval::Section section{exhibit.title,       {exhibit.method},     table_of(exhibit), {},
                         exhibit.chart_width, exhibit.chart_height, exhibit.key};
+  std::ranges::copy(exhibit.trainings, std::back_inserter(section.paragraphs));
   if (!exhibit.difference.empty())
     section.paragraphs.push_back("Likely reason for a difference: " + exhibit.difference);
   for (const Chart& chart : exhibit.charts) section.charts.push_back(as_lines(chart));
@@ -47,9 +48,9 @@ eval::Section section_of(const Exhibit& exhibit) {
 std::string to_html(const Results& results, const Provenance& provenance) {
   eval::Page page{results.paper + ", rerun",
                   {results.citation, provenance.command,
-                   fmt::format("Size: {}. Seed: {}. Networks train on: {}. "
+                   fmt::format("Size: {}. Seed: {}. "
                                "In brackets: 95% intervals that resample people.",
-                               name(provenance.size), provenance.seed, provenance.device)},
+                               name(provenance.size), provenance.seed)},
                   warnings(results, provenance.size)};
   const auto add_list = [&](const char* title, const std::vector<std::string>& items) {
     if (!items.empty()) page.sections.push_back({title, items});
@@ -60,6 +61,7 @@ std::string to_html(const Results& results, const Provenance& provenance) {
     data.push_back(fmt::format("{}: {} recordings of {} people, from {}", set.name,
                                set.recordings(), set.people, set.manifest));
   }
+  add_list("The systems", results.systems);
   add_list("Data", data);
   add_list("Cuts at this size", results.cuts);
   for (const Exhibit& exhibit : results.exhibits) page.sections.push_back(section_of(exhibit));

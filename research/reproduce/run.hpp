@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,8 +11,8 @@
 /// What the reruns of both papers share.
 namespace samepulse::reproduce {
 
-/// `tiny` only shows that everything runs. `full` fits two hours on two cores, and `paper` makes
-/// no cut at all.
+/// `tiny` only shows that everything runs. `full` fits about four hours on two cores, and `paper`
+/// has the paper's own sizes.
 enum class Size { tiny, quick, full, paper };
 
 inline const std::vector<std::pair<std::string, Size>>& size_words() {
@@ -32,8 +33,16 @@ struct Run {
   /// The user's own data sets.
   std::vector<std::string> manifests;
   eval::Progress progress;
-  /// Already keyed by the paper, the size and the seed.
+  /// Keyed by the paper and the seed, but not by the size, so that sizes can share steps.
   Steps steps;
+  /// Whether samepulse's default method stands beside the paper's.
+  bool with_default = true;
+  /// The keys of the exhibits to make. None means all.
+  std::vector<std::string> only{};
+
+  [[nodiscard]] bool wants(const std::string& exhibit) const {
+    return only.empty() || std::ranges::count(only, exhibit) > 0;
+  }
 
   template <typename Value>
   [[nodiscard]] Value by_size(Value tiny, Value quick, Value full, Value paper) const {

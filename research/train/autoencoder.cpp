@@ -5,7 +5,6 @@
 #include <torch/nn/modules/batchnorm.h>
 #include <torch/nn/modules/linear.h>
 #include <torch/optim/adam.h>
-#include <torch/utils.h>
 
 #include <array>
 #include <cmath>
@@ -13,6 +12,7 @@
 
 #include "core/nn/dense_network.hpp"
 #include "train/device.hpp"
+#include "train/early_stopping.hpp"
 #include "train/tensors.hpp"
 
 namespace samepulse::lab {
@@ -53,12 +53,6 @@ struct Autoencoder::Network : torch::nn::Module {
     return to_rows(values, static_cast<std::size_t>(width)).to(output->weight.device());
   }
 
-  [[nodiscard]] std::vector<torch::Tensor> state() const {
-    auto tensors = parameters();
-    for (const auto& buffer : buffers()) tensors.push_back(buffer);
-    return tensors;
-  }
-
   std::int64_t width;
   std::vector<torch::nn::Linear> linear;
   std::vector<torch::nn::BatchNorm1d> norm;
@@ -88,10 +82,8 @@ Autoencoder::Fit Autoencoder::fit(std::span<const float> training,
   const auto held_out = network_->rows(validation);
   torch::optim::Adam optimiser(network_->parameters(), kLearningRate);
   const std::size_t epochs = settings.epochs.value_or(kMostEpochs);
-  Fit best{0, HUGE_VAL};
-  std::vector<torch::Tensor> best_state;
-  for (std::size_t epoch = 1; epoch <= epochs && epoch <= best.epochs + kPatience; ++epoch) {
-    network_->train();
+  std::size_t done = 0;
+  const auto epoch = [&] {
     const auto order = torch::randperm(beats.size(0), network_->shuffling, torch::kLong);
     for (const auto& batch : order.to(beats.device()).split(kBatch)) {
       // Batch normalisation needs two rows.
@@ -100,22 +92,11 @@ Autoencoder::Fit Autoencoder::fit(std::span<const float> training,
       network_->error(beats.index_select(0, batch)).backward();
       optimiser.step();
     }
-    network_->eval();
-    const torch::NoGradGuard no_gradients;
-    const auto error = network_->error(held_out).item<double>();
-    if (error < best.validation_error) {
-      best = {epoch, error};
-      best_state = network_->state();
-      for (auto& tensor : best_state) tensor = tensor.clone();
-    }
-    if (settings.progress) settings.progress("Training the autoencoder", epoch, epochs);
-  }
+    if (settings.progress) settings.progress("Training the autoencoder", ++done, epochs);
+  };
+  const Fit best = train_to_best(*network_, {kPatience, epochs}, epoch,
+                                 [&] { return network_->error(held_out).item<double>(); });
   if (settings.progress) settings.progress("Training the autoencoder", epochs, epochs);
-  if (best_state.empty()) throw std::runtime_error("training diverged");
-
-  const torch::NoGradGuard no_gradients;
-  const auto state = network_->state();
-  for (std::size_t i = 0; i < state.size(); ++i) state[i].copy_(best_state[i]);
   return best;
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "train/stopping.hpp"
 #include "train/trainer.hpp"
 
 namespace samepulse::lab {
@@ -14,10 +15,7 @@ class Autoencoder {
   /// Training ends after this many epochs without a better validation error.
   static constexpr std::size_t kPatience = 25;
 
-  struct Fit {
-    std::size_t epochs = 0;
-    double validation_error = 0;
-  };
+  using Fit = lab::Fit;
 
   /// Several may train at once, each on its own thread.
   Autoencoder(std::size_t width, std::uint64_t seed, const std::string& device = "cpu");

@@ -58,7 +58,8 @@ TEST(RerunPpgTransId, AUsersManifestGivesEveryTableAndResumes) {
                                            folder.write("own/labelled.csv", manifest)};
   const auto outcome = rerun(folder, arguments);
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_TRUE(has(outcome.err, "CogWear rest is missing")) << outcome.err;
+  for (const char* set : {"CogWear rest is missing", "no drivers/match.csv"})
+    EXPECT_TRUE(has(outcome.err, set)) << outcome.err;
 
   const json exhibits = exhibits_in(folder);
   for (const char* key : {"table_1", "figure_6", "figures_14_15", "table_2", "figure_7", "figure_9",
@@ -68,6 +69,9 @@ TEST(RerunPpgTransId, AUsersManifestGivesEveryTableAndResumes) {
   EXPECT_FALSE(exhibits.contains("study_2"));
   const json& table_1 = exhibits["table_1"];
   EXPECT_EQ(table_1["rows"].size(), 2U * 8);
+  EXPECT_EQ(row_in(exhibits["table_1_networks"], "Siamese-LSTM, sitting"),
+            row_in(table_1, "Siamese-LSTM, sitting"));
+  EXPECT_GT(figure_in(exhibits["table_1_networks"], "XGBoost, sitting", "auc"), 0.8);
   EXPECT_EQ(figure_in(table_1, "XGBoost, standing", "accuracy_at_best", "printed"), 0.929);
   EXPECT_GT(figure_in(table_1, "XGBoost, sitting", "accuracy_at_fixed"), 0.8);
   EXPECT_GT(figure_in(table_1, "samepulse, sitting", "auc", "default_method"), 0.9);
@@ -81,8 +85,19 @@ TEST(RerunPpgTransId, AUsersManifestGivesEveryTableAndResumes) {
   EXPECT_FALSE(has(page, "<b>ring"));
 
   // Timings would differ, had their steps been done again.
-  ASSERT_EQ(rerun(folder, arguments).exit_code, 0);
+  std::vector<std::string> by_name = arguments;
+  for (const auto& exhibit : exhibits.items())
+    by_name.insert(by_name.end(), {"--only", exhibit.key()});
+  ASSERT_EQ(rerun(folder, by_name).exit_code, 0);
   EXPECT_EQ(exhibits_in(folder), exhibits);
+
+  by_name = arguments;
+  by_name.insert(by_name.end(), {"--only", "table_1", "--paper-only"});
+  ASSERT_EQ(rerun(folder, by_name).exit_code, 0);
+  const json part = exhibits_in(folder);
+  EXPECT_EQ(part.size(), 1U);
+  EXPECT_EQ(part["table_1"]["rows"].size(), 2U * 7);
+  EXPECT_EQ(part["table_1"]["rows"][4], table_1["rows"][4]);
 }
 
 TEST(RerunPpgTransId, FacesGiveStandInsAndNameMissingWeights) {
@@ -104,6 +119,11 @@ TEST(RerunPpgTransId, FacesGiveStandInsAndNameMissingWeights) {
                        copy + " face by PBV (stand-in)")["paper_method"]["token_pass_rate"]
                     .is_number());
   }
+
+  // With no step to go by, and the best reading alone.
+  std::filesystem::remove_all(folder / "out");
+  ASSERT_EQ(rerun(folder, {"--manifest", folder / "faces.csv", "--only", "table_1"}).exit_code, 0);
+  EXPECT_EQ(exhibits_in(folder), (json{{"table_1", exhibits["table_1"]}}));
 }
 
 TEST(RerunPpgTransId, OneNameInTwoOfAUsersFoldersIsOnePerson) {

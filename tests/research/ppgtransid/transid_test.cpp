@@ -8,6 +8,7 @@
 #include "ppgtransid/network_input.hpp"
 #include "ppgtransid/random_forest.hpp"
 #include "ppgtransid/siamese.hpp"
+#include "ppgtransid/validation.hpp"
 #include "sim/draws.hpp"
 #include "support/reference.hpp"
 
@@ -170,6 +171,26 @@ TEST(Splits, TestEveryoneOnceAndKeepOwnersAndStrangersOutOfTraining) {
   }
 }
 
+TEST(Validation, SharesNobodyWithTrainingAndLosesNoPair) {
+  const SineStudy sines;
+  const Trials all = sines.training(lab::People(SineStudy::kPeople));
+  const Sides sides = set_aside(all, 1);
+  EXPECT_EQ(sides.training.size() + sides.validation.size(), all.size());
+  const auto people_in = [&](const Trials& trials) {
+    std::set<std::size_t> people;
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      const auto& moments = sines.windows[0].training;
+      const auto worn = std::ranges::find(moments, trials[i].wearable,
+                                          [](const Moment& moment) { return &moment.wearable; });
+      EXPECT_EQ(worn->person == trials[i].owner, i % 2 == 0);
+      people.insert({trials[i].owner, worn->person});
+    }
+    return people;
+  };
+  EXPECT_EQ(people_in(sides.validation), (std::set<std::size_t>{1, 6}));
+  EXPECT_EQ(people_in(sides.training), (std::set<std::size_t>{0, 2, 3, 4, 5, 7, 8, 9}));
+}
+
 TEST(Trials, MimicsShareTheOwnersRateAndShortWindowsStillShowIt) {
   const SineStudy sines;
   Trials tests = make_tests(sines.windows, leave_one_out(sines.study, 1), 1);
@@ -223,6 +244,21 @@ TEST_P(SiameseLearning, TellsRatesApartOnNewPeopleAndIsSeeded) {
 INSTANTIATE_TEST_SUITE_P(Backbones, SiameseLearning,
                          testing::Values(Architecture::lstm, Architecture::resnet18,
                                          Architecture::rapid));
+
+TEST(Siamese, StopsFiveEpochsAfterItsBestAndKeepsThoseWeights) {
+  const SineStudy sines;
+  const Trials trials = sines.training(lab::People(SineStudy::kPeople));
+  const auto train = [&](std::size_t epochs) {
+    return siamese(Architecture::resnet18, {30, 16, 2, 2, epochs, 1e-2}, 1)(trials);
+  };
+  const auto unlimited = train(SIZE_MAX);
+  const auto best = static_cast<std::size_t>(unlimited->notes().at("best epoch").front());
+  EXPECT_GT(best, 1U);
+  EXPECT_EQ(unlimited->notes().at("cut short").front(), 0);
+  const auto limited = train(best);
+  EXPECT_EQ(limited->notes().at("cut short").front(), 1);
+  EXPECT_EQ(limited->scores(trials), unlimited->scores(trials));
+}
 
 /// A grey ramp that brightens from left to right, in limited range.
 struct Ramp {

@@ -15,6 +15,7 @@
 #include "pulseoblivion/protocol.hpp"
 #include "reproduce/results.hpp"
 #include "reproduce/svm.hpp"
+#include "reproduce/trainings.hpp"
 #include "reproduce/tsne.hpp"
 #include "sim/data_set.hpp"
 #include "support/files.hpp"
@@ -176,7 +177,7 @@ const Cohort& cohort() {
         reproduce::Size::tiny, 1, std::nullopt, {(folder / "set/guard.csv").string()}, {},
         {folder / "steps", ""}};
     return Cohort(find_data_sets(run, models::Job::guard, {}).found.front(), 140,
-                  shipped(models::Method::standard).only(), {});
+                  &shipped(models::Method::standard).only(), {});
   }();
   return made;
 }
@@ -310,6 +311,17 @@ TEST(Steps, ComeBackExactlyAndOnlyUnderTheSameKey) {
   EXPECT_EQ(runs, 4);
 }
 
+TEST(Report, SaysWhereTrainingRanAndWhetherALimitEndedIt) {
+  using reproduce::note_training;
+  std::vector steps{note_training({25}, {5, 30}, "cuda"), note_training({90}, {5, SIZE_MAX}, "cpu"),
+                    Numbers{}};
+  EXPECT_THAT(reproduce::describe_trainings("A", steps),
+              testing::AllOf(HasSubstr("2 trainings (1 on a GPU)"), HasSubstr("25 to 90 epochs"),
+                             HasSubstr("until validation stopped improving")));
+  steps.push_back(note_training({26}, {5, 30}, "cpu"));
+  EXPECT_THAT(reproduce::describe_trainings("A", steps), HasSubstr("cut 1 short"));
+}
+
 TEST(Report, ShowsThreeLinesAndKeepsUsersTextAsText) {
   const std::string markup = "<i>&";
   reproduce::Exhibit exhibit{"table", markup, markup, markup, markup, {{"far", markup}}};
@@ -321,7 +333,7 @@ TEST(Report, ShowsThreeLinesAndKeepsUsersTextAsText) {
   exhibit.charts.push_back(chart);
   const reproduce::Results results{
       markup, markup, {{{markup, markup}}, {{markup, markup, markup}}}, {exhibit}, {markup}};
-  const std::string html = to_html(results, {markup, reproduce::Size::full, 1, "cpu"});
+  const std::string html = to_html(results, {markup, reproduce::Size::full, 1});
   EXPECT_THAT(html, testing::Not(HasSubstr("<i>")));
   EXPECT_THAT(html, testing::Not(HasSubstr("nan")));
   EXPECT_THAT(html, HasSubstr("printed</td><td>93.5%"));

@@ -79,6 +79,8 @@ TEST(PulseOblivion, AUsersManifestFillsEveryTableAndResumesToTheSameFigures) {
   const std::string page = test::read_file(folder / "out/report.html");
   EXPECT_THAT(page, HasSubstr("Condition: &#60;b&#62;sitting"));
   EXPECT_THAT(page, HasSubstr("say nothing of accuracy on people"));
+  EXPECT_THAT(page, HasSubstr("wavelets with kernel PCA"));
+  EXPECT_THAT(page, HasSubstr("limit of epochs cut 2 short"));
   EXPECT_THAT(page, testing::Not(HasSubstr("src=")));
 
   // As an interrupted run would have left it.
@@ -88,6 +90,17 @@ TEST(PulseOblivion, AUsersManifestFillsEveryTableAndResumesToTheSameFigures) {
   ASSERT_EQ(rerun(folder / "out", arguments).exit_code, 0);
   EXPECT_EQ(without_times(results_in(folder / "out")), without_times(results));
   EXPECT_EQ(fs::last_write_time(steps.front()), written);
+
+  // A part of the run gives the same figures from the same steps.
+  ASSERT_EQ(rerun(folder / "out", {arguments[0], arguments[1], "--only", "table_2", "--paper-only"})
+                .exit_code,
+            0);
+  const json part = results_in(folder / "out").at("exhibits");
+  EXPECT_EQ(part.size(), 1U);
+  json expected = table_2;
+  expected[1]["default_method"] = nullptr;
+  EXPECT_EQ(part.at("table_2").at("rows"), expected);
+  EXPECT_EQ(steps_in(folder / "out").size(), steps.size());
 }
 
 TEST(PulseOblivion, MissingSetsAreNamedAndChangedDataReusesNoStep) {
@@ -98,18 +111,18 @@ TEST(PulseOblivion, MissingSetsAreNamedAndChangedDataReusesNoStep) {
   EXPECT_EQ(nothing.exit_code, 2);
   EXPECT_THAT(nothing.err, HasSubstr("CapnoBase is missing"));
 
-  simulate(folder / "data/cogwear", "4", "2");
+  simulate(folder / "data/mefar", "4", "2");
   const auto outcome = rerun(folder / "out", arguments);
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("physionet.org/content/bidmc"));
   const json results = results_in(folder / "out");
-  EXPECT_EQ(results.at("missing").size(), 2U);
+  EXPECT_EQ(results.at("missing").size(), 3U);
   EXPECT_EQ(results.at("exhibits").size(), 1U);
   // No printed figure stands beside simulated people.
   EXPECT_TRUE(results.at("exhibits").at("table_3").at("rows")[0].at("printed").is_null());
 
   const std::size_t steps = steps_in(folder / "out").size();
-  const fs::path changed = folder / "data/cogwear/sim1-1-wearable.csv";
+  const fs::path changed = folder / "data/mefar/sim1-1-wearable.csv";
   const std::string text = test::read_file(changed);
   fs::resize_file(changed, text.rfind('\n', text.size() - 2) + 1);
   ASSERT_EQ(rerun(folder / "out", arguments).exit_code, 0);
@@ -122,6 +135,7 @@ TEST(PulseOblivion, RefusesWhatItCannotRun) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{}, "give --data"},
       {{"--data", folder / "set/guard.csv"}, "needs a folder"},
+      {{"--only", "table_1", "--data", folder / "set"}, "exhibits are table_2, "},
       {{"--quick", "--data", folder / "set"}, "not both"},
       {{"--manifest", folder / "set/match.csv"}, "this is a match manifest"},
       {{"--manifest", folder / "set/guard.csv"}, "needs at least 4"}};
