@@ -120,6 +120,14 @@ Course redraw(Course course, sim::Draws& draws) {
   };
 }
 
+Course skew_rhythm(Course course, double beat_s, double later_s) {
+  const double whole_s = beat_s * std::floor(later_s / beat_s);
+  return [=, course = std::move(course)](double t) {
+    return std::lerp(course(t - whole_s), course(t - whole_s - beat_s),
+                     (later_s - whole_s) / beat_s);
+  };
+}
+
 Clip noise(sim::Draws& draws) {
   Clip clip(kSamples);
   for (double& value : clip) value = draws.normal();

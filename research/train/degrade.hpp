@@ -26,6 +26,10 @@ Clip resense(const Course& course, sim::Draws& draws);
 /// late around the true ones.
 Course redraw(Course course, sim::Draws& draws);
 
+/// The course with its beats where they are, and its changes of rhythm `later_s` later. Breathing
+/// moves the beats differently at each place on the body, and a camera follows changes late.
+Course skew_rhythm(Course course, double beat_s, double later_s);
+
 /// Coloured noise of changing strength, with a power of 1 at heart rates.
 Clip noise(sim::Draws& draws);
 

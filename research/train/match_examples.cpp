@@ -1,6 +1,6 @@
 #include "train/match_examples.hpp"
 
-#include "core/match/timing_matcher.hpp"
+#include "core/match/timing_scorer.hpp"
 #include "sim/simulator.hpp"
 
 namespace samepulse::lab {
@@ -11,15 +11,22 @@ using match::kTimingRateHz;
 
 constexpr std::size_t kSimulatedPeople = 40;
 constexpr std::size_t kBatch = 200;
-/// Of the attempts: the rest are made up.
-constexpr double kRealShare = 0.17;
-constexpr double kWholeMadeUpShare = 0.05;
+/// Of the attempts, by `Lesson`.
+constexpr std::array kShares{0.66, 0.14, 0.012, 0.14, 0.048};
+/// In the rough model's log odds: a checkpoint that might pass, and an attempt that won't recover.
+constexpr double kMightPass = -3;
+constexpr double kHopeless = -9;
+constexpr double kHopelessFromS = 10;
 /// Checkpoints of one attempt are much alike, so training gains more from other attempts.
 constexpr double kShareOfCheckpoints = 0.25;
 
 /// Takes clips through the match's own traces and features.
 class Sampler {
  public:
+  explicit Sampler(const nn::Model* rough) {
+    if (rough != nullptr) rough_.emplace(*rough);
+  }
+
   std::vector<CheckpointExample> checkpoints_of(const ClipPair& pair, double share_of_checkpoints,
                                                 sim::Draws& draws) {
     // Some wearables' polarity has to be guessed, and the guess can be wrong.
@@ -33,7 +40,16 @@ class Sampler {
           features_.compare(token_, wearable, signal::samples_in(time_s, kTimingRateHz));
       if (!comparison) continue;
       CheckpointExample& example = checkpoints.emplace_back(CheckpointExample{*comparison});
-      std::ranges::copy(std::exchange(example.comparison.features, {}), example.features.begin());
+      auto features = std::exchange(example.comparison.features, {});
+      const double log_odds = rough_ ? rough_->log_odds(features) : kHopeless;
+      if (log_odds > kMightPass && rough_->score(*comparison, log_odds)) {
+        features = features_.with_shapes();
+        example.step = match::step_features(
+            *comparison, delay_.lead_in_step(features_.token_slope(), features_.wearable_slope(),
+                                             comparison->lag_s, comparison->beat_hz));
+      }
+      example.features.assign(features.begin(), features.end());
+      if (log_odds < kHopeless && time_s >= kHopelessFromS && pair.kind != PairKind::owner) break;
     }
     return checkpoints;
   }
@@ -45,7 +61,9 @@ class Sampler {
       trace.push({static_cast<double>(i) / kTimingRateHz, {clip[i]}});
   }
 
+  std::optional<match::TimingScorer> rough_;
   match::TimingFeatures features_;
+  match::DelayCheck delay_;
   signal::Trace token_{{1, Polarity::up}, kTimingRateHz, kAttemptS};
   signal::Trace wearable_{{1, Polarity::up}, kTimingRateHz, kAttemptS};
   signal::Trace guessed_{{1, Polarity::automatic}, kTimingRateHz, kAttemptS};
@@ -97,24 +115,37 @@ class RealAttempts {
   std::vector<std::size_t> usable_;
 };
 
+ClipPair pair_for(Lesson lesson, const PulsePool& pool, sim::Draws& draws) {
+  if (lesson == Lesson::step) return owner_or_relay(pool, draws);
+  if (lesson == Lesson::heart) return machine_or_twins(pool, draws);
+  return made_up_pair(lesson == Lesson::replays ? PairKind::replay : random_kind(draws), pool,
+                      draws);
+}
+
 }  // namespace
 
-std::vector<AttemptExample> match_examples(const eval::MatchSet& set, const PulsePool& pool,
-                                           std::size_t count, const TrainSettings& settings) {
-  const RealAttempts real(set);
-  std::vector<AttemptExample> examples(std::max(count, kBatch));
-  count = examples.size();
+std::vector<AttemptExample> match_examples(Lesson lesson, std::size_t count,
+                                           const eval::MatchSet& set, const PulsePool& pool,
+                                           const nn::Model* rough, const TrainSettings& settings) {
+  std::optional<RealAttempts> real;
+  if (lesson == Lesson::real && real.emplace(set).empty()) return {};
+  const auto number = static_cast<std::size_t>(lesson);
+  count =
+      std::max(static_cast<std::size_t>(kShares.at(number) * static_cast<double>(count)), kBatch);
+  std::vector<AttemptExample> examples(count);
   const auto fill_batch = [&](std::size_t batch) {
-    Sampler sampler;
+    Sampler sampler(rough);
     for (std::size_t i = batch * kBatch; i < std::min(count, (batch + 1) * kBatch); ++i) {
-      sim::Draws draws(settings.seed, i);
-      if (!real.empty() && draws.chance(kRealShare)) {
-        examples[i] = real.draw(pool, sampler, draws);
+      sim::Draws draws(settings.seed, i * kShares.size() + number);
+      if (real) {
+        examples[i] = real->draw(pool, sampler, draws);
       } else {
-        const ClipPair pair = made_up_pair(pool, draws);
-        const bool whole = draws.chance(kWholeMadeUpShare);
+        const ClipPair pair = pair_for(lesson, pool, draws);
+        const bool whole = lesson == Lesson::replays;
+        // Liveness refuses most of a machine's checkpoints.
+        const double share = kShareOfCheckpoints * (pair.kind == PairKind::machine ? 2 : 1);
         examples[i] = {pair.kind, std::nullopt, whole,
-                       sampler.checkpoints_of(pair, whole ? 1 : kShareOfCheckpoints, draws)};
+                       sampler.checkpoints_of(pair, whole ? 1 : share, draws)};
       }
     }
   };

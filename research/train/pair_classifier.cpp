@@ -5,7 +5,6 @@
 #include <torch/optim/adamw.h>
 #include <torch/utils.h>
 
-#include <array>
 #include <cmath>
 
 #include "core/nn/dense_network.hpp"
@@ -14,7 +13,6 @@
 namespace samepulse::lab {
 namespace {
 
-constexpr std::array<std::int64_t, 4> kLayerWidths{128, 64, 32, 1};
 constexpr std::int64_t kBatch = 512;
 constexpr double kWeightDecay = 0.1;
 constexpr double kWarmUpShare = 0.05;
@@ -37,7 +35,8 @@ struct PairClassifier::Weights {
   }
 };
 
-PairClassifier::PairClassifier(const Examples& examples, std::uint64_t seed)
+PairClassifier::PairClassifier(const Examples& examples, std::uint64_t seed,
+                               std::vector<std::int64_t> hidden_widths)
     : weights_(std::make_unique<Weights>()) {
   // The number of threads would change the rounding.
   at::set_num_threads(1);
@@ -46,7 +45,8 @@ PairClassifier::PairClassifier(const Examples& examples, std::uint64_t seed)
   weights_->centre = rows.mean(0);
   weights_->scale = 1 / ((rows - weights_->centre).square().mean(0).sqrt() + 1e-3);
   std::int64_t inputs = rows.size(1);
-  for (const std::int64_t outputs : kLayerWidths) {
+  hidden_widths.push_back(1);
+  for (const std::int64_t outputs : hidden_widths) {
     weights_->parameters.push_back(
         (torch::randn({outputs, inputs}) / std::sqrt(inputs)).requires_grad_());
     weights_->parameters.push_back(torch::zeros({outputs}).requires_grad_());
@@ -92,14 +92,15 @@ std::vector<float> PairClassifier::log_odds(const Examples& examples) const {
   return values_of(weights_->log_odds(to_rows(examples.features, examples.width)));
 }
 
-models::Arrays PairClassifier::export_arrays() const {
+models::Arrays PairClassifier::export_arrays(const std::string& prefix) const {
   auto parameters = weights_->parameters;
   parameters[0] = parameters[0] * weights_->scale;
   parameters[1] = parameters[1] - torch::mv(parameters[0], weights_->centre);
   models::Arrays arrays;
-  for (std::size_t layer = 0; layer < kLayerWidths.size(); ++layer) {
+  const std::size_t layers = parameters.size() / 2;
+  for (std::size_t layer = 0; layer < layers; ++layer) {
     const std::string name =
-        layer + 1 < kLayerWidths.size() ? "hidden." + std::to_string(layer) : "score";
+        prefix + (layer + 1 < layers ? "hidden." + std::to_string(layer) : "score");
     arrays[name + ".weight"] = to_array(parameters[2 * layer]);
     arrays[name + ".bias"] = to_array(parameters[2 * layer + 1]);
   }

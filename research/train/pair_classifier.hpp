@@ -7,7 +7,7 @@
 
 namespace samepulse::lab {
 
-/// The default match's network on libtorch, which stays out of this header.
+/// A network of the default match, on libtorch, which stays out of this header.
 class PairClassifier {
  public:
   struct Schedule {
@@ -17,7 +17,8 @@ class PairClassifier {
   };
 
   /// Random weights, behind a scaling that standardises these examples' features.
-  PairClassifier(const Examples& examples, std::uint64_t seed);
+  PairClassifier(const Examples& examples, std::uint64_t seed,
+                 std::vector<std::int64_t> hidden_widths = {128, 64, 32});
   PairClassifier(const PairClassifier& other);
   PairClassifier& operator=(const PairClassifier&) = delete;
   ~PairClassifier();
@@ -27,8 +28,8 @@ class PairClassifier {
   /// The log odds of each row, as libtorch computes them.
   [[nodiscard]] std::vector<float> log_odds(const Examples& examples) const;
 
-  /// The arrays of `match::TimingScorer`, with the scaling folded in.
-  [[nodiscard]] models::Arrays export_arrays() const;
+  /// The arrays of a `match::Scorer`, with the scaling folded in.
+  [[nodiscard]] models::Arrays export_arrays(const std::string& prefix = "") const;
 
  private:
   struct Weights;

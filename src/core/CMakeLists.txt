@@ -11,7 +11,7 @@ target_link_libraries(samepulse_core PRIVATE Eigen3::Eigen hwy::hwy)
 set_source_files_properties(guard/distances.cpp nn/products.cpp
   PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 # No phasor is infinite, so products needn't call out to check for it.
-set_source_files_properties(match/phase_agreement.cpp match/pulse_phase.cpp
+set_source_files_properties(match/phase_agreement.cpp match/pulse_phase.cpp match/shape_features.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 # Comparisons that may trap stay branches, and their loops scalar.
 set_property(SOURCE camera/gradients.cpp PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)

@@ -7,8 +7,10 @@
 #include "core/match/attempt.hpp"
 #include "core/match/delay_check.hpp"
 #include "core/match/methods.hpp"
+#include "core/match/timing_matcher.hpp"
 #include "eval/dataset.hpp"
 #include "io/models/shipped.hpp"
+#include "sim/machine.hpp"
 #include "sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
@@ -281,7 +283,21 @@ Recording noisy(Recording recording, double size, std::uint64_t seed) {
   return recording;
 }
 
+/// The shipped model's tensors, but for those whose names begin so.
+std::vector<nn::Tensor> tensors_without(std::initializer_list<std::string_view> prefixes) {
+  const auto whole = models::shipped("match-default").tensors;
+  std::vector<nn::Tensor> tensors(whole.begin(), whole.end());
+  for (const std::string_view prefix : prefixes) {
+    const auto has_prefix = [=](const nn::Tensor& one) { return one.name.starts_with(prefix); };
+    EXPECT_GT(std::erase_if(tensors, has_prefix), 0U) << prefix;
+  }
+  return tensors;
+}
+
 TEST_F(DefaultMatch, InNoiseAPulseOneBeatLateIsKeptOutAndAnUnsureOwnerRetries) {
+  // These hearts wander only as mains does, so the test for a machine would refuse most of them.
+  const auto tensors = tensors_without({match::kHeartNetwork});
+  matcher_ = match::make_matcher({match::kTimingKind, tensors});
   int owners_in = 0;
   int late_in = 0;
   int unsure = 0;
@@ -318,6 +334,35 @@ TEST_F(DefaultMatch, AnOwnerWithAPoorTokenIsNeverRejectedAndAStrangerStillIs) {
   EXPECT_GE(strangers_rejected, 10);
 }
 
+TEST_F(DefaultMatch, TwoViewsOfOneLampDoNotMatchThoughItsMainsWanders) {
+  int lamps = 0;
+  for (std::uint64_t seed = 0; seed < 1000; ++seed) {
+    const sim::RandomMachine lamp(seed);
+    if (lamp.wander_hz < 0.004) continue;
+    ++lamps;
+    EXPECT_FALSE(accepts(lamp.seen_at(lamp.rate_hz, 31, seed),
+                         lamp.seen_at(lamp.rate_hz, 31, seed + 99'999)))
+        << seed;
+  }
+  EXPECT_GT(lamps, 300);
+}
+
+/// As the first release trained them.
+TEST(MatchModel, WithTheScoreAloneStillAcceptsOwnersAndRefusesRelays) {
+  const auto tensors =
+      tensors_without({match::kStepNetwork, match::kHeartNetwork, match::kLengthCredit});
+  const auto matcher = match::make_matcher({match::kTimingKind, tensors});
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    const sim::Person owner(seed);
+    const auto decision = [&](const Recording& wearable) {
+      return attempt(*matcher, finger(owner), wearable).decision();
+    };
+    EXPECT_EQ(decision(ring(owner)), Decision::accept) << seed;
+    EXPECT_NE(decision(moved(ring(owner), 60 / owner.rhythm.rate_bpm)), Decision::accept) << seed;
+    EXPECT_NE(decision(ring(sim::Person(seed + 100))), Decision::accept) << seed;
+  }
+}
+
 /// A pulse at `kTimingRateHz` whose beats come up to 40 ms early and late, in a little noise.
 std::vector<double> wavering(double beat_hz, double seconds, double late_s, double overtone,
                              std::uint64_t seed) {
@@ -342,7 +387,7 @@ TEST(DelayCheck, TellsInStepFromLateAtEveryRateLengthAndLag) {
           return check
               .lead_in_step(wavering(beat_hz, seconds, 0, 0.5, 1),
                             wavering(beat_hz, seconds, late_s, -0.3, 2), lag_s, beat_hz)
-              .over_late;
+              .over_late();
         };
         EXPECT_GT(lead(lag_s), 0);
         EXPECT_LT(lead(lag_s + std::ceil(0.6 * beat_hz) / beat_hz), 0);

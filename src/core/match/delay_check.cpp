@@ -90,12 +90,14 @@ Lead DelayCheck::lead_in_step(Values token, Values wearable, double lag_s, doubl
     return (of_token + log_ratio(rival_, in_step_[1])) / 2;
   };
 
-  double lead = HUGE_VAL;
-  for (int beats = 1; lag_s + beats / beat_hz <= kLongestDelayS; ++beats) {
-    const double delay_s = lag_s + beats / beat_hz;
-    if (delay_s > kLatestS) lead = std::min(lead_over(delay_s), lead);
-  }
-  return {lead, std::max(lead_over(lag_s - 1 / beat_hz), 0.0)};
+  const auto delay_s = [&](int beats) { return lag_s + beats / beat_hz; };
+  int beats = 1;
+  while (delay_s(beats) <= kLatestS) ++beats;
+  const double over_next = lead_over(delay_s(beats));
+  double over_later = HUGE_VAL;
+  while (delay_s(++beats) <= kLongestDelayS)
+    over_later = std::min(lead_over(delay_s(beats)), over_later);
+  return {over_next, std::isinf(over_later) ? over_next : over_later, lead_over(delay_s(-1))};
 }
 
 /// Cochrane and Orcutt's method: a first fit shows the noise, and a second is made without its

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -14,10 +15,13 @@ inline constexpr double kLatestS = 0.25;
 
 /// The evidence for being in step. It is about 0 where nothing tells the alignments apart.
 struct Lead {
-  /// Against the likeliest of the later alignments: negative for a late wearable.
-  double over_late = 0;
-  /// Against one beat early, and at least 0.
+  /// Against the first late alignment, the likeliest of those after it, and one beat early.
+  double over_next = 0;
+  double over_later = 0;
   double over_early = 0;
+
+  /// Negative for a late wearable.
+  [[nodiscard]] double over_late() const { return std::min(over_next, over_later); }
 };
 
 /// Tells two pulses that are in step from two of which the wearable's is whole beats late. Those

@@ -29,9 +29,10 @@ void smooth(std::span<double> values, std::size_t half_width, std::span<double> 
   }
 }
 
-/// The harmonics, turned so that the fundamental's phase is 0: the beat's shape without its timing.
-std::array<Phasor, kHarmonics> shape_of(const Moment& moment) {
-  std::array<Phasor, kHarmonics> shape;
+}  // namespace
+
+BeatShape shape_of(const Moment& moment) {
+  BeatShape shape;
   Phasor back = 1;
   for (std::size_t k = 0; k < kHarmonics; ++k) {
     back *= std::conj(moment.coarse);
@@ -40,13 +41,11 @@ std::array<Phasor, kHarmonics> shape_of(const Moment& moment) {
   return shape;
 }
 
-}  // namespace
-
 PulsePhase::PulsePhase()
     : filter_({0.6, 8}, 2, kTimingRateHz),
       fft_(kSpectrumSize),
       support_(static_cast<std::size_t>(kHeartRates.high_hz / bin_hz()) + 1),
-      scratch_(2 * kSpectrumSize) {
+      scratch_(kMostSamples + 1) {
   for (auto* values : {&wave_, &slope_, &calm_}) values->reserve(kMostSamples);
   for (auto& taps : taps_) taps.reserve(signal::samples_in(4 / kHeartRates.low_hz, kTimingRateHz));
   moments_.reserve(kMostSamples / kSamplesPerMoment);

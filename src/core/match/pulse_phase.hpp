@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <complex>
 #include <vector>
 
@@ -29,6 +31,10 @@ struct Moment {
   /// 1, or less within a burst of motion.
   double calm = 1;
 };
+
+/// The harmonics, turned so that the fundamental's phase is 0: the beat's shape without its timing.
+using BeatShape = std::array<Phasor, kHarmonics>;
+BeatShape shape_of(const Moment& moment);
 
 /// Follows the phase of one side's pulse, by complex demodulation of its first harmonics.
 class PulsePhase {
@@ -68,6 +74,16 @@ class PulsePhase {
   std::vector<Moment> moments_;
   double median_noise_ = 0;
 };
+
+/// Correlations above 0.99 tell only that two sensors are alike, which a forger's could be too.
+inline double fisher_z(double correlation) {
+  return std::atanh(std::clamp(correlation, -0.99, 0.99));
+}
+
+/// `PulsePhase::median_noise` as a feature.
+inline double log_noise(double noise) {
+  return std::log(noise + 0.002);
+}
 
 /// The same direction at length 1, or 0 for 0.
 inline Phasor unit(Phasor value) {

@@ -42,15 +42,10 @@ Alignment align(Values first, Values second, std::ptrdiff_t centre, std::ptrdiff
   return best;
 }
 
-/// Correlations above this tell only that two sensors are alike, which a forger's could be too.
-double fisher_z(double correlation) {
-  return std::atanh(std::clamp(correlation, -0.99, 0.99));
-}
-
 }  // namespace
 
 TimingFeatures::TimingFeatures() : check_(kTimingRateHz, kAttemptS) {
-  features_.reserve(kCount);
+  features_.reserve(kCountWithShapes);
 }
 
 std::optional<signal::PulseEvidence> TimingFeatures::load(const signal::Trace& trace,
@@ -89,7 +84,7 @@ double TimingFeatures::describe_rates() {
 }
 
 void TimingFeatures::describe_side(const PulsePhase& side, const signal::PulseEvidence& evidence) {
-  add(std::log(side.median_noise() + 0.002));
+  add(log_noise(side.median_noise()));
   add(fisher_z(evidence.shape_agreement));
   add(fisher_z(evidence.periodicity));
   add(std::log(std::ranges::max(side.rate_support()) + 0.001));
@@ -154,18 +149,23 @@ Comparison TimingFeatures::realign(std::ptrdiff_t beats_late) {
 
   token_.demodulate(beat_hz, -waves.lag / 2);
   wearable_.demodulate(beat_hz, waves.lag - waves.lag / 2);
-  const bool token_is_clearer = token_.median_noise() <= wearable_.median_noise();
-  const PulsePhase& clear = token_is_clearer ? token_ : wearable_;
-  const PulsePhase& noisy = token_is_clearer ? wearable_ : token_;
-  describe_side(clear, token_is_clearer ? pair_.token : pair_.wearable);
-  describe_side(noisy, token_is_clearer ? pair_.wearable : pair_.token);
-  agreement_.describe(clear.moments(), noisy.moments(), features_);
+  describe_side(clear(), token_is_clearer() ? pair_.token : pair_.wearable);
+  describe_side(noisy(), token_is_clearer() ? pair_.wearable : pair_.token);
+  agreement_.describe(clear().moments(), noisy().moments(), features_);
+  comparison.token_noise = token_.median_noise();
+  comparison.wearable_noise = wearable_.median_noise();
   comparison.likeness = slopes.correlation;
   comparison.gain_out_of_step = fisher_z(out_of_step.first) - fisher_z(slopes.correlation);
   comparison.beats_out_of_step = out_of_step.second;
   comparison.variability_s = agreement_.variability_turns() / beat_hz;
   comparison.features = features_;
   return comparison;
+}
+
+std::span<const float> TimingFeatures::with_shapes() {
+  features_.resize(kCount);
+  describe_shapes(clear(), noisy(), features_);
+  return features_;
 }
 
 void TimingFeatures::wipe() {

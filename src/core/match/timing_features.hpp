@@ -6,6 +6,7 @@
 
 #include "core/match/matcher.hpp"
 #include "core/match/phase_agreement.hpp"
+#include "core/match/shape_features.hpp"
 #include "core/signal/pulse_check.hpp"
 
 namespace samepulse::match {
@@ -33,8 +34,20 @@ struct Comparison {
   std::ptrdiff_t beats_out_of_step = 0;
   /// The RMS by which the clearer side's beats stray from a steady beat.
   double variability_s = 0;
+  /// How far each side's beats are from their usual shape.
+  double token_noise = 0;
+  double wearable_noise = 0;
   /// Valid until the next comparison.
   std::span<const float> features{};
+
+  /// Of either side, and the same at any length. A compressed video of a face gives under 1.
+  [[nodiscard]] double quality_of(const signal::PulseEvidence& side) const {
+    return side.strength / std::sqrt(seconds);
+  }
+  [[nodiscard]] bool both_plausible() const { return token.plausible() && wearable.plausible(); }
+  [[nodiscard]] bool is_faint() const { return !token.unmistakable() && !wearable.unmistakable(); }
+  /// By more than simultaneous pulses are.
+  [[nodiscard]] bool is_better_out_of_step() const { return gain_out_of_step > 0.1; }
 };
 
 /// Describes how two simultaneous signals agree in timing. The features don't depend on which is
@@ -42,6 +55,7 @@ struct Comparison {
 class TimingFeatures {
  public:
   static constexpr std::size_t kCount = PhaseAgreement::kFeatures + 22;
+  static constexpr std::size_t kCountWithShapes = kCount + kShapeFeatures;
 
   TimingFeatures();
 
@@ -53,6 +67,9 @@ class TimingFeatures {
   /// The last pair again, as if the wearable were so many beats late. Its `lag_s` stays.
   Comparison realign(std::ptrdiff_t beats_late);
 
+  /// The last comparison's features, and after them those of its beats' shapes.
+  std::span<const float> with_shapes();
+
   /// Of the last pair.
   [[nodiscard]] signal::Values token_slope() const { return token_.slope(); }
   [[nodiscard]] signal::Values wearable_slope() const { return wearable_.slope(); }
@@ -63,6 +80,11 @@ class TimingFeatures {
   std::optional<signal::PulseEvidence> load(const signal::Trace& trace, Stretch stretch,
                                             PulsePhase& side, double least_liveness);
   void add(double feature) { features_.push_back(static_cast<float>(feature)); }
+  [[nodiscard]] bool token_is_clearer() const {
+    return token_.median_noise() <= wearable_.median_noise();
+  }
+  [[nodiscard]] const PulsePhase& clear() const { return token_is_clearer() ? token_ : wearable_; }
+  [[nodiscard]] const PulsePhase& noisy() const { return token_is_clearer() ? wearable_ : token_; }
   double describe_rates();
   void describe_side(const PulsePhase& side, const signal::PulseEvidence& evidence);
 

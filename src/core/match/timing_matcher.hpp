@@ -1,43 +1,19 @@
 #pragma once
 
-#include <array>
-
 #include "core/match/delay_check.hpp"
 #include "core/match/security.hpp"
-#include "core/match/timing_features.hpp"
-#include "core/nn/dense_network.hpp"
+#include "core/match/timing_scorer.hpp"
 
 namespace samepulse::match {
 
 inline constexpr std::string_view kTimingKind = "match-default";
-/// A camera with TN-rPPG gives its pulse up to each even second.
-inline constexpr std::array kTimingCheckpointsS{6.0,  7.0,  8.5,  10.0, 12.0,     14.0,
-                                                16.0, 18.0, 22.0, 26.0, kAttemptS};
-
-/// The network that turns timing features into log odds of one pulse. The model must outlive it.
-class TimingScorer {
- public:
-  explicit TimingScorer(const nn::Model& model);
-
-  double log_odds(std::span<const float> features);
-
-  /// The log odds, less what an early checkpoint, a steady heart or a faint pulse takes away.
-  /// Nothing when the signals must not be accepted, however well they agree.
-  std::optional<double> score(const Comparison& comparison) {
-    return score(comparison, log_odds(comparison.features));
-  }
-  static std::optional<double> score(const Comparison& comparison, double log_odds);
-
-  void wipe() { hidden_.wipe(); }
-
- private:
-  nn::DenseNetwork hidden_;
-  std::span<const float> weights_;
-  float bias_;
-};
+/// The prefixes of a model's two other networks: an owner against a relay, and a heart against a
+/// machine that both sides see. A model may lack them.
+inline constexpr auto kStepNetwork = "step.";
+inline constexpr auto kHeartNetwork = "heart.";
 
 /// The default method: it accepts at the first checkpoint whose score passes a threshold that was
-/// set on whole attempts. The model must outlive it.
+/// set on whole attempts, if that is of a heart and in step. The model must outlive it.
 class TimingMatcher final : public Matcher {
  public:
   TimingMatcher(const nn::Model& model, Security security);
@@ -51,11 +27,16 @@ class TimingMatcher final : public Matcher {
   void wipe() override;
 
  private:
-  Lead lead_in_step(const Comparison& comparison);
+  enum class Step { untested, sure, likely, doubtful, surely_late, beyond_window };
+
+  Step test_step(const Comparison& comparison);
+  bool may_be_machine();
   bool agrees_out_of_step(const Comparison& comparison);
 
   TimingFeatures features_;
   TimingScorer scorer_;
+  std::optional<Scorer> step_scorer_;
+  std::optional<Scorer> heart_scorer_;
   DelayCheck delay_;
   double threshold_;
 };
