@@ -59,7 +59,8 @@ typedef struct samepulse_bytes {
 /* All zero is the default. */
 typedef struct samepulse_camera_options {
   /* Any of SAMEPULSE_EXTRACTOR_*, joined with |, or 0 for all that the weights allow. One runs
-   * alone. Several are fused, always with the skin's colours, which the view lists as PBV. */
+   * alone, but for ME-rPPG, which would let in relays. That one and any several are fused, always
+   * with the skin's colours, which the view lists as PBV. */
   uint64_t extractors;
   /* The contents of the files that `samepulse models add` takes and stores, in any order. */
   const samepulse_bytes* weights;

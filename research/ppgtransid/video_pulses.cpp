@@ -6,6 +6,7 @@
 
 #include "eval/inputs.hpp"
 #include "io/video/models.hpp"
+#include "io/video/network_alone.hpp"
 
 namespace samepulse::ppgtransid {
 namespace {
@@ -46,7 +47,9 @@ bool shows_face(const io::Entry& file) {
 }
 
 Numbers read_video(const io::Entry& file, const video::VideoOptions& options, double longest_s) {
-  const auto source = eval::open_input(file.path, file.options, options);
+  const auto source = options.method == CameraMethod::me_rppg
+                          ? video::open_video_by_network_alone(file.path, options)
+                          : eval::open_input(file.path, file.options, options);
   const eval::Track track = read_start(*source, longest_s);
   Numbers stored;
   std::vector<double>& frames = stored["frames"];

@@ -75,7 +75,8 @@ test(
 
 for (const [camera, first, last] of [
   ["auto", "me-rppg+pbv+tn-rppg", "pbv"],
-  ["me-rppg", "me-rppg", "me-rppg"],
+  ["me-rppg", "me-rppg+pbv", "pbv"],
+  ["tn-rppg", "tn-rppg", "tn-rppg"],
 ]) {
   test(
     `with --camera ${camera} a phone reads by ${first}, and by ${last} if it falls behind`,

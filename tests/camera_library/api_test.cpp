@@ -189,8 +189,10 @@ TEST_F(CameraNetworks, RunAsChosen) {
   EXPECT_EQ(Camera(weights).view().extractors & kBoth, kBoth);
   EXPECT_EQ(Camera(std::span(weights).first(1)).view().extractors & kBoth,
             SAMEPULSE_EXTRACTOR_TN_RPPG);
-  for (const std::uint32_t alone : {1, 2, 4, 8})
+  for (const std::uint32_t alone : {1, 2, 8})
     EXPECT_EQ(Camera(weights, alone).view().extractors, alone);
+  EXPECT_EQ(Camera(weights, SAMEPULSE_EXTRACTOR_ME_RPPG).view().extractors,
+            SAMEPULSE_EXTRACTOR_ME_RPPG | SAMEPULSE_EXTRACTOR_PBV);
   EXPECT_EQ(Camera(std::span(weights).first(1), kBoth).status(), SAMEPULSE_CAMERA_BAD_WEIGHTS);
 }
 

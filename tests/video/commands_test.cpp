@@ -159,15 +159,17 @@ TEST_F(Camera, FusesWhatIsInstalledAndSaysWhich) {
   REQUIRE_SHARED("models/tn-rppg.h5");
   REQUIRE_SHARED("data/face/08.mp4");
   const std::string clip = clips.of_faces("face.mp4", "[a]null");
-  EXPECT_TRUE(ended(pulse(clip), 0, "by skin colour. For a better pulse, add TN-rPPG"));
+  EXPECT_TRUE(ended(pulse(clip), 0, "by skin colour.\n"));
   EXPECT_EQ(with_models({"models", "list"}).out, "");
 
   const std::string unnamed = clips.folder().write("a", read_file(shared("models/me-rppg.onnx")));
   EXPECT_TRUE(ended(with_models({"models", "add", unnamed}), 0, "Added me-rppg"));
   EXPECT_TRUE(ended(with_models({"models", "list"}), 0, "licence  MIT"));
   EXPECT_TRUE(ended(pulse(clip), 0, "by skin colour and ME-rPPG."));
+  // Alone it would let in relays.
+  const std::string fused = read_file(output);
   EXPECT_EQ(pulse(clip, "me-rppg").exit_code, 0);
-  EXPECT_TRUE(read_file(output).starts_with("time,pulse\n2.0683,"));
+  EXPECT_TRUE(read_file(output) == fused);
 
   EXPECT_TRUE(ended(with_models({"models", "add", shared("models/tn-rppg.h5")}), 0, "tn-rppg"));
   EXPECT_TRUE(ended(with_models({"models", "list", "--json"}), 0, R"("licence":"none stated")"));

@@ -20,8 +20,6 @@ Extractors combine(std::uint32_t wanted, const nn::Model& me_rppg, const nn::Mod
       return {std::make_unique<camera::Pbv>(), wanted};
     case SAMEPULSE_EXTRACTOR_POS:
       return {std::make_unique<camera::PosExtractor>(), wanted};
-    case SAMEPULSE_EXTRACTOR_ME_RPPG:
-      return {camera::make_me_rppg(me_rppg), wanted};
     case SAMEPULSE_EXTRACTOR_TN_RPPG:
       return {std::make_unique<camera::TnRppg>(tn_rppg), wanted};
     default:

@@ -15,7 +15,8 @@ constexpr TnRppg::Chunks kPromptChunks{.longest = 100, .first = 72, .hop = 60, .
 /// How late ME-rPPG follows a change of rhythm.
 constexpr double kMeRppgInertiaS = 0.35;
 /// It draws a regular pulse even where it sees none, so its repetition says less than the others'.
-constexpr double kMeRppgTrust = 0.15;
+/// It also smooths away the changes of rhythm that tell an owner from a relay.
+constexpr double kMeRppgTrust = 0.07;
 
 }  // namespace
 

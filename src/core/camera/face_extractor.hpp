@@ -17,7 +17,8 @@ struct FaceNetworks {
 /// `std::invalid_argument` if one is missing or has the wrong shape.
 std::unique_ptr<Extractor> make_face_extractor(const FaceNetworks& networks);
 
-/// ME-rPPG alone, less its delay in following the rhythm.
+/// ME-rPPG alone, less its delay in following the rhythm. It still lets in relays, so nothing that
+/// grants reads a face by this.
 std::unique_ptr<Extractor> make_me_rppg(const nn::Model& model);
 
 }  // namespace samepulse::camera

@@ -118,12 +118,16 @@ std::vector<const Model*> models_for(CameraMethod method) {
   return used;
 }
 
-std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method) {
+std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method, Fused fused) {
   if (method == CameraMethod::pos) return std::make_unique<camera::PosExtractor>();
   if (method == CameraMethod::pbv) return std::make_unique<camera::Pbv>();
   if (method == CameraMethod::tn_rppg) return load_network(kTnRppg).extractor;
-  if (method == CameraMethod::me_rppg)
-    return camera::make_me_rppg(load_network(kMeRppg).weights.view());
+  if (method == CameraMethod::me_rppg) {
+    const Network network = load_network(kMeRppg);
+    const nn::Model view = network.weights.view();
+    return fused == Fused::yes ? camera::make_face_extractor({.me_rppg = &view})
+                               : camera::make_me_rppg(view);
+  }
 
   const auto installed = [](const Model& model) {
     return model.is_installed() ? std::optional(load_network(model).weights) : std::nullopt;

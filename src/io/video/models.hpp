@@ -50,8 +50,11 @@ Network load_network(const Model& model);
 /// The networks that a method reads a face with. For `automatic`, all that are installed.
 std::vector<const Model*> models_for(CameraMethod method);
 
+/// Whether ME-rPPG is fused with the skin's colours. Alone it lets in relays.
+enum class Fused { yes, no };
+
 /// Throws `io::InputError` if the method's weights are missing.
-std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method);
+std::unique_ptr<camera::Extractor> face_extractor(CameraMethod method, Fused fused = Fused::yes);
 
 /// Checks a file and copies it into `models_folder()`. Throws `io::InputError`.
 const Model& add_model(const std::filesystem::path& file);

@@ -10,6 +10,7 @@
 #include "io/video/backend.hpp"
 #include "io/video/container.hpp"
 #include "io/video/models.hpp"
+#include "io/video/network_alone.hpp"
 
 namespace samepulse::video {
 namespace {
@@ -22,7 +23,7 @@ using camera::Trouble;
 std::string title_of(CameraMethod method) {
   if (method == CameraMethod::pos) return "POS";
   if (method == CameraMethod::pbv) return "PBV";
-  std::string title = method == CameraMethod::automatic ? "skin colour" : "";
+  std::string title = method == CameraMethod::tn_rppg ? "" : "skin colour";
   const std::vector<const Model*> models = models_for(method);
   for (const Model* model : models) {
     if (!title.empty()) title += model == models.back() ? " and " : ", ";
@@ -34,10 +35,11 @@ std::string title_of(CameraMethod method) {
 /// With `automatic`, it looks for both a face and a fingertip until one of them is sure.
 class VideoSource final : public io::Source {
  public:
-  VideoSource(std::unique_ptr<Decoder> decoder, VideoOptions options)
+  VideoSource(std::unique_ptr<Decoder> decoder, VideoOptions options, Fused fused = Fused::yes)
       : options_(std::move(options)), decoder_(std::move(decoder)) {
     if (options_.method != CameraMethod::fingertip)
-      face_.emplace(backend().make_face_detector(), face_extractor(options_.method), troubles_);
+      face_.emplace(backend().make_face_detector(), face_extractor(options_.method, fused),
+                    troubles_);
     if (options_.method == CameraMethod::fingertip || options_.method == CameraMethod::automatic) {
       fingertip_.emplace(camera::PulseReader::Parts{std::make_unique<camera::Fingertip>(),
                                                     std::make_unique<camera::FingertipLiveness>(),
@@ -106,10 +108,7 @@ class VideoSource final : public io::Source {
   void choose_face() {
     chosen_ = &face_->pulse();
     fingertip_.reset();
-    note(fmt::format("Reading the face's pulse by {}.{}", title_of(options_.method),
-                     models_for(options_.method).empty()
-                         ? " For a better pulse, add TN-rPPG: see `samepulse models list`."
-                         : ""));
+    note(fmt::format("Reading the face's pulse by {}.", title_of(options_.method)));
   }
 
   void choose_fingertip() {
@@ -142,12 +141,22 @@ class VideoSource final : public io::Source {
   camera::PulseReader* chosen_ = nullptr;
 };
 
+std::unique_ptr<Decoder> decoder_of(const std::filesystem::path& path,
+                                    const VideoOptions& options) {
+  require_whole_file(path);
+  return backend().open_decoder(path, options.start_s - options.warm_up_s);
+}
+
 }  // namespace
 
 std::unique_ptr<io::Source> open_video(const std::filesystem::path& path,
                                        const VideoOptions& options) {
-  require_whole_file(path);
-  return open_pictures(backend().open_decoder(path, options.start_s - options.warm_up_s), options);
+  return open_pictures(decoder_of(path, options), options);
+}
+
+std::unique_ptr<io::Source> open_video_by_network_alone(const std::filesystem::path& path,
+                                                        const VideoOptions& options) {
+  return std::make_unique<VideoSource>(decoder_of(path, options), options, Fused::no);
 }
 
 std::unique_ptr<io::Source> open_pictures(std::unique_ptr<Decoder> pictures,
