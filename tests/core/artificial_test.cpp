@@ -223,8 +223,8 @@ TEST(Artificial, FewRandomMachinesEnrol) {
     ++plain;
     plain_enrolled += enrols ? 1 : 0;
   }
-  EXPECT_LT(plain_enrolled, 0.02 * plain);
-  EXPECT_LT(enrolled, 0.15 * 300);
+  EXPECT_LT(plain_enrolled, 0.01 * plain);
+  EXPECT_LT(enrolled, 0.06 * 300);
 }
 
 TEST(Artificial, SinesAreNoPulse) {

@@ -177,19 +177,28 @@ TEST(ChangeDetector, OutlastingTheTestAfterADropoutEnrolsNobody) {
   for (const double value : person(101, 90)) ASSERT_NE(recogniser.push(value), Finding::enrolled);
 }
 
+/// Whether it locks on a stranger who is faded in after a lead, and then stays for two minutes.
+bool locks_on_a_fade(const Wave& owner, Wave stranger, double lead_s, double fade_s) {
+  Followed followed;
+  followed.play(owner, 0, lead_s);
+  if (followed.locked) return false;
+  const std::size_t join = signal::samples_in(lead_s, kRateHz);
+  const std::size_t fade = signal::samples_in(fade_s, kRateHz);
+  for (std::size_t i = 0; i < fade; ++i) {
+    stranger[i] =
+        std::lerp(owner[join + i], stranger[i], static_cast<double>(i) / static_cast<double>(fade));
+  }
+  followed.play(stranger, 0, fade_s + 119);
+  return followed.locked;
+}
+
 TEST(ChangeDetector, LocksOnAStrangerWhoIsFadedIn) {
-  const auto trial = [](Followed& followed, const Wave& owner, Wave stranger) {
-    followed.play(owner, 0, 100);
-    const std::size_t join = signal::samples_in(100, kRateHz);
-    const std::size_t fade = signal::samples_in(280, kRateHz);
-    for (std::size_t i = 0; i < fade; ++i) {
-      stranger[i] = std::lerp(owner[join + i], stranger[i],
-                              static_cast<double>(i) / static_cast<double>(fade));
-    }
-    followed.play(stranger, 0, 399);
-    return followed.locked;
-  };
-  EXPECT_GE(count_pairs(trial), 6U);
+  for (const double fade_s : {60, 280}) {
+    const auto trial = [=](Followed&, const Wave& owner, const Wave& stranger) {
+      return locks_on_a_fade(owner, stranger, 100, fade_s);
+    };
+    EXPECT_GE(count_pairs(trial), 8U) << fade_s;
+  }
 }
 
 TEST(ChangeDetector, AConfirmedChangeIsLearned) {
@@ -283,6 +292,28 @@ TEST(Timeline, ReviewsTheEnrolmentOnlyForAWhile) {
   }
 }
 
+TEST(Timeline, ReviewsTheLatestBlendForAWhileAndLeavesItOut) {
+  guard::Window window{.quality = 1, .size = 1};
+  window.embedding[0] = 1;
+  guard::Timeline timeline;
+  std::int64_t index = 0;
+  const auto review_after = [&](int windows, float blend) {
+    window.blend = blend;
+    for (int i = 0; i < windows; ++i) timeline.add(window, index++);
+    guard::FadeFeatures features{};
+    const auto point = timeline.review_fade(features);
+    EXPECT_TRUE(std::ranges::all_of(features, [](float x) { return std::isfinite(x); }));
+    return point;
+  };
+  EXPECT_FALSE(review_after(90, -2));
+  review_after(30, 2);
+  EXPECT_EQ(review_after(90, -2), (guard::ChangePoint{.from = 120, .before = 90}));
+  // A greater blend of some minutes ago doesn't hide this one.
+  review_after(27, 2);
+  EXPECT_EQ(review_after(15, -2), (guard::ChangePoint{.from = 237, .before = 210}));
+  EXPECT_FALSE(review_after(300, -2));
+}
+
 /// A file with the tensors of those that score single windows. Its scorer has one unit, on the
 /// closeness to the template's nearest few.
 models::ModelFile window_scoring_file(float lock, float regain, float allowance) {
@@ -357,6 +388,25 @@ TEST(ChangeDetectorOnRealData, KeepsPatientsThroughBreaksAndLocksOnIntruders) {
   EXPECT_GE(owners_back, 16);
   EXPECT_GE(intruders_locked, 5);
   EXPECT_GE(early_intruders_locked, 5);
+}
+
+TEST(ChangeDetectorOnRealData, LocksOnManyFadesBetweenWrists) {
+  REQUIRE_SHARED("data/wrist-train");
+  std::vector<Wave> waves;
+  for (const char* name : {"S01", "S03", "S04", "S05", "S06", "S07", "S08", "S09", "S10", "S11"}) {
+    const auto path = test::shared("data/wrist-train") / (std::string(name) + ".hea");
+    waves.push_back(wave_of(io::read_all(*io::open_recording(path))));
+  }
+  int fades_locked = 0;
+  int owners_locked = 0;
+  for (std::size_t i = 0; i < waves.size(); ++i) {
+    if (locks_on_a_fade(waves[i], waves[(i + 1) % waves.size()], 300, 300)) ++fades_locked;
+    Followed owner;
+    owner.play(waves[i], 0, 720);
+    if (owner.locked) ++owners_locked;
+  }
+  EXPECT_GE(fades_locked, 6);
+  EXPECT_LE(owners_locked, 1);
 }
 #endif
 
