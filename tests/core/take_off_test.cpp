@@ -199,6 +199,19 @@ TEST(Contact, AFlagNeverShowsWearThoughItHasBeenOff) {
   EXPECT_NEAR(first_s(guarded.events, State::locked), 280, 5);
 }
 
+TEST(Contact, AFlagOfOffLocksThoughItsTimeIsNotNew) {
+  const io::Recording worn = sim::record(Person(1), band({.on_skin = true}), 40);
+  for (const double earlier_s : {0.0, 0.5}) {
+    Guarded guarded(models::shipped("guard-default"), worn.info.sensor());
+    guarded.authenticator.log_in(0);
+    for (const Frame& frame : worn.frames) guarded.authenticator.push(frame);
+    ASSERT_EQ(guarded.events.back().state, State::trusted);
+    const double last_s = worn.frames.back().time_s;
+    guarded.authenticator.push({.time_s = last_s - earlier_s, .contact = {.on_skin = 0}});
+    EXPECT_EQ(first_s(guarded.events, State::locked), last_s);
+  }
+}
+
 struct Clip {
   const char* name;
   double at_rest_s;

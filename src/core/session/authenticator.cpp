@@ -111,7 +111,12 @@ void Authenticator::open_by_password(double from_s, Session::Signal signal) {
 
 void Authenticator::push(const Frame& frame) {
   const double known_s = frame.time_s + frame.delay_s;
-  if (!current().guard || !std::isfinite(known_s) || frame.time_s <= last_frame_s_) return;
+  if (!current().guard || !std::isfinite(known_s)) return;
+  if (frame.time_s <= last_frame_s_) {
+    // Samples out of order are dropped, but the word that it came off holds whenever it comes.
+    if (frame.contact.on_skin == 0) lose_sensor(now_s_, Reason::contact_lost);
+    return;
+  }
   hold_to_link(known_s);
   link_.regain();
   last_frame_s_ = frame.time_s;
