@@ -79,5 +79,28 @@ TEST(WearOnRealData, RestlessWristsAreSeldomTakenForUnworn) {
   EXPECT_LE(unworn, 2) << "of 48 logins of nurses at work";
 }
 
+TEST(WearOnRealData, ARestlessWristEnrolsOnThreeChannelsAsOnOne) {
+  REQUIRE_SHARED("data/take-offs");
+  int on_one = 0;
+  int on_three = 0;
+  for (const char* name : {"off1", "off2", "off3", "off4", "off5", "off9"}) {
+    io::Recording band = real(std::string("take-offs/") + name + ".hea");
+    const auto enrolled_in_a_minute = [&band] {
+      int count = 0;
+      for (int from_s = 0; from_s < 400; from_s += 50) {
+        const session::Event event = outcome(band, from_s);
+        count += event.reason == Reason::enrolled && event.time_s < from_s + 65 ? 1 : 0;
+      }
+      return count;
+    };
+    on_one += enrolled_in_a_minute();
+    band.info.channels = {"dead", "green", "red"};
+    for (Frame& frame : band.frames) frame.pulse = {0, frame.pulse[0], frame.pulse[0] / 2};
+    on_three += enrolled_in_a_minute();
+  }
+  EXPECT_GT(on_one, 10);
+  EXPECT_GE(on_three, on_one - 2);
+}
+
 }  // namespace
 }  // namespace samepulse

@@ -80,8 +80,9 @@ Guard::Signal Guard::watch_channels(const Frame& frame) {
 void Guard::stop_waiting_if_due() {
   const double wait_s =
       sensor_.polarity == Polarity::automatic ? kWaitForPolarityS : kWaitForPulseS;
-  if (recogniser_->refuses_noise() && sensor_.channels == 1 && now_s_ - from_s_ > wait_s)
-    stream_.choose({0, sensor_.polarity == Polarity::down});
+  if (!recogniser_->refuses_noise() || now_s_ - from_s_ <= wait_s) return;
+  if (sensor_.channels > 1) return stream_.hurry();
+  stream_.choose({0, sensor_.polarity == Polarity::down});
 }
 
 /// After a loss, another channel must show a pulse since then, or a sensor off the skin would move
