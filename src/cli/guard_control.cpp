@@ -49,7 +49,7 @@ terminal::Exit run_stop() {
 }  // namespace
 
 std::filesystem::path own_program() {
-  const auto own = std::filesystem::read_symlink("/proc/self/exe");
+  auto own = std::filesystem::read_symlink("/proc/self/exe");
   if (!platform::is_program("samepulse")) return own;
   const auto named = std::filesystem::absolute(platform::find_program("samepulse"));
   return std::filesystem::equivalent(named, own) ? named : own;

@@ -54,14 +54,11 @@ GuardOptions in_effect(const GuardOptions& saved, const Policy& policy) {
   return options;
 }
 
-/// Gives false if one goes on running.
-bool stop_any_guard(const Policy& policy, const Dialogue& dialogue) {
-  if (!policy.allows_stop()) return !desktop::StatusFile::keeper();
+void stop_any_guard(const Policy& policy, const Dialogue& dialogue) {
   if (desktop::StatusFile::keeper() &&
       !dialogue.agrees("A guard is running. Stop it? The screen locks once more."))
     throw Halt("the guard was left as it is");
   stop_guard(policy);
-  return true;
 }
 
 /// Gives whether opening it will bond with it.
@@ -123,7 +120,7 @@ std::optional<desktop::Desktop> try_out(const SetupArguments& arguments,
   if (arguments.starter && arguments.no_lock_test) return std::nullopt;
   const platform::Settings locking{
       .session = options.actions.session, .command = {}, .locker = options.actions.locker.words()};
-  const desktop::Desktop found = desktop::find_desktop(locking);
+  desktop::Desktop found = desktop::find_desktop(locking);
   print_message(fmt::format("Desktop: {}session {}, locked by {}.",
                             found.name.empty() ? "" : found.name + ", ", found.session,
                             found.locker));
@@ -138,11 +135,10 @@ void unpair(const std::string& address) try {
                             address, error.what()));
 }
 
-void install(const SetupArguments& arguments, const Policy& policy) {
+void install(const SetupArguments& arguments, const Policy& policy, bool may_lock) {
   const Dialogue& dialogue = arguments.dialogue;
   const fs::path program = own_program();
   setup::check_program(program);
-  const bool is_stopped = stop_any_guard(policy, dialogue);
 
   // What was saved before stays, but for the sensor, which is looked for afresh.
   GuardOptions saved = Policy().defaults_under({setup_file()});
@@ -157,7 +153,7 @@ void install(const SetupArguments& arguments, const Policy& policy) {
     throw Halt("the guard needs that");
   std::optional<desktop::Desktop> found;
   try {
-    found = try_out(arguments, options, is_stopped);
+    found = try_out(arguments, options, may_lock);
     if (!offer_file(setup_file(), "holds its settings", settings_text, dialogue))
       throw Halt("nothing was installed");
   } catch (const std::exception&) {
@@ -175,7 +171,25 @@ void install(const SetupArguments& arguments, const Policy& policy) {
     print_message(fmt::format("Your desktop may not start the guard. Have it run `{} start`.",
                               program.string()));
   }
-  if (!is_stopped) return print_message("The new settings hold from the guard's next start.");
+}
+
+void set_up(const SetupArguments& arguments, const Policy& policy) {
+  const Dialogue& dialogue = arguments.dialogue;
+  const bool was_running = desktop::StatusFile::keeper().has_value();
+  if (was_running && !policy.allows_stop()) {
+    install(arguments, policy, false);
+    return print_message("The new settings hold from the guard's next start.");
+  }
+  if (policy.allows_stop()) stop_any_guard(policy, dialogue);
+  try {
+    // Its end has locked the screen, and nobody may be there to unlock it.
+    install(arguments, policy, !(was_running && dialogue.unattended));
+  } catch (const std::exception& error) {
+    if (!was_running) throw;
+    print_message(fmt::format("samepulse: {}", error.what()));
+    if (dialogue.agrees("Start the guard again, as it was set up?")) start_guard();
+    throw Halt("setup didn't finish");
+  }
   if (arguments.no_start || !dialogue.agrees("Start the guard now? Keep the sensor on.")) return;
   start_guard();
   print_message("The guard is running. `samepulse status` says how it stands.");
@@ -219,7 +233,7 @@ void remove(const Dialogue& dialogue, const Policy& policy) {
 
 terminal::Exit run_setup(const SetupArguments& arguments) try {
   const Policy policy = Policy::installed();
-  arguments.remove ? remove(arguments.dialogue, policy) : install(arguments, policy);
+  arguments.remove ? remove(arguments.dialogue, policy) : set_up(arguments, policy);
   return terminal::Exit::ok;
 } catch (const Halt& halt) {
   print_message(fmt::format("samepulse: {}", halt.what()));

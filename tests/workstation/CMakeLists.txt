@@ -9,7 +9,8 @@ samepulse_test(stream_clock_test SOURCES stream_clock_test.cpp
 samepulse_test(lockers_test SOURCES lockers_test.cpp LIBRARIES workstation_rig PROGRAMS samepulse)
 samepulse_test(announcing_test SOURCES announcing_test.cpp
   LIBRARIES workstation_rig PROGRAMS samepulse)
-samepulse_test(setup_test SOURCES setup_test.cpp LIBRARIES workstation_rig PROGRAMS samepulse)
+samepulse_test(setup_test SOURCES setup_test.cpp
+  LIBRARIES bluetooth_sensor workstation_rig PROGRAMS samepulse)
 samepulse_test(sway_test SOURCES sway_test.cpp
   LIBRARIES workstation_rig samepulse_io PROGRAMS samepulse)
 target_compile_definitions(sway_test PRIVATE

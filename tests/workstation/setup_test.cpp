@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include <csignal>
-
+#include "bluetooth/sensor.hpp"
 #include "workstation/tied_guard.hpp"
 
 namespace samepulse::workstation_test {
@@ -90,6 +89,40 @@ TEST_F(Installing, NothingIsInstalledWithoutASensorAPulseALockOrAYes) {
   }
   folder_.write("policy.toml", "[floors]\nsensors = []");
   EXPECT_SAYS(run({"setup", "--yes"}).err, "no sensor that can be used");
+}
+
+TEST_F(Installing, ItFindsABluetoothSensorAndRemoveUnpairsIt) {
+  std::string packets;
+  for (const auto& [at_s, bytes] :
+       bluetooth_test::polar_packets(sim::record(sim::Person(1), sim::band(), 60)))
+    packets += fmt::format("{} {}\n", at_s, bluetooth_test::to_hex(bytes));
+  const std::string bus = desktop_.environment();
+  const Background bluez({"/usr/bin/python3", test::source_tree("tests/bluetooth/mock_bluez.py"),
+                          bus.substr(bus.find('=') + 1), "pace=4",
+                          "packets=" + folder_.write("packets", packets).string()});
+  ASSERT_TRUE(eventually([&] { return has(bluez.out(), "ready"); }));
+  // So that no port of this machine's is offered.
+  folder_.write("policy.toml", "[floors]\nsensors = ['A0:9E:1A:*']");
+  EXPECT_SAYS(run({"setup", "--yes"}).err, "name the sensor") << "it may be a neighbour's";
+
+  const test::Outcome outcome =
+      run({"setup", "--no-lock-test", "--no-start"}, "7\n1\ny\ny\ny\ny\n");
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  for (const char* part : {"1  A0:9E:1A:12:34:56", "Pair this computer", " bpm"})
+    EXPECT_SAYS(outcome.err, part);
+  EXPECT_SAYS(bluez.out(), "Pair\n");
+  EXPECT_EQ(run({"setup", "--remove", "--yes"}).exit_code, 0);
+  EXPECT_SAYS(bluez.out(), "RemoveDevice\n");
+  EXPECT_TRUE(home().empty());
+}
+
+TEST_F(Installing, ASecondRunThatFailsLeavesTheDesktopGuarded) {
+  install("autostart");
+  ASSERT_EQ(run({"start"}).exit_code, 0);
+  EXPECT_EQ(run({"setup", "--yes", "--sensor", folder_ / "none"}).exit_code, 1);
+  const test::Outcome status = run({"status"});
+  EXPECT_EQ(status.exit_code, 0);
+  EXPECT_SAYS(status.out, port_);
 }
 
 TEST_F(Installing, RemovePutsBackTheUsersOwnFilesByteForByte) {

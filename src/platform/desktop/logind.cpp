@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "io/words.hpp"
@@ -119,12 +120,12 @@ std::vector<Login> Logind::desktops(const std::string& followed) {
     if (login && login->is_a_persons && !login->closing && (login->graphical || login->on_seat))
       found.push_back(*login);
   }
-  std::ranges::stable_sort(found, std::greater(), [&](const Login& login) {
+  std::ranges::sort(found, std::greater(), [&](const Login& login) {
     const bool is_followed = login.id == followed;
     // Or a visit to a second console would leave a desktop on the first.
     const bool stays = !login.graphical && (is_followed || login.id == own_);
-    return std::array{login.graphical,  stays,        login.active, is_followed,
-                      login.id == own_, login.on_seat};
+    return std::tuple(login.graphical, stays, login.active, is_followed, login.id == own_,
+                      login.on_seat, login.id);
   });
   return found;
 }
@@ -163,6 +164,7 @@ void Logind::ask_to_lock(const std::string& id) try {
   bus_.call(manager("LockSession"), "s", id.c_str());
 } catch (const NotThere&) {
   // It has just ended, which the next look at the sessions shows.
+  return;
 }
 
 void Logind::delay_sleep() {
