@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 #include <thread>
 #include <utility>
@@ -71,9 +72,14 @@ void Screen::ask(Logind* logind) {
 
 void Screen::lock_and_confirm(Logind* logind) {
   const auto is_locked = [&] {
-    if (const auto login = logind != nullptr ? logind->find(session_) : std::nullopt) see(*login);
-    signs();
-    return is_covered();
+    if (const auto login = logind != nullptr ? logind->find(session_) : std::nullopt) {
+      const auto news = logind->news();
+      for (const Logind::News item : news) hear(item);
+      if (news.empty()) see(*login);
+    }
+    gather();
+    // A fingerprint can end the lock between two looks.
+    return is_covered() || std::ranges::count(signs_, Sign::opened) > 0;
   };
   signs();
   if (program_) program_->hurry();
@@ -119,11 +125,15 @@ void Screen::lose_logind() {
 }
 
 Signs Screen::signs() {
+  gather();
+  return std::exchange(signs_, {});
+}
+
+void Screen::gather() {
   saver_.step();
   if (program_ && !program_->step()) program_.reset();
   pass_on(of_desktop_, Cover::desktops);
   pass_on(of_program_, Cover::ours);
-  return std::exchange(signs_, {});
 }
 
 /// Only the locker that covered the screen can open it. Where we run one, no other counts.

@@ -45,6 +45,7 @@ class Screen {
 
   [[nodiscard]] std::vector<std::string> command() const;
   void note_hint(bool locked);
+  void gather();
   void pass_on(Signs& heard, Cover whose);
 
   const Settings& settings_;
