@@ -58,11 +58,11 @@ debian_package(lab samepulse-lab science "Trains the models, and reruns the pape
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_HEADERS_PACKAGE_DEPENDS "${library} (= ${PROJECT_VERSION}), libhwy-dev")
 set(CPACK_DEBIAN_LAB_PACKAGE_DEPENDS "samepulse (= ${PROJECT_VERSION}), libopenblas0-pthread")
-# Bluetooth sensors, logind with the user's systemd, and the bus of lockers and notifications. The
-# rest comes with a desktop, but for sway's, and a server's install shouldn't bring one.
-set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "bluez, libpam-systemd | logind, dbus-user-session")
-set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS
-  "bash-completion, notification-daemon | mako-notifier, samepulse-lab, swaylock")
+# Bluetooth sensors, logind with the user's systemd, the user's bus, notifications and sway's locker.
+# Most desktops provide notification-daemon. dunst serves X11 and Wayland, and brings no desktop.
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS
+  "bluez, libpam-systemd | logind, dbus-user-session, dunst | notification-daemon, swaylock")
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "bash-completion, samepulse-lab")
 # CPack's own way to write these two warns of each module.
 file(WRITE ${here}/shlibs "libsamepulse ${abi} ${library} (>= ${PROJECT_VERSION})\n"
   "libsamepulse-camera ${abi} ${library} (>= ${PROJECT_VERSION})\n")

@@ -1,7 +1,7 @@
 # What the command shares with the two programs that it hands over to.
 add_library(samepulse_flags STATIC
-  flags.cpp json_line.cpp settings/guard_options.cpp settings/policy.cpp settings/settings_file.cpp
-  stream/arguments.cpp ../service/daemon/settings.cpp)
+  flags.cpp json_line.cpp settings/failed_start.cpp settings/guard_options.cpp settings/policy.cpp
+  settings/settings_file.cpp stream/arguments.cpp ../service/daemon/settings.cpp)
 target_link_libraries(samepulse_flags
   PUBLIC samepulse_jobs samepulse_platform samepulse_terminal nlohmann_json::nlohmann_json)
 

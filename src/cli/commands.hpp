@@ -12,8 +12,8 @@ void add_match(terminal::Command program);
 void add_guard(terminal::Command program);
 void add_setup(terminal::Command program);
 void add_status(terminal::Command program);
-/// In guard_control.cpp.
-void add_start_and_stop(terminal::Command program);
+/// `start`, `stop` and `lock`.
+void add_guard_control(terminal::Command program);
 void add_serve(terminal::Command program, char** argv);
 void add_stream(terminal::Command program, char** argv);
 void add_sensors(terminal::Command program);

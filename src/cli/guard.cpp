@@ -1,15 +1,18 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/guard_driver.hpp"
+#include "cli/settings/failed_start.hpp"
 #include "cli/settings/policy.hpp"
 #include "eval/inputs.hpp"
 #include "io/input_error.hpp"
 #include "io/open_recording.hpp"
+#include "platform/policy_file.hpp"
 #include "platform/sensors.hpp"
 
 namespace samepulse::cli {
@@ -50,29 +53,40 @@ struct GuardArguments : GuardOptions {
   }
 };
 
+void name_the_input(GuardArguments& arguments) {
+  if (!arguments.sensor)
+    throw io::InputError("name a recording or a sensor, or have `samepulse setup` save one");
+  arguments.file = *arguments.sensor;
+}
+
 /// The flags, over the user's settings unless they name the input, over the administrator's unless
 /// they only study a recording.
 GuardArguments with_settings(const GuardArguments& flags) {
   GuardArguments result = flags;
-  const bool uses_saved = !flags.sensor || flags.settings_file;
-  if (uses_saved || flags.actions.session || flags.actions.on_lock.program ||
+  Files own;
+  if (flags.settings_file) {
+    own = {*flags.settings_file};
+  } else if (!flags.sensor) {
+    lock_if_it_fails(flags.actions, {}, [&own] { own = {setup_file(), guard_file()}; });
+  }
+  Files all = own;
+  all.insert(all.begin(), Policy::installed_file());
+  if (!own.empty() || flags.actions.session || flags.actions.on_lock.program ||
       platform::is_live_sensor(*flags.sensor)) {
-    lock_if_it_fails(flags.actions, [&] {
+    lock_if_it_fails(flags.actions, all, [&] {
       const Policy policy = Policy::installed();
-      GuardOptions base = policy.defaults();
-      if (flags.settings_file) {
-        base.take(read_settings(*flags.settings_file));
-      } else if (uses_saved) {
-        base = policy.defaults_under({setup_file(), guard_file()});
-      }
+      GuardOptions base = flags.settings_file ? policy.defaults() : policy.defaults_under(own);
+      if (flags.settings_file) base.take(read_settings(*flags.settings_file));
       static_cast<GuardOptions&>(result) = flags.over(base);
       policy.enforce(result, terminal::print_message);
       result.is_sensor = !flags.sensor || policy.has_floors();
+      // Whoever has only mistyped a flag is there to read the message.
+      if (std::ranges::none_of(all, platform::may_exist)) return;
+      name_the_input(result);
+      platform::Actions::check(result.actions.settings());
     });
   }
-  if (!result.sensor)
-    throw io::InputError("name a recording or a sensor, or have `samepulse setup` save one");
-  result.file = *result.sensor;
+  name_the_input(result);
   return result;
 }
 
@@ -232,7 +246,10 @@ void add_guard(terminal::Command program) {
   command.text("--plot", arguments->outputs.plot,
                "Plot the state and the witnesses in this SVG file");
   command.flag("--json", arguments->json, "Print a JSON object for each change of state");
-  command.runs([arguments] { return run_guard(with_settings(*arguments)); });
+  command.runs([arguments, command] {
+    arguments->note_given(command);
+    return run_guard(with_settings(*arguments));
+  });
 }
 
 }  // namespace samepulse::cli

@@ -1,13 +1,17 @@
 #include "cli/guard_control.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <thread>
 
 #include "cli/commands.hpp"
+#include "cli/settings/failed_start.hpp"
 #include "platform/command.hpp"
+#include "platform/desktop/lock_now.hpp"
 #include "platform/desktop/notifier.hpp"
+#include "platform/desktop/processes.hpp"
 #include "platform/desktop/status_file.hpp"
 #include "platform/desktop/user_manager.hpp"
 #include "platform/policy_file.hpp"
@@ -29,6 +33,14 @@ bool comes_true(const std::function<bool()>& condition) {
   return true;
 }
 
+void start_guard_and_end(int signal) {
+  if (::_Fork() == 0) {
+    ::setsid();
+    ::execl("/proc/self/exe", "samepulse", "start", nullptr);
+  }
+  ::_exit(128 + signal);
+}
+
 /// A desktop runs it as it starts, where nobody reads what it prints.
 terminal::Exit run_start() try {
   start_guard();
@@ -43,6 +55,21 @@ terminal::Exit run_stop() {
   terminal::print_message(stop_guard(Policy::installed())
                               ? "The guard is off until your next login, or `samepulse start`."
                               : "No guard was running.");
+  return terminal::Exit::ok;
+}
+
+/// The guard's unit runs it after each end, so settings that are wrong must not stop it.
+terminal::Exit run_lock() {
+  ActionFlags tie;
+  tie.session = "";
+  GuardOptions options;
+  options.actions = salvage_actions(tie, {Policy::installed_file(), setup_file(), guard_file()});
+  try {
+    Policy::installed().enforce(options, [](const std::string&) {});
+  } catch (const io::InputError& error) {
+    terminal::print_message(std::string("samepulse: ") + error.what());
+  }
+  desktop::lock_unless_locked(options.actions.settings());
   return terminal::Exit::ok;
 }
 
@@ -72,6 +99,11 @@ void start_guard() {
   }
 }
 
+void start_guard_if_interrupted() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE})
+    std::signal(number, start_guard_and_end);
+}
+
 void require_leave_to_stop(const Policy& policy) {
   if (!policy.allows_stop())
     throw io::InputError(policy.file().string() + " lets only an administrator stop the guard");
@@ -86,16 +118,16 @@ bool stop_guard(const Policy& policy) {
   if (!guard || *guard <= 0) return false;
   if (!desktop::stop_unit_of(*guard)) ::kill(*guard, SIGTERM);
   // It holds the sensor until its very end.
-  if (!comes_true(
-          [&] { return StatusFile::keeper() != guard && desktop::environment_of(*guard).empty(); }))
+  if (!comes_true([&] { return StatusFile::keeper() != guard && !desktop::is_users_own(*guard); }))
     throw platform::ActionError("the guard, process " + std::to_string(*guard) + ", didn't end");
   return true;
 }
 
-void add_start_and_stop(terminal::Command program) {
+void add_guard_control(terminal::Command program) {
   program.subcommand("start", "Start the guard that setup saved, in the background")
       .runs(run_start);
   program.subcommand("stop", "Stop the desktop's guard. The screen locks once more").runs(run_stop);
+  program.subcommand("lock", "Lock your desktop now, as its guard does").runs(run_lock);
 }
 
 }  // namespace samepulse::cli

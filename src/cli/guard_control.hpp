@@ -14,6 +14,9 @@ std::filesystem::path own_program();
 /// guard runs.
 void start_guard();
 
+/// From now on, a signal that ends this program starts the guard.
+void start_guard_if_interrupted();
+
 /// Its end locks the screen. It returns once the guard has gone, and says whether one ran.
 bool stop_guard(const Policy& policy);
 

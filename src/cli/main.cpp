@@ -1,7 +1,9 @@
 #include "cli/commands.hpp"
+#include "platform/desktop/locker_keeper.hpp"
 
 int main(int argc, char** argv) {
   using namespace samepulse;
+  if (const auto code = platform::desktop::act_as_keeper(argc, argv)) return *code;
   const auto declare = [argv](terminal::Command program) {
     // One command a line, in the order of the help.
     cli::add_demo(program);
@@ -11,7 +13,7 @@ int main(int argc, char** argv) {
     cli::add_guard(program);
     cli::add_setup(program);
     cli::add_status(program);
-    cli::add_start_and_stop(program);
+    cli::add_guard_control(program);
     cli::add_serve(program, argv);
     cli::add_stream(program, argv);
     cli::add_sensors(program);

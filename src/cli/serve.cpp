@@ -41,7 +41,7 @@ void add_serve(terminal::Command program, char** argv) {
       if (arguments.new_link) throw;
       // A start that fails locks, even this early.
       const platform::Actions locks_as_it_ends(
-          service::checked_actions(arguments.settings(), arguments.demo),
+          service::checked_actions(arguments.settings_to_serve(), arguments.demo),
           {.trouble = terminal::print_message});
       throw;
     }

@@ -173,6 +173,22 @@ void install(const SetupArguments& arguments, const Policy& policy, bool may_loc
   }
 }
 
+void start() {
+  start_guard();
+  print_message("The guard is running. `samepulse status` says how it stands.");
+}
+
+/// Only a no leaves off a guard that we stopped.
+void start_again(const Dialogue& dialogue, const std::string& question) {
+  bool agreed = true;
+  try {
+    agreed = dialogue.agrees(question + " It may lock the screen first.");
+  } catch (const io::InputError& silence) {
+    print_message(fmt::format("samepulse: {}", silence.what()));
+  }
+  if (agreed) start();
+}
+
 void set_up(const SetupArguments& arguments, const Policy& policy) {
   const Dialogue& dialogue = arguments.dialogue;
   const bool was_running = desktop::StatusFile::keeper().has_value();
@@ -180,6 +196,7 @@ void set_up(const SetupArguments& arguments, const Policy& policy) {
     install(arguments, policy, false);
     return print_message("The new settings hold from the guard's next start.");
   }
+  if (was_running) start_guard_if_interrupted();
   if (policy.allows_stop()) stop_any_guard(policy, dialogue);
   try {
     // Its end has locked the screen, and nobody may be there to unlock it.
@@ -187,12 +204,12 @@ void set_up(const SetupArguments& arguments, const Policy& policy) {
   } catch (const std::exception& error) {
     if (!was_running) throw;
     print_message(fmt::format("samepulse: {}", error.what()));
-    if (dialogue.agrees("Start the guard again, as it was set up?")) start_guard();
+    start_again(dialogue, "Start the guard again, as it was set up?");
     throw Halt("setup didn't finish");
   }
-  if (arguments.no_start || !dialogue.agrees("Start the guard now? Keep the sensor on.")) return;
-  start_guard();
-  print_message("The guard is running. `samepulse status` says how it stands.");
+  if (arguments.no_start) return;
+  if (was_running) return start_again(dialogue, "Start the guard now? Keep the sensor on.");
+  if (dialogue.agrees("Start the guard now? Keep the sensor on.")) start();
 }
 
 void forget_bonds(const Dialogue& dialogue) {
@@ -265,7 +282,10 @@ void add_setup(terminal::Command program) {
   add_serial_flags(command, options.serial);
   add_read_flags(command, options.read);
   add_pauses_flag(command, options.read);
-  command.runs([arguments] { return run_setup(*arguments); });
+  command.runs([arguments, command] {
+    arguments->options.note_given(command);
+    return run_setup(*arguments);
+  });
 }
 
 }  // namespace samepulse::cli

@@ -14,18 +14,30 @@ namespace samepulse::platform {
 
 using session::Reason;
 
+namespace {
+
+/// Gives logind where there is a session to lock, and that session's id if it is there yet.
+std::pair<std::unique_ptr<desktop::Logind>, std::string> prepare(Settings& settings) {
+  if (!settings.command.empty()) find_program(settings.command.front());
+  if (!settings.session) return {};
+  auto logind = std::make_unique<desktop::Logind>();
+  const std::string id = logind->choose(*settings.session).value_or(desktop::Login{}).id;
+  if (!settings.session->empty()) settings.session = id;
+  if (const auto fault = desktop::Screen(settings, id, -1).fault()) throw ActionError(*fault);
+  return {std::move(logind), id};
+}
+
+}  // namespace
+
+void Actions::check(Settings settings) {
+  prepare(settings);
+}
+
 Actions::Actions(Settings settings, Listener listener)
     : listener_(std::move(listener)), device_(settings.device) {
   if (!settings.any()) return;
-  if (!settings.command.empty()) find_program(settings.command.front());
-  std::unique_ptr<desktop::Logind> logind;
-  if (settings.session) {
-    logind = std::make_unique<desktop::Logind>();
-    if (const auto login = logind->choose(*settings.session)) session_ = login->id;
-    if (!settings.session->empty()) settings.session = session_;
-    if (const auto fault = desktop::Screen(settings, session_, -1).fault())
-      throw ActionError(*fault);
-  }
+  auto [logind, id] = prepare(settings);
+  session_ = id;
   relay_ = std::make_unique<OutputRelay>();
   const int output = relay_->descriptor();
   watcher_ = std::make_unique<Watcher>(settings, output);

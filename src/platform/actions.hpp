@@ -36,6 +36,9 @@ class Actions {
   /// Locks, unless that was the last thing done, and waits a few seconds at most for the result.
   ~Actions();
 
+  /// Throws what the constructor would for these settings, and does nothing else.
+  static void check(Settings settings);
+
   void lock(const Lock& details);
   /// Carries out an authenticator's lock, unless it began here, and announces any event.
   void act_on(const std::string& device, const session::Event& event);

@@ -77,7 +77,7 @@ std::filesystem::path find_program(const std::string& name) {
 }
 
 Child::Child(std::vector<std::string> command, const Lock& details, int output,
-             std::vector<std::string> settings)
+             std::vector<std::string> settings, int input)
     : program_(command.front()) {
   std::vector<std::string> environment = environment_with(details, std::move(settings));
   // Or its end, which may stand for a password, would be thrown away unread.
@@ -85,7 +85,11 @@ Child::Child(std::vector<std::string> command, const Lock& details, int output,
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (input >= 0) {
+    posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
+  } else {
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  }
   if (has_reader(output)) {
     posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
   } else {
@@ -120,6 +124,16 @@ bool Child::has_ended() {
   int status = W_EXITCODE(EXIT_FAILURE, 0);
   if (!status_ && ::waitpid(id_, &status, WNOHANG) != 0) status_ = status;
   return status_.has_value();
+}
+
+void Child::wait() {
+  for (siginfo_t end{}; !has_ended();)
+    ::waitid(P_PID, static_cast<id_t>(id_), &end, WEXITED | WNOWAIT);
+}
+
+int Child::exit_code() const {
+  const int status = status_.value_or(0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 std::optional<std::string> Child::failure() const {

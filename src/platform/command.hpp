@@ -21,12 +21,16 @@ std::filesystem::path find_program(const std::string& name);
 /// be a screen locker. What it prints goes to the descriptor `output`.
 class Child {
  public:
-  /// `settings` add to its environment, as NAME=value. Throws `ActionError`.
+  /// `settings` add to its environment, as NAME=value. It reads the descriptor `input`, or nothing.
+  /// Throws `ActionError`.
   Child(std::vector<std::string> command, const Lock& details, int output = STDERR_FILENO,
-        std::vector<std::string> settings = {});
+        std::vector<std::string> settings = {}, int input = -1);
 
   /// Doesn't wait.
   bool has_ended();
+  void wait();
+  /// Once it has ended: as a shell gives it, with 128 added to a signal's number.
+  [[nodiscard]] int exit_code() const;
   /// Once it has ended: what went wrong, if anything did.
   [[nodiscard]] std::optional<std::string> failure() const;
 

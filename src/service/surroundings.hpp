@@ -30,6 +30,8 @@ struct Surroundings {
   const nn::Model& guard_model;
   match::Matcher& matcher;
   match::Security guard_security = match::Security::standard;
+  /// A wearable that declares a longer pause is held to this.
+  double longest_pause_s = kLongestPauseS;
   CameraKit camera{};
   bool demo = false;
   /// PEM, if the service made its own certificate.

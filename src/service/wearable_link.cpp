@@ -1,5 +1,7 @@
 #include "service/wearable_link.hpp"
 
+#include <algorithm>
+
 #include "io/input_error.hpp"
 #include "service/hub.hpp"
 #include "service/notices.hpp"
@@ -8,7 +10,11 @@
 namespace samepulse::service {
 
 void WearableLink::greet(const Hello& hello) {
-  wearable_ = std::make_shared<Wearable>(hello, *hub().registry().find(caller().id)->authenticator);
+  Hello allowed = hello;
+  allowed.sensor.longest_pause_s =
+      std::min(hello.sensor.longest_pause_s, hub().surroundings().longest_pause_s);
+  wearable_ =
+      std::make_shared<Wearable>(allowed, *hub().registry().find(caller().id)->authenticator);
   hub().put_on(caller().id, wearable_);
   send(notice::state({}, std::nullopt));
   forwards_packets_ = hello.packets.has_value();

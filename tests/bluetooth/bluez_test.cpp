@@ -278,7 +278,7 @@ TEST_F(Bluez, DoctorReadsSerialLinesAndSaysThatTheStrengthIsUnknown) {
                                   ContainsRegex("warning +link +its strength isn't reported")));
 }
 
-TEST_F(Bluez, ATiedSessionLocksWhenItsSensorGoesOnTheChargerAndEachUnlockIsGuarded) {
+TEST_F(Bluez, ATiedSessionLocksWhenItsSensorGoesOnTheChargerAndEnrolsWhenItIsBack) {
   workstation_test::Desktop desktop;
   use_bus(desktop.environment().substr(kBusSetting.size()));
   has_bus_ = true;
@@ -289,15 +289,27 @@ TEST_F(Bluez, ATiedSessionLocksWhenItsSensorGoesOnTheChargerAndEachUnlockIsGuard
   ASSERT_TRUE(desktop.answer_lock());
   EXPECT_TRUE(says(guard, R"("state":"locked","reason":"the radio link to the sensor was lost")"));
   EXPECT_TRUE(says(guard, "on its charger"));
-  desktop.type_password();
-  EXPECT_TRUE(desktop.answer_lock());
-  EXPECT_TRUE(says(guard, "not_worn"));
-  EXPECT_EQ(count(guard.err(), kAddress), 1) << guard.err();
   set("status=0");
   desktop.type_password();
   ASSERT_TRUE(says(guard, R"("code":"enrolled")", 2));
   set("status=13");
   EXPECT_TRUE(says(guard, "on its charger", 2)) << "a second time is news again";
+}
+
+TEST_F(Bluez, WithNoSensorToBeHadEachUnlockIsGuardedAndThereIsOneMessage) {
+  for (const char* fault : {"status=13", "adapter=none", "sensor=heart"}) {
+    workstation_test::Desktop desktop;
+    use_bus(desktop.environment().substr(kBusSetting.size()));
+    has_bus_ = true;
+    start({fault}, {});
+    const Background guard(
+        samepulse({"guard", kAddress, "--lock-session", "--enrol-within", "1", "--json"}));
+    ASSERT_TRUE(says(guard, "waiting for the sensor")) << fault;
+    ASSERT_TRUE(desktop.answer_lock()) << fault;
+    desktop.type_password();
+    EXPECT_TRUE(says(guard, "not_enrolled", 2)) << fault;
+    EXPECT_EQ(count(guard.err(), kAddress), 1) << guard.err();
+  }
 }
 
 TEST_F(Bluez, ARealPulseKeepsItsSessionThroughLossAndAReconnectAndLocksOnWalkingAway) {

@@ -153,5 +153,70 @@ TEST_F(Link, AStrongOneGrantsNothing) {
   EXPECT_TRUE(guarded_.events.empty());
 }
 
+TEST_F(Link, ALevelThatIsFirstHeardLongAfterThePasswordIsNotTheDesks) {
+  authenticator_.log_in(0);
+  wear_until(40);
+  wear_until(100, about(-97));
+  EXPECT_EQ(last().reason, Reason::link_weak);
+  EXPECT_NEAR(last().time_s, 60, 3);
+
+  // The best since then stands in for it.
+  authenticator_.log_in(100);
+  wear_until(115);
+  wear_until(200, about(-50));
+  EXPECT_EQ(last().state, State::trusted);
+  wear_until(250, about(-78));
+  EXPECT_EQ(last().reason, Reason::link_weak);
+}
+
+TEST_F(Link, SparseStrengthsDoNotStretchTheTimeAtTheDesk) {
+  authenticator_.log_in(0);
+  wear_until(200, [this] { return frame_->time_s < 10 ? -55 : -80; }, 15);
+  EXPECT_EQ(last().reason, Reason::link_weak);
+  EXPECT_NEAR(last().time_s, 35, 1);
+}
+
+TEST_F(Link, ASensorThatFailsAfterAPasswordEnrolsNobodyAndLeavesTheWhole30Seconds) {
+  const std::vector<std::pair<Reason, std::function<void(double)>>> deaths{
+      {Reason::link_lost, [this](double now_s) { lose(now_s); }},
+      {Reason::no_signal, [](double) {}},
+      {Reason::hole_while_enrolling,
+       [this](double now_s) { skip_until(now_s + 5), wear_until(now_s + 20); }},
+      {Reason::contact_lost,
+       [this](double now_s) { authenticator_.lose_sensor(now_s, Reason::contact_lost); }},
+      {Reason::unplugged, [this](double now_s) {
+         authenticator_.disconnect(now_s, Reason::unplugged);
+         authenticator_.connect(band_.info.sensor());
+         wear_until(now_s + 23);
+       }}};
+  double from_s = 0;
+  for (const auto& [reason, die] : deaths) {
+    guarded_.events.clear();
+    authenticator_.unlock_desktop(from_s, 180);
+    wear_until(from_s + 6);
+    die(from_s + 6);
+    skip_until(from_s + 29.9);
+    EXPECT_EQ(authenticator_.state(), State::enrolling) << code(reason);
+    skip_until(from_s + 40);
+    ASSERT_EQ(guarded_.events.size(), 2) << code(reason);
+    EXPECT_EQ(last().reason, reason);
+    EXPECT_EQ(last().time_s, from_s + 30);
+    from_s += 40;
+  }
+}
+
+TEST_F(Link, ThatTimeHoldsNoOtherLockUpAndEndsWithAShorterLimit) {
+  for (const bool is_stopped : {true, false}) {
+    const double from_s = frame_->time_s;
+    authenticator_.unlock_desktop(from_s, 15);
+    wear_until(from_s + 6);
+    authenticator_.lose_sensor(from_s + 6, Reason::unplugged);
+    if (is_stopped) authenticator_.lock(from_s + 7, Reason::stopped);
+    wear_until(from_s + 60);
+    EXPECT_EQ(last().reason, is_stopped ? Reason::stopped : Reason::unplugged);
+    EXPECT_EQ(last().time_s, from_s + (is_stopped ? 7 : 15));
+  }
+}
+
 }  // namespace
 }  // namespace samepulse::test

@@ -44,7 +44,8 @@ TEST(Desktop, ItWaitsBrieflyForASignalAndLocksOnEveryLossOfIt) {
     world.service->desktop_unlocked("Ring");
     world.pass(world.now_s < 30 ? 31 : 3);
     lose();
-    world.pass(0.2);
+    world.pass(28);
+    EXPECT_EQ(told(world).back(), locked);
   }
   world.pass(60);
   EXPECT_THAT(told(world), ElementsAre(enrolling, locked, enrolling, locked, enrolling, locked,

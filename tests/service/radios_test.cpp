@@ -91,6 +91,18 @@ TEST(Service, DeclaredPausesKeepASessionAndContactEndsIt) {
   EXPECT_EQ(world.state(band), "locked") << world.log;
 }
 
+TEST(Service, APauseThatIsDeclaredLongerThanThePolicyAllowsIsAHole) {
+  for (const double allowed_s : {15, 5}) {
+    World world;
+    world.longest_pause_s = allowed_s;
+    world.restart();
+    Party& band = world.wearable("Band", band_with_a_battery());
+    world.unlock(band);
+    world.pass(103 - world.now_s);
+    EXPECT_EQ(world.state(band) == "trusted", allowed_s == 15) << world.log;
+  }
+}
+
 TEST(Service, APauseMustBeBoundedAndCoveredByAnotherChannel) {
   World world;
   Party& ring = world.wearable("Ring", kOwner);

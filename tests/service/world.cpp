@@ -78,6 +78,7 @@ void World::start() {
                                   .url = {false, "localhost", 7412},
                                   .guard_model = models::shipped("guard-default"),
                                   .matcher = *matcher_,
+                                  .longest_pause_s = longest_pause_s,
                                   .camera = camera,
                                   .demo = demo_,
                                   .paths = {.state = folder.path()},

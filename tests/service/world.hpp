@@ -127,6 +127,7 @@ class World {
   std::function<std::vector<std::string>()> lan_addresses;
   /// From the next start.
   service::CameraKit camera;
+  double longest_pause_s = kLongestPauseS;
   std::optional<service::Service> service;
 
  private:

@@ -11,7 +11,8 @@ samepulse_test(announcing_test SOURCES announcing_test.cpp
   LIBRARIES workstation_rig PROGRAMS samepulse)
 samepulse_test(setup_test SOURCES setup_test.cpp
   LIBRARIES bluetooth_sensor workstation_rig PROGRAMS samepulse)
+add_executable(test_swaylock test_swaylock.cpp)
 samepulse_test(sway_test SOURCES sway_test.cpp
-  LIBRARIES workstation_rig samepulse_io PROGRAMS samepulse)
-target_compile_definitions(sway_test PRIVATE
+  LIBRARIES workstation_rig samepulse_io PROGRAMS samepulse test_swaylock)
+target_compile_definitions(sway_test PRIVATE TEST_SWAYLOCK="$<TARGET_FILE:test_swaylock>"
   PAM_MATRIX="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/pam_wrapper/pam_matrix.so")

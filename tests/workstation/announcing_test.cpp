@@ -145,6 +145,42 @@ TEST_F(Administered, FlagsOverruleTheUsersFileWhichOverrulesTheDefaults) {
   allows({"--enrol-within", "27"}, "27");
 }
 
+TEST_F(Administered, AFlagOverrulesAFileWithItsDefaultValueToo) {
+  policy("[floors]");
+  own_settings("pauses = 20\nsensor = '" + port_ + "'\nbaud = 9600\n");
+  // It prints only at 115200 baud.
+  const Sketch sketch(port_, owner());
+  start({"guard", "--lock-session", "--pauses", "0", "--baud", "115200"});
+  EXPECT_FALSE(has(guard_->err(), "overrules"));
+  EXPECT_TRUE(reaches(*guard_, "enrolling trusted"));
+}
+
+TEST_F(Administered, WrongSettingsLockADesktopThatOnlyTheyTie) {
+  const std::string file = home_ / ".config/samepulse/guard.toml";
+  const std::vector<std::pair<std::string, bool>> cases{
+      {"lock-session = true\nsecurty = 'strict'", true},
+      {"security = strict\nlock-session = true", true},
+      {"lock-sesion = true", true},
+      {"lock-session = yes", true},
+      {"lock-session = true", true},
+      {"lock-session = '9'\nsensor = 'port'", true},
+      {"lock-session = true\nsensor = 'port'\nlocker = ['missing']", true},
+      {"lock-session = true\nsensor = 'port'\non-lock = ['missing']", true},
+      {"lock-session = false\nsecurty = 'strict'", false},
+      {"# lock-session = true\nsecurity = strict", false}};
+  for (const auto& [text, locks] : cases) {
+    own_settings(text);
+    for (const Words& words : {Words{"guard"}, Words{"serve", "--config", file}}) {
+      desktop_.act("password");
+      EXPECT_EQ(run(words).exit_code, 2) << text;
+      EXPECT_EQ(desktop_.act("screen"), locks ? "locked" : "open") << words[0] << ": " << text;
+    }
+  }
+  policy("[floors]\nsecurty = 'strict'");
+  EXPECT_EQ(run({"guard", "A0:9E:1A:12:34:56"}).exit_code, 2);
+  EXPECT_EQ(desktop_.act("screen"), "locked") << "floors tie every guard";
+}
+
 TEST_F(Administered, NoSettingOrFlagGoesBelowAFloor) {
   policy("[floors]\nsecurity = 'strict'\nenrol-within = 20\nallow-stop = false\n");
   own_settings("lock-session = false\nlocker = ['true']\nmodel = 'lax'\npauses = 20\nsensor = '" +

@@ -1,8 +1,11 @@
 // Which session the guard follows, and what it takes for a lock and for a password on each desktop.
 #include <fmt/core.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
 #include <csignal>
 
+#include "io/descriptor.hpp"
 #include "workstation/tied_guard.hpp"
 
 namespace samepulse::workstation_test {
@@ -47,6 +50,26 @@ TEST_F(Sessions, TheOneThatIsLeftLocksAndSwitchingBackIsNoPassword) {
   desktop_.act("activate 1");
   ASSERT_TRUE(desktop_.comes_to("asked 1", "2"));
   EXPECT_TRUE(reaches(guard, "enrolling locked enrolling locked"));
+}
+
+TEST_F(Sessions, AGuardThatIsStartedAgainTakesNoOpenScreenForALogin) {
+  desktop_.act("login 1 x11");
+  desktop_.act("run kde 1");
+  // Its lock took effect, but a unit comes back whatever has happened to that since.
+  Words words = samepulse({"guard", "-", "--lock-session", "--json"});
+  words.insert(words.begin(), {"sh", "-c", R"(exec env SYSTEMD_EXEC_PID=$$ "$@")", "sh"});
+  guard_.emplace(words);
+  for (const int ending : {SIGTERM, SIGKILL}) {
+    ASSERT_TRUE(reaches(*guard_, ending == SIGTERM ? "enrolling" : "locked enrolling"));
+    guard_->signal(ending);
+    guard_->exit_code();
+    ASSERT_TRUE(desktop_.comes_to("screen", "locked"));
+    desktop_.act("password");
+    ASSERT_TRUE(reaches(start(), "locked"));
+    ASSERT_TRUE(desktop_.comes_to("screen", "locked"));
+    desktop_.type_password();
+  }
+  EXPECT_TRUE(reaches(*guard_, "locked enrolling"));
 }
 
 TEST_F(Sessions, AnotherUsersDesktopIsLeftAlone) {
@@ -231,6 +254,80 @@ TEST_F(OwnLocker, OneThatGoesIntoTheBackgroundIsNoPassword) {
   EXPECT_EQ(states(guard), "enrolling locked");
 }
 
+TEST_F(OwnLocker, NorIsOneThatDoesSoLater) {
+  const Background& guard = start(on_sway({"--enrol-within", "1"}));
+  ASSERT_TRUE(covers_the_screen());
+  end_by("setsid sleep 8 <&- >&- 2>&- & exit 0");
+  EXPECT_TRUE(says("must stay in the foreground"));
+  EXPECT_EQ(states(guard), "enrolling locked");
+}
+
+TEST_F(OwnLocker, ItsExit0IsNoPasswordOnceTheCompositorHasGone) {
+  io::Descriptor compositor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+  (folder_ / "wayland-1").string().copy(address.sun_path, sizeof address.sun_path - 1);
+  ASSERT_EQ(::bind(compositor, reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
+  ASSERT_EQ(::listen(compositor, 1), 0);
+  const Background& guard = start(on_sway({"--enrol-within", "1"}));
+  ASSERT_TRUE(has_run(1) && covers_the_screen());
+  compositor = io::Descriptor();
+  end_by("exit 0");
+  EXPECT_TRUE(has_run(2));
+  EXPECT_EQ(states(guard), "enrolling locked");
+}
+
+TEST_F(OwnLocker, ASessionThatIsLeftIsLockedOnItsOwnScreenAndOnePasswordOpensIt) {
+  const Background panel({"XDG_SESSION_ID=1", "WAYLAND_DISPLAY=wayland-1", "SWAYSOCK=first",
+                          "XDG_RUNTIME_DIR=" + folder_.path().string(), "sleep", "120"});
+  desktop_.act("run_manager XDG_CURRENT_DESKTOP=sway WAYLAND_DISPLAY=wayland-1");
+  const Background& guard = start({path_});
+  ASSERT_TRUE(reaches(guard, "enrolling"));
+  desktop_.act("manage WAYLAND_DISPLAY=wayland-2");
+  desktop_.act("login 2 wayland");
+  ASSERT_TRUE(has_run(1));
+  ASSERT_TRUE(reaches(guard, "enrolling locked enrolling"));
+  end_by("exit 1");
+  ASSERT_TRUE(has_run(2));
+
+  // One that has logged out has no screen to lock.
+  desktop_.act("linger 2");
+  desktop_.act("activate 1");
+  ASSERT_TRUE(covers_the_screen());
+  end_by("exit 0");
+  EXPECT_TRUE(reaches(guard, "enrolling locked enrolling locked enrolling"));
+  EXPECT_FALSE(has(test::read_file(runs_), "wayland-2"));
+  EXPECT_TRUE(has_run(2));
+}
+
+TEST_F(OwnLocker, TheUsersOwnIsSeenFromWithinAUserNamespace) {
+  const Words sandbox{"unshare", "--user", "--map-current-user", "env"};
+  if (test::run(sandbox).exit_code != 0) GTEST_SKIP() << "no user namespaces";
+  const Background theirs({"WAYLAND_DISPLAY=wayland-1",
+                           "XDG_RUNTIME_DIR=" + folder_.path().string(), folder_ / "swaylock"});
+  ASSERT_TRUE(has_run(1));
+  Words words = samepulse(on_sway({"guard", "-", "--lock-session", "--json"}));
+  words.insert(words.begin(), sandbox.begin(), sandbox.end());
+  EXPECT_TRUE(reaches(guard_.emplace(words), "locked"));
+}
+
+TEST_F(OwnLocker, LockRunsItWhateverTheSettingsAndARunningGuardSeesThePassword) {
+  const Background& guard = start(on_sway({}));
+  EXPECT_EQ(run({"lock"}).exit_code, 0);
+  ASSERT_TRUE(covers_the_screen());
+  end_by("exit 0");
+  ASSERT_TRUE(reaches(guard, "enrolling locked enrolling"));
+  run({"stop"});
+  ASSERT_TRUE(has_run(2));
+  EXPECT_EQ(run(on_sway({"lock"})).exit_code, 0);
+  EXPECT_TRUE(has_run(2)) << "it is locked already";
+
+  end_by("echo >>runs");
+  ASSERT_TRUE(has_run(3));
+  folder_.write("policy.toml", "[floors");
+  EXPECT_EQ(run(on_sway({"lock"})).exit_code, 0);
+  EXPECT_TRUE(has_run(4));
+}
+
 TEST_F(OwnLocker, OneThatIsMissingIsRefused) {
   const auto outcome = run({"guard", "-", "--lock-session", "--locker", "no-such-locker"});
   EXPECT_EQ(outcome.exit_code, 2);
@@ -270,7 +367,8 @@ TEST_F(OwnLocker, InASandboxItIsStartedOutside) {
   Words words = samepulse(on_sway({"guard", "-", "--lock-session"}));
   words.insert(words.begin(), {"setpriv", "--no-new-privs", "env", "INVOCATION_ID=1"});
   test::run(words);
-  EXPECT_SAYS(test::read_file(runs_), "--service-type=oneshot -- swaylock");
+  EXPECT_SAYS(test::read_file(runs_),
+              "--service-type=oneshot -- " + program_ + " --keep-locker 1 swaylock");
 }
 
 TEST_F(OwnLocker, ItLocksWithoutLogind) {

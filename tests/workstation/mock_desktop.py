@@ -374,6 +374,9 @@ class World(Service):
         self.manager = UserManager()
         self.manager.UnsetAndSetEnvironment([], settings)
 
+    def manage(self, *settings):
+        self.manager.UnsetAndSetEnvironment([], settings)
+
     def managed(self):
         return "\n".join(self.manager.calls + list(self.manager.Get("", "")[1]))
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "bluetooth/sensor.hpp"
 #include "workstation/tied_guard.hpp"
 
@@ -123,6 +125,18 @@ TEST_F(Installing, ASecondRunThatFailsLeavesTheDesktopGuarded) {
   const test::Outcome status = run({"status"});
   EXPECT_EQ(status.exit_code, 0);
   EXPECT_SAYS(status.out, port_);
+
+  const Words again{"setup", "--sensor", port_, "--no-pulse-test", "--no-lock-test"};
+  EXPECT_EQ(run(again, "y\n").exit_code, 1);
+  EXPECT_EQ(run({"status"}).exit_code, 0) << "its answers ran out";
+
+  Words words = samepulse(again);
+  words.insert(words.begin(), {"bash", "-c", R"(exec env "$@" < <(echo y; cat))", "bash"});
+  Background interrupted(words);
+  ASSERT_TRUE(eventually([&] { return has(interrupted.err(), "holds its settings"); }));
+  interrupted.signal(SIGINT);
+  EXPECT_EQ(interrupted.exit_code(), 128 + SIGINT);
+  EXPECT_TRUE(eventually([&] { return run({"status"}).exit_code == 0; }));
 }
 
 TEST_F(Installing, RemovePutsBackTheUsersOwnFilesByteForByte) {
@@ -162,6 +176,9 @@ TEST_F(Installing, ItsSettingsStayTextAndOutlastASecondRun) {
   const std::string saved = read_file(config_ + "/samepulse/setup.toml");
   for (const char* line : {"baud = 9600", R"(locker = ["sh", "a'\u0022b"])", R"("strict")"})
     EXPECT_SAYS(saved, line);
+  install("autostart", {"--baud", "115200", "--polarity", "auto"});
+  for (const char* line : {"baud = 115200", R"(polarity = "auto")"})
+    EXPECT_SAYS(read_file(config_ + "/samepulse/setup.toml"), line);
   EXPECT_EQ(run({"start"}).exit_code, 0);
   EXPECT_SAYS(run({"status"}).out, "a \"b\"\\ $c %d # é\n");
 
@@ -177,6 +194,7 @@ TEST_F(Installing, SystemdAndGlibReadAnOddPathAsItIs) {
   ASSERT_EQ(install("autostart").exit_code, 0);
   const test::Outcome verdict = offline({"systemd-analyze", "--user", "--man=no", "verify", unit_});
   EXPECT_EQ(verdict.exit_code, 0) << verdict.err;
+  EXPECT_SAYS(read_file(unit_), "100%%u ;#(é)/samepulse\" lock\n");
 
   // As GNOME, Xfce and MATE start it.
   Words launch = samepulse({"-c",

@@ -69,16 +69,12 @@ class Sway : public TiedGuard {
   }
 
   void furnish() {
-    fs::create_directories(folder_ / "pam");
+    fs::create_directories(home_ / "pam");
     folder_.write("passwords", fmt::format("{}:sesame:swaylock\n", ::getpwuid(user_)->pw_name));
-    folder_.write("pam/swaylock", fmt::format("auth required {} passdb={}\n", PAM_MATRIX,
-                                              (folder_ / "passwords").string()));
-    folder_.write("pam/other", "auth required pam_deny.so\n");
-    folder_.write("swaylock", R"(#!/bin/sh
-      export LD_PRELOAD=libpam_wrapper.so PAM_WRAPPER=1 PAM_WRAPPER_SERVICE_DIR="${0%/*}/pam"
-      echo $$ >"${0%/*}/locker"
-      exec /usr/bin/swaylock "$@")");
-    fs::permissions(folder_ / "swaylock", fs::perms::owner_all);
+    home_.write("pam/swaylock", fmt::format("auth required {} passdb={}\n", PAM_MATRIX,
+                                            (folder_ / "passwords").string()));
+    home_.write("pam/other", "auth required pam_deny.so\n");
+    fs::copy_file(TEST_SWAYLOCK, folder_ / "swaylock");
     // sway has a variable of that name.
     fs::create_directory(folder_ / "my $mod; #1, 100%");
     fs::copy_file(program_, folder_ / "my $mod; #1, 100%/samepulse");
@@ -119,7 +115,7 @@ class Sway : public TiedGuard {
         {"wtype", "-s", "300", "-k", "Escape", "-s", "300", password, "-k", "Return", "-s", "100"});
   }
 
-  pid_t locker() { return std::stoi(test::read_file(folder_ / "locker")); }
+  pid_t locker() { return std::stoi(test::read_file(home_ / "locker")); }
 
   uid_t user_ = ::getuid() == 0 ? 65'534 : ::getuid();
   std::optional<Sketch> sketch_;
@@ -143,14 +139,22 @@ TEST_F(Sway, AHandOverReallyLocksAndOnlyThePasswordEnrolsAgain) {
   ASSERT_TRUE(goes_through("enrolling trusted locked"));
   ASSERT_TRUE(shows(kLockScreen));
 
-  // Neither a wrong password nor the locker's death lets the stranger in.
+  // Neither a wrong password nor the locker's death or loss of its display lets the stranger in.
   type("guess");
-  const pid_t first = locker();
-  ::kill(first, SIGKILL);
-  ASSERT_TRUE(eventually(
-      [&] { return !test::read_file(folder_ / "locker").empty() && locker() != first; }));
-  ASSERT_TRUE(status_says("screen   locked"));
-  ASSERT_TRUE(shows(kLockScreen));
+  const Background keyboard(of_user({"env", "WAYLAND_DISPLAY=wayland-1", "wtype", "-s", "600000"}));
+  for (const bool is_dropped : {false, true}) {
+    const pid_t last = locker();
+    ::kill(last, is_dropped ? SIGSTOP : SIGKILL);
+    if (is_dropped) {
+      // sway drops a client that falls so far behind, and swaylock then gives exit 0.
+      as_user({"wtype", std::string(600, 'a')});
+      ::kill(last, SIGCONT);
+    }
+    ASSERT_TRUE(
+        eventually([&] { return !test::read_file(home_ / "locker").empty() && locker() != last; }));
+    ASSERT_TRUE(status_says("screen   locked"));
+    ASSERT_TRUE(shows(kLockScreen));
+  }
   EXPECT_EQ(journal_.states(), "enrolling trusted locked");
 
   plug_in(is_real ? io::open_recording(test::shared(kOwner)) : owner());

@@ -57,26 +57,32 @@ std::filesystem::path users_file(const char* name) {
 
 }  // namespace
 
+void GuardOptions::note_given(const terminal::Command& command) {
+  for (const std::string key : {"baud", "polarity", "pauses"}) {
+    if (command.was_given("--" + key)) given.insert(key);
+  }
+}
+
 void GuardOptions::take(const Setting::Table& settings) {
-  for (const Setting& setting : settings) take_one(setting, *this);
+  for (const Setting& setting : settings) {
+    take_one(setting, *this);
+    given.insert(setting.key);
+  }
 }
 
 GuardOptions GuardOptions::over(const GuardOptions& base) const {
-  const GuardOptions usual;
   GuardOptions result = *this;
-  const auto fill = [&](auto member) {
-    if (member(result) == member(usual)) member(result) = member(base);
-  };
-  fill([](auto& options) -> auto& { return options.sensor; });
-  fill([](auto& options) -> auto& { return options.choice.method; });
-  fill([](auto& options) -> auto& { return options.choice.model; });
-  fill([](auto& options) -> auto& { return options.serial.baud; });
-  fill([](auto& options) -> auto& { return options.read.rate_hz; });
-  fill([](auto& options) -> auto& { return options.read.channel; });
-  fill([](auto& options) -> auto& { return options.read.polarity; });
-  fill([](auto& options) -> auto& { return options.read.time_unit; });
-  fill([](auto& options) -> auto& { return options.read.pulse_only; });
-  fill([](auto& options) -> auto& { return options.read.longest_pause_s; });
+  if (!sensor) result.sensor = base.sensor;
+  if (!choice.method) result.choice.method = base.choice.method;
+  if (!choice.model) result.choice.model = base.choice.model;
+  if (!read.rate_hz) result.read.rate_hz = base.read.rate_hz;
+  if (!read.channel) result.read.channel = base.read.channel;
+  if (!read.time_unit) result.read.time_unit = base.read.time_unit;
+  if (!given.contains("baud")) result.serial.baud = base.serial.baud;
+  if (!given.contains("polarity")) result.read.polarity = base.read.polarity;
+  if (!given.contains("pauses")) result.read.longest_pause_s = base.read.longest_pause_s;
+  if (!given.contains("pulse-only")) result.read.pulse_only |= base.read.pulse_only;
+  result.given.insert(base.given.begin(), base.given.end());
   // The paper's method has no levels.
   if (!security && result.choice.method != Method::paper) result.security = base.security;
   result.actions = actions.over(base.actions);
@@ -84,7 +90,6 @@ GuardOptions GuardOptions::over(const GuardOptions& base) const {
 }
 
 std::string GuardOptions::as_toml() const {
-  const GuardOptions usual;
   std::string text;
   const auto add = [&text](const char* key, const auto& value) {
     text += fmt::format("{} = {}\n", key, value);
@@ -98,14 +103,14 @@ std::string GuardOptions::as_toml() const {
   if (security) add("security", toml_text(word_for(*security, security_words())));
   if (choice.method) add("method", toml_text(name(*choice.method)));
   if (choice.model) add("model", toml_text(*choice.model));
-  if (serial.baud != usual.serial.baud) add("baud", serial.baud);
+  if (given.contains("baud")) add("baud", serial.baud);
   if (read.rate_hz) add("rate", *read.rate_hz);
   if (read.channel) add("channel", toml_text(*read.channel));
-  if (read.polarity != usual.read.polarity)
+  if (given.contains("polarity"))
     add("polarity", toml_text(word_for(read.polarity, io::polarity_words())));
   if (read.time_unit) add("time-unit", toml_text(word_for(*read.time_unit, io::time_unit_words())));
-  if (read.pulse_only) add("pulse-only", true);
-  if (read.longest_pause_s > 0) add("pauses", read.longest_pause_s);
+  if (given.contains("pulse-only")) add("pulse-only", read.pulse_only);
+  if (given.contains("pauses")) add("pauses", read.longest_pause_s);
   return text;
 }
 

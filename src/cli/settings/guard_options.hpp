@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "cli/flags.hpp"
 #include "cli/settings/settings_file.hpp"
 #include "jobs/guard_settings.hpp"
@@ -11,12 +13,16 @@ struct GuardOptions : jobs::GuardSettings {
   std::optional<std::string> sensor;
   platform::SerialOptions serial;
   ActionFlags actions;
+  /// The keys that were set, for those whose default can't be told from no value.
+  std::set<std::string> given;
 
+  /// Call it once the command's flags have been read into these.
+  void note_given(const terminal::Command& command);
   /// Each key replaces what was set. Throws `io::InputError`, also for a key that it doesn't know.
   void take(const Setting::Table& settings);
-  /// With what these leave at its default taken from `base`.
+  /// With what these leave open taken from `base`.
   [[nodiscard]] GuardOptions over(const GuardOptions& base) const;
-  /// As the lines of a file, but for defaults.
+  /// As the lines of a file, for what was set.
   [[nodiscard]] std::string as_toml() const;
 };
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "platform/actions.hpp"
+#include "io/input_error.hpp"
 #include "platform/policy_file.hpp"
 #include "platform/sensors.hpp"
 
@@ -32,8 +32,12 @@ bool may_be_a_sensor(const std::string& name) {
 
 }  // namespace
 
+fs::path Policy::installed_file() {
+  return platform::unless_administered("SAMEPULSE_POLICY", platform::kPolicyFile);
+}
+
 Policy Policy::installed() {
-  const fs::path file = platform::unless_administered("SAMEPULSE_POLICY", platform::kPolicyFile);
+  const fs::path file = installed_file();
   try {
     return platform::may_exist(file) ? read(file) : Policy();
   } catch (const io::InputError& error) {
@@ -177,18 +181,6 @@ std::string Policy::as_toml() const {
       toml_text(word_for(floors_->security, security_words())), floors_->enrol_within_s,
       floors_->longest_pause_s, floors_->may_stop, toml_list(floors_->unheld));
   return floors_->sensors ? text + "sensors = " + toml_list(*floors_->sensors) + "\n" : text;
-}
-
-void lock_if_it_fails(const ActionFlags& actions, const std::function<void()>& load) try {
-  load();
-} catch (const std::exception& error) {
-  try {
-    platform::Actions(actions.settings(), {.trouble = terminal::print_message})
-        .explain_end(error.what());
-  } catch (const std::exception& failure) {
-    terminal::print_message(fmt::format("samepulse: nothing was locked: {}", failure.what()));
-  }
-  throw;
 }
 
 }  // namespace samepulse::cli

@@ -7,6 +7,8 @@ namespace samepulse::cli {
 /// The administrator's file: defaults for every guard that locks or reads a sensor, and floors.
 class Policy {
  public:
+  /// Where the machine's is, if it has one.
+  static std::filesystem::path installed_file();
   /// The machine's, which is empty if there is none. Both throw `io::InputError`.
   static Policy installed();
   static Policy read(const std::filesystem::path& file);
@@ -16,6 +18,10 @@ class Policy {
   [[nodiscard]] const GuardOptions& defaults() const { return defaults_; }
   [[nodiscard]] bool has_floors() const { return floors_.has_value(); }
   [[nodiscard]] bool allows_stop() const { return !floors_ || floors_->may_stop; }
+  /// The most that a sensor may declare.
+  [[nodiscard]] double longest_pause_s() const {
+    return floors_ ? floors_->longest_pause_s : kLongestPauseS;
+  }
   [[nodiscard]] bool lists_sensors() const { return floors_ && floors_->sensors; }
   [[nodiscard]] bool allows_sensor(const std::string& sensor) const;
 
@@ -44,8 +50,5 @@ class Policy {
   GuardOptions defaults_;
   std::optional<Floors> floors_;
 };
-
-/// Runs `load`. If that throws, those of the actions that can be are carried out first.
-void lock_if_it_fails(const ActionFlags& actions, const std::function<void()>& load);
 
 }  // namespace samepulse::cli

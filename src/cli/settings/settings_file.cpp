@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
+#include <sstream>
 
 #include "io/input_error.hpp"
 
@@ -108,6 +110,24 @@ Setting::Table read_settings(const fs::path& file) try {
 } catch (const toml::parse_error& error) {
   throw io::InputError(fmt::format("{}, line {}: not TOML in UTF-8: {}", file.string(),
                                    error.source().begin.line, error.description()));
+}
+
+Setting::Table read_settings_leniently(const fs::path& file) try {
+  return read_settings(file);
+} catch (const io::InputError&) {
+  std::string text(kLargestFileBytes, '\n');
+  std::ifstream(file).read(text.data(), std::ssize(text));
+  std::istringstream lines(text);
+  Setting::Table settings;
+  for (std::string line; std::getline(lines >> std::ws, line);) {
+    try {
+      for (Setting& setting : settings_of(toml::parse(line), file, true))
+        settings.push_back(std::move(setting));
+    } catch (const std::exception&) {
+      settings.push_back({file, 0, line, io::lower(line.substr(0, line.find_first_of("=#"))), {}});
+    }
+  }
+  return settings;
 }
 
 std::string toml_text(const std::string& text) try {

@@ -50,6 +50,10 @@ struct Setting {
 /// Throws `io::InputError`, also for a file of over 64 kB. It keeps toml++ in one file.
 Setting::Table read_settings(const std::filesystem::path& file);
 
+/// What can be made of a file that may be wrong. Where it isn't TOML, each line is read by itself,
+/// and one that can't be is a key with no value.
+Setting::Table read_settings_leniently(const std::filesystem::path& file);
+
 /// That text as a TOML value. Throws `io::InputError` unless it is UTF-8.
 std::string toml_text(const std::string& text);
 

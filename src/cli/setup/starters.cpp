@@ -47,8 +47,9 @@ fs::path unit_file() {
 
 /// With the colon, $ is no variable.
 std::string unit_text(const fs::path& program) {
-  return replaced(kUnit, "ExecStart=samepulse",
-                  fmt::format(R"(ExecStart=":{}")", replaced(program, "%", "%%")));
+  const std::string path = replaced(program, "%", "%%");
+  return replaced(replaced(kUnit, "ExecStart=samepulse", fmt::format(R"(ExecStart=":{}")", path)),
+                  "ExecStopPost=-samepulse", fmt::format(R"(ExecStopPost="-:{}")", path));
 }
 
 fs::path autostart_file() {

@@ -163,6 +163,10 @@ void Command::word(const std::string& name, const std::vector<std::string>& word
       ->transform(CLI::IsMember(words, CLI::ignore_case));
 }
 
+bool Command::was_given(const std::string& name) const {
+  return app_->count(name) > 0;
+}
+
 void Command::runs(std::function<Exit()> action) {
   // CLI11 carries an exit code out of a callback in this exception.
   app_->callback(

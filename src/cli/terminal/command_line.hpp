@@ -63,6 +63,9 @@ class Command {
     word(name, words, [&target, values](std::size_t i) { target = values[i].second; }, help);
   }
 
+  /// Once the arguments are read: whether they had that option, whatever its value.
+  [[nodiscard]] bool was_given(const std::string& name) const;
+
   /// What to do once the arguments are read.
   void runs(std::function<Exit()> action);
 

@@ -15,6 +15,13 @@ constexpr double kInstantS = 0.05;
 /// that no declared pause excuses: what comes back may be another device.
 constexpr double kLeastLinkHoleS = 1.2;
 
+bool is_failing_sensor(Reason reason) {
+  using enum Reason;
+  constexpr std::array kSigns{no_signal, contact_lost, off_skin,  looped,      hole_while_enrolling,
+                              link_lost, link_weak,    unplugged, disconnected};
+  return std::ranges::count(kSigns, reason) > 0;
+}
+
 }  // namespace
 
 Authenticator::Authenticator(Setup setup)
@@ -86,9 +93,11 @@ void Authenticator::log_in(double now_s) {
 
 void Authenticator::unlock_desktop(double now_s, double within_s) {
   advance(now_s);
-  if (standing_.matched_state() == State::locked)
+  if (standing_.matched_state() == State::locked) {
     open_by_password(now_s_, Session::Signal::awaited);
-  link_.forget_level();
+    respite_until_s_ = now_s_ + std::min(within_s, setup_.deadlines.worn_within);
+  }
+  link_.measure_level(now_s_);
   current().session.impose({.trusted_by_s = now_s_ + within_s});
   finish_call();
 }
@@ -96,14 +105,21 @@ void Authenticator::unlock_desktop(double now_s, double within_s) {
 void Authenticator::lock_desktop(double now_s, Reason reason) {
   reach(now_s);
   current().session.waive_trust();
-  if (opened_by_ == Opening::password) current().session.lock(now_s_, reason);
+  if (opened_by_ == Opening::password) end_session(reason);
   finish_call();
+}
+
+void Authenticator::end_session(Reason reason) {
+  current().session.lock(now_s_, reason);
+  if (lock_put_off_ && now_s_ < respite_until_s_) hear({now_s_, State::locked, reason});
 }
 
 void Authenticator::open_by_password(double from_s, Session::Signal signal) {
   opened_by_ = Opening::password;
   token_.reset();
   link_ = {};
+  link_.measure_level(now_s_);
+  respite_until_s_ = -HUGE_VAL;
   current().open(now_s_, from_s, signal, Opening::password);
   current().session.impose({.worn_by_s = now_s_ + setup_.deadlines.worn_within});
   hear({now_s_, State::enrolling, Reason::opened});
@@ -187,7 +203,7 @@ void Authenticator::advance(double now_s) {
 void Authenticator::lock(double now_s, Reason reason) {
   // The match is given no more time, since that could let a waiting accept through.
   reach(now_s);
-  current().session.lock(now_s_, reason);
+  end_session(reason);
   if (match_) turn_away(match::Reason::holes);
   finish_call();
 }
@@ -245,6 +261,14 @@ Witnesses Authenticator::witnesses() const {
 }
 
 void Authenticator::hear(const Event& event) {
+  if (event.state == State::locked && event.time_s < respite_until_s_ &&
+      is_failing_sensor(event.reason)) {
+    lock_put_off_ = lock_put_off_.value_or(event.reason);
+    return;
+  }
+  lock_put_off_.reset();
+  if (event.state != State::enrolling || opened_by_ != Opening::password)
+    respite_until_s_ = -HUGE_VAL;
   tell_if_older_than(event.time_s);
   untold_ = {event.time_s, event.state, event.reason, opened_by_};
 }
@@ -261,6 +285,7 @@ void Authenticator::tell() {
     return;
   if (event.matched_state() != standing_.matched_state()) asked_s_ = -HUGE_VAL;
   if (event.state == State::locked) token_.reset();
+  if (state() == State::locked) link_.measure_level(event.time_s);
   standing_ = event;
   if (event.state == State::locked) {
     second_score_ = second_s_ = NAN;
@@ -272,6 +297,8 @@ void Authenticator::tell() {
 }
 
 void Authenticator::finish_call() {
+  if (lock_put_off_ && now_s_ >= respite_until_s_)
+    hear({respite_until_s_, State::locked, *lock_put_off_});
   if (untold_) tell();
   for (const Enrolment& enrolment : enrolments_) {
     if (enrolment.guard) enrolment.guard->forget_if_locked();

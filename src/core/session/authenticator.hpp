@@ -99,7 +99,8 @@ class Authenticator {
   void log_in(double now_s);
   /// A password has opened a desktop that this wearable guards. It locks unless the wearer is
   /// trusted within `within_s`. The sensor may start late, and a session that a match opened goes
-  /// on.
+  /// on. One that fails ends the enrolment at once, but the lock waits for `worn_within`: that is
+  /// the owner's time to get by without it.
   void unlock_desktop(double now_s, double within_s);
   /// Ends what the password opened, and nothing else.
   void lock_desktop(double now_s, Reason reason);
@@ -180,6 +181,7 @@ class Authenticator {
   void part_from_companions();
   void reach(double now_s);
   void hold_to_link(double now_s);
+  void end_session(Reason reason);
   void open_by_password(double from_s, Session::Signal signal);
   void log_in_again_if_it_moves(const Frame& frame);
   [[nodiscard]] bool watches_wear() const;
@@ -212,6 +214,9 @@ class Authenticator {
   Event standing_;
   /// Held back until the end of a call, in case it lasts no time.
   std::optional<Event> untold_;
+  /// A failing sensor's lock of a desktop is put off until then. The session has ended already.
+  double respite_until_s_ = -HUGE_VAL;
+  std::optional<Reason> lock_put_off_;
   Opening opened_by_ = Opening::password;
   /// What opened the session, if a match did.
   std::optional<Token> token_;

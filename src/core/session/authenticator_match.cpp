@@ -171,7 +171,7 @@ void Authenticator::conclude(const match::Result& result) {
   if (setup_.on_result) setup_.on_result(result, now_s_);
   if (accepted) return grant(token);
   if (result.decision() == Decision::reject || result.reason == match::Reason::briefly_unlike)
-    current().session.lock(now_s_, Reason::not_matched);
+    end_session(Reason::not_matched);
 }
 
 void Authenticator::grant(const Token& token) {
@@ -180,7 +180,7 @@ void Authenticator::grant(const Token& token) {
   const bool was_open = last.state() != State::locked;
   const bool was_enrolled = was_open && last.state() != State::enrolling;
   Session::Terms terms{.worn_by_s = now_s_ + setup_.deadlines.worn_within};
-  if (was_open) terms.trusted_by_s = last.terms().trusted_by_s;
+  if (was_open || lock_put_off_) terms.trusted_by_s = last.terms().trusted_by_s;
   if (token.voucher != nullptr) terms.ends_s = token.voucher->current().session.terms().ends_s;
   last.lock(now_s_, Reason::matched);
 

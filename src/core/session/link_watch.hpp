@@ -16,11 +16,8 @@ class LinkWatch {
   void lose(double now_s, double heard_s);
   void regain() { lost_locks_s_ = HUGE_VAL; }
   void hear_strength(double now_s, double strength_dbm);
-  /// The wearer is at the desk, so the next strengths give its level anew.
-  void forget_level() {
-    desk_count_ = 0;
-    weak_locks_s_ = HUGE_VAL;
-  }
+  /// The wearer is at the desk, so the strengths of the next seconds give its level anew.
+  void measure_level(double now_s);
 
   /// When the session locks unless the link recovers, or infinity.
   [[nodiscard]] double locks_s() const { return std::min(lost_locks_s_, weak_locks_s_); }
@@ -29,12 +26,15 @@ class LinkWatch {
   }
 
  private:
+  /// Where nothing was heard at the desk, its level is the best since, and at least this.
+  static constexpr float kLeastGuessDbm = -65;
+
   double lost_locks_s_ = HUGE_VAL;
   double weak_locks_s_ = HUGE_VAL;
-  double first_strength_s_ = 0;
-  double last_strength_s_ = 0;
-  /// The mean of the first strengths, and how many it is of.
-  float desk_dbm_ = 0;
+  double at_desk_until_s_ = -HUGE_VAL;
+  double last_strength_s_ = -HUGE_VAL;
+  /// The level at the desk, and how many strengths it is the mean of.
+  float desk_dbm_ = kLeastGuessDbm;
   int desk_count_ = 0;
   float recent_dbm_ = 0;
 };

@@ -95,31 +95,46 @@ std::optional<Login> DesktopTie::choose_session() {
     return login;
   }
   const auto desktops = logind_->desktops(screen_ ? screen_->session() : "");
+  std::erase_if(left_, [&](const auto& left) {
+    return std::ranges::count(desktops, left.first, &Login::id) == 0;
+  });
   if (desktops.empty()) return std::nullopt;
   for (const Login& other : desktops) {
-    if (!has_begun_ && other.graphical && &other != &desktops.front()) unguarded_.insert(other.id);
+    if (!has_begun_ && other.graphical && &other != &desktops.front()) marks_.mark(other.id);
   }
   return desktops.front();
 }
 
-/// A new session began with a password, but going back to an old one takes none.
+/// A new session began with a password, but neither going back to an old one nor a guard's restart
+/// takes one.
 void DesktopTie::switch_to(const std::optional<Login>& login) {
-  if (screen_) {
-    unguarded_.insert(screen_->session());
-    logind_->ask_to_lock(screen_->session());
-  }
   if (screen_ || !login) listener_.locked(Reason::no_desktop);
+  if (screen_) leave();
   has_begun_ = true;
-  screen_.reset();
   debt_.reset();
   lock_asked_ = false;
   follower_(login ? login->id : "", false);
   if (!login) return;
-  screen_.emplace(settings_, login->id, output_).see(*login);
+  const bool is_new = marks_.mark(login->id);
+  auto left = left_.extract(login->id);
+  screen_ =
+      left ? std::move(left.mapped()) : std::make_unique<Screen>(settings_, login->id, output_);
+  if (screen_->is_covered()) follower_(login->id, true);
+  if (!is_new) owe_lock();
+  screen_->see(*login);
   take_signs();
-  if (debt_) return;
-  const bool is_login = !lost_ && !unguarded_.contains(login->id) && !screen_->has_rival();
+  const bool is_login = !debt_ && !lost_ && !screen_->has_rival();
   is_login ? open() : lock_because(Reason::screen_locked);
+}
+
+/// Where a session has no screen of its own, our locker would come up on the next one's.
+void DesktopTie::leave() {
+  const std::string id = screen_->session();
+  const auto login = logind_->find(id);
+  if (login && !login->closing && (login->graphical || !Display::seen_in(id).empty()))
+    screen_->ask(nullptr);
+  if (!screen_->runs_locker()) logind_->ask_to_lock(id);
+  if (auto screen = std::move(screen_); screen->runs_locker()) left_[id] = std::move(screen);
 }
 
 void DesktopTie::hear(const std::vector<Logind::News>& news) {
@@ -141,6 +156,8 @@ void DesktopTie::hear(const std::vector<Logind::News>& news) {
 void DesktopTie::tend_screen() {
   if (lock_asked_.exchange(false)) owe_lock();
   take_signs();
+  // This runs a locker again that has crashed.
+  for (const auto& [id, screen] : left_) screen->signs();
   if (debt_) settle_debt();
   if (logind_ && going_to_sleep_ && (!debt_ || debt_->reported)) logind_->allow_sleep();
 }
@@ -226,6 +243,8 @@ void DesktopTie::lock_at_exit() {
   }
   try {
     screen_->lock_and_confirm(fresh ? &*fresh : nullptr);
+    // Whoever starts the next guard by hand has unlocked the screen. A unit starts it regardless.
+    if (!is_a_units_own(::getpid())) marks_.clear(screen_->session());
   } catch (const ActionError& error) {
     listener_.trouble(error.what());
   }

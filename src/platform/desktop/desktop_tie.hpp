@@ -1,11 +1,12 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
-#include <set>
 #include <thread>
 
 #include "platform/desktop/screen.hpp"
+#include "platform/desktop/session_marks.hpp"
 
 namespace samepulse::platform::desktop {
 
@@ -41,6 +42,7 @@ class DesktopTie {
   void follow_logind();
   std::optional<Login> choose_session();
   void switch_to(const std::optional<Login>& login);
+  void leave();
   void hear(const std::vector<Logind::News>& news);
   void tend_screen();
   void take_signs();
@@ -58,9 +60,10 @@ class DesktopTie {
   Follower follower_;
 
   /// Empty while the user has no desktop.
-  std::optional<Screen> screen_;
-  /// Desktops that have been open with nobody guarding them.
-  std::set<std::string> unguarded_;
+  std::unique_ptr<Screen> screen_;
+  /// Those that the user has left, while a locker of ours is on them.
+  std::map<std::string, std::unique_ptr<Screen>> left_;
+  SessionMarks marks_;
   std::optional<Debt> debt_;
   Clock::time_point poll_at_;
   bool has_begun_ = false;

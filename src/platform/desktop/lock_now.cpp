@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "platform/desktop/screen.hpp"
+#include "platform/desktop/status_file.hpp"
 
 namespace samepulse::platform::desktop {
 namespace {
@@ -70,6 +71,14 @@ Trial try_lock_and_unlock(const Settings& settings) {
     }
   }
   throw ActionError("the screen locked, but no unlock was seen");
+}
+
+void lock_unless_locked(const Settings& settings) {
+  if (const auto guard = StatusFile::keeper() ? StatusFile::read() : std::nullopt;
+      guard && !guard->session.empty())
+    return Logind().ask_to_lock(guard->session);
+  Found found(settings);
+  if (!found.screen.has_rival()) found.screen.lock_and_confirm(&found.logind);
 }
 
 std::string lock_now(const Settings& settings, int output) {

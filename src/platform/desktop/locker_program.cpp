@@ -1,7 +1,6 @@
 #include "platform/desktop/locker_program.hpp"
 
 #include <fmt/core.h>
-#include <sys/prctl.h>
 
 #include <algorithm>
 #include <fstream>
@@ -9,6 +8,8 @@
 
 #include "io/output_file.hpp"
 #include "io/user_folder.hpp"
+#include "platform/desktop/locker_keeper.hpp"
+#include "platform/desktop/processes.hpp"
 #include "platform/desktop/status_file.hpp"
 
 namespace samepulse::platform::desktop {
@@ -32,22 +33,13 @@ std::string name_of(const std::string& program) {
 }
 
 bool is_locker(pid_t id, const std::string& program, const Display& display) {
-  const fs::path folder = fmt::format("/proc/{}", id);
-  std::string name;
-  std::getline(std::ifstream(folder / "comm"), name);
-  if (name != name_of(program).substr(0, kLongestName)) return false;
-  const auto settings = environment_of(id);
-  const char* const runtime = std::getenv("XDG_RUNTIME_DIR");
-  const char* const screen = display["WAYLAND_DISPLAY"].empty() ? "DISPLAY" : "WAYLAND_DISPLAY";
-  return settings.contains(fmt::format("{}={}", screen, display[screen])) &&
-         (runtime == nullptr || settings.contains(fmt::format("XDG_RUNTIME_DIR={}", runtime)));
+  return name_of_process(id) == name_of(program).substr(0, kLongestName) && display.may_show(id) &&
+         is_users_own(id);
 }
 
 std::optional<pid_t> find_locker(const std::string& program, const Display& display) {
-  std::error_code error;
-  for (fs::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
-    const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-    if (id > 0 && is_locker(id, program, display)) return id;
+  for (const pid_t id : processes()) {
+    if (is_locker(id, program, display)) return id;
   }
   return std::nullopt;
 }
@@ -90,14 +82,12 @@ Command in_foreground(Command command) {
   return command;
 }
 
-/// In a unit that can gain no privileges, a locker would refuse every password. As a oneshot, its
-/// death by SIGTERM counts as a failure.
-Command outside_sandbox(Command command) {
-  if (std::getenv("INVOCATION_ID") != nullptr && ::prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) == 1) {
-    command.insert(command.begin(), {"systemd-run", "--user", "--quiet", "--wait", "--collect",
-                                     "--service-type=oneshot", "--"});
-  }
-  return command;
+std::string describe_end(const std::string& program, int code) {
+  if (code == 0 || code == kLockerWentToBackground)
+    return fmt::format("'{}' must stay in the foreground until the password", program);
+  if (code == kLockerLostDisplay) return fmt::format("'{}' lost its display", program);
+  return code > 128 ? fmt::format("'{}' died of signal {}", program, code - 128)
+                    : fmt::format("'{}' failed with exit {}", program, code);
 }
 
 }  // namespace
@@ -110,18 +100,23 @@ bool LockerProgram::is_running(const std::string& program, const Display& displa
   return find_locker(program, display).has_value();
 }
 
-LockerProgram::LockerProgram(Command command, Display display, int output, Signs& signs)
-    : command_(std::move(command)), display_(std::move(display)), output_(output), signs_(signs) {}
+LockerProgram::LockerProgram(Command command, std::string session, Display display, int output,
+                             Signs& signs)
+    : command_(std::move(command)),
+      session_(std::move(session)),
+      display_(std::move(display)),
+      output_(output),
+      signs_(signs) {}
 
 bool LockerProgram::step() {
   if (child_ && child_->has_ended()) {
-    failure_ = std::exchange(child_, std::nullopt)->failure();
-    if (!std::exchange(covers_, false)) {
-      plan_next_run(!failure_);
-    } else {
-      signs_.push_back(failure_ ? Sign::broken : Sign::opened);
-      if (!std::exchange(failure_, std::nullopt)) return false;
-    }
+    const int code = std::exchange(child_, std::nullopt)->exit_code();
+    const bool covered = std::exchange(covers_, false);
+    if (covered) signs_.push_back(code == 0 ? Sign::opened : Sign::broken);
+    if (covered && code == 0) return false;
+    const bool went_to_background = code == 0 || code == kLockerWentToBackground;
+    if (!covered || went_to_background)
+      plan_next_run(describe_end(command_.front(), code), went_to_background);
   } else if (child_ && !covers_ && Clock::now() >= began_ + kLocksWithin) {
     covers_ = true;
     failure_.reset();
@@ -138,24 +133,22 @@ bool LockerProgram::step() {
 
 void LockerProgram::run() try {
   rival_.reset();
-  child_.emplace(outside_sandbox(in_foreground(command_)), Lock{}, output_, display_.settings());
+  child_.emplace(under_keeper(in_foreground(command_), session_), Lock{}, output_,
+                 display_.settings());
   began_ = Clock::now();
 } catch (const ActionError& error) {
-  failure_ = error.what();
-  plan_next_run(false);
+  plan_next_run(error.what(), false);
 }
 
-void LockerProgram::plan_next_run(bool went_to_background) {
+void LockerProgram::plan_next_run(const std::string& failure, bool went_to_background) {
   rival_ = find_locker(command_.front(), display_);
   patience_ = std::clamp<Clock::duration>(2 * patience_, kLocksWithin, kLongestPatience);
   wait_after_rival_ = went_to_background ? kWaitAfterBackground : seconds(0);
   run_at_ = Clock::now() + std::max(wait_after_rival_, rival_ ? kPatienceWithRival : patience_);
-  if (went_to_background) {
-    failure_ = fmt::format("'{}' ended at once: it must stay in the foreground until the password",
-                           command_.front());
-  } else if (rival_) {
-    failure_ = fmt::format("another {} is running, and ours will follow it", name_of(command_[0]));
-  }
+  failure_ =
+      rival_ && !went_to_background
+          ? fmt::format("another {} is running, and ours will follow it", name_of(command_[0]))
+          : failure;
 }
 
 }  // namespace samepulse::platform::desktop

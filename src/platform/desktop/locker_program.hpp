@@ -7,7 +7,7 @@
 namespace samepulse::platform::desktop {
 
 /// A screen locker that we run ourselves, such as swaylock. The screen is locked while it runs, and
-/// only its exit 0 is a password. After any other end it is run again.
+/// only its keeper's exit 0 is a password. After any other end it is run again.
 class LockerProgram {
  public:
   /// The one that is set, or else the one that this desktop needs, or else none.
@@ -16,7 +16,8 @@ class LockerProgram {
   static bool is_running(const std::string& program, const Display& display);
 
   /// It adds to `signs`, which must outlive it. The locker prints to the descriptor `output`.
-  LockerProgram(std::vector<std::string> command, Display display, int output, Signs& signs);
+  LockerProgram(std::vector<std::string> command, std::string session, Display display, int output,
+                Signs& signs);
 
   /// Gives false once a password has ended the lock.
   bool step();
@@ -30,9 +31,10 @@ class LockerProgram {
 
  private:
   void run();
-  void plan_next_run(bool went_to_background);
+  void plan_next_run(const std::string& failure, bool went_to_background);
 
   std::vector<std::string> command_;
+  std::string session_;
   Display display_;
   int output_;
   Signs& signs_;

@@ -62,7 +62,7 @@ void Screen::ask(Logind* logind) {
     // A desktop may tell of its display only after the first try.
     program_->move_to(display);
   } else if (auto own = LockerProgram::command_for(settings_, display); !own.empty()) {
-    program_.emplace(std::move(own), display, output_, of_program_).step();
+    program_.emplace(std::move(own), session_, display, output_, of_program_).step();
   }
   // Beside a locker of ours that works, swayidle would hear logind and start a second one.
   if (program_ && !failed) return;

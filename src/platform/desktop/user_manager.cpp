@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 
 #include "io/words.hpp"
 #include "platform/desktop/bus.hpp"
+#include "platform/desktop/processes.hpp"
 
 namespace samepulse::platform::desktop {
 namespace {
@@ -42,6 +42,11 @@ std::vector<std::string> managers_environment() try {
   return {};
 }
 
+bool holds(const std::vector<std::string>& environment, const std::string& name,
+           const std::string& value) {
+  return std::ranges::count(environment, name + "=" + value) > 0;
+}
+
 void append(const Bus::Message& message, const auto& texts) {
   Bus::check(sd_bus_message_open_container(message.get(), 'a', "s"));
   for (const auto& text : texts)
@@ -67,13 +72,46 @@ Display Display::own() {
 
 Display Display::of_session(const std::string& id) {
   const char* const started_in = std::getenv("XDG_SESSION_ID");
-  if (started_in != nullptr && started_in == id && own().has_screen()) return own();
+  if (started_in != nullptr && started_in == id && !own().screen().empty()) return own();
   const Display managers(managers_environment());
-  return managers.has_screen() ? managers : own();
+  return (managers.screen().empty() ? own() : managers).corrected_for(id);
 }
 
-bool Display::has_screen() const {
-  return variables_.contains("DISPLAY") || variables_.contains("WAYLAND_DISPLAY");
+std::optional<Display> Display::of_neighbour(const std::vector<std::string>& environment) {
+  const char* const runtime = std::getenv("XDG_RUNTIME_DIR");
+  if (runtime != nullptr && !holds(environment, "XDG_RUNTIME_DIR", runtime)) return std::nullopt;
+  return Display(environment);
+}
+
+std::vector<Display> Display::seen_in(const std::string& id) {
+  std::vector<Display> seen;
+  for (const pid_t process : processes()) {
+    const auto environment = process != ::getpid() ? environment_of(process) : std::nullopt;
+    if (!environment || !holds(*environment, "XDG_SESSION_ID", id)) continue;
+    const auto display = of_neighbour(*environment);
+    if (display && !display->screen().empty() && is_users_own(process)) seen.push_back(*display);
+  }
+  return seen;
+}
+
+/// The earliest, since a later one may be a desktop in a window.
+Display Display::corrected_for(const std::string& id) const {
+  const std::vector<Display> seen = seen_in(id);
+  if (seen.empty() || std::ranges::count(seen, screen(), &Display::screen) > 0) return *this;
+  const auto wayland = std::ranges::find_if(
+      seen, [](const Display& display) { return !display["WAYLAND_DISPLAY"].empty(); });
+  return wayland != seen.end() ? *wayland : seen.front();
+}
+
+bool Display::may_show(pid_t process) const {
+  const auto environment = environment_of(process);
+  if (!environment) return true;
+  const auto display = of_neighbour(*environment);
+  return display && !screen().empty() && display->screen() == screen();
+}
+
+std::string Display::screen() const {
+  return (*this)[variables_.contains("WAYLAND_DISPLAY") ? "WAYLAND_DISPLAY" : "DISPLAY"];
 }
 
 bool Display::is(std::string_view names) const {
@@ -141,9 +179,7 @@ bool reload_units() {
 }
 
 bool stop_unit_of(pid_t process) try {
-  // A terminal's unit passes this variable on too, with the terminal's number.
-  if (!environment_of(process).contains("SYSTEMD_EXEC_PID=" + std::to_string(process)))
-    return false;
+  if (!is_a_units_own(process)) return false;
   auto bus = reach_manager(kAnswerWithin);
   if (!bus) return false;
   const auto unit = bus->call({kName, kPath, kManager, "GetUnitByPID"}, "u", process);
@@ -155,11 +191,10 @@ bool stop_unit_of(pid_t process) try {
   return false;
 }
 
-std::set<std::string> environment_of(pid_t process) {
-  std::set<std::string> settings;
-  std::ifstream file("/proc/" + std::to_string(process) + "/environ");
-  for (std::string setting; std::getline(file, setting, '\0');) settings.insert(setting);
-  return settings;
+/// A terminal's unit passes this variable on too, with the terminal's number.
+bool is_a_units_own(pid_t process) {
+  const auto environment = environment_of(process);
+  return environment && holds(*environment, "SYSTEMD_EXEC_PID", std::to_string(process));
 }
 
 }  // namespace samepulse::platform::desktop

@@ -3,7 +3,7 @@
 #include <sys/types.h>
 
 #include <map>
-#include <set>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +19,12 @@ class Display {
   /// Our own if we were started in that session. Otherwise the desktop has given them to the user's
   /// systemd, perhaps after our start.
   static Display of_session(const std::string& id);
+  /// Of each process of that session that has one, and that we can look into.
+  static std::vector<Display> seen_in(const std::string& id);
+  /// This one, unless the session is seen to have another: systemd knows only the latest desktop's.
+  [[nodiscard]] Display corrected_for(const std::string& id) const;
+  /// Whether that process is on this screen, or hides which it is on.
+  [[nodiscard]] bool may_show(pid_t process) const;
 
   /// Whether XDG_CURRENT_DESKTOP lists one of these names, which are in lower case.
   [[nodiscard]] bool is(std::string_view names) const;
@@ -31,7 +37,10 @@ class Display {
 
  private:
   explicit Display(const std::vector<std::string>& environment);
-  [[nodiscard]] bool has_screen() const;
+  /// Of a process with our runtime folder, in which the names of screens mean the same.
+  static std::optional<Display> of_neighbour(const std::vector<std::string>& environment);
+  /// Its name, or else empty.
+  [[nodiscard]] std::string screen() const;
 
   std::map<std::string, std::string> variables_;
 };
@@ -43,10 +52,10 @@ class Display {
 bool start_guard_unit();
 bool stop_guard_unit();
 bool reload_units();
-/// If that process is a unit's own, which might be restarted.
+/// If that process is a unit's own.
 bool stop_unit_of(pid_t process);
 
-/// As it began, each as NAME=value. Empty for another user's process, or one that has ended.
-std::set<std::string> environment_of(pid_t process);
+/// Whether systemd started that very process, and so might start it again.
+bool is_a_units_own(pid_t process);
 
 }  // namespace samepulse::platform::desktop

@@ -6,12 +6,12 @@
 #include <csignal>
 #include <thread>
 
-#include "cli/settings/policy.hpp"
 #include "core/match/methods.hpp"
 #include "io/input_error.hpp"
 #include "io/models/model_set.hpp"
 #include "io/words.hpp"
 #include "platform/actions.hpp"
+#include "platform/desktop/locker_keeper.hpp"
 #include "platform/host_clock.hpp"
 #include "service/daemon/address.hpp"
 #include "service/daemon/installed_camera.hpp"
@@ -102,6 +102,7 @@ class Daemon {
             .guard_model = guard_model_.only(),
             .matcher = *matcher_,
             .guard_security = settings_.guard_security.value_or(match::Security::standard),
+            .longest_pause_s = settings_.longest_pause_s,
             .camera = installed_camera(settings_.camera.value_or(video::CameraMethod::automatic)),
             .demo = demo,
             .authority = certificate ? certificate->authority_pem : "",
@@ -190,10 +191,8 @@ terminal::Exit print_login_link(const ServeSettings& settings, bool demo) {
 
 /// Serves until a signal ends it. A start that fails sets off the lock actions.
 terminal::Exit serve(const ServeArguments& arguments) {
-  ServeSettings settings = arguments.settings();
-  if (arguments.new_link) return print_login_link(settings, arguments.demo);
-  if (checked_actions(settings, arguments.demo).session)
-    cli::lock_if_it_fails(settings.actions, [&settings] { hold_to_policy(settings); });
+  if (arguments.new_link) return print_login_link(arguments.settings(), arguments.demo);
+  const ServeSettings settings = arguments.settings_to_serve();
   const platform::Settings actions = checked_actions(settings, arguments.demo);
   // A core dump would put pulses on the disk.
   const rlimit no_core{0, 0};
@@ -215,6 +214,7 @@ terminal::Exit serve(const ServeArguments& arguments) {
 /// `samepulse serve` becomes this program, with the arguments that it was given.
 int main(int argc, char** argv) {
   using namespace samepulse;
+  if (const auto code = platform::desktop::act_as_keeper(argc, argv)) return *code;
   const auto declare = [](terminal::Command program) {
     service::declare_serve(program, service::serve);
   };

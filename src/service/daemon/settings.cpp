@@ -1,8 +1,11 @@
 #include "service/daemon/settings.hpp"
 
+#include "cli/settings/failed_start.hpp"
 #include "cli/settings/policy.hpp"
 #include "io/input_error.hpp"
 #include "io/user_folder.hpp"
+#include "platform/actions.hpp"
+#include "platform/policy_file.hpp"
 
 namespace samepulse::service {
 namespace {
@@ -64,10 +67,16 @@ void add_serve_flags(terminal::Command command, ServeSettings& settings) {
                "Act on this wearable's locks alone. It guards the session of --lock-session");
 }
 
-void add_settings_file(ServeSettings& settings, const std::optional<std::string>& given) {
+/// One, or none. The user's usual file is for the real service, whose locks a demo must not set
+/// off.
+cli::Files files_of(const ServeArguments& arguments) {
+  if (arguments.settings_file) return {*arguments.settings_file};
   const fs::path folder = io::user_folder("XDG_CONFIG_HOME", ".config");
-  const fs::path file = given ? fs::path(*given) : folder / "service.toml";
-  if (!given && (folder.empty() || !fs::exists(fs::symlink_status(file)))) return;
+  if (arguments.demo || folder.empty() || !platform::may_exist(folder / "service.toml")) return {};
+  return {folder / "service.toml"};
+}
+
+void add_settings_file(ServeSettings& settings, const fs::path& file) {
   cli::ActionFlags actions;
   for (const cli::Setting& setting : cli::read_settings(file)) take(setting, settings, actions);
   settings.actions = settings.actions.over(actions);
@@ -75,31 +84,6 @@ void add_settings_file(ServeSettings& settings, const std::optional<std::string>
   if (!settings.actions.enrol_within_s) settings.actions.enrol_within_s = actions.enrol_within_s;
   if (!settings.actions.locker.program && !settings.actions.session)
     settings.actions.locker = actions.locker;
-}
-
-}  // namespace
-
-ServeSettings ServeArguments::settings() const {
-  ServeSettings result = flags;
-  // The user's usual file is for the real service, whose locks a demo must not set off.
-  if (!demo || settings_file) add_settings_file(result, settings_file);
-  if (no_lan) result.lan = false;
-  result.port = result.port.value_or(demo ? kDemoPort : kUsualPort);
-  return result;
-}
-
-void declare_serve(terminal::Command program,
-                   const std::function<terminal::Exit(const ServeArguments&)>& run) {
-  const auto arguments = std::make_shared<ServeArguments>();
-  auto command =
-      program.subcommand("serve", "Run the live service, with its phone page and dashboard");
-  command.flag("--demo", arguments->demo, "Add simulated wearables and a simulated camera");
-  command.flag("--new-link", arguments->new_link, "Print a login link for the running service");
-  command.text("--config", arguments->settings_file,
-               "A TOML file of these settings. Default: ~/.config/samepulse/service.toml");
-  add_serve_flags(command, arguments->flags);
-  command.flag("--no-lan", arguments->no_lan, "Listen on loopback, whatever the file says");
-  command.runs([arguments, run] { return run(*arguments); });
 }
 
 void hold_to_policy(ServeSettings& settings) {
@@ -118,6 +102,7 @@ void hold_to_policy(ServeSettings& settings) {
   settings.guard_security = options.security;
   settings.guard_model = options.choice.model;
   settings.actions = options.actions;
+  settings.longest_pause_s = policy.longest_pause_s();
   if (!policy.has_floors()) return;
   // A match keeps the desktop open too.
   options.security = settings.security;
@@ -125,6 +110,48 @@ void hold_to_policy(ServeSettings& settings) {
   policy.enforce(options, terminal::print_message);
   settings.security = options.security;
   if (options.choice.model != settings.match_model) settings.match_model.reset();
+}
+
+}  // namespace
+
+ServeSettings ServeArguments::settings() const {
+  ServeSettings result = flags;
+  for (const fs::path& file : files_of(*this)) add_settings_file(result, file);
+  if (no_lan) result.lan = false;
+  result.port = result.port.value_or(demo ? kDemoPort : kUsualPort);
+  return result;
+}
+
+ServeSettings ServeArguments::settings_to_serve() const {
+  if (demo) return settings();
+  ServeSettings result;
+  const cli::Files own = files_of(*this);
+  cli::lock_if_it_fails(flags.actions, own, [&] {
+    result = settings();
+    if (!own.empty()) platform::Actions::check(checked_actions(result, demo));
+  });
+  if (checked_actions(result, demo).session) {
+    cli::lock_if_it_fails(result.actions, {cli::Policy::installed_file()}, [&] {
+      hold_to_policy(result);
+      if (platform::may_exist(cli::Policy::installed_file()))
+        platform::Actions::check(checked_actions(result, demo));
+    });
+  }
+  return result;
+}
+
+void declare_serve(terminal::Command program,
+                   const std::function<terminal::Exit(const ServeArguments&)>& run) {
+  const auto arguments = std::make_shared<ServeArguments>();
+  auto command =
+      program.subcommand("serve", "Run the live service, with its phone page and dashboard");
+  command.flag("--demo", arguments->demo, "Add simulated wearables and a simulated camera");
+  command.flag("--new-link", arguments->new_link, "Print a login link for the running service");
+  command.text("--config", arguments->settings_file,
+               "A TOML file of these settings. Default: ~/.config/samepulse/service.toml");
+  add_serve_flags(command, arguments->flags);
+  command.flag("--no-lan", arguments->no_lan, "Listen on loopback, whatever the file says");
+  command.runs([arguments, run] { return run(*arguments); });
 }
 
 platform::Settings checked_actions(const ServeSettings& settings, bool demo) {

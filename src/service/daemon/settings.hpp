@@ -21,6 +21,8 @@ struct ServeSettings {
   std::optional<std::string> guard_model;
   std::optional<std::string> wearable;
   cli::ActionFlags actions;
+  /// Only a policy lowers it.
+  double longest_pause_s = kLongestPauseS;
 };
 
 struct ServeArguments {
@@ -33,14 +35,13 @@ struct ServeArguments {
   /// The flags, with what they left open from the given file or else the user's. Throws
   /// `io::InputError`, also for a key that it doesn't know: that may be a misspelt lock action.
   [[nodiscard]] ServeSettings settings() const;
+  /// The same for a service that is to start, with the administrator's defaults and floors if it
+  /// guards a desktop. Before it throws, it sets off the lock actions.
+  [[nodiscard]] ServeSettings settings_to_serve() const;
 };
 
 void declare_serve(terminal::Command program,
                    const std::function<terminal::Exit(const ServeArguments&)>& run);
-
-/// Gives a service that guards a desktop the administrator's defaults and floors. Throws
-/// `io::InputError`.
-void hold_to_policy(ServeSettings& settings);
 
 /// Throws `io::InputError` for lock actions that don't fit the other settings.
 platform::Settings checked_actions(const ServeSettings& settings, bool demo);
