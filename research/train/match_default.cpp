@@ -120,8 +120,8 @@ class MatchTraining {
                     "of the people was scored by a network tuned on the other half. The rarest "
                     "rates come from an exponential tail, so strict is extrapolated.",
                     thresholds[0], thresholds[1], thresholds[2]),
-        fmt::format("In that scoring, at standard and with lags of up to 0.27 s, {} of {} real "
-                    "owners' attempts got in.",
+        fmt::format("In that scoring, with lags of up to 0.27 s, {} of {} real owners' attempts "
+                    "scored above standard. The tests of step and heart stop some of those.",
                     owners_in, real.owners.size())};
   }
 

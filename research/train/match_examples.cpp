@@ -49,7 +49,13 @@ class Sampler {
                                              comparison->lag_s, comparison->beat_hz));
       }
       example.features.assign(features.begin(), features.end());
-      if (log_odds < kHopeless && time_s >= kHopelessFromS && pair.kind != PairKind::owner) break;
+      // A whole attempt sets thresholds, so it stops only where the match would.
+      const bool may_stop = share_of_checkpoints < 1 ||
+                            (time_s > kHopelessFromS && comparison->token.unmistakable() &&
+                             comparison->wearable.unmistakable());
+      if (may_stop && log_odds < kHopeless && time_s >= kHopelessFromS &&
+          pair.kind != PairKind::owner)
+        break;
     }
     return checkpoints;
   }

@@ -36,6 +36,7 @@ void Attempt::begin(double start_s) {
   }
   start_s_ = start_s;
   told_s_ = -HUGE_VAL;
+  tested_s_ = 0;
   passed_ = 0;
   latest_ = {};
   result_.reset();
@@ -102,6 +103,7 @@ void Attempt::test_while_possible() {
 
 void Attempt::test(double until_s, double known_s) {
   const auto cells = static_cast<std::size_t>(until_s * matcher_.rate_hz());
+  tested_s_ = until_s;
   latest_ = matcher_.test(inputs_[0].trace, inputs_[1].trace, cells);
   signal::wipe_stack();
   matcher_.wipe();

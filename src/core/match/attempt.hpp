@@ -38,6 +38,8 @@ class Attempt {
   [[nodiscard]] bool waits_for(Side side) const;
   [[nodiscard]] double first_checkpoint_s() const { return matcher_.checkpoints_s().front(); }
   [[nodiscard]] const std::optional<Result>& result() const { return result_; }
+  /// The end of the signal that was last tested. The result may be known much later.
+  [[nodiscard]] double tested_until_s() const { return start_s_ + tested_s_; }
 
  private:
   /// Times count from the attempt's start.
@@ -58,6 +60,7 @@ class Attempt {
   std::array<Input, 2> inputs_;
   double most_delay_s_;
   double start_s_ = 0;
+  double tested_s_ = 0;
   double told_s_ = -HUGE_VAL;
   std::size_t passed_ = 0;
   Checkpoint latest_;

@@ -16,8 +16,8 @@ struct Checkpoint {
   /// More signal wouldn't change it. An accept is always final.
   bool final = false;
   /// The log odds of one pulse, without the costs that keep an accept safe, by which a steady heart
-  /// would differ from itself. At most 0 for pulses that may be out of step, and nothing for those
-  /// that are.
+  /// would differ from itself. At most 0 for pulses that may be out of step or a machine's, and
+  /// nothing for those that are out of step.
   std::optional<double> log_odds{};
   /// Whether both signals pass for a pulse. Noise, too, is unlike a pulse.
   bool two_pulses = false;

@@ -1,5 +1,6 @@
 #include "core/match/scorer.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace samepulse::match {
@@ -10,8 +11,9 @@ Scorer::Scorer(const nn::Model& model, const std::string& prefix, std::size_t fe
       bias_(model.scalar(prefix + "score.bias")) {}
 
 double Scorer::log_odds(std::span<const float> features) {
-  return std::transform_reduce(weights_.begin(), weights_.end(), hidden_.run(features).begin(),
-                               bias_);
+  const float sum =
+      std::transform_reduce(weights_.begin(), weights_.end(), hidden_.run(features).begin(), bias_);
+  return std::isfinite(sum) ? sum : NAN;
 }
 
 }  // namespace samepulse::match

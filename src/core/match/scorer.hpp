@@ -14,6 +14,7 @@ class Scorer {
     return model.find(prefix + "score.bias") != nullptr;
   }
 
+  /// NaN on an overflow, which so passes no test.
   double log_odds(std::span<const float> features);
 
   void wipe() { hidden_.wipe(); }

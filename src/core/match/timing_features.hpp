@@ -44,6 +44,9 @@ struct Comparison {
   [[nodiscard]] double quality_of(const signal::PulseEvidence& side) const {
     return side.strength / std::sqrt(seconds);
   }
+  [[nodiscard]] bool is_weak(const signal::PulseEvidence& side) const {
+    return quality_of(side) < 0.9;
+  }
   [[nodiscard]] bool both_plausible() const { return token.plausible() && wearable.plausible(); }
   [[nodiscard]] bool is_faint() const { return !token.unmistakable() && !wearable.unmistakable(); }
   /// By more than simultaneous pulses are.

@@ -20,6 +20,8 @@ constexpr double kUnlearnedStepOdds = 1.4;
 constexpr double kSurelyLateLead = -3;
 /// The log odds of a heart, against a machine, that an accept takes.
 constexpr double kLeastHeartOdds = 4;
+/// Those from which the log odds of one pulse stand. Steady hearts often lie between the two.
+constexpr double kLikelyHeartOdds = 1.5;
 /// Two clear pulses that score this low don't recover.
 constexpr double kHopelessScore = -9;
 /// In less signal, owners often score low too.
@@ -27,26 +29,11 @@ constexpr double kBriefS = 11;
 /// Pulses at different heart rates are less alike than this.
 constexpr double kInStepLikeness = 0.4;
 
-/// A token is weak below this quality, as a compressed video of a face is.
-constexpr double kWeakQuality = 0.9;
 /// Some faces' rhythm trails their beats so far that the network takes a relay for them. So a weak
 /// token must lead a late wearable by as much as an early one, or by this.
 constexpr double kAmpleLead = 2.5;
-/// Beside a clear wearable it then gets the whole credit for length. That is longer than a round of
-/// the second pulse, which has no limit on tries.
-constexpr double kWholeCreditFromS = 13;
 /// Its owner can score this low, before the credit.
 constexpr double kWeakOwnerScore = -5;
-
-bool has_weak_token(const Comparison& comparison) {
-  return comparison.quality_of(comparison.token) < kWeakQuality;
-}
-
-bool earns_whole_credit(const Comparison& comparison) {
-  return has_weak_token(comparison) && comparison.seconds >= kWholeCreditFromS &&
-         comparison.quality_of(comparison.wearable) >= kWeakQuality &&
-         !comparison.is_better_out_of_step();
-}
 
 /// The network marks that down, since it shows nothing. It is no evidence of two hearts either.
 bool is_steady_in_step(const Comparison& comparison) {
@@ -75,15 +62,15 @@ TimingMatcher::Step TimingMatcher::test_step(const Comparison& comparison) {
   const double log_odds = step_scorer_ ? step_scorer_->log_odds(step_features(comparison, lead))
                                        : kUnlearnedStepOdds + lead.over_late() -
                                              kLopsidedness * std::max(lead.over_early, 0.0);
-  const bool lopsided = has_weak_token(comparison) &&
+  const bool lopsided = comparison.is_weak(comparison.token) &&
                         lead.over_late() <= std::clamp(lead.over_early, 0.0, kAmpleLead);
   if (!lopsided && log_odds > kLeastStepOdds + kEarlyStepOdds * earliness(comparison))
     return Step::sure;
   return log_odds > 0 && lead.over_late() > 0 ? Step::likely : Step::doubtful;
 }
 
-bool TimingMatcher::may_be_machine() {
-  return heart_scorer_ && !(heart_scorer_->log_odds(features_.with_shapes()) > kLeastHeartOdds);
+double TimingMatcher::heart_odds() {
+  return heart_scorer_ ? heart_scorer_->log_odds(features_.with_shapes()) : HUGE_VAL;
 }
 
 bool TimingMatcher::agrees_out_of_step(const Comparison& comparison) {
@@ -102,15 +89,16 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (is_steady_in_step(*comparison)) log_odds = std::max(log_odds, 0.0);
   // The credit may let an owner in, but spares nobody a lock.
   const double plain_score = score.value_or(-HUGE_VAL) - scorer_.credit(*comparison);
-  if (score && earns_whole_credit(*comparison)) score = plain_score + scorer_.whole_credit();
   const bool likely = plain_score > std::min(threshold_, 0.0);
   // Whatever the threshold, since calibration reads the scores for others.
   const bool may_pass = score > kOutOfStepScore;
   const Step step = may_pass || log_odds > 0 ? test_step(*comparison) : Step::untested;
   if (may_pass && step != Step::sure) score = kOutOfStepScore;
   if (step != Step::sure && step != Step::likely) log_odds = std::min(log_odds, 0.0);
-  const bool machine = score > kOutOfStepScore && may_be_machine();
+  const double heart = score > kOutOfStepScore || log_odds > 0 ? heart_odds() : HUGE_VAL;
+  const bool machine = score > kOutOfStepScore && !(heart > kLeastHeartOdds);
   if (machine) score = kOutOfStepScore;
+  if (!(heart > kLikelyHeartOdds)) log_odds = std::min(log_odds, 0.0);
   const auto found = [&](Reason reason, bool final = false) {
     return Checkpoint{reason, score, final, log_odds, comparison->both_plausible()};
   };
@@ -123,7 +111,8 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (likely && step != Step::surely_late && step != Step::beyond_window)
     return found(Reason::inconclusive);
   if (brief && *score > kHopelessScore) return found(Reason::briefly_unlike);
-  if (has_weak_token(*comparison) && plain_score > kWeakOwnerScore && step != Step::surely_late)
+  if (comparison->is_weak(comparison->token) && plain_score > kWeakOwnerScore &&
+      step != Step::surely_late)
     return found(Reason::briefly_unlike);
   const bool hopeless = plain_score < kHopelessScore && !brief &&
                         comparison->token.unmistakable() && comparison->wearable.unmistakable();

@@ -30,7 +30,7 @@ class TimingMatcher final : public Matcher {
   enum class Step { untested, sure, likely, doubtful, surely_late, beyond_window };
 
   Step test_step(const Comparison& comparison);
-  bool may_be_machine();
+  double heart_odds();
   bool agrees_out_of_step(const Comparison& comparison);
 
   TimingFeatures features_;

@@ -22,6 +22,9 @@ constexpr double kTwinLikeness = 0.97;
 constexpr double kOneFileLikeness = 0.995;
 constexpr double kSureRhythmS = 9.5;
 constexpr double kSurePeriodicity = 0.75;
+/// A weak token beside a clear wearable gets the whole credit for length from here on. That is
+/// longer than a round of the second pulse, which has no limit on tries.
+constexpr double kWholeCreditFromS = 13;
 
 bool may_be_one_noise(const Comparison& comparison) {
   if (comparison.is_faint() &&
@@ -42,6 +45,13 @@ bool may_be_one_noise(const Comparison& comparison) {
 TimingScorer::TimingScorer(const nn::Model& model)
     : network_(model, "", TimingFeatures::kCount),
       length_credit_(model.find(kLengthCredit) != nullptr ? model.scalar(kLengthCredit) : 0) {}
+
+double TimingScorer::credit(const Comparison& comparison) const {
+  const bool whole = comparison.seconds >= kWholeCreditFromS &&
+                     comparison.is_weak(comparison.token) &&
+                     !comparison.is_weak(comparison.wearable);
+  return length_credit_ * (whole ? 1 : 1 - earliness(comparison));
+}
 
 std::optional<double> TimingScorer::score(const Comparison& comparison, double log_odds) const {
   if (comparison.token.strength <= 0 || comparison.wearable.strength <= 0) return std::nullopt;

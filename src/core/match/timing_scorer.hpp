@@ -41,10 +41,7 @@ class TimingScorer {
   }
   [[nodiscard]] std::optional<double> score(const Comparison& comparison, double log_odds) const;
 
-  [[nodiscard]] double whole_credit() const { return length_credit_; }
-  [[nodiscard]] double credit(const Comparison& comparison) const {
-    return length_credit_ * (1 - earliness(comparison));
-  }
+  [[nodiscard]] double credit(const Comparison& comparison) const;
 
   void wipe() { network_.wipe(); }
 
