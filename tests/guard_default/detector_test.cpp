@@ -10,6 +10,7 @@
 #include "io/models/model_file.hpp"
 #include "io/models/shipped.hpp"
 #include "io/open_recording.hpp"
+#include "sim/draws.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
 
@@ -119,6 +120,34 @@ TEST(ChangeDetector, AStrangerIsNotLearnedBetweenTakeOffsNorExcusedByAPause) {
     return recognitions > 0;
   };
   EXPECT_LE(count_pairs(trial), 1U);
+}
+
+TEST(ChangeDetector, NorIsHeLearnedWhenTheOwnerComesBack) {
+  const auto trial = [](Followed& followed, const Wave& owner, const Wave& stranger) {
+    followed.play(owner, 0, 120);
+    followed.recogniser->interrupt(Break::take_off);
+    followed.play(stranger, 0, 16);
+    followed.recogniser->interrupt(Break::take_off);
+    followed.play(owner, 140, 260);
+    followed.recogniser->interrupt(Break::take_off);
+    return followed.play(stranger, 30, 60) > 0;
+  };
+  EXPECT_LE(count_pairs(trial), 1U);
+}
+
+TEST(ChangeDetector, ADropoutDoesNotMakeUnrecognisedSignalTheReference) {
+  const auto trial = [](Followed& followed, const Wave& owner, const Wave& stranger) {
+    followed.play(owner, 0, 120);
+    Wave moving = stranger;
+    signal::BandPass sway({0.3, 4}, 2, kRateHz);
+    sim::Draws draws(1, 0);
+    for (double& value : moving) value += 2 * sway.step(draws.normal());
+    followed.play(moving, 0, 30);
+    if (followed.play(moving, 30, 100) > 0) return false;
+    followed.recogniser->interrupt(Break::dropout);
+    return followed.play(moving, 101, 131) > 0;
+  };
+  EXPECT_EQ(count_pairs(trial), 0U);
 }
 
 TEST(ChangeDetector, ALaterPauseDoesNotShortenTheWaitAfterATakeOff) {
@@ -276,6 +305,19 @@ TEST(Timeline, IsBoundedAndKeepsAPostureThatItMetOnce) {
   guard::ChangeFeatures features{};
   ASSERT_TRUE(timeline.compare(guard::ChangePoint::at(kWindows), features));
   EXPECT_NEAR(features[guard::kToNearest], guard::closeness(1), 1e-3);
+}
+
+TEST(Timeline, ForgetsWhatItLeavesOut) {
+  guard::Window wearer{.quality = 1, .size = 1};
+  guard::Window other = wearer;
+  wearer.embedding[0] = other.embedding[1] = 1;
+  guard::Timeline timeline;
+  for (std::int64_t i = 0; i < 90; ++i) timeline.add(i / 30 == 1 ? other : wearer, i);
+  timeline.leave_out({.from = 60, .before = 30});
+  timeline.add(other, 90);
+  guard::ChangeFeatures features{};
+  ASSERT_TRUE(timeline.compare(guard::ChangePoint::at(90), features));
+  EXPECT_NEAR(features[guard::kToNearest], guard::closeness(0), 1e-3);
 }
 
 TEST(Timeline, ReviewsTheEnrolmentOnlyForAWhile) {

@@ -130,12 +130,20 @@ Finding ChangeDetector::verify(const Window& window) {
   review();
   if (since.windows > 0) score_ = std::clamp(-since.log_ratio, -kMostAgainst, kMostFor);
 
+  if (since.windows > 0) is_sure_ = false;
   if (suspicion() >= 1) return Finding::stranger;
   if (suspicion() > kDoubtSuspicion) return Finding::suspect;
   if (!recognises(since, window)) return Finding::nothing;
-  open_.reset();
-  if (cusum_ <= kSureBelow) template_end_ = timeline_.start(0);
+  close_break();
+  is_sure_ = cusum_ <= kSureBelow;
+  if (is_sure_) template_end_ = timeline_.start(0);
   return Finding::wearer;
+}
+
+/// Whoever wore it before or between take-offs, unrecognised, must not be learned with the wearer.
+void ChangeDetector::close_break() {
+  if (open_ && open_->cause == Break::take_off) timeline_.leave_out(open_->point);
+  open_.reset();
 }
 
 ChangeDetector::Tested ChangeDetector::test(ChangePoint point) {
@@ -214,14 +222,14 @@ void ChangeDetector::review() {
     hold_up(kReviewGain * (enrolment_scorer_->evidence(enrolment) - kUsualEnrolment));
   FadeFeatures fade{};
   const auto point = fade_scorer_ ? timeline_.review_fade(fade) : std::nullopt;
-  if (point && point->before >= confirmed_)
+  if (point && point->from >= confirmed_)
     hold_up(kReviewGain * (fade_scorer_->evidence(fade) - kUsualFade));
 }
 
 void ChangeDetector::hold_up(double against) {
   // Against the sum's fading, it takes odds that last. A damaged model's overflow locks.
-  lasting_ = std::isfinite(against) ? std::clamp(against, lasting_, lasting_ + kMostAgainst)
-                                    : thresholds_.lock;
+  const double most = lasting_ + step(kMostAgainst, pace());
+  lasting_ = std::isfinite(against) ? std::clamp(against, lasting_, most) : thresholds_.lock;
 }
 
 double ChangeDetector::allowance(double quality, double steady_quality) const {
@@ -266,7 +274,7 @@ void ChangeDetector::interrupt(Break cause) {
   } else {
     // The reference stays as it was at the first break, but only the signal after the last one
     // shows who wears the sensor now.
-    const std::int64_t cleared = cusum_ <= kSureBelow ? now_ : template_end_;
+    const std::int64_t cleared = is_sure_ ? now_ : template_end_;
     const std::int64_t before = open_ ? open_->point.before : cleared;
     open_ = {open_ ? std::max(open_->cause, cause) : cause, {now_, before}};
   }
@@ -283,7 +291,7 @@ void ChangeDetector::confirm(double most_suspicion) {
   cusum_ = std::min(cusum_, most - lasting_);
   const bool heard_since_break = !open_ || timeline_.start(0) >= open_->point.from;
   if (!heard_since_break || most_suspicion > kDoubtSuspicion) return;
-  open_.reset();
+  close_break();
   if (most_suspicion > kConfirmedBelow) return;
   confirmed_ = timeline_.start(1);
   template_end_ = std::max(template_end_, confirmed_);
@@ -301,6 +309,7 @@ void ChangeDetector::forget() {
   likeliest_ = {};
   cusum_ = lasting_ = burst_ = 0;
   last_burst_ = HUGE_VAL;
+  is_sure_ = true;
   open_.reset();
   told_.reset();
   score_ = NAN;

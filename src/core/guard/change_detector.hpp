@@ -61,6 +61,7 @@ class ChangeDetector final : public Detector {
   ChangePoint next_in_turn();
   void find_likeliest(const Tested& known);
   void gather(const Tested& latest, const Window& window);
+  void close_break();
   void review();
   void hold_up(double against);
   [[nodiscard]] double allowance(double quality, double steady_quality) const;
@@ -77,6 +78,9 @@ class ChangeDetector final : public Detector {
   /// Counts windows, and those that a break stands for.
   std::int64_t now_ = 0;
   std::int64_t template_end_ = 0;
+  /// Whether the last window that could be tested was recognised, with next to nothing in the
+  /// CUSUM.
+  bool is_sure_ = true;
   /// The last window with a pulse, and the first since the pulse was last away for long.
   std::int64_t last_pulse_ = 0;
   std::int64_t stretch_start_ = 0;

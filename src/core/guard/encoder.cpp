@@ -87,12 +87,14 @@ Window Encoder::summarise() {
   const float length =
       std::sqrt(std::inner_product(embedding.begin(), embedding.end(), embedding.begin(), 0.0F));
   Window window;
-  if (!std::isnormal(length) || !std::isnormal(gain_control_.size())) return window;
+  const float blend = blend_scorer_ ? blend_scorer_->evidence(summary_) : 0;
+  if (!std::isnormal(length) || !std::isnormal(gain_control_.size()) || !std::isfinite(blend))
+    return window;
   std::ranges::transform(embedding, window.embedding.begin(),
                          [=](float value) { return value / length; });
   window.quality = sigmoid(output.back());
   window.size = gain_control_.size();
-  if (blend_scorer_) window.blend = blend_scorer_->evidence(summary_);
+  window.blend = blend;
   return window;
 }
 

@@ -19,8 +19,10 @@ constexpr double kLivenessMemory = 0.6;
 constexpr double kLively = 1.9;
 constexpr double kLifeless = 0.2;
 constexpr float kCleanQuality = 0.3F;
-/// Liveness loses this much for each unit of the log odds of a machine.
-constexpr double kMachineCost = 0.5;
+/// Liveness loses this much for each unit by which the log odds of a heart fall short of sure. More
+/// would keep paced and anaesthetised hearts from enrolling.
+constexpr double kMachineCost = 0.2;
+constexpr double kSureHeart = 1;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
 constexpr double kShrinkStep = 0.25;
 constexpr double kGrowthStep = 0.02;
@@ -109,7 +111,7 @@ bool StandardRecogniser::is_alive(float quality) {
 /// heart looks like a machine to it too, so once there is a template, that takes its place.
 double StandardRecogniser::machine_penalty() {
   if (!heart_scorer_ || enrolled_) return 0;
-  const double against = -heart_scorer_->evidence(encoder_.summary());
+  const double against = kSureHeart - heart_scorer_->evidence(encoder_.summary());
   return std::clamp(kMachineCost * against, 0.0, 2 * signal::Liveness::kAlive);
 }
 

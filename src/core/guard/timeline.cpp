@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 namespace samepulse::guard {
@@ -101,6 +102,16 @@ void Timeline::merge_closest() {
   blocks_[best].last = blocks_[best + 1].last;
   blocks_[best].missed_at_last = blocks_[best + 1].missed_at_last;
   blocks_.erase(blocks_.begin() + static_cast<std::ptrdiff_t>(best + 1));
+}
+
+void Timeline::leave_out(ChangePoint point) {
+  // The first blocks stay, for the review of the enrolment.
+  const auto later = std::span(blocks_).subspan(std::min(kRecent, blocks_.size()));
+  const auto left = std::ranges::remove_if(later, [=](const Block& block) {
+    return block.first >= point.before && block.first < point.from;
+  });
+  std::ranges::fill(left, Block{});
+  blocks_.resize(blocks_.size() - left.size());
 }
 
 void Timeline::wipe() {

@@ -93,6 +93,8 @@ class Timeline {
   void add(const Window& window, std::int64_t index);
   /// The next window starts a block.
   void cut();
+  /// Forgets what lies between the point's reference and its probe.
+  void leave_out(ChangePoint point);
   void wipe();
 
   [[nodiscard]] std::size_t blocks() const { return blocks_.size(); }
