@@ -118,6 +118,35 @@ TEST(Authenticator, AHandOverAfterTheMatchedBeatsSpoilsALateAccept) {
   EXPECT_THAT(flow.states, testing::IsEmpty());
 }
 
+TEST(Authenticator, SoDoesASwapThatOnlyTheOpenSessionSees) {
+  int suspected = 0;
+  for (int stranger = 2; stranger < 8; ++stranger) {
+    Flow flow(ring_of(1, sim::HandOver{Person(stranger), 107}));
+    flow.authenticator.log_in(0);
+    flow.play_until(100);
+    flow.begin_match();
+    flow.play_until(128, 22);
+    if (flow.last.state == State::trusted) continue;
+    ++suspected;
+    flow.play_until(160, 22);
+    EXPECT_NE(flow.authenticator.result()->decision(), Decision::accept) << stranger;
+  }
+  EXPECT_GT(suspected, 0);
+}
+
+TEST(Authenticator, ABreakBeforeAStepOfTheClockSpoilsNoMatchAfterIt) {
+  Flow flow(ring_of(1));
+  flow.authenticator.log_in(1000);
+  for (Frame frame : sim::record(Person(1), sim::ring(), 50).frames) {
+    frame.time_s += frame.time_s < 40 ? 1000 : 1002;
+    flow.authenticator.push(frame);
+  }
+  flow.authenticator.advance(0);
+  flow.begin_match();
+  flow.play_until(31);
+  EXPECT_EQ(flow.authenticator.result()->decision(), Decision::accept);
+}
+
 TEST(Authenticator, AnAcceptThatComesAfterTheEnrolmentGoesStraightToTrusted) {
   Flow flow(ring_of(1));
   flow.begin_match();

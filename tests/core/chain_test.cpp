@@ -104,6 +104,16 @@ TEST_F(Vouching, EndsWithTheSessionThatVouchedEvenIfThatIsRenewed) {
   EXPECT_EQ(ring(1).standing().time_s, 200);
 }
 
+TEST_F(Vouching, EndsWhenAnotherTokenMatchesTheVoucher) {
+  ASSERT_TRUE(unlock(0));
+  ASSERT_TRUE(unlock(1, 0));
+  ASSERT_TRUE(ring(0).begin_match(attempts_[0], now_s_, {8}));
+  pass(28);
+  chain_.revoke(9, now_s_);
+  EXPECT_EQ(ring(0).state(), State::trusted);
+  EXPECT_EQ(ring(1).state(), State::locked);
+}
+
 TEST_F(Vouching, AsksAVoucherThatHasNotBeenToldTheTime) {
   ASSERT_TRUE(unlock(0));
   ASSERT_TRUE(begin(1, 0));

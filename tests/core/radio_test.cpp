@@ -82,6 +82,14 @@ TEST(Batches, NoTrustIsAnnouncedThatTheSameBatchTakesBack) {
   EXPECT_EQ(events.back().state, State::trusted);
 }
 
+TEST(Batches, NorIsAnEnrolment) {
+  const auto every_10_s = [](double s) { return s + 10; };
+  ASSERT_EQ(first_s(follow_in_batches(band(60), every_10_s, 50), State::trusted), 30);
+  const Events events = follow_in_batches(with_hole(band(60), 25.5, 4), every_10_s, 50);
+  EXPECT_EQ(first_s(events, State::trusted), HUGE_VAL);
+  EXPECT_EQ(events.back().state, State::locked);
+}
+
 TEST(Silence, MeansDoubtAfter2SecondsAndLocksAfter11) {
   const Events events = follow(band(100), 200);
   EXPECT_NEAR(first_s(events, State::doubt), 102, 0.1);
@@ -160,6 +168,22 @@ TEST(Pause, AHandOverWithinOneIsSeen) {
     EXPECT_EQ(first_s(events, State::trusted, 120), HUGE_VAL);
     EXPECT_EQ(events.back().state, State::locked);
   }
+}
+
+TEST(Pause, AWarmSensorDoesNotExcuseAJoltInOne) {
+  const sim::HandOver hidden{.to = Person(2), .at_s = 123, .handled_s = 8};
+  const auto locks_s = [&](bool is_warm) {
+    const io::Recording worn = band(300, hidden, {.motion = true, .temperature = true}, kHalf);
+    const auto thermistor = [=](Frame& frame) {
+      frame.contact.temperature = is_warm ? 33 + 0.1F * std::sin(float(frame.time_s)) : NAN;
+      // No pulse follows, so only the break's own limit locks.
+      if (frame.time_s > 130 && !std::isnan(frame.pulse[0]))
+        frame.pulse[0] = worn.frames[0].pulse[0] + 300 * std::sin(2 * frame.time_s);
+    };
+    return first_s(follow(with(worn, 0, 300, thermistor)), State::locked);
+  };
+  ASSERT_LT(locks_s(false), 200);
+  EXPECT_EQ(locks_s(true), locks_s(false));
 }
 
 TEST(RadioOnRealData, AWristKeepsItsSessionThroughBatchesDropoutsAndPauses) {

@@ -127,6 +127,33 @@ TEST(TakeOff, LaterBreaksDoNotPutOffItsLimit) {
   EXPECT_NEAR(first_s(follow(flapping), State::locked), 170, 2);
 }
 
+TEST(TakeOff, NorDoesItPutOffTheLimitOfAnEarlierBreak) {
+  const io::Recording noisy = swamped(sim::record(Person(1), sim::band(), 300), 100);
+  EXPECT_NEAR(first_s(follow(with_hole(with_hole(noisy, 100, 1), 210, 5)), State::locked), 221,
+              0.1);
+
+  const io::Recording worn = sim::record(Person(1), band({.conductance = true}), 300);
+  const io::Recording flapping = with(with_hole(swamped(worn, 100), 100, 5), 140, 145,
+                                      [](Frame& frame) { frame.contact.conductance = 0; });
+  EXPECT_NEAR(first_s(follow(flapping), State::locked), 165, 0.1);
+}
+
+TEST(TakeOff, AStepInRawCountsIsASignBeforeAnyPulseHasBeenFound) {
+  const sim::HandOver handed{.to = Person(2), .at_s = 40, .handled_s = 6};
+  io::Recording ring = sim::record(Person(1), sim::ring(), 120, handed);
+  ring.info.polarity = Polarity::automatic;
+  const double level = ring.frames[0].pulse[0];
+  signal::BandPass sway({0.1, 1}, 2, ring.info.rate_hz);
+  sim::Draws draws(1, 0);
+  const Events events = follow(with(ring, 0, 40, [&](Frame& frame) {
+    // A restless wrist, which seems worn and shows no pulse.
+    const double swell = 1 + 0.8 * std::sin(frame.time_s);
+    frame.pulse[0] = level * (1 + 0.02 * swell * sway.step(draws.normal()));
+  }));
+  EXPECT_EQ(events.at(1).reason, Reason::off_skin);
+  EXPECT_NEAR(events.at(1).time_s, 45, 2);
+}
+
 TEST(Contact, UnbrokenWearLetsBadSignalLastTenMinutesInDoubt) {
   const Events events = follow(swamped(sim::record(Person(1), band(kAll), 800), 100));
   EXPECT_NEAR(first_s(events, State::doubt), 130, 5);

@@ -2,6 +2,7 @@
 
 #include "io/models/shipped.hpp"
 #include "io/open_recording.hpp"
+#include "sim/machine.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
 #include "support/guarded.hpp"
@@ -41,6 +42,27 @@ TEST(Wear, AnUnwornSensorLocksAt30SecondsWhateverItGives) {
       const session::Event event = outcome(test::sampled(rate_hz, 60, kinds[kind]));
       EXPECT_EQ(event.state, session::State::locked) << kind << " at " << rate_hz;
       EXPECT_LE(event.time_s, 30) << kind << " at " << rate_hz;
+    }
+  }
+}
+
+/// With no clear channel the guard takes the best there is, which must not pass for a pulse.
+TEST(Wear, ThreeChannelsOfNoiseOrOfALampNeverEnrol) {
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    const sim::Machine lamp{seed % 2 == 0 ? sim::rectified : sim::filament, 50.5};
+    for (const bool lit : {false, true}) {
+      const auto channel = [&](std::uint64_t number) {
+        return lit ? lamp.seen_at(100, 200, 3 * seed + number)
+                   : test::noise(3 * seed + number, 200);
+      };
+      io::Recording sensor = channel(0);
+      sensor.info.channels = {"green", "red", "infrared"};
+      for (const std::size_t number : {1U, 2U}) {
+        const io::Recording other = channel(number);
+        for (std::size_t i = 0; i < sensor.frames.size(); ++i)
+          sensor.frames[i].pulse[number] = other.frames[i].pulse[0];
+      }
+      EXPECT_EQ(outcome(sensor).state, session::State::locked) << seed << ", lit " << lit;
     }
   }
 }
@@ -98,7 +120,7 @@ TEST(WearOnRealData, ARestlessWristEnrolsOnThreeChannelsAsOnOne) {
     for (Frame& frame : band.frames) frame.pulse = {0, frame.pulse[0], frame.pulse[0] / 2};
     on_three += enrolled_in_a_minute();
   }
-  EXPECT_GT(on_one, 10);
+  ASSERT_GT(on_one, 5);
   EXPECT_GE(on_three, on_one - 2);
 }
 

@@ -103,6 +103,20 @@ TEST(Service, APauseThatIsDeclaredLongerThanThePolicyAllowsIsAHole) {
   }
 }
 
+TEST(Service, AFlagOfOffLocksThoughItsSampleIsRefused) {
+  sim::SensorSpec spec = sim::ring();
+  spec.others = {.on_skin = true};
+  World world;
+  Party& ring = world.wearable("Ring", sim::record(sim::Person(kOwner), spec, 120));
+  world.unlock(ring);
+  ASSERT_EQ(world.state(ring), "trusted");
+  Frame repeated = ring.signal.frames[ring.sent - 1];
+  repeated.contact.on_skin = 0;
+  ring.say(service::notice::samples({&repeated, 1}, ring.signal.info.sensor()));
+  world.pass(1);
+  EXPECT_EQ(world.device(ring).text("code"), "contact_lost") << world.log;
+}
+
 TEST(Service, APauseMustBeBoundedAndCoveredByAnotherChannel) {
   World world;
   Party& ring = world.wearable("Ring", kOwner);

@@ -185,6 +185,7 @@ void Authenticator::advance(double now_s) {
     lock(now_s_, Reason::hole);
     now_s_ = clock_s_ = last_frame_s_ = asked_s_ = -HUGE_VAL;
     body_ = {};
+    for (std::size_t i = 0; i < enrolments_.size(); ++i) enrolments_[i].session = make_session(i);
     limits_ = AttemptLimits(limits_.failures());
   }
   hold_to_link(now_s);

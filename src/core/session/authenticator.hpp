@@ -46,6 +46,9 @@ class Chain {
 
 /// What is known to feel the owner's pulse.
 struct Token {
+  /// The match was measured with up to this much error between the two clocks.
+  static constexpr double kMostUncertaintyS = 0.1;
+
   /// The caller's number for it.
   std::int64_t id = 0;
   /// Null unless it is a wearable of the same chain.
@@ -201,6 +204,7 @@ class Authenticator {
 
   [[nodiscard]] std::optional<int> steps_below(const Authenticator* top) const;
   void let_down_the_vouched();
+  void lock_the_vouched();
 
   Setup setup_;
   Sensor sensor_;

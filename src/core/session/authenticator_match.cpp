@@ -15,8 +15,6 @@ namespace {
 using match::Decision;
 
 constexpr double kRequestStandsS = 120;
-/// The match was measured with up to this much error between the two clocks.
-constexpr double kMostUncertaintyS = 0.1;
 /// Before the first checkpoint, where no matcher gives a score yet. Between the two, the counts of
 /// all wearables that share a token are made, so that one write stores them.
 constexpr double kCountAheadS = 1;
@@ -27,6 +25,12 @@ constexpr double kFeltPulseWithinS = 10;
 /// Tries that may end uncounted are limited too: so many at once, and then one in so long.
 constexpr double kTriesAtOnce = 6;
 constexpr double kTryEveryS = 30;
+
+bool tells_of_another_wearer(Reason reason) {
+  using enum Reason;
+  return reason == suspected || reason == stranger || reason == looped || reason == no_signal ||
+         reason == second_differs;
+}
 
 }  // namespace
 
@@ -59,7 +63,7 @@ bool Authenticator::begin_match(match::Attempt& attempt, double start_s, const T
   }
   if (std::isinf(token.uncertainty_s)) {
     turn_away(match::Reason::no_samples);
-  } else if (token.uncertainty_s > kMostUncertaintyS) {
+  } else if (token.uncertainty_s > Token::kMostUncertaintyS) {
     turn_away(match::Reason::uncertain_timing);
   }
   finish_call();
@@ -130,7 +134,9 @@ void Authenticator::restart_candidate_if_broken() {
 void Authenticator::settle() {
   if (!match_->attempt->result()) return;
   match::Result result = *match_->attempt->result();
-  if (!match_->wearable_ended && now_s_ < match_->start_s + result.after_s) return;
+  const double known_s = match_->start_s + result.after_s;
+  if (!match_->wearable_ended && (now_s_ < known_s || candidate().session.awaits_rest_of_batch()))
+    return;
   // A deadline that has passed comes first, since its lock may reach the token.
   current().session.advance(now_s_);
   tell_if_older_than(now_s_);
@@ -143,7 +149,12 @@ void Authenticator::settle() {
 /// The match may end meanwhile, if its voucher is no longer trusted.
 std::optional<match::Reason> Authenticator::objection_to_accept() {
   if (match_->count != Match::Count::stored) return match::Reason::not_stored;
+  // A token's pulse may come long after the beats that it matches.
+  const Event& latest = untold_ ? *untold_ : standing_;
+  if (latest.time_s > match_->attempt->tested_until_s() && tells_of_another_wearer(latest.reason))
+    return match::Reason::holes;
   if (Authenticator* voucher = match_->token.voucher) {
+    voucher->hold_to_link(now_s_);
     voucher->current().session.advance(now_s_);
     voucher->finish_call();
     if (!voucher->may_vouch_for(*this)) return match::Reason::voucher_lost;
@@ -184,6 +195,9 @@ void Authenticator::grant(const Token& token) {
   if (token.voucher != nullptr) terms.ends_s = token.voucher->current().session.terms().ends_s;
   last.lock(now_s_, Reason::matched);
 
+  // Or revoking the earlier token would no longer reach them.
+  if (token_ && !(token_->id == token.id && token_->allowed_by == token.allowed_by))
+    lock_the_vouched();
   token_ = token;
   opened_by_ = token.voucher != nullptr ? Opening::vouching : Opening::match;
   Session& session = current().session;

@@ -70,7 +70,14 @@ void Authenticator::let_down_the_vouched() {
       member->turn_away(match::Reason::voucher_lost);
       member->finish_call();
     }
-    if (state == State::locked && member->token_ && member->token_->voucher == this)
+  }
+  if (state == State::locked) lock_the_vouched();
+}
+
+void Authenticator::lock_the_vouched() {
+  if (!has_vouched_) return;
+  for (Authenticator* member : setup_.chain->members_) {
+    if (member->token_ && member->token_->voucher == this)
       member->lock(now_s_, Reason::voucher_locked);
   }
 }

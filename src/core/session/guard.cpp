@@ -48,7 +48,11 @@ void Guard::begin(double from_s, Opening opening) {
 
   if (signal.is_there && !stream_.choice()) stop_waiting_if_due();
   const bool voting = !stream_.choice();
-  if (stream_.push(frame)) look_for_better_channel();
+  if (voting) {
+    stream_.vote_on(frame, [this](double value) { weigh_unchosen_light(value); });
+  } else if (stream_.push(frame)) {
+    look_for_better_channel();
+  }
   if (std::exchange(has_light_to_weigh_, false)) weigh_light();
   if (voting && stream_.choice()) watches_[stream_.choice()->channel].pulse_found();
 }
@@ -113,6 +117,7 @@ bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& riva
 void Guard::judge(const signal::PulseSample& sample) {
   if (session_.state() == State::locked) return;
   const double value = sample.value * gain_;
+  if (std::exchange(light_is_unchosen_, false)) light_.change_channel();
   // Flat seconds too, or noise at the edge of flat would keep starting it over.
   if (sample.starts_stretch) light_.cut();
   has_light_to_weigh_ = light_.push(value) || has_light_to_weigh_;
@@ -122,10 +127,13 @@ void Guard::judge(const signal::PulseSample& sample) {
     case guard::Finding::nothing:
       break;
     case guard::Finding::enrolled:
-      session_.enrolled(now_s_);
-      break;
     case guard::Finding::wearer:
-      session_.recognised(now_s_, recogniser_->finding_age_s());
+      // The session may not have taken the first word of it, if that came before a break.
+      if (session_.is_enrolling()) {
+        session_.enrolled(now_s_);
+      } else {
+        session_.recognised(now_s_, recogniser_->finding_age_s());
+      }
       break;
     case guard::Finding::suspect:
       session_.suspect(now_s_);
@@ -148,7 +156,7 @@ void Guard::judge(const signal::PulseSample& sample) {
   signal_s_.reset();
   absence_.reset();
   light_off_s_ = felt_s_ = stirred_s_ = -HUGE_VAL;
-  is_off_skin_ = has_good_window_ = remembers_wearer_ = false;
+  is_off_skin_ = has_good_window_ = light_is_unchosen_ = remembers_wearer_ = false;
   signal::keep_writes(this);
 }
 

@@ -81,6 +81,8 @@ class Guard {
   [[nodiscard]] double evidence_from_s() const;
   [[nodiscard]] bool is_pause() const;
   [[nodiscard]] guard::Break cause_of_absence(const Signal& signal) const;
+  void weigh_unchosen_light(double value);
+  bool has_stepped_off();
   void weigh_light();
   void interrupt(guard::Break cause, Reason reason = Reason::hole);
   [[nodiscard]] bool is_absent() const { return absence_ && !absence_->until_s; }
@@ -116,6 +118,8 @@ class Guard {
   bool is_off_skin_ = false;
   bool has_good_window_ = false;
   bool has_light_to_weigh_ = false;
+  /// `light_` holds the first channel, from before the choice of one.
+  bool light_is_unchosen_ = false;
   bool remembers_wearer_ = false;
 };
 

@@ -21,8 +21,6 @@ constexpr double kPauseFramesS = 1.1;
 constexpr double kWorksWithinS = 8;
 /// After a login, and until it feels a pulse, a band may still be shifted and fastened.
 constexpr double kPuttingOnS = 20;
-/// Skin temperature changes more slowly.
-constexpr double kWarmWithinS = 30;
 /// The span of the light's signs.
 constexpr double kLightS = 8;
 constexpr double kStepS = 6;
@@ -115,12 +113,11 @@ Break Guard::cause_of_absence(const Signal& signal) const {
   if (is_pause()) {
     const Break least = absence_->silence_s > kPauseFramesS ? Break::dropout : Break::pause;
     if (is_short || body_.contact.has_held_since(evidence_from_s())) return least;
-    // No band comes off or goes on without a jolt.
-    const bool lay_calm =
-        body_.motion.working_s() > evidence_from_s() &&
-        body_.motion.jolt_s() < std::max(absence_->from_s, frame_s_ - kWorksWithinS);
-    if (lay_calm) return least;
-    return body_.contact.warm_s() > frame_s_ - kWarmWithinS ? Break::dropout : Break::take_off;
+    // No band comes off or goes on without a jolt, and it stays warm all through that.
+    if (body_.motion.jolt_s() >= std::max(absence_->from_s, frame_s_ - kWorksWithinS))
+      return Break::take_off;
+    if (body_.motion.working_s() > evidence_from_s()) return least;
+    return body_.contact.warm_s() > evidence_from_s() ? Break::dropout : Break::take_off;
   }
   // Another channel has until the signal is back to show that it kept the pulse.
   if (signal.is_there ? absence_->has_survivor : signal.on_another_channel) return Break::dropout;
@@ -140,9 +137,21 @@ void Guard::interrupt(Break cause, Reason reason) {
   recogniser_->interrupt(cause);
 }
 
+/// The level steps when the sensor is put on too, so this waits until that must be over.
+void Guard::weigh_unchosen_light(double value) {
+  light_is_unchosen_ = true;
+  if (light_.push(value) && frame_s_ > from_s_ + Deadlines{}.worn_within + kStepS &&
+      has_stepped_off())
+    interrupt(Break::take_off, Reason::off_skin);
+}
+
+bool Guard::has_stepped_off() {
+  return light_.has_stepped_off() && !body_.has_held_skin_since(frame_s_ - kStepS);
+}
+
 [[gnu::noinline]] void Guard::weigh_light() {
   has_good_window_ = has_good_window_ || reading().quality >= guard::kGoodQuality;
-  if (light_.has_stepped_off() && !body_.has_held_skin_since(frame_s_ - kStepS)) {
+  if (has_stepped_off()) {
     light_off_s_ = frame_s_;
     return interrupt(Break::take_off, Reason::off_skin);
   }

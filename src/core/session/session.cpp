@@ -60,10 +60,9 @@ std::optional<Event> Session::next_deadline() const {
            Reason::unrecognised_too_long);
   if (disputes_ > 0) consider(disputed_s_ + deadlines_.lock_disputed, Reason::second_differs);
   if (break_) {
-    const double limit_s = break_->gravest == guard::Break::take_off
-                               ? deadlines_.lock_after_take_off
-                               : deadlines_.lock_after_dropout;
-    consider(std::min(break_->judged_by_s + batch_s_, unless_in_contact(break_->from_s, limit_s)),
+    consider(std::min({break_->judged_by_s + batch_s_,
+                       unless_in_contact(break_->from_s, deadlines_.lock_after_dropout),
+                       unless_in_contact(break_->take_off_s, deadlines_.lock_after_take_off)}),
              Reason::unrecognised_after_hole);
     if (break_->off_skin_s)
       consider(*break_->off_skin_s + deadlines_.lock_off_skin, Reason::off_skin);
@@ -117,9 +116,8 @@ void Session::broke(guard::Break cause, double now_s, Reason reason) {
           {now_s_, State::locked, reason == Reason::hole ? Reason::hole_while_enrolling : reason});
   }
   if (state_ == State::trusted) change({now_s_, State::doubt, reason});
-  if (!break_) break_ = {cause, now_s, now_s + deadlines_.recognise_after_break};
-  if (cause > std::exchange(break_->gravest, std::max(break_->gravest, cause)))
-    break_->from_s = now_s;
+  if (!break_) break_ = {.from_s = now_s, .judged_by_s = now_s + deadlines_.recognise_after_break};
+  if (cause == guard::Break::take_off) break_->take_off_s = std::min(break_->take_off_s, now_s);
   has_broken_ = true;
   unbroken_s_ = now_s;
   self_recognised_s_ = -HUGE_VAL;
@@ -137,7 +135,9 @@ void Session::on_skin(double as_of_s) {
 }
 
 void Session::left_skin(double now_s) {
+  const bool is_first = !break_;
   broke(guard::Break::take_off, now_s, Reason::off_skin);
+  if (is_first) break_->restarts_on_skin = true;
   if (!break_->off_skin_s) break_->off_skin_s = now_s;
 }
 
@@ -145,8 +145,8 @@ void Session::back_on_skin(double now_s) {
   if (!break_) return;
   break_->off_skin_s.reset();
   // Only once, or a band that kept coming off would give a stranger try after try.
-  if (std::exchange(break_->has_come_back, true)) return;
-  break_->from_s = now_s;
+  if (!std::exchange(break_->restarts_on_skin, false)) return;
+  break_->take_off_s = now_s;
   break_->judged_by_s = now_s + deadlines_.recognise_after_break;
 }
 
@@ -158,9 +158,8 @@ void Session::worn(double now_s) {
 void Session::enrolled(double now_s) {
   advance(now_s);
   if (!is_enrolling() || lacks_signal()) return;
-  enrolling_ = false;
   self_recognised_s_ = now_s;
-  trust(now_s, Reason::enrolled);
+  trust_once_fresh(now_s, Reason::enrolled);
 }
 
 void Session::recognised(double now_s, double age_s, Reason reason) {
@@ -170,7 +169,11 @@ void Session::recognised(double now_s, double age_s, Reason reason) {
   if (!lent) self_recognised_s_ = now_s - age_s;
   if (disputes_ > 0) return;
   const double as_of_s = lent ? std::max(now_s - age_s, recognised_s_) : now_s - age_s;
-  if (state_ == State::doubt && is_stale()) {
+  trust_once_fresh(as_of_s, reason);
+}
+
+void Session::trust_once_fresh(double as_of_s, Reason reason) {
+  if (state_ != State::trusted && is_stale()) {
     owed_ = {as_of_s, reason};
   } else {
     trust(as_of_s, reason);
@@ -203,6 +206,7 @@ void Session::lock(double now_s, Reason reason) {
 }
 
 void Session::trust(double as_of_s, Reason reason) {
+  if (reason == Reason::enrolled) enrolling_ = false;
   recognised_s_ = as_of_s;
   contact_from_s_ = std::max(contact_from_s_, as_of_s);
   pause_s_ = 0;

@@ -67,6 +67,8 @@ class Session {
   [[nodiscard]] State state() const { return state_; }
   /// Whether the signal was lost, or frames are overdue.
   [[nodiscard]] bool lacks_signal() const { return signal_lost_ || now_s_ >= overdue_s(); }
+  /// Whether its latest frame is from early in a batch, whose rest is on its way.
+  [[nodiscard]] bool awaits_rest_of_batch() const { return is_stale() && !lacks_signal(); }
   /// Whether anything but a pause has broken it since it opened.
   [[nodiscard]] bool has_broken() const { return has_broken_; }
   [[nodiscard]] bool awaits_signal() const { return awaits_signal_ && state_ != State::locked; }
@@ -151,7 +153,7 @@ class Session {
   void lock(double now_s, Reason reason);
 
  private:
-  /// One from early in a batch, which ends a doubt only if the rest of the batch lets it stand.
+  /// One from early in a batch, which grants trust only if the rest of the batch lets it stand.
   struct Recognition {
     double as_of_s;
     Reason reason;
@@ -159,12 +161,13 @@ class Session {
 
   /// All the breaks since the wearer was last recognised.
   struct Breaks {
-    guard::Break gravest;
-    /// The first of the gravest.
+    /// The first of them, and the first take-off.
     double from_s;
+    double take_off_s = HUGE_VAL;
     double judged_by_s;
     std::optional<double> off_skin_s{};
-    bool has_come_back = false;
+    /// A contact channel began them, and its time off the skin is still to be made good.
+    bool restarts_on_skin = false;
   };
 
   [[nodiscard]] double overdue_s() const {
@@ -176,6 +179,7 @@ class Session {
   [[nodiscard]] double unless_in_contact(double from_s, double limit_s) const;
   [[nodiscard]] std::optional<Event> next_deadline() const;
   void pass_deadlines(double now_s);
+  void trust_once_fresh(double as_of_s, Reason reason);
   void trust(double as_of_s, Reason reason);
   void change(const Event& event);
 

@@ -32,12 +32,20 @@ void PulseStream::reset() {
   last_emitted_.reset();
 }
 
-bool PulseStream::push(const Frame& frame) {
+void PulseStream::vote_on(const Frame& frame, const std::function<void(double)>& unchosen) {
   if (!origin_s_) origin_s_ = frame.time_s;
+  const auto hear = [&unchosen](std::size_t channel, std::int64_t /*cell*/, double value) {
+    if (channel == 0) unchosen(value);
+  };
+  if (probe_.push(frame, hear)) vote();
+}
+
+bool PulseStream::push(const Frame& frame) {
   if (!choice_) {
-    if (probe_.push(frame)) vote();
+    vote_on(frame, [](double /*value*/) {});
     return false;
   }
+  if (!origin_s_) origin_s_ = frame.time_s;
   if (sensor_.channels > 1) {
     return probe_.push(frame, [this](std::size_t channel, std::int64_t cell, double value) {
       if (channel == choice_->channel) emit(cell, value);

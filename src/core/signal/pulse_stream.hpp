@@ -33,6 +33,8 @@ class PulseStream {
 
   /// Returns whether it is time to look for a rival.
   bool push(const Frame& frame);
+  /// The same until there is a choice, for a caller who wants the first channel's values meanwhile.
+  void vote_on(const Frame& frame, const std::function<void(double)>& unchosen);
   /// One whose pulse has been far clearer than the chosen channel's, which may be known to lack
   /// one.
   std::optional<Rival> find_clearer(bool chosen_lacks_pulse);
