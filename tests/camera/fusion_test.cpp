@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "core/camera/pulse_liveness.hpp"
 #include "core/camera/rhythm_advance.hpp"
 #include "core/camera/skin_pulse.hpp"
 #include "core/signal/statistics.hpp"
@@ -134,6 +135,30 @@ TEST(Fusion, FollowsThePartThatBeatsWhateverItsScale) {
   fusion.add(std::make_unique<Scripted>(white_noise()), 1);
   // Equal shares would give 0.7.
   EXPECT_GT(agreement(extract(fusion), 4), 0.9);
+}
+
+TEST(Fusion, APartOfLittleTrustIsNeverTheOnlyPulse) {
+  Fusion fusion;
+  fusion.add(std::make_unique<Scripted>(white_noise()), 1);
+  fusion.add(std::make_unique<Scripted>(blood), 0.07);
+  // By its own repetition it would give over 0.5.
+  EXPECT_LT(agreement(extract(fusion), 4), 0.35);
+}
+
+TEST(FacePulseLiveness, TakesAPulseButNoStepOfTheWhiteBalance) {
+  const auto most_evidence = [](const std::function<Crop(double)>& crop_at) {
+    FacePulseLiveness liveness;
+    return std::ranges::max(extract(liveness, crop_at));
+  };
+  EXPECT_GT(most_evidence([](double time_s) { return skin_at(time_s); }), 1);
+  for (const float gain : {0.97F, 1.005F, 1.01F, 1.03F}) {
+    const auto stepped = [gain](double time_s) {
+      Crop crop = skin_at(0);
+      for (std::size_t i = 1; time_s > 5 && i < crop.size(); i += 3) crop[i] *= gain;
+      return crop;
+    };
+    EXPECT_LT(most_evidence(stepped), 1) << gain;
+  }
 }
 
 TEST(Fusion, LinesUpPartsThatLeadOrComeInBurstsAndSkipsAWarmUp) {

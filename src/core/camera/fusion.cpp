@@ -11,6 +11,9 @@ namespace {
 constexpr std::size_t kMostWaiting = 200;
 /// A part counts as if it repeated at least this well, since an irregular heart hardly does.
 constexpr double kLeastRepetition = 0.1;
+/// One of little trust counts as if it repeated at most so many times as well as the best of the
+/// others. Or where they see nothing, it would be the only pulse.
+constexpr double kMostAhead = 3;
 
 }  // namespace
 
@@ -72,12 +75,20 @@ float Fusion::fuse() {
   }
   const auto beat = static_cast<std::size_t>(std::ranges::max_element(joint) - joint.begin());
 
+  const auto repetition = [beat](const Part& part) {
+    return std::max(part.repetition.correlations()[beat], kLeastRepetition);
+  };
+  double best_trusted = kLeastRepetition;
+  for (const Part& part : parts_) {
+    if (part.trust >= 1) best_trusted = std::max(best_trusted, repetition(part));
+  }
+
   double sum = 0;
   double weights = 1e-30;
   for (Part& part : parts_) {
     if (part.waiting.empty()) continue;
-    const double weight = part.trust * part.readiness(fused_) *
-                          std::max(part.repetition.correlations()[beat], kLeastRepetition);
+    const double weight =
+        part.trust * part.readiness(fused_) * std::min(repetition(part), kMostAhead * best_trusted);
     sum += weight * part.levelled;
     weights += weight;
     part.waiting.erase(part.waiting.begin());

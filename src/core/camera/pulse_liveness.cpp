@@ -20,6 +20,9 @@ constexpr std::array kFaceWindows{crops_in(4), crops_in(7), crops_in(10), crops_
 constexpr double kPlainAgreement = 1.25;
 /// The change of colour for each change of brightness. Blood gives about 0.6.
 constexpr double kLeastColouring = 0.25;
+/// Each third of a window holds this share of the agreement. One step of the white balance moves
+/// both halves too, but only for a moment.
+constexpr double kLeastShareOfThird = 0.1;
 /// Relative changes of brightness, as root mean squares, that a face's pulse can have.
 constexpr double kWeakestFacePulse = 2.5e-4;
 constexpr double kStrongestFacePulse = 1e-2;
@@ -73,6 +76,15 @@ double FacePulseLiveness::evidence() const {
     double colour_power = 0;
     double brightness_by_other_colour = 0;
   };
+  const auto lasts = [this](std::size_t count, double product) {
+    std::array<double, 3> thirds{};
+    for (std::size_t age = 0; age < count; ++age) {
+      const auto& [left, right] = changes_[changes_.size() - 1 - age];
+      thirds[thirds.size() * age / count] +=
+          left.brightness * right.colour + right.brightness * left.colour;
+    }
+    return std::ranges::min(thirds) >= kLeastShareOfThird * product;
+  };
   std::array<Sums, 2> sums;
   double best = 0;
   for (std::size_t count = 1; count <= changes_.size(); ++count) {
@@ -89,7 +101,7 @@ double FacePulseLiveness::evidence() const {
     const double product = left.brightness_by_other_colour + right.brightness_by_other_colour;
     const double strength = std::sqrt(power / (2 * static_cast<double>(count)));
     if (strength < kWeakestFacePulse || strength > kStrongestFacePulse ||
-        product < kLeastColouring * power) {
+        product < kLeastColouring * power || !lasts(count, product)) {
       continue;
     }
     const double agreement = std::midpoint(
