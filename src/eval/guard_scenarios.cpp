@@ -71,6 +71,11 @@ class Splicer {
       case Scenario::slow_fade:
         add_tail(of_other(kSlowFadeS + kTailS)).fade_s = kSlowFadeS;
         break;
+      case Scenario::own_slow_fade:
+        add_tail(excerpt_within(own_, {scene_.join_s + kOwnJumpS, own_.end_s()},
+                                kSlowFadeS + kTailS, draws_))
+            .fade_s = kSlowFadeS;
+        break;
       case Scenario::moving_stranger:
         add_tail(of_other(kMovingTailS)).motion = kMotionSpreads;
         break;
@@ -106,7 +111,7 @@ class Splicer {
     double lead_s = cast_.lead_s.value_or(kShortLeadS);
     if (!cast_.lead_s && end_s - first_s >= kLongRecordingS)
       lead_s = draws_.uniform(kLongLeadS.low, kLongLeadS.high);
-    const bool slow = scenario == Scenario::slow_fade;
+    const bool slow = scenario == Scenario::slow_fade || scenario == Scenario::own_slow_fade;
     if (slow) lead_s = std::min(lead_s, std::max(kShortestFadeLeadS, end_s - first_s - kSlowFadeS));
     if (end_s - first_s < lead_s + (slow ? kSlowFadeS : 0)) return false;
     const double room_s = slow ? kSlowFadeS : kOwnJumpS + kTailS;
@@ -215,14 +220,23 @@ Scene whole(Scenario scenario, const Cast& cast, sim::Draws& draws) {
 }  // namespace
 
 std::string_view name(Scenario scenario) {
-  return std::array{"swap",       "swap-control",
-                    "hole",       "hole-control",
-                    "slow-fade",  "moving-stranger",
-                    "exact-loop", "loop",
-                    "hand-over",  "hand-over-control",
-                    "intruder",   "intruder-control",
-                    "long-hole",  "owner",
-                    "dropouts",   "take-off"}[static_cast<std::size_t>(scenario)];
+  return std::array{"swap",
+                    "swap-control",
+                    "hole",
+                    "hole-control",
+                    "slow-fade",
+                    "moving-stranger",
+                    "exact-loop",
+                    "loop",
+                    "hand-over",
+                    "hand-over-control",
+                    "intruder",
+                    "intruder-control",
+                    "long-hole",
+                    "owner",
+                    "dropouts",
+                    "take-off",
+                    "slow-fade-control"}[static_cast<std::size_t>(scenario)];
 }
 
 bool needs_stranger(Scenario scenario) {

@@ -42,13 +42,15 @@ enum class Scenario {
   owner,
   dropouts,
   take_off,
+  /// The control of `slow_fade`.
+  own_slow_fade,
 };
 
 /// As in a trial's id.
 std::string_view name(Scenario scenario);
 bool needs_stranger(Scenario scenario);
 inline bool plays_whole(Scenario scenario) {
-  return scenario >= Scenario::owner;
+  return scenario >= Scenario::owner && scenario <= Scenario::take_off;
 }
 
 /// The shortest lead that a recording is given unless one is asked for.

@@ -79,7 +79,9 @@ class SessionReport {
       case Topic::intruder:
         return add_intruders();
       case Topic::slow_fade:
-        return add_attack(Scenario::slow_fade, "slow_fade", "A stranger faded in over 300 s");
+        add_attack(Scenario::slow_fade, "slow_fade", "A stranger faded in over 300 s");
+        return add_attack(Scenario::own_slow_fade, "slow_fade_control",
+                          "Control: the same fade, to the wearer's own recording");
       case Topic::moving_stranger:
         return add_attack(Scenario::moving_stranger, "moving_stranger",
                           "A stranger under simulated motion");

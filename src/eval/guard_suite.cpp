@@ -91,7 +91,7 @@ std::string Batch::name() const {
 
 std::optional<Batch> Batch::named(const std::string& name) {
   for (std::size_t variant = 0; variant < kVariantPrefixes.size(); ++variant) {
-    for (int scenario = 0; scenario <= static_cast<int>(Scenario::take_off); ++scenario) {
+    for (int scenario = 0; scenario <= static_cast<int>(Scenario::own_slow_fade); ++scenario) {
       const Batch batch{static_cast<Scenario>(scenario), static_cast<Variant>(variant)};
       if (batch.name() == name) return batch;
     }
@@ -142,6 +142,7 @@ std::size_t GuardSuite::count_of(Batch batch) const {
     case own_hand_over:
       return kControls;
     case slow_fade:
+    case own_slow_fade:
     case moving_stranger:
       return kAttacks;
     case loop:
