@@ -333,8 +333,8 @@ export class Camera {
  * @param {object} [options]
  * @param {(ArrayBuffer | ArrayBufferView)[]} [options.weights] The files that `samepulse models
  *   add` stores.
- * @param {string[]} [options.extractors] Of pbv, pos, me-rppg and tn-rppg. One runs alone, and
- *   several are fused. By default, all that the weights allow.
+ * @param {string[]} [options.extractors] Of pbv, pos, me-rppg and tn-rppg. Several are fused,
+ *   and me-rppg always is, with pbv. By default, all that the weights allow.
  */
 export async function openCamera(wasm, { weights = [], extractors = [] } = {}) {
   const bits = extractors.reduce((sum, name) => sum | bitOf(name), 0);

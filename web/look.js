@@ -95,7 +95,8 @@ export class Look {
     } else if (message.type === "looking" && this.phase === "proof") {
       this.#film();
     } else if (message.type === "done" && (this.phase === "proof" || this.phase === "filming")) {
-      this.end(message.message ?? "");
+      const why = message.message ?? "";
+      this.end(message.status ? new Refusal(why, message.status) : why);
     } else if (message.type === "progress" && this.phase === "filming") {
       viewfinder.showProgress(message.fraction, message.advice);
     }

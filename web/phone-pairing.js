@@ -75,8 +75,7 @@ export class PhonePairing {
     if (options.proof === "passkey") requirePasskeys(options.rp_id);
     this.#offer = { ...options, code, replaces: this.#stored() };
     const old = await this.#pairedName(this.#offer.replaces);
-    // A disabled phone is paired again under its own name, and loses nothing.
-    if (!old || old === options.name) return this.#askForProof();
+    if (!old) return this.#askForProof();
     setText(element("#replacing .old"), old);
     setText(element("#replacing .name"), options.name);
     showView("replacing");

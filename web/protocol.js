@@ -74,5 +74,5 @@ export const PHONE_PROTOCOL = 2;
  *   | {type: "challenge"} & Challenge
  *   | {type: "looking"}
  *   | {type: "progress", fraction: number, advice: string | null}
- *   | {type: "done", message: string | null}} Message
+ *   | {type: "done", message: string | null, status: number | null}} Message
  */

@@ -56,7 +56,7 @@ void Look::begin_round(double uncertainty_s) try {
                               .uncertainty_s = uncertainty_s},
                  start_s_);
 } catch (const Refusal& refusal) {
-  finish(refusal.what());
+  finish(refusal.what(), refusal.status());
 }
 
 void Look::push(Frame frame, double age_s) {
@@ -85,8 +85,8 @@ void Look::cancel(const std::string& reason) {
   finish(round_ ? std::nullopt : std::optional(reason));
 }
 
-void Look::finish(const std::optional<std::string>& message) {
-  if (!std::exchange(over_, true)) phone_.send(notice::done(message));
+void Look::finish(const std::optional<std::string>& message, std::optional<unsigned> status) {
+  if (!std::exchange(over_, true)) phone_.send(notice::done(message, status));
 }
 
 }  // namespace samepulse::service

@@ -29,7 +29,7 @@ class Look {
   [[nodiscard]] bool heeds_phone() const { return !over_ && !simulated_; }
   void begin_round(double uncertainty_s);
   void push(Frame frame, double age_s);
-  void finish(const std::optional<std::string>& message);
+  void finish(const std::optional<std::string>& message, std::optional<unsigned> status = {});
 
   Hub& hub_;
   Link& phone_;

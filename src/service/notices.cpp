@@ -227,8 +227,8 @@ std::string progress(double fraction, const std::optional<std::string>& advice,
                   {"as_of", or_null(as_of_s)}});
 }
 
-std::string done(const std::optional<std::string>& message) {
-  return text_of({{"type", "done"}, {"message", or_null(message)}});
+std::string done(const std::optional<std::string>& message, std::optional<unsigned> status) {
+  return text_of({{"type", "done"}, {"message", or_null(message)}, {"status", or_null(status)}});
 }
 
 std::string hello(const Hello& hello) {

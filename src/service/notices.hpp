@@ -78,7 +78,8 @@ std::string wave(Id id, std::span<const float> values, std::string_view quality,
 std::string camera(const CameraKit& kit);
 std::string progress(double fraction, const std::optional<std::string>& advice,
                      std::optional<double> as_of_s);
-std::string done(const std::optional<std::string>& message);
+/// A status is that of a refusal.
+std::string done(const std::optional<std::string>& message, std::optional<unsigned> status = {});
 
 std::string hello(const Hello& hello);
 std::string pong(const Pong& pong);

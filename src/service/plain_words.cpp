@@ -43,7 +43,7 @@ std::string_view in_plain_words(session::Reason reason) {
       {unrecognised_too_long, "it went too long without recognising your pulse"},
       {unrecognised_after_hole, "it came off, and the pulse since isn't yours"},
       {too_old, "it had been unlocked for as long as is allowed"},
-      {not_matched, "its pulse didn't match yours"},
+      {not_matched, "its pulse couldn't be matched to yours"},
       {link_lost, "it went out of reach, or was switched off"},
       {link_weak, "it stayed far from where it was unlocked"},
       {revoked, "it, or the device that unlocked it, was revoked"},

@@ -52,8 +52,12 @@ std::vector<Id> Vouching::offered() const {
     const auto wearable = hub_.wearable(id);
     if (!wearable || wearable->is_lent() || !device.authenticator->may_vouch()) continue;
     const Round::Token token{id, device.authenticator.get(), device.pairing.simulated};
-    if (std::ranges::any_of(ready, [&](const Device* other) { return token.suits(*other); }))
-      ids.push_back(id);
+    const auto can_work = [&](const Device* other) {
+      const double uncertainty_s = wearable->clock().uncertainty_s() +
+                                   hub_.wearable(other->pairing.id)->clock().uncertainty_s();
+      return token.suits(*other) && uncertainty_s <= session::Token::kMostUncertaintyS;
+    };
+    if (std::ranges::any_of(ready, can_work)) ids.push_back(id);
   }
   return ids;
 }

@@ -101,6 +101,17 @@ TEST_F(Look, APhoneCannotShiftItsClockDuringARound) {
   EXPECT_THAT(decisions(ring), ElementsAre("retry"));
 }
 
+TEST_F(Look, ARefusalAtTheFaceComesWithItsStatus) {
+  tap();
+  world.pass(1);
+  world.reconnect(ring, "");
+  world.pass(1);
+  phone.say(kFace);
+  world.pass(1);
+  EXPECT_THAT(phone.heard, testing::Contains(testing::AllOf(HasSubstr(R"("type":"done")"),
+                                                            HasSubstr(R"("status":409)"))));
+}
+
 TEST_F(Look, APhoneThatNeverTellsItsTimeBeginsNoRound) {
   phone.network.one_way = true;
   world.reconnect(phone, R"({"type":"hello","protocol":2,"clock":"one-way"})");

@@ -130,6 +130,14 @@ TEST(Service, AVouchIsOfferedOnlyWhenItCanWorkAndShowsItsProgressUntilItIsCancel
   EXPECT_THAT(offered(), IsEmpty()) << "it has to wait";
 }
 
+TEST(Service, NorIsOneOfferedForAWearableWhoseClockIsTooUncertain) {
+  World world;
+  trusted_root(world);
+  world.wearable("Band", kOwner, {0.3, 0.4});
+  world.pass(5);
+  EXPECT_THAT(Fields(vouches(world, world.dashboard())).integers("offered"), IsEmpty());
+}
+
 TEST(Service, RevokingAPhoneLocksWhatItUnlocked) {
   World world;
   Party& ring = world.wearable("Ring", kOwner);
