@@ -297,7 +297,7 @@ TEST_F(Bluez, ATiedSessionLocksWhenItsSensorGoesOnTheChargerAndEnrolsWhenItIsBac
 }
 
 TEST_F(Bluez, WithNoSensorToBeHadEachUnlockIsGuardedAndThereIsOneMessage) {
-  for (const char* fault : {"status=13", "adapter=none", "sensor=heart"}) {
+  for (const char* fault : {"status=13", "adapter=none", "sensor=heart", "allows=no"}) {
     workstation_test::Desktop desktop;
     use_bus(desktop.environment().substr(kBusSetting.size()));
     has_bus_ = true;

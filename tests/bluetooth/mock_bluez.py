@@ -20,6 +20,7 @@ from gi.repository import GLib
 
 SETTINGS = {
     "adapter": "on",  # or off, or none
+    "allows": "yes",  # or it answers as the bus does to a user without permission
     "sensor": "verity",  # or oh1, uart, strap, heart
     "packets": "/dev/null",
     "pace": "1",
@@ -143,6 +144,8 @@ class Bluez(dbus.service.FallbackObject):
 
     @method(MANAGER, gives="a{oa{sa{sv}}}")
     def GetManagedObjects(self, who, path):
+        if not self.says("allows"):
+            raise dbus.DBusException(name="org.freedesktop.DBus.Error.AccessDenied")
         return self.objects
 
     def part(self, name, _old, new):
