@@ -30,6 +30,15 @@ endif()
 install(TARGETS samepulse-serve samepulse-stream DESTINATION ${private}/bin COMPONENT main)
 install(TARGETS samepulse_matlab samepulse_video_backend DESTINATION ${private}/lib COMPONENT main)
 install(FILES samepulse.service samepulse-guard.service DESTINATION lib/systemd/user COMPONENT main)
+# Desktops look for these in /etc alone. The prefix is known only as they are installed.
+install(CODE "
+  string(REGEX REPLACE \"^/usr(/local)?/?$\" \"\" root \"\${CMAKE_INSTALL_PREFIX}\")
+  file(INSTALL \"${CMAKE_CURRENT_SOURCE_DIR}/samepulse-guard.desktop\" DESTINATION \"\${root}/etc/xdg/autostart\")
+  file(INSTALL \"${CMAKE_CURRENT_SOURCE_DIR}/samepulse-guard.conf\" DESTINATION \"\${root}/etc/sway/config.d\")"
+  COMPONENT main)
+file(WRITE ${here}/conffiles
+  "/etc/xdg/autostart/samepulse-guard.desktop\n/etc/sway/config.d/samepulse-guard.conf\n")
+set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${here}/conffiles)
 install(FILES policy.toml DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT main)
 # The docs, with all that they link to.
 install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../SECURITY.md ../LICENSE

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <set>
 #include <thread>
 
 #include "cli/commands.hpp"
@@ -33,6 +34,21 @@ bool comes_true(const std::function<bool()>& condition) {
   return true;
 }
 
+/// The unit that last ran a tied guard or service. It is known for as long as the user's systemd
+/// lives, and so for as long as that would keep the unit stopped.
+std::string last_unit() try {
+  return StatusFile::read().value_or(desktop::Status{}).unit;
+} catch (const std::exception&) {
+  return {};
+}
+
+/// A user's systemd may outlast a logout, and then starts nothing at the next login.
+void start_enabled_units() {
+  for (const std::string& unit : std::set<std::string>{desktop::kGuardUnit, last_unit()}) {
+    if (!unit.empty() && desktop::is_enabled(unit)) desktop::start_unit(unit);
+  }
+}
+
 void start_guard_and_end(int signal) {
   if (::_Fork() == 0) {
     ::setsid();
@@ -42,9 +58,9 @@ void start_guard_and_end(int signal) {
 }
 
 /// A desktop runs it as it starts, where nobody reads what it prints.
-terminal::Exit run_start() try {
-  start_guard();
-  terminal::print_message("The guard is running.");
+terminal::Exit run_start(bool if_enabled) try {
+  if_enabled ? start_enabled_units() : start_guard();
+  if (!if_enabled) terminal::print_message("The guard is running.");
   return terminal::Exit::ok;
 } catch (const std::exception& error) {
   desktop::Notifier([] {}).show(desktop::Notice{"The guard is off", error.what(), true});
@@ -84,10 +100,14 @@ std::filesystem::path own_program() {
 
 void start_guard() {
   using platform::may_exist;
-  if (!may_exist(setup_file()) && !may_exist(guard_file()) && !may_exist(platform::kPolicyFile))
+  const bool has_settings = may_exist(setup_file()) || may_exist(guard_file());
+  // A tied service has settings of its own.
+  const std::string last = last_unit();
+  const std::string unit = has_settings || last.empty() ? desktop::kGuardUnit : last;
+  if (!has_settings && unit == desktop::kGuardUnit && !may_exist(platform::kPolicyFile))
     throw io::InputError("no guard is set up: run `samepulse setup`");
   std::optional<platform::Child> child;
-  if (!desktop::start_guard_unit() && !StatusFile::keeper()) {
+  if (!desktop::start_unit(unit) && !StatusFile::keeper()) {
     const io::Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
     child.emplace(std::vector<std::string>{own_program(), "guard", "--lock-session"},
                   platform::Lock{}, nowhere);
@@ -112,11 +132,14 @@ void require_leave_to_stop(const Policy& policy) {
 bool stop_guard(const Policy& policy) {
   require_leave_to_stop(policy);
   const auto guard = StatusFile::keeper();
-  // Also between two starts of a guard that keeps failing.
-  desktop::stop_guard_unit();
+  const std::string unit = last_unit();
+  // Also between two starts of one that keeps failing. A service that runs untied is left alone.
+  const bool is_units = !unit.empty() && (guard || desktop::is_restarting(unit));
+  desktop::stop_unit(desktop::kGuardUnit);
+  const bool is_stopped = is_units && desktop::stop_unit(unit);
   // Its number is 0 from within another namespace of processes.
-  if (!guard || *guard <= 0) return false;
-  if (!desktop::stop_unit_of(*guard)) ::kill(*guard, SIGTERM);
+  if (!guard || *guard <= 0) return is_stopped;
+  if (!is_stopped) ::kill(*guard, SIGTERM);
   // It holds the sensor until its very end.
   if (!comes_true([&] { return StatusFile::keeper() != guard && !desktop::is_users_own(*guard); }))
     throw platform::ActionError("the guard, process " + std::to_string(*guard) + ", didn't end");
@@ -124,8 +147,11 @@ bool stop_guard(const Policy& policy) {
 }
 
 void add_guard_control(terminal::Command program) {
-  program.subcommand("start", "Start the guard that setup saved, in the background")
-      .runs(run_start);
+  const auto if_enabled = std::make_shared<bool>(false);
+  auto start = program.subcommand("start", "Start the guard that setup saved, in the background");
+  start.flag("--if-enabled", *if_enabled,
+             "Only if its unit is enabled. A desktop runs this at login");
+  start.runs([if_enabled] { return run_start(*if_enabled); });
   program.subcommand("stop", "Stop the desktop's guard. The screen locks once more").runs(run_stop);
   program.subcommand("lock", "Lock your desktop now, as its guard does").runs(run_lock);
 }

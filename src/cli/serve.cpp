@@ -37,12 +37,12 @@ void add_serve(terminal::Command program, char** argv) {
   service::declare_serve(program, [argv](const auto& arguments) -> terminal::Exit {
     try {
       become("samepulse-serve", argv);
-    } catch (const std::exception&) {
+    } catch (const std::exception& error) {
       if (arguments.new_link) throw;
       // A start that fails locks, even this early.
-      const platform::Actions locks_as_it_ends(
-          service::checked_actions(arguments.settings_to_serve(), arguments.demo),
-          {.trouble = terminal::print_message});
+      platform::Actions(service::checked_actions(arguments.settings_to_serve(), arguments.demo),
+                        {.trouble = terminal::print_message})
+          .explain_end(error.what());
       throw;
     }
   });

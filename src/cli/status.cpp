@@ -23,7 +23,8 @@ struct StatusArguments {
 Status status_now(bool running) {
   Status status = StatusFile::read().value_or(Status{});
   if (running) return status;
-  const bool is_set_up = platform::may_exist(setup_file()) || platform::may_exist(guard_file());
+  const bool is_set_up = platform::may_exist(setup_file()) || platform::may_exist(guard_file()) ||
+                         !status.unit.empty();
   return {{},
           {},
           status.device,
@@ -31,7 +32,8 @@ Status status_now(bool running) {
           {},
           is_set_up ? "`samepulse start` starts it" : "`samepulse setup` sets it up",
           {},
-          status.trouble};
+          status.trouble,
+          status.unit};
 }
 
 void print_for_people(const Status& status, const std::string& policy) {

@@ -106,7 +106,8 @@ void Actions::end(const std::string& why) {
 void Actions::stop_for_good() {
   if (ending_) return;
   try {
-    desktop::stop_unit_of(::getpid());
+    if (const std::string unit = desktop::unit_of(::getpid()); !unit.empty())
+      desktop::stop_unit(unit);
   } catch (const ActionError& error) {
     listener_.trouble(std::string("its unit may start it again: ") + error.what());
   }

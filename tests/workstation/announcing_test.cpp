@@ -54,9 +54,7 @@ TEST_F(Announcing, InDoubtItSaysToHoldStillWhileTheScreenIsOpen) {
 
 TEST_F(Announcing, WithNoSensorEachPasswordGivesTimeAndAnOfferToStop) {
   desktop_.act("run_manager");
-  Words words = samepulse({"guard", "/dev/no<such>&sensor\xFF", "--lock-session", "--json"});
-  words.insert(words.begin(), {"sh", "-c", R"(exec env SYSTEMD_EXEC_PID=$$ "$@")", "sh"});
-  Background guard(words);
+  Background guard(in_a_unit({"guard", "/dev/no<such>&sensor\xFF", "--lock-session", "--json"}));
   ASSERT_TRUE(reaches(guard, "enrolling"));
   desktop_.act("loginctl_lock 1");
   ASSERT_TRUE(desktop_.comes_to("asked 1", "1"));
@@ -87,6 +85,31 @@ TEST_F(Announcing, StopEndsItWithALock) {
   start();
   ASSERT_TRUE(desktop_.comes_to("notices", "Learning your pulse"));
   EXPECT_FALSE(has(desktop_.act("notices"), "The guard is off"));
+}
+
+TEST_F(Announcing, AServiceThatKeepsFailingNamesItsOwnUnitWhichStopAndStartReach) {
+  desktop_.act("run_manager");
+  desktop_.act("runs_as samepulse.service");
+  for (const auto& [setting, cause] :
+       {std::pair{"wearble = 'Ring'", "wearble"}, {"wearable = 'Rign'", "no wearable named"}}) {
+    const std::string file =
+        folder_.write("service.toml", std::string("port = 0\nlock-session = true\n") + setting);
+    EXPECT_EQ(test::run(in_a_unit({"serve", "--config", file})).exit_code, 2);
+    EXPECT_SAYS(desktop_.act("notices"), cause);
+    EXPECT_SAYS(desktop_.act("notices"), "systemctl --user stop samepulse.service`");
+    EXPECT_SAYS(run({"status"}).out, cause);
+  }
+  EXPECT_SAYS(run({"stop"}).err, "No guard was running");
+  EXPECT_FALSE(has(desktop_.act("managed"), "stop samepulse.service")) << "it now runs untied";
+  desktop_.act("unit samepulse.service ActiveState activating");
+  EXPECT_SAYS(run({"stop"}).err, "The guard is off");
+  EXPECT_SAYS(desktop_.act("managed"), "stop samepulse.service");
+
+  desktop_.act("unit samepulse.service UnitFileState enabled");
+  run({"start", "--if-enabled"});
+  EXPECT_TRUE(desktop_.act("managed").ends_with("\nstart samepulse.service"));
+  const Background starter(samepulse({"start"}));
+  EXPECT_TRUE(desktop_.comes_to("managed", "start samepulse.service\nstart samepulse.service"));
 }
 
 TEST_F(Announcing, TheJournalHasEachChangeWithItsFieldsAndNothingElse) {

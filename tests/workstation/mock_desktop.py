@@ -243,8 +243,20 @@ class UserManager(Service):
         super().__init__("org.freedesktop.systemd1")
         self.environment = {}
         self.calls = []
+        self.units = {}
+        # The one to which any process belongs.
+        self.own_unit = "its_own"
 
-    def Get(self, _interface, _name):
+    def LoadUnit(self, unit):
+        self.units.setdefault(unit, {"Id": unit, "ActiveState": "active",
+                                     "UnitFileState": "disabled"})
+        return "o", f"/org/freedesktop/systemd1/unit/_{list(self.units).index(unit)}"
+
+    GetUnit = LoadUnit
+
+    def Get(self, interface, name):
+        if interface.endswith(".Unit"):
+            return "v", list(self.units.values())[int(self.path.split("_")[-1])][name]
         return "v", dbus.Array([f"{k}={v}" for k, v in self.environment.items()], signature="s")
 
     def UnsetAndSetEnvironment(self, names, settings):
@@ -267,10 +279,7 @@ class UserManager(Service):
         return self.job(f"stop {unit}")
 
     def GetUnitByPID(self, _process):
-        return "o", "/org/freedesktop/systemd1/unit/its_own"
-
-    def Stop(self, _mode):
-        return self.job("stop " + self.path.split("/")[-1])
+        return self.LoadUnit(self.own_unit)
 
 
 class World(Service):
@@ -298,10 +307,10 @@ class World(Service):
                              LOGIND + ".Session", changed, [])
 
     def login(self, session, kind, user=os.getuid()):
-        seat = "" if kind == "ssh" else "seat0"
+        seat = "" if kind in ("ssh", "vnc") else "seat0"
         self.sessions[session] = {
-            "Id": session, "Type": "tty" if kind == "ssh" else kind, "Class": "user",
-            "Remote": kind == "ssh", "Active": True, "State": "active", "LockedHint": False,
+            "Id": session, "Type": {"ssh": "tty", "vnc": "x11"}.get(kind, kind), "Class": "user",
+            "Remote": not seat, "Active": True, "State": "active", "LockedHint": False,
             "Seat": dbus.Struct((seat, dbus.ObjectPath(f"{ROOT}/seat/seat0" if seat else "/"))),
             "User": dbus.Struct((dbus.UInt32(int(user)), dbus.ObjectPath(f"{ROOT}/user/_{user}")))}
         if seat:
@@ -310,6 +319,11 @@ class World(Service):
         held = self.sessions.get(self.display)
         if int(user) == os.getuid() and (not held or (held["Type"] == "tty" and kind != "tty")):
             self.display = session
+
+    def login_behind(self, session, kind):
+        front = next(name for name, held in self.sessions.items() if held["Active"])
+        self.login(session, kind)
+        self.activate(front)
 
     def activate(self, chosen):
         for name, session in self.sessions.items():
@@ -376,6 +390,13 @@ class World(Service):
 
     def manage(self, *settings):
         self.manager.UnsetAndSetEnvironment([], settings)
+
+    def runs_as(self, unit):
+        self.manager.own_unit = unit
+
+    def unit(self, unit, name, value):
+        self.manager.LoadUnit(unit)
+        self.manager.units[unit][name] = value
 
     def managed(self):
         return "\n".join(self.manager.calls + list(self.manager.Get("", "")[1]))

@@ -50,6 +50,17 @@ class Installing : public TiedGuard {
     return test::run(words);
   }
 
+  /// As GNOME, Xfce and MATE start an entry.
+  test::Outcome autostart(const std::string& entry) {
+    const std::string path = "PATH=" + fs::path(program_).parent_path().string() + ":/usr/bin:/bin";
+    const std::string script =
+        "import sys; from gi.repository import Gio\n"
+        "Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()";
+    Words launch = samepulse({path, "XDG_CURRENT_DESKTOP=XFCE", "-c", script, entry});
+    std::ranges::replace(launch, program_, std::string("/usr/bin/python3"));
+    return test::run(launch);
+  }
+
   std::string config_ = home_ / ".config";
   std::string unit_ = config_ + "/systemd/user/samepulse-guard.service";
 };
@@ -196,13 +207,7 @@ TEST_F(Installing, SystemdAndGlibReadAnOddPathAsItIs) {
   EXPECT_EQ(verdict.exit_code, 0) << verdict.err;
   EXPECT_SAYS(read_file(unit_), "100%%u ;#(é)/samepulse\" lock\n");
 
-  // As GNOME, Xfce and MATE start it.
-  Words launch = samepulse({"-c",
-                            "import sys; from gi.repository import Gio\n"
-                            "Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()",
-                            config_ + "/autostart/samepulse-guard.desktop"});
-  std::ranges::replace(launch, program_, std::string("/usr/bin/python3"));
-  EXPECT_EQ(test::run(launch).exit_code, 0);
+  EXPECT_EQ(autostart(config_ + "/autostart/samepulse-guard.desktop").exit_code, 0);
   EXPECT_TRUE(eventually([&] { return run({"status"}).exit_code == 0; }));
 
   fs::copy_file(program_, folder / "it's");
@@ -217,6 +222,17 @@ TEST_F(Installing, TheUnitStartsWhereNothingReachesTheGraphicalTarget) {
                                        "--man=no", "verify", "default.target"});
   EXPECT_TRUE(has(login.err, "new job samepulse-guard.service/start"));
   EXPECT_FALSE(has(login.err, "new job graphical-session.target"));
+}
+
+TEST_F(Installing, ThePackagesEntryStartsTheUnitAtALoginOnlyIfItIsEnabled) {
+  EXPECT_EQ(run({"start", "--if-enabled"}).exit_code, 0) << "with no systemd";
+  desktop_.act("run_manager");
+  EXPECT_EQ(run({"XDG_CURRENT_DESKTOP=XFCE", "start", "--if-enabled"}).exit_code, 0);
+  EXPECT_EQ(desktop_.act("managed") + desktop_.act("noticed"), "");
+  desktop_.act("unit samepulse-guard.service UnitFileState enabled");
+  EXPECT_EQ(autostart(test::source_tree("packaging/samepulse-guard.desktop")).exit_code, 0);
+  EXPECT_TRUE(
+      desktop_.comes_to("managed", "start samepulse-guard.service\nXDG_CURRENT_DESKTOP=XFCE"));
 }
 
 TEST_F(Installing, StartHandsTheDisplayToTheUsersManagerAndStopStopsTheUnit) {

@@ -23,6 +23,13 @@ class TiedGuard : public testing::Test {
     return words;
   }
 
+  /// As systemd starts it.
+  Words in_a_unit(const Words& command) {
+    Words words = samepulse(command);
+    words.insert(words.begin(), {"sh", "-c", R"(exec env SYSTEMD_EXEC_PID=$$ "$@")", "sh"});
+    return words;
+  }
+
   test::Outcome run(const Words& words, const std::string& input = "") {
     return test::run(samepulse(words), input);
   }

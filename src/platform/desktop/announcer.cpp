@@ -1,19 +1,41 @@
 #include "platform/desktop/announcer.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <ctime>
+
+#include "platform/desktop/user_manager.hpp"
 
 namespace samepulse::platform::desktop {
 
 using session::Reason;
 using session::State;
 
+namespace {
+
+/// A systemd that doesn't answer is no reason not to guard.
+std::string own_unit() try { return unit_of(::getpid()); } catch (const ActionError&) {
+  return {};
+}
+
+std::string last_words(const std::string& failure, const std::string& unit) {
+  if (failure.empty())
+    return "Nothing locks the screen when you leave. `samepulse start` starts it.";
+  if (unit.empty()) return failure + ".";
+  return fmt::format(
+      "{}.\nIts unit tries again and locks every 30 s, until `systemctl --user stop {}`.", failure,
+      unit);
+}
+
+}  // namespace
+
 Announcer::Announcer(Settings settings, std::function<void()> stop)
     : settings_(std::move(settings)), notifier_(std::move(stop)) {
   last_session_ = status_.session = settings_.session.value_or("");
   status_.device = settings_.device;
+  if (settings_.session) status_.unit = own_unit();
 }
 
 Announcer::~Announcer() {
@@ -22,13 +44,7 @@ Announcer::~Announcer() {
   journal_.end(where(), why);
   status_.trouble = why_it_ends_;
   if (settings_.session) file_.write(status_);
-  const Notice off{"The guard is off",
-                   why_it_ends_.empty()
-                       ? "Nothing locks the screen when you leave. `samepulse start` starts it."
-                       : why_it_ends_ +
-                             ".\nIts unit, if it has one, tries again and locks every "
-                             "30 s, until `systemctl --user stop samepulse-guard`.",
-                   true};
+  const Notice off{"The guard is off", last_words(why_it_ends_, status_.unit), true};
   notifier_.show(status_.session.empty() ? std::nullopt : std::optional(off));
 }
 

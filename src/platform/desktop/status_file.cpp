@@ -15,8 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A line of the file for each.
-constexpr std::array kFields{&Status::session, &Status::screen, &Status::device, &Status::state,
-                             &Status::code,    &Status::reason, &Status::since,  &Status::trouble};
+constexpr std::array kFields{&Status::session, &Status::screen,  &Status::device,
+                             &Status::state,   &Status::code,    &Status::reason,
+                             &Status::since,   &Status::trouble, &Status::unit};
 
 /// The kernel drops such a lock when its process ends, and no child inherits it.
 struct flock whole_file() {

@@ -28,6 +28,8 @@ struct Status {
   std::string since;
   /// What is wrong with the sensor or the lock, or what ended the guard.
   std::string trouble;
+  /// The unit of systemd's that runs it, if one does.
+  std::string unit;
 };
 
 /// Keeps a status where `samepulse status` finds it. Of several guards, the first does.

@@ -17,6 +17,8 @@ namespace {
 constexpr const char* kName = "org.freedesktop.systemd1";
 constexpr const char* kPath = "/org/freedesktop/systemd1";
 constexpr const char* kManager = "org.freedesktop.systemd1.Manager";
+constexpr const char* kUnit = "org.freedesktop.systemd1.Unit";
+constexpr const char* kProperties = "org.freedesktop.DBus.Properties";
 constexpr std::array kVariables{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SWAYSOCK",
                                 "XDG_CURRENT_DESKTOP"};
 /// A lock may be waiting.
@@ -34,11 +36,25 @@ std::optional<Bus> reach_manager(std::chrono::seconds patience) try {
 std::vector<std::string> managers_environment() try {
   auto bus = reach_manager(kAnswerWithin);
   if (!bus) return {};
-  const auto reply = bus->call({kName, kPath, "org.freedesktop.DBus.Properties", "Get"}, "ss",
-                               kManager, "Environment");
+  const auto reply = bus->call({kName, kPath, kProperties, "Get"}, "ss", kManager, "Environment");
   Bus::check(sd_bus_message_enter_container(reply.get(), 'v', "as"));
   return Bus::read_texts(reply.get());
 } catch (const ActionError&) {
+  return {};
+}
+
+/// Of the unit that the manager's method finds for that key. Empty if there is none.
+std::string property_of_unit(const char* name, const char* method, const char* type, auto key) try {
+  auto bus = reach_manager(kAnswerWithin);
+  if (!bus) return {};
+  const auto unit = bus->call({kName, kPath, kManager, method}, type, key);
+  const char* path = nullptr;
+  Bus::check(sd_bus_message_read(unit.get(), "o", &path));
+  const auto reply = bus->call({kName, path, kProperties, "Get"}, "ss", kUnit, name);
+  const char* text = "";
+  Bus::check(sd_bus_message_read(reply.get(), "v", "s", &text));
+  return text;
+} catch (const NotThere&) {
   return {};
 }
 
@@ -148,7 +164,7 @@ std::vector<std::string> Display::settings() const {
   return all;
 }
 
-bool start_guard_unit() try {
+bool start_unit(const std::string& unit) try {
   auto bus = reach_manager(kWorkWithin);
   if (!bus) return false;
   // From a console or SSH there is none to hand over, and the desktop's must stay.
@@ -158,18 +174,26 @@ bool start_guard_unit() try {
     append(request, own.settings());
     bus->call(request);
   }
-  bus->call({kName, kPath, kManager, "StartUnit"}, "ss", kGuardUnit, "replace");
+  bus->call({kName, kPath, kManager, "StartUnit"}, "ss", unit.c_str(), "replace");
   return true;
 } catch (const NotThere&) {
   return false;
 }
 
-bool stop_guard_unit() try {
+bool stop_unit(const std::string& unit) try {
   auto bus = reach_manager(kWorkWithin);
-  if (bus) bus->call({kName, kPath, kManager, "StopUnit"}, "ss", kGuardUnit, "replace");
+  if (bus) bus->call({kName, kPath, kManager, "StopUnit"}, "ss", unit.c_str(), "replace");
   return bus.has_value();
 } catch (const NotThere&) {
   return false;
+}
+
+bool is_enabled(const std::string& unit) {
+  return property_of_unit("UnitFileState", "LoadUnit", "s", unit.c_str()).starts_with("enabled");
+}
+
+bool is_restarting(const std::string& unit) {
+  return property_of_unit("ActiveState", "GetUnit", "s", unit.c_str()) == "activating";
 }
 
 bool reload_units() {
@@ -178,17 +202,8 @@ bool reload_units() {
   return bus.has_value();
 }
 
-bool stop_unit_of(pid_t process) try {
-  if (!is_a_units_own(process)) return false;
-  auto bus = reach_manager(kAnswerWithin);
-  if (!bus) return false;
-  const auto unit = bus->call({kName, kPath, kManager, "GetUnitByPID"}, "u", process);
-  const char* path = nullptr;
-  Bus::check(sd_bus_message_read(unit.get(), "o", &path));
-  bus->call({kName, path, "org.freedesktop.systemd1.Unit", "Stop"}, "s", "replace");
-  return true;
-} catch (const NotThere&) {
-  return false;
+std::string unit_of(pid_t process) {
+  return is_a_units_own(process) ? property_of_unit("Id", "GetUnitByPID", "u", process) : "";
 }
 
 /// A terminal's unit passes this variable on too, with the terminal's number.

@@ -45,15 +45,18 @@ class Display {
   std::map<std::string, std::string> variables_;
 };
 
-// These do nothing and give false if the user has no systemd, or it no such unit. They throw
-// `ActionError`.
+// These do nothing, and give false or no name, if the user has no systemd, or it no such unit. They
+// throw `ActionError`.
 
 /// Hands it our display first.
-bool start_guard_unit();
-bool stop_guard_unit();
+bool start_unit(const std::string& unit);
+bool stop_unit(const std::string& unit);
+bool is_enabled(const std::string& unit);
+/// Whether it is between an end and its next start.
+bool is_restarting(const std::string& unit);
 bool reload_units();
 /// If that process is a unit's own.
-bool stop_unit_of(pid_t process);
+std::string unit_of(pid_t process);
 
 /// Whether systemd started that very process, and so might start it again.
 bool is_a_units_own(pid_t process);

@@ -58,12 +58,13 @@ bool show(const std::string& link, bool with_qr_code) try {
   return false;
 }
 
-/// The service with its sockets, threads and lock actions.
+/// The service with its sockets and threads.
 class Daemon {
  public:
-  Daemon(const ServeSettings& settings, const platform::Settings& actions, bool demo)
+  Daemon(const ServeSettings& settings, net::Loop& loop, platform::Actions& actions, bool demo)
       : settings_(settings),
-        actions_(actions, desktop_listener(actions.enrol_within_s)),
+        loop_(loop),
+        actions_(actions),
         database_(database_of(settings, demo)),
         lock_(lock_database(database_)),
         guard_model_(models::Job::guard, models::Method::standard, settings.guard_model),
@@ -95,6 +96,26 @@ class Daemon {
     return terminal::Exit::ok;
   }
 
+  /// The loop runs only while `daemon` points to one.
+  static platform::Listener desktop_listener(net::Loop& loop, Daemon*& daemon, double within_s) {
+    return {.unlocked =
+                [&loop, &daemon, within_s] {
+                  loop.post([&daemon, within_s] {
+                    daemon->service_.desktop_unlocked(*daemon->settings_.wearable, within_s);
+                  });
+                },
+            .locked =
+                [&](session::Reason reason) {
+                  loop.post([&daemon, reason] { daemon->service_.desktop_locked(reason); });
+                },
+            .ended =
+                [&](const std::string& why) {
+                  print_message(why);
+                  loop.post([&daemon] { daemon->wind_down(); });
+                },
+            .trouble = print_message};
+  }
+
  private:
   Surroundings surroundings(bool demo) {
     const auto& certificate = address_.own_certificate;
@@ -121,25 +142,6 @@ class Daemon {
     if (settings_.wearable.value_or(wearable) == wearable) actions_.act_on(wearable, event);
   }
 
-  platform::Listener desktop_listener(double within_s) {
-    return {.unlocked =
-                [this, within_s] {
-                  loop_.post([this, within_s] {
-                    service_.desktop_unlocked(*settings_.wearable, within_s);
-                  });
-                },
-            .locked =
-                [this](session::Reason reason) {
-                  loop_.post([this, reason] { service_.desktop_locked(reason); });
-                },
-            .ended =
-                [this](const std::string& why) {
-                  print_message(why);
-                  loop_.post([this] { wind_down(); });
-                },
-            .trouble = print_message};
-  }
-
   void greet() {
     const std::string serving = fmt::format("Serving {}, on {}.", url_.origin(),
                                             settings_.lan ? "every address" : "this machine only");
@@ -163,9 +165,8 @@ class Daemon {
   }
 
   const ServeSettings& settings_;
-  net::Loop loop_;
-  /// It comes early, so that a start that fails locks too, and so that it forks before any thread.
-  platform::Actions actions_;
+  net::Loop& loop_;
+  platform::Actions& actions_;
   fs::path database_;
   io::Descriptor lock_;
   models::ModelSet guard_model_;
@@ -202,10 +203,20 @@ terminal::Exit serve(const ServeArguments& arguments) {
   std::signal(SIGXFSZ, SIG_IGN);
   terminal::never_wait_for_readers();
   net::raise_descriptor_limit();
-  Daemon daemon(settings, actions, arguments.demo);
-  if (arguments.demo)
-    print_message("Demo: its wearables, their wearers and one camera are simulated.");
-  return daemon.run(actions);
+  net::Loop loop;
+  Daemon* running = nullptr;
+  // It comes early, so that a start that fails locks too, and so that it forks before any thread.
+  platform::Actions locks(actions, Daemon::desktop_listener(loop, running, actions.enrol_within_s));
+  try {
+    Daemon daemon(settings, loop, locks, arguments.demo);
+    running = &daemon;
+    if (arguments.demo)
+      print_message("Demo: its wearables, their wearers and one camera are simulated.");
+    return daemon.run(actions);
+  } catch (const std::exception& error) {
+    locks.explain_end(error.what());
+    throw;
+  }
 }
 
 }  // namespace
