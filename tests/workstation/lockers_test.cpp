@@ -56,9 +56,7 @@ TEST_F(Sessions, AGuardThatIsStartedAgainTakesNoOpenScreenForALogin) {
   desktop_.act("login 1 x11");
   desktop_.act("run kde 1");
   // Its lock took effect, but a unit comes back whatever has happened to that since.
-  Words words = samepulse({"guard", "-", "--lock-session", "--json"});
-  words.insert(words.begin(), {"sh", "-c", R"(exec env SYSTEMD_EXEC_PID=$$ "$@")", "sh"});
-  guard_.emplace(words);
+  guard_.emplace(in_a_unit({"guard", "-", "--lock-session", "--json"}));
   for (const int ending : {SIGTERM, SIGKILL}) {
     ASSERT_TRUE(reaches(*guard_, ending == SIGTERM ? "enrolling" : "locked enrolling"));
     guard_->signal(ending);
@@ -70,6 +68,60 @@ TEST_F(Sessions, AGuardThatIsStartedAgainTakesNoOpenScreenForALogin) {
     desktop_.type_password();
   }
   EXPECT_TRUE(reaches(*guard_, "locked enrolling"));
+}
+
+TEST_F(Sessions, ARemoteDesktopIsNoLoginAndTakesTheGuardFromNoDesk) {
+  desktop_.act("login 1 x11");
+  const Background& guard = start();
+  ASSERT_TRUE(reaches(guard, "enrolling"));
+  desktop_.act("login 2 vnc");
+  desktop_.act("login 3 x11 4321");
+  for (int session = 0; session < 2; ++session) desktop_.wait_for_guard();
+  EXPECT_SAYS(run({"status"}).out, "session  1");
+  desktop_.act("remove 1");
+  ASSERT_TRUE(eventually([&] { return has(run({"status", "--json"}).out, R"("session":null)"); }));
+  EXPECT_TRUE(reaches(guard, "enrolling locked"));
+}
+
+TEST_F(Sessions, AGuardThatIsStartedInARemoteDesktopKeepsItUntilALoginAtTheDesk) {
+  desktop_.act("login 2 vnc");
+  const Background& guard = start({"XDG_SESSION_ID=2"});
+  ASSERT_TRUE(reaches(guard, "enrolling"));
+  desktop_.act("login 1 x11");
+  EXPECT_TRUE(desktop_.comes_to("asked 2", "1"));
+  EXPECT_TRUE(reaches(guard, "enrolling locked enrolling"));
+}
+
+TEST_F(Sessions, OneThatHasWaitedBehindAnotherIsNoLoginWhenItsTurnComes) {
+  desktop_.act("login 1 x11");
+  const Background& guard = start();
+  ASSERT_TRUE(reaches(guard, "enrolling"));
+  desktop_.act("login_behind 2 x11");
+  for (int session = 0; session < 2; ++session) desktop_.wait_for_guard();
+  desktop_.act("activate 2");
+  ASSERT_TRUE(desktop_.comes_to("asked 2", "1"));
+  EXPECT_TRUE(reaches(guard, "enrolling locked"));
+}
+
+TEST_F(Sessions, LockFailsIfNoLockerAnswersTheGuard) {
+  desktop_.act("login 1 x11");
+  start();
+  const test::Outcome outcome = run({"lock"});
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_SAYS(outcome.err, "session 1 did not lock");
+  desktop_.act("run kde 1");
+  EXPECT_EQ(run({"lock"}).exit_code, 0);
+  EXPECT_EQ(desktop_.act("screen"), "locked");
+}
+
+TEST_F(Sessions, LockAlsoLocksTheDesktopThatItIsRunIn) {
+  desktop_.act("login 1 x11");
+  desktop_.act("hint 1 1");
+  desktop_.act("login 2 vnc");
+  desktop_.act("run kde 2");
+  EXPECT_EQ(run({"XDG_SESSION_ID=2", "lock"}).exit_code, 0);
+  EXPECT_EQ(desktop_.act("screen"), "locked");
+  EXPECT_EQ(desktop_.act("asked 1"), "1");
 }
 
 TEST_F(Sessions, AnotherUsersDesktopIsLeftAlone) {
@@ -181,10 +233,30 @@ TEST_F(Sessions, UnderLightLockerNeitherUnblankingNorSwitchingBackIsAPassword) {
 TEST_F(Sessions, AKdeThatAsksForNoPasswordIsRefused) {
   desktop_.act("login 1 wayland");
   std::filesystem::create_directory(home_ / ".config");
-  home_.write(".config/kscreenlockerrc", "[Daemon]\nRequirePassword=false\n");
-  const auto outcome = run({"XDG_CURRENT_DESKTOP=KDE", "guard", "-", "--lock-session"});
-  EXPECT_EQ(outcome.exit_code, 2);
-  EXPECT_SAYS(outcome.err, "asks for no password");
+  desktop_.act("run kde 1");
+  const std::string yes = "[Daemon]\nRequirePassword=true\n";
+  const std::string no = "[Daemon]\nRequirePassword=false\n";
+  const std::vector<std::tuple<std::string, std::string, bool>> machines_and_users{
+      {"", no, true},
+      {no, "", true},
+      {yes, " [Daemon]\r\n RequirePassword = Off\r\n", true},
+      {no, "[Greeter]\nRequirePassword=true\n", true},
+      {"[$i]\n" + no, yes, true},
+      {"[Daemon][$i]\nRequirePassword=0\n", yes, true},
+      {"[Daemon]\nRequirePassword[$i]=no\n", yes, true},
+      {"[Daemon]\nRequirePassword[$i]=true\n", no, false},
+      {"[Daemon]\nTimeout[$i]=1\nRequirePassword=false\n", yes, false},
+      {"", "[Daemon]\n#RequirePassword=false\n", false}};
+  for (const auto& [machines, users, is_refused] : machines_and_users) {
+    folder_.write("kscreenlockerrc", machines);
+    home_.write(".config/kscreenlockerrc", users);
+    const auto outcome =
+        run({"XDG_CURRENT_DESKTOP=KDE", "XDG_CONFIG_DIRS=/none:" + folder_.path().string(), "guard",
+             "-", "--lock-session"});
+    EXPECT_EQ(has(outcome.err, "asks for no password"), is_refused) << machines << users;
+    EXPECT_EQ(has(outcome.err, "On a lock"), !is_refused) << outcome.err;
+    EXPECT_EQ(outcome.exit_code, 2) << "or its input is empty";
+  }
 }
 
 /// A locker that notes each run, and ends as the test then says. sway_test has the real one.
@@ -262,6 +334,33 @@ TEST_F(OwnLocker, NorIsOneThatDoesSoLater) {
   EXPECT_EQ(states(guard), "enrolling locked");
 }
 
+TEST_F(OwnLocker, NorIsOneThatEndsAtOnceHoweverLateItsKeeperSaysSo) {
+  script("brief", "sleep 1.5 <&- >&- 2>&- & sleep 0.6");
+  const Background& guard = start({"--locker", folder_ / "brief", "--enrol-within", "1"});
+  EXPECT_TRUE(says("must stay in the foreground"));
+  EXPECT_EQ(states(guard), "enrolling locked");
+  EXPECT_EQ(run({"--keep-locker", "1", "true"}).exit_code, 250);
+}
+
+TEST_F(OwnLocker, OneThatSystemdIsSlowToStartHasNotLocked) {
+  script("systemd-run", "sleep 2");
+  Words words = samepulse(on_sway({"lock"}));
+  words.insert(words.begin(), {"setpriv", "--no-new-privs", "env", "INVOCATION_ID=1"});
+  EXPECT_EQ(test::run(words).exit_code, 2);
+}
+
+TEST_F(OwnLocker, AScriptHidesNeitherTheCrashOfItsSwaylockNorAGraceTime) {
+  script("wrapper", "swaylock -f --grace=5 -i shot.png; true");
+  const Background& guard = start(on_sway({"--locker", "wrapper", "--enrol-within", "1"}));
+  ASSERT_TRUE(has_run(1) && covers_the_screen());
+  EXPECT_SAYS(test::read_file(runs_), "wayland-1 -i shot.png --config ");
+  end_by("kill -SEGV $$");
+  ASSERT_TRUE(has_run(2) && covers_the_screen());
+  EXPECT_EQ(states(guard), "enrolling locked");
+  end_by("sleep 1");
+  EXPECT_TRUE(eventually([&] { return has(states(guard), "enrolling locked enrolling"); }));
+}
+
 TEST_F(OwnLocker, ItsExit0IsNoPasswordOnceTheCompositorHasGone) {
   io::Descriptor compositor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
@@ -328,6 +427,23 @@ TEST_F(OwnLocker, LockRunsItWhateverTheSettingsAndARunningGuardSeesThePassword) 
   EXPECT_TRUE(has_run(4));
 }
 
+TEST_F(OwnLocker, LockRunsItWhenTheGuardHangs) {
+  start(on_sway({})).signal(SIGSTOP);
+  EXPECT_EQ(run(on_sway({"lock"})).exit_code, 0);
+  EXPECT_EQ(std::ranges::count(test::read_file(runs_), '\n'), 1);
+}
+
+TEST_F(OwnLocker, LockTakesNoOtherProgramOfItsNameForALock) {
+  const Background theirs({"WAYLAND_DISPLAY=wayland-1",
+                           "XDG_RUNTIME_DIR=" + folder_.path().string(), folder_ / "swaylock"});
+  ASSERT_TRUE(has_run(1));
+  std::filesystem::remove(folder_ / "swaylock");
+  script("swaylock", "exit 2");
+  const test::Outcome outcome = run(on_sway({"lock"}));
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_SAYS(outcome.err, "another swaylock is running");
+}
+
 TEST_F(OwnLocker, OneThatIsMissingIsRefused) {
   const auto outcome = run({"guard", "-", "--lock-session", "--locker", "no-such-locker"});
   EXPECT_EQ(outcome.exit_code, 2);
@@ -342,6 +458,25 @@ TEST_F(OwnLocker, SwaylockKeepsItsSettingsButForThoseThatHideTheEndOfALock) {
   const std::string settings = folder_ / "samepulse/swaylock.conf";
   EXPECT_EQ(test::read_file(runs_), "wayland-1 --config " + settings + "\n");
   EXPECT_EQ(test::read_file(settings), "color=102030\ndebug\n");
+}
+
+TEST_F(OwnLocker, SoDoesOneWhoseSettingsFileIsNamed) {
+  script("swaylock", R"(echo "$*" >"${0%/*}/runs")");
+  const std::string named = folder_.write("named", "grace=5\ncolor=405060\ngr=5\n");
+  const std::string copy = folder_ / "samepulse/swaylock.conf";
+  for (Words words : std::vector<Words>{{"-C", named},
+                                        {"-C" + named, "--"},
+                                        {"-efC", named, "--gra=5"},
+                                        {"--config", named},
+                                        {"-C", "other", "--conf=" + named}}) {
+    std::filesystem::remove(copy);
+    words.insert(words.begin(), {path_, "--keep-locker", "1", "swaylock"});
+    run(words);
+    const std::string given = test::read_file(runs_);
+    EXPECT_TRUE(given.ends_with(" --config " + copy + "\n")) << given;
+    for (const char* part : {"-ef", "--gr", "-- "}) EXPECT_FALSE(has(given, part)) << given;
+    EXPECT_EQ(test::read_file(copy), "color=405060\n") << given;
+  }
 }
 
 TEST_F(OwnLocker, AUnitThatStartedBeforeSwayLearnsOfItFromTheUsersManager) {

@@ -188,10 +188,14 @@ bool Desktop::answer_lock() {
   return true;
 }
 
-void Desktop::type_password() {
-  // A guard looks at its session each second, and by its second look has dealt with the lock.
+/// A guard looks at each session once a second.
+void Desktop::wait_for_guard() {
   const int looks = std::stoi(act("looks"));
   require(eventually([&] { return std::stoi(act("looks")) >= looks + 2; }), "no guard looks");
+}
+
+void Desktop::type_password() {
+  wait_for_guard();
   act("password");
 }
 

@@ -90,6 +90,8 @@ class Desktop {
   int inhibitors() { return std::stoi(act("inhibitors")); }
   /// Waits for a call that it hasn't answered yet, and locks.
   bool answer_lock();
+  /// Until a guard has dealt with all that has happened so far.
+  void wait_for_guard();
   /// As a person does, some time after the lock.
   void type_password();
 

@@ -53,8 +53,9 @@ class Sway : public TiedGuard {
   Words of_user(const Words& command) {
     Words words = samepulse({});
     words.pop_back();
-    words.insert(words.end(), {"PATH=" + folder_.path().string() + ":/usr/bin:/bin", "LANG=C.UTF-8",
-                               "XDG_CACHE_HOME=" + (folder_ / "cache").string()});
+    words.insert(words.end(), {fmt::format("PATH={}:{}:/usr/bin:/bin", folder_.path().string(),
+                                           home_.path().string()),
+                               "LANG=C.UTF-8", "XDG_CACHE_HOME=" + (folder_ / "cache").string()});
     if (user_ != ::getuid()) {
       words.insert(words.end(), {"setpriv", fmt::format("--reuid={}", user_),
                                  fmt::format("--regid={}", user_), "--clear-groups"});
@@ -86,6 +87,11 @@ class Sway : public TiedGuard {
                 "set $mod Mod4\nxwayland disable\noutput * mode 640x360 bg #2060a0 solid_color\n");
     home_.write(".config/swaylock/config", "daemonize\ncolor=a02030\n");
     test::run({"chown", "-R", std::to_string(user_), folder_.path(), home_.path()});
+  }
+
+  void start_sway() {
+    sway_.emplace(of_user({"env", "XDG_SESSION_ID=1", "WLR_BACKENDS=headless",
+                           "WLR_RENDERER=pixman", "WLR_LIBINPUT_NO_DEVICES=1", "sway"}));
   }
 
   void plug_in(std::unique_ptr<io::Source> source) {
@@ -133,8 +139,7 @@ TEST_F(Sway, AHandOverReallyLocksAndOnlyThePasswordEnrolsAgain) {
   plug_in(is_real ? std::make_unique<HandOver>()
                   : owner(sim::HandOver{sim::Person(2), kHandOverS, kOffSkinS}));
   desktop_.act(fmt::format("login 1 wayland {}", user_));
-  sway_.emplace(of_user({"env", "XDG_SESSION_ID=1", "WLR_BACKENDS=headless", "WLR_RENDERER=pixman",
-                         "WLR_LIBINPUT_NO_DEVICES=1", "sway"}));
+  start_sway();
   ASSERT_TRUE(goes_through("enrolling trusted"));
   ASSERT_TRUE(goes_through("enrolling trusted locked"));
   ASSERT_TRUE(shows(kLockScreen));
@@ -179,6 +184,40 @@ TEST_F(Sway, AHandOverReallyLocksAndOnlyThePasswordEnrolsAgain) {
   ASSERT_TRUE(shows(kLockScreen));
   type("sesame");
   EXPECT_TRUE(shows(kDesk));
+}
+
+TEST_F(Sway, ThePackagesFileStartsTheUnitAndAScriptsSwaylockIsKept) {
+  furnish();
+  fs::create_symlink(program_, home_ / "samepulse");
+  home_.write(".config/sway/config",
+              test::read_file(home_ / ".config/sway/config") +
+                  test::read_file(test::source_tree("packaging/samepulse-guard.conf")));
+  desktop_.act("run_manager");
+  desktop_.act("unit samepulse-guard.service UnitFileState enabled");
+  desktop_.act(fmt::format("login 1 wayland {}", user_));
+  start_sway();
+  ASSERT_TRUE(desktop_.comes_to("managed", "start samepulse-guard.service")) << sway_->err();
+  ASSERT_TRUE(desktop_.comes_to("managed", "WAYLAND_DISPLAY=wayland-1"));
+
+  // systemd is a mock, so the test starts the guard.
+  const std::string settings = home_.write("named", "daemonize\ncolor=a02030\n");
+  const Background guard(of_user(
+      {program_, "guard", "-", "--config",
+       home_.write(
+           "guard.toml",
+           fmt::format("lock-session = true\nlocker = ['sh', '-c', 'swaylock -efC {}; true']",
+                       settings))}));
+  ASSERT_TRUE(goes_through("enrolling"));
+  EXPECT_EQ(as_user({program_, "lock"}).exit_code, 0);
+  ASSERT_TRUE(shows(kLockScreen));
+  const pid_t first = locker();
+  ::kill(first, SIGKILL);
+  ASSERT_TRUE(
+      eventually([&] { return !test::read_file(home_ / "locker").empty() && locker() != first; }));
+  ASSERT_TRUE(status_says("screen   locked"));
+  EXPECT_EQ(journal_.states(), "enrolling locked");
+  type("sesame");
+  EXPECT_TRUE(goes_through("enrolling locked enrolling"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "platform/desktop/desktop_tie.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "platform/quiet_thread.hpp"
@@ -99,9 +100,8 @@ std::optional<Login> DesktopTie::choose_session() {
     return std::ranges::count(desktops, left.first, &Login::id) == 0;
   });
   if (desktops.empty()) return std::nullopt;
-  for (const Login& other : desktops) {
-    if (!has_begun_ && other.graphical && &other != &desktops.front()) marks_.mark(other.id);
-  }
+  // By the time that their turn comes, their login is long past.
+  for (const Login& other : std::span(desktops).subspan(1)) marks_.mark(other.id);
   return desktops.front();
 }
 

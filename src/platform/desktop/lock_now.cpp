@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "platform/desktop/screen.hpp"
 #include "platform/desktop/status_file.hpp"
 
@@ -9,20 +11,35 @@ namespace samepulse::platform::desktop {
 namespace {
 
 constexpr std::chrono::minutes kPasswordWithin(3);
+constexpr const char* kNoDesktop = "logind knows no desktop session of yours: log in to one first";
+
+void begin_to_watch(Logind& logind, const Login& login, Screen& screen) {
+  logind.follow(login);
+  screen.see(login);
+  screen.signs();
+}
+
+/// A guard's own lock comes first, since it can't see the password of any other locker that is run.
+void lock_one(Logind& logind, const Login& login, const Settings& settings, bool is_guarded) {
+  Screen screen(settings, login.id, STDERR_FILENO);
+  begin_to_watch(logind, login, screen);
+  if (is_guarded) logind.ask_to_lock(login.id);
+  if (is_guarded && screen.comes_to_be_locked(&logind)) return;
+  if (const auto fault = screen.fault()) throw ActionError(*fault);
+  screen.lock_and_confirm(&logind);
+}
 
 /// A desktop that can be guarded.
 struct Found {
   explicit Found(const Settings& settings)
       : login(choose(logind, settings)), screen(settings, login.id, STDERR_FILENO) {
     if (const auto fault = screen.fault()) throw ActionError(*fault);
-    logind.follow(login);
-    screen.see(login);
-    screen.signs();
+    begin_to_watch(logind, login, screen);
   }
 
   static Login choose(Logind& logind, const Settings& settings) {
     if (auto login = logind.choose(settings.session.value_or(""))) return *login;
-    throw ActionError("logind knows no desktop session of yours: log in to one first");
+    throw ActionError(kNoDesktop);
   }
 
   Trial lock() {
@@ -74,11 +91,28 @@ Trial try_lock_and_unlock(const Settings& settings) {
 }
 
 void lock_unless_locked(const Settings& settings) {
-  if (const auto guard = StatusFile::keeper() ? StatusFile::read() : std::nullopt;
-      guard && !guard->session.empty())
-    return Logind().ask_to_lock(guard->session);
-  Found found(settings);
-  if (!found.screen.has_rival()) found.screen.lock_and_confirm(&found.logind);
+  const std::string guarded =
+      StatusFile::keeper() ? StatusFile::read().value_or(Status{}).session : "";
+  Logind logind;
+  std::vector<Login> logins = logind.desktops(guarded);
+  const std::string named = settings.session.value_or("");
+  const std::string likeliest = logins.empty() ? "" : logins.front().id;
+  std::erase_if(logins, [&](const Login& login) {
+    return login.id != likeliest && !logind.is_own_desktop(login);
+  });
+  for (const std::string& id : {guarded, named}) {
+    const auto login = id.empty() ? std::nullopt : logind.find(id);
+    if (login && std::ranges::count(logins, id, &Login::id) == 0) logins.push_back(*login);
+  }
+  std::string failures = logins.empty() ? kNoDesktop : "";
+  for (const Login& login : logins) {
+    try {
+      lock_one(logind, login, settings, login.id == guarded);
+    } catch (const ActionError& error) {
+      failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
+    }
+  }
+  if (!failures.empty()) throw ActionError(failures);
 }
 
 std::string lock_now(const Settings& settings, int output) {

@@ -29,7 +29,8 @@ Trial try_lock(const Settings& settings);
 /// The same, and then waits some minutes for the password.
 Trial try_lock_and_unlock(const Settings& settings);
 
-/// Has the guard lock that desktop, so that it sees the password, or with no guard does so itself.
+/// Locks that desktop, the guard's, and the one that we were started in, where those differ. It
+/// returns only if each is seen to be locked.
 void lock_unless_locked(const Settings& settings);
 
 /// Locks by whatever means are left, and gives the session's id. A locker prints to `output`.

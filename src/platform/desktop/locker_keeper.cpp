@@ -1,16 +1,22 @@
 #include "platform/desktop/locker_keeper.hpp"
 
+#include <fcntl.h>
+#include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "io/descriptor.hpp"
 #include "platform/command.hpp"
+#include "platform/desktop/locker_arguments.hpp"
 #include "platform/desktop/sign.hpp"
+#include "platform/desktop/status_file.hpp"
+#include "platform/desktop/swaylock_stand_in.hpp"
 #include "platform/desktop/user_manager.hpp"
 
 namespace samepulse::platform::desktop {
@@ -26,8 +32,7 @@ constexpr const char* kThisProgram = "/proc/self/exe";
 constexpr int kCannotBeRun = 127;
 /// swaylock's helper, which checks the password, ends a moment after it.
 constexpr milliseconds kHelpersEndWithin(2000);
-/// No password has been typed by then, so there is no helper to wait for.
-constexpr milliseconds kTooSoon(500);
+constexpr milliseconds kLookEvery(10);
 
 /// To the compositor, if there is one.
 io::Descriptor connect_to(const Display& display) {
@@ -52,6 +57,28 @@ bool is_swaylock_itself(const std::string& program) {
          std::ifstream(find_program(program)).get() != '#';
 }
 
+/// A keeper holds a lock on this file, which the kernel drops when the keeper ends.
+io::Descriptor open_claim(const std::string& session) try {
+  const fs::path path = runtime_folder() / ("locked-" + session);
+  return io::Descriptor(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+} catch (const std::exception&) {
+  return io::Descriptor();
+}
+
+/// Gives whether the locker had locked before it ended.
+bool see_out(Child& locker, const std::string& session) {
+  for (const auto deadline = Clock::now() + kLocksWithin; Clock::now() < deadline;) {
+    std::this_thread::sleep_for(kLookEvery);
+    if (locker.has_ended()) return false;
+  }
+  const io::Descriptor claim = open_claim(session);
+  struct flock shared{};
+  shared.l_type = F_RDLCK;
+  if (claim >= 0) ::fcntl(claim, F_SETLK, &shared);
+  locker.wait();
+  return true;
+}
+
 /// As their subreaper, we are the parent of all that the locker has left behind.
 bool has_orphans_after(milliseconds patience) {
   for (const auto deadline = Clock::now() + patience;;) {
@@ -59,7 +86,7 @@ bool has_orphans_after(milliseconds patience) {
     if (ended < 0) return false;
     if (ended > 0) continue;
     if (Clock::now() >= deadline) return true;
-    std::this_thread::sleep_for(milliseconds(10));
+    std::this_thread::sleep_for(kLookEvery);
   }
 }
 
@@ -71,20 +98,25 @@ int keep(const Command& locker, const std::string& session) try {
   settings.push_back("XDG_SESSION_ID=" + session);
   // Any connection shows the compositor's end. The locker's own also shows that it was dropped.
   io::Descriptor connection = connect_to(display);
-  const bool shares = connection >= 0 && is_swaylock_itself(locker.front());
+  const bool is_swaylock = is_swaylock_itself(locker.front());
+  const bool shares = connection >= 0 && is_swaylock;
   if (shares) settings.emplace_back("WAYLAND_SOCKET=0");
+  std::optional<SwaylockStandIn> stand_in;
+  if (!is_swaylock) {
+    stand_in.emplace(fmt::format(R"(/proc/{}/exe {} "$XDG_SESSION_ID")", ::getpid(), kKeeperFlag));
+    std::ranges::copy(stand_in->settings(), std::back_inserter(settings));
+  }
 
-  const auto began = Clock::now();
-  Child child(locker, {}, STDERR_FILENO, settings, shares ? int{connection} : -1);
-  child.wait();
+  Child child(until_password(locker), {}, STDERR_FILENO, settings, shares ? int{connection} : -1);
+  const bool has_locked = see_out(child, session);
   if (child.exit_code() != 0) return child.exit_code();
   if (has_hung_up(connection)) return kLockerLostDisplay;
   // A lock screen may last as long as its connection.
   connection = io::Descriptor();
-  const bool is_too_soon = Clock::now() < began + kTooSoon;
-  return has_orphans_after(is_too_soon ? milliseconds(0) : kHelpersEndWithin)
-             ? kLockerWentToBackground
-             : 0;
+  if (has_orphans_after(has_locked ? kHelpersEndWithin : milliseconds(0)))
+    return kLockerWentToBackground;
+  if (stand_in && stand_in->has_failed()) return kLockerFailedInScript;
+  return has_locked ? 0 : kLockerWentToBackground;
 } catch (const std::exception& error) {
   io::write_all(STDERR_FILENO, std::string("samepulse: ") + error.what() + "\n");
   return kCannotBeRun;
@@ -104,6 +136,14 @@ Command under_keeper(Command locker, const std::string& session) {
   locker.insert(locker.begin(), {"systemd-run", "--user", "--quiet", "--wait", "--collect",
                                  "--property=KillMode=process", "--service-type=oneshot", "--"});
   return locker;
+}
+
+std::optional<bool> is_kept_locked(const std::string& session) {
+  const io::Descriptor claim = open_claim(session);
+  struct flock sole{};
+  sole.l_type = F_WRLCK;
+  if (claim < 0 || ::fcntl(claim, F_GETLK, &sole) != 0) return std::nullopt;
+  return sole.l_type != F_UNLCK;
 }
 
 std::optional<int> act_as_keeper(int argc, char** argv) {

@@ -3,14 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
-#include "io/output_file.hpp"
-#include "io/user_folder.hpp"
 #include "platform/desktop/locker_keeper.hpp"
 #include "platform/desktop/processes.hpp"
-#include "platform/desktop/status_file.hpp"
 
 namespace samepulse::platform::desktop {
 namespace {
@@ -19,8 +15,6 @@ namespace fs = std::filesystem;
 using Command = std::vector<std::string>;
 using std::chrono::seconds;
 
-/// No locker tells when it has locked, but one that can't do so ends sooner than this.
-constexpr seconds kLocksWithin(1);
 constexpr seconds kLongestPatience(8);
 constexpr seconds kPatienceWithRival(60);
 /// Each lock by such a locker would follow its password at once, and shut its user out.
@@ -44,47 +38,11 @@ std::optional<pid_t> find_locker(const std::string& program, const Display& disp
   return std::nullopt;
 }
 
-/// swaylock takes any start of an option's name. A grace is a fork's, and opens with no password.
-bool hides_its_end(std::string_view option) {
-  return (option.size() > 1 && std::string_view("daemonize").starts_with(option)) ||
-         option.starts_with("grace");
-}
-
-/// A copy of the user's settings without those, or else no settings.
-std::string swaylock_settings() try {
-  const char* const home = std::getenv("HOME");
-  std::ifstream file;
-  for (const fs::path& folder :
-       {fs::path(home != nullptr ? home : "/") / ".swaylock",
-        io::user_folder("XDG_CONFIG_HOME", ".config").parent_path() / "swaylock",
-        fs::path("/etc/swaylock")}) {
-    if (!file.is_open()) file.open(folder / "config");
-  }
-  std::string kept;
-  for (std::string line; std::getline(file, line);) {
-    if (!hides_its_end(line)) kept += line + "\n";
-  }
-  const fs::path copy = runtime_folder() / "swaylock.conf";
-  io::write_private_file(copy, kept);
-  return copy;
-} catch (const std::exception&) {
-  return "/dev/null";
-}
-
-Command in_foreground(Command command) {
-  const std::string name = name_of(command.front());
-  if (name == "i3lock") command.emplace_back("--nofork");
-  if (name != "swaylock") return command;
-  std::erase_if(command, [](const std::string& word) {
-    return word == "-f" || (word.starts_with("--") && hides_its_end(word.substr(2)));
-  });
-  command.insert(command.begin() + 1, {"--config", swaylock_settings()});
-  return command;
-}
-
 std::string describe_end(const std::string& program, int code) {
   if (code == 0 || code == kLockerWentToBackground)
     return fmt::format("'{}' must stay in the foreground until the password", program);
+  if (code == kLockerFailedInScript)
+    return fmt::format("the swaylock of '{}' ended without a password", program);
   if (code == kLockerLostDisplay) return fmt::format("'{}' lost its display", program);
   return code > 128 ? fmt::format("'{}' died of signal {}", program, code - 128)
                     : fmt::format("'{}' failed with exit {}", program, code);
@@ -117,7 +75,8 @@ bool LockerProgram::step() {
     const bool went_to_background = code == 0 || code == kLockerWentToBackground;
     if (!covered || went_to_background)
       plan_next_run(describe_end(command_.front(), code), went_to_background);
-  } else if (child_ && !covers_ && Clock::now() >= began_ + kLocksWithin) {
+  } else if (child_ && !covers_ && Clock::now() >= began_ + kLocksWithin &&
+             is_kept_locked(session_).value_or(true)) {
     covers_ = true;
     failure_.reset();
     patience_ = {};
@@ -133,8 +92,7 @@ bool LockerProgram::step() {
 
 void LockerProgram::run() try {
   rival_.reset();
-  child_.emplace(under_keeper(in_foreground(command_), session_), Lock{}, output_,
-                 display_.settings());
+  child_.emplace(under_keeper(command_, session_), Lock{}, output_, display_.settings());
   began_ = Clock::now();
 } catch (const ActionError& error) {
   plan_next_run(error.what(), false);
@@ -147,7 +105,7 @@ void LockerProgram::plan_next_run(const std::string& failure, bool went_to_backg
   run_at_ = Clock::now() + std::max(wait_after_rival_, rival_ ? kPatienceWithRival : patience_);
   failure_ =
       rival_ && !went_to_background
-          ? fmt::format("another {} is running, and ours will follow it", name_of(command_[0]))
+          ? fmt::format("another {} is running, whose lock can't be checked", name_of(command_[0]))
           : failure;
 }
 

@@ -116,16 +116,17 @@ std::vector<Login> Logind::desktops(const std::string& followed) {
   for (const char* path = nullptr;
        sd_bus_message_read(list.get(), "(susso)", nullptr, &user, nullptr, nullptr, &path) > 0;) {
     const auto login = user == user_ ? read(path) : std::nullopt;
-    // A desktop that was started from a console may still count as a console.
-    if (login && login->is_a_persons && !login->closing && (login->graphical || login->on_seat))
-      found.push_back(*login);
+    if (!login || !login->is_a_persons || login->closing) continue;
+    // A desktop that was started from a console may still count as a console. One with no seat is
+    // far from the sensor, is always active, and may have been started with no password.
+    if (login->on_seat || is_own_desktop(*login)) found.push_back(*login);
   }
   std::ranges::sort(found, std::greater(), [&](const Login& login) {
     const bool is_followed = login.id == followed;
     // Or a visit to a second console would leave a desktop on the first.
     const bool stays = !login.graphical && (is_followed || login.id == own_);
-    return std::tuple(login.graphical, stays, login.active, is_followed, login.id == own_,
-                      login.on_seat, login.id);
+    return std::tuple(login.on_seat, login.graphical, stays, login.active, is_followed,
+                      login.id == own_, login.id);
   });
   return found;
 }

@@ -41,9 +41,13 @@ class Logind {
   Logind& operator=(const Logind&) = delete;
 
   std::optional<Login> find(const std::string& id);
-  /// The sessions of our user that may be a desktop, likeliest first: graphical, then in front,
-  /// then `followed`.
+  /// The sessions of our user that may be a desktop, likeliest first: at the desk, then graphical,
+  /// then in front, then `followed`. A remote one counts only if it is our own.
   std::vector<Login> desktops(const std::string& followed = {});
+  /// Whether it is graphical, and this program was started in it.
+  [[nodiscard]] bool is_own_desktop(const Login& login) const {
+    return login.graphical && login.id == own_;
+  }
   /// The session of that id, which must exist, or with an empty id the likeliest desktop.
   std::optional<Login> choose(const std::string& id);
 

@@ -3,28 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <thread>
 #include <utility>
 
-#include "io/user_folder.hpp"
-#include "io/words.hpp"
+#include "platform/desktop/kde_settings.hpp"
+#include "platform/desktop/locker_keeper.hpp"
 
 namespace samepulse::platform::desktop {
-namespace {
-
-/// Plasma 6 then sets and clears its hint as ever.
-bool kde_asks_for_no_password() {
-  std::ifstream file(io::user_folder("XDG_CONFIG_HOME", ".config").parent_path() /
-                     "kscreenlockerrc");
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with("RequirePassword") && io::lower(io::trim(line)).ends_with("false"))
-      return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 Screen::Screen(const Settings& settings, std::string session, int output)
     : settings_(settings), session_(std::move(session)), output_(output) {}
@@ -71,6 +56,14 @@ void Screen::ask(Logind* logind) {
 }
 
 void Screen::lock_and_confirm(Logind* logind) {
+  signs();
+  if (is_kept_locked(session_).value_or(false)) return;
+  if (program_) program_->hurry();
+  ask(logind);
+  if (!comes_to_be_locked(logind)) throw ActionError(unanswered());
+}
+
+bool Screen::comes_to_be_locked(Logind* logind) {
   const auto is_locked = [&] {
     if (const auto login = logind != nullptr ? logind->find(session_) : std::nullopt) {
       const auto news = logind->news();
@@ -79,16 +72,15 @@ void Screen::lock_and_confirm(Logind* logind) {
     }
     gather();
     // A fingerprint can end the lock between two looks.
-    return is_covered() || std::ranges::count(signs_, Sign::opened) > 0;
+    return is_covered() || std::ranges::count(signs_, Sign::opened) > 0 ||
+           is_kept_locked(session_).value_or(false);
   };
-  signs();
-  if (program_) program_->hurry();
-  ask(logind);
   const auto deadline = Clock::now() + kLockerAnswersWithin;
   while (!is_locked()) {
-    if (Clock::now() > deadline) throw ActionError(unanswered());
+    if (Clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
+  return true;
 }
 
 std::string Screen::unanswered() const {

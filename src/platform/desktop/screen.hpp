@@ -25,6 +25,8 @@ class Screen {
   void ask(Logind* logind);
   /// Asks, and waits for the locker. Throws `ActionError` if it doesn't answer.
   void lock_and_confirm(Logind* logind);
+  /// Only waits for it.
+  bool comes_to_be_locked(Logind* logind);
   /// What to tell the user when it doesn't.
   [[nodiscard]] std::string unanswered() const;
 
