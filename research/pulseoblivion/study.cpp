@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <mutex>
 #include <numeric>
 
 #include "reproduce/trainings.hpp"
-#include "train/autoencoder.hpp"
 #include "train/device.hpp"
 
 namespace samepulse::pulseoblivion {
@@ -70,7 +70,7 @@ std::pair<reproduce::Matrix, std::vector<std::size_t>> Study::sample(
   return result;
 }
 
-Numbers Study::train_split(std::size_t index) const {
+lab::AutoencoderTask Study::task_of(std::size_t index) const {
   std::vector<std::size_t> recordings = split(index).training;
   sim::Draws draws(run.seed, index);
   draws.shuffle(recordings);
@@ -81,21 +81,39 @@ Numbers Study::train_split(std::size_t index) const {
     const bool held_out = validates.try_emplace(cohort.person(recording), its_turn).first->second;
     (held_out ? sides.test : sides.training).push_back(recording);
   }
-  const std::string device = lab::best_device();
-  lab::Autoencoder network(signal::kBeatSamples, draws.below(1'000'000'000), device);
-  const auto fit = network.fit(sample(sides.training, SIZE_MAX).first.values,
-                               sample(sides.test, SIZE_MAX).first.values, {0, sizes.epochs, {}});
-  Numbers step = reproduce::note_training(fit, {lab::Autoencoder::kPatience, sizes.epochs}, device);
-  for (const auto& [key, array] : network.export_encoder()) {
-    step[key].assign(array.values.begin(), array.values.end());
-    step[key + " shape"].assign(array.shape.begin(), array.shape.end());
+  return {sample(sides.training, SIZE_MAX).first.values, sample(sides.test, SIZE_MAX).first.values,
+          draws.below(1'000'000'000)};
+}
+
+std::vector<Numbers> Study::train_splits(std::size_t first, std::size_t count,
+                                         const std::string& device) const {
+  std::vector<lab::AutoencoderTask> tasks(count);
+  for (std::size_t i = 0; i < count; ++i) tasks[i] = task_of(first + i);
+  std::vector<Numbers> trained;
+  for (const lab::TrainedEncoder& encoder :
+       lab::train_autoencoders(tasks, signal::kBeatSamples, {0, sizes.epochs, {}}, device)) {
+    Numbers& step = trained.emplace_back(
+        reproduce::note_training(encoder.fit, {lab::kAutoencoderPatience, sizes.epochs}, device));
+    for (const auto& [key, array] : encoder.arrays) {
+      step[key].assign(array.values.begin(), array.values.end());
+      step[key + " shape"].assign(array.shape.begin(), array.shape.end());
+    }
   }
-  return step;
+  return trained;
 }
 
 void Study::train() {
-  const auto trained = steps.each("Training autoencoders, " + name(), sizes.splits,
-                                  std::bind_front(&Study::train_split, this), run.progress);
+  // One of these small networks would leave a GPU idle, so it takes all at once.
+  const std::string device = lab::best_device();
+  std::once_flag once;
+  std::vector<Numbers> all;
+  const auto train_split = [&](std::size_t index) {
+    if (device == "cpu") return train_splits(index, 1, device).front();
+    std::call_once(once, [&] { all = train_splits(0, sizes.splits, device); });
+    return all[index];
+  };
+  const auto trained =
+      steps.each("Training autoencoders, " + name(), sizes.splits, train_split, run.progress);
   for (const Numbers& step : trained) {
     models::Arrays arrays;
     for (const auto& [key, values] : step) {

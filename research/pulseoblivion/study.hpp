@@ -4,6 +4,7 @@
 
 #include "pulseoblivion/baseline.hpp"
 #include "pulseoblivion/protocol.hpp"
+#include "train/autoencoder.hpp"
 
 namespace samepulse::pulseoblivion {
 
@@ -65,7 +66,9 @@ class Study {
   const Cohort cohort;
 
  private:
-  [[nodiscard]] reproduce::Numbers train_split(std::size_t index) const;
+  [[nodiscard]] lab::AutoencoderTask task_of(std::size_t index) const;
+  [[nodiscard]] std::vector<reproduce::Numbers> train_splits(std::size_t first, std::size_t count,
+                                                             const std::string& device) const;
   reproduce::Numbers play_split(const Experiment& experiment, std::size_t index);
 
   std::vector<models::ModelFile> encoders_;

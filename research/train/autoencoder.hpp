@@ -1,39 +1,37 @@
 #pragma once
 
-#include <memory>
 #include <span>
 
 #include "train/stopping.hpp"
 #include "train/trainer.hpp"
 
+/// PulseOblivion's autoencoder (its section IV-B1) on libtorch, which stays out of this header.
 namespace samepulse::lab {
 
-/// PulseOblivion's autoencoder (its section IV-B1) on libtorch, which stays out of this header.
-/// Beats are passed as rows of `width` values.
-class Autoencoder {
- public:
-  /// Training ends after this many epochs without a better validation error.
-  static constexpr std::size_t kPatience = 25;
+/// Training ends after this many epochs without a better validation error.
+inline constexpr std::size_t kAutoencoderPatience = 25;
 
-  using Fit = lab::Fit;
-
-  /// Several may train at once, each on its own thread.
-  Autoencoder(std::size_t width, std::uint64_t seed, const std::string& device = "cpu");
-  ~Autoencoder();
-
-  /// Ends with the weights of the epoch that did best on `validation`.
-  Fit fit(std::span<const float> training, std::span<const float> validation,
-          const TrainSettings& settings);
-
-  /// The embeddings as libtorch computes them.
-  std::vector<float> encode(std::span<const float> beats);
-
-  /// The encoder for `nn::DenseNetwork`, under the prefix "encoder".
-  [[nodiscard]] models::Arrays export_encoder() const;
-
- private:
-  struct Network;
-  std::unique_ptr<Network> network_;
+/// What one autoencoder learns from: beats, one a row. Neither side may be empty.
+struct AutoencoderTask {
+  std::vector<float> training;
+  std::vector<float> validation;
+  std::uint64_t seed = 0;
 };
+
+/// As it was after the epoch that did best on the validation beats.
+struct TrainedEncoder {
+  Fit fit;
+  /// For `nn::DenseNetwork`, under the prefix "encoder".
+  models::Arrays arrays;
+  /// Of the validation beats, as libtorch computes them.
+  std::vector<float> embeddings;
+};
+
+/// Trains an autoencoder for each task, on beats of `width` values. They share their operations
+/// and nothing else, so each ends as it would alone. A GPU takes little longer for 50 than for one;
+/// a processor does better with one for each thread. The seed of `settings` is unused.
+std::vector<TrainedEncoder> train_autoencoders(std::span<const AutoencoderTask> tasks,
+                                               std::size_t width, const TrainSettings& settings,
+                                               const std::string& device = "cpu");
 
 }  // namespace samepulse::lab

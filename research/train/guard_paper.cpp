@@ -49,9 +49,8 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<float>>& 
                       std::back_inserter(i % kValidateOneIn == 0 ? validation : training));
   }
 
-  Autoencoder autoencoder(kBeatSamples, settings.seed);
-  const Autoencoder::Fit fit = autoencoder.fit(training, validation, settings);
-  models::Arrays arrays = autoencoder.export_encoder();
+  const AutoencoderTask task{training, validation, settings.seed};
+  auto [fit, arrays, embeddings] = train_autoencoders({&task, 1}, kBeatSamples, settings).front();
   arrays[eval::kFingerprints] = fingerprints(set, allowed);
   return {models::to_safetensors({std::string(guard::kPaperKind), std::move(arrays)}),
           ".safetensors",

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "core/match/paper_features.hpp"
 #include "core/match/timing_matcher.hpp"
 #include "core/nn/boosted_trees.hpp"
@@ -37,18 +39,48 @@ std::span<const float> row_of(const Examples& examples, std::size_t row) {
 
 TEST(CoreEqualsLibrary, TheEncoderEqualsLibtorch) {
   const Examples beats = random_examples(60);
-  Autoencoder autoencoder(60, 1);
-  autoencoder.fit(beats.features, beats.features, {1, 3, {}});
-  const auto model =
-      models::parse_model(models::to_safetensors({"guard-paper", autoencoder.export_encoder()}));
+  const AutoencoderTask task{beats.features, beats.features, 1};
+  const auto [fit, arrays, expected] = train_autoencoders({&task, 1}, 60, {1, 3, {}}).front();
+  const auto model = models::parse_model(models::to_safetensors({"guard-paper", arrays}));
   nn::DenseNetwork encoder(model.view(), "encoder", 60);
-  const auto expected = autoencoder.encode(beats.features);
   ASSERT_EQ(encoder.outputs(), 9U);
   for (std::size_t row = 0; row < 100; ++row) {
     const auto embedding = encoder.run(row_of(beats, row));
     for (std::size_t i = 0; i < embedding.size(); ++i)
       ASSERT_NEAR(embedding[i], expected[row * 9 + i], 1e-4);
   }
+}
+
+/// Waves of 20 values, which differ in height and phase.
+std::vector<float> random_waves(std::size_t count, std::uint64_t seed) {
+  sim::Draws draws(seed, count);
+  std::vector<float> values;
+  for (std::size_t row = 0; row < count; ++row) {
+    const double height = draws.uniform(1, 2);
+    const double phase = draws.uniform(0, 2);
+    for (int i = 0; i < 20; ++i)
+      values.push_back(static_cast<float>(height * std::sin(phase + 0.4 * i)));
+  }
+  return values;
+}
+
+TEST(Autoencoders, EachLearnsAsItWouldAlone) {
+  // Their epochs take 1, 2 and 3 batches, so the first has stopped while the others go on.
+  const std::vector<AutoencoderTask> tasks{{random_waves(120, 1), random_waves(30, 2), 1},
+                                           {random_waves(700, 3), random_waves(50, 4), 2},
+                                           {random_waves(1500, 5), random_waves(40, 6), 3}};
+  const auto together = train_autoencoders(tasks, 20, {1, 8, {}});
+  ASSERT_EQ(together.size(), tasks.size());
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    const TrainedEncoder alone = train_autoencoders({&tasks[i], 1}, 20, {1, 8, {}}).front();
+    EXPECT_EQ(together[i].fit.epochs, alone.fit.epochs);
+    EXPECT_NEAR(together[i].fit.validation_error, alone.fit.validation_error, 0.01);
+    ASSERT_EQ(together[i].embeddings.size(), alone.embeddings.size());
+    for (std::size_t j = 0; j < alone.embeddings.size(); ++j)
+      ASSERT_NEAR(together[i].embeddings[j], alone.embeddings[j], 0.02);
+  }
+  // The waves' mean square is 1.2.
+  EXPECT_LT(train_autoencoders({&tasks[2], 1}, 20, {1, 60, {}}).front().fit.validation_error, 0.3);
 }
 
 TEST(CoreEqualsLibrary, TheShippedTreesEqualXGBoost) {
