@@ -18,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 using reproduce::Size;
 
+constexpr std::size_t kMostSplits = 1000;
+
 struct Paper {
   std::string name;
   std::string help;
@@ -68,6 +70,7 @@ struct ReproduceArguments {
   std::size_t seed = 1;
   std::vector<std::string> only{};
   bool paper_only = false;
+  std::size_t splits = 0;
 
   [[nodiscard]] Size size() const { return chosen_size.value_or(quick ? Size::quick : Size::full); }
 
@@ -77,6 +80,7 @@ struct ReproduceArguments {
     for (const std::string& manifest : manifests) text += " --manifest " + shell_word(manifest);
     for (const std::string& key : only) text += " --only " + shell_word(key);
     if (paper_only) text += " --paper-only";
+    if (splits > 0) text += fmt::format(" --splits {}", splits);
     return fmt::format("{} --out {} --size {} --seed {}", text, shell_word(output), name(size()),
                        seed);
   }
@@ -126,7 +130,7 @@ terminal::Exit rerun(const ReproduceArguments& arguments) {
   reproduce::Results results =
       arguments.paper.rerun({arguments.size(), arguments.seed, arguments.data, arguments.manifests,
                              std::bind_front(&terminal::ProgressBar::show, &bar), steps,
-                             !arguments.paper_only, arguments.only});
+                             !arguments.paper_only, arguments.only, arguments.splits});
   prune(results, arguments);
   const reproduce::Provenance provenance{arguments.command(), arguments.size(), arguments.seed};
   io::write_file(figures, to_json(results, provenance));
@@ -150,6 +154,11 @@ void add_paper(terminal::Command command, const Paper& paper) {
   command.texts("--only", arguments->only,
                 "One table or figure, by its key, such as table_2; may be repeated");
   command.flag("--paper-only", arguments->paper_only, "Leave out samepulse's default method");
+  if (paper.name == "pulseoblivion") {
+    command.count(
+        "--splits", arguments->splits, {2, kMostSplits},
+        "Splits of the people, in place of the size's; a later run with more reuses them");
+  }
   command.count("--seed", arguments->seed, {0, 1'000'000'000}, "Seeds every split and training");
   command.runs([arguments] { return rerun(*arguments); });
 }

@@ -123,7 +123,8 @@ void note_cuts(Results& results, const Sizes& sizes, const std::list<Study>& stu
                       study.name(), shortened, sizes.beats_of_recording));
     }
   }
-  if (!results.cuts.empty()) results.cuts.emplace_back("--size paper makes none of these cuts.");
+  if (!results.cuts.empty())
+    results.cuts.emplace_back("--size paper, without --splits, makes none of these cuts.");
 }
 
 void note_gaps(Results& results, const Study& study) {

@@ -36,9 +36,11 @@ void append_outcomes(Outcomes& outcomes, Numbers step) {
 }  // namespace
 
 Sizes sizes_of(const reproduce::Run& run) {
-  return run.by_size<Sizes>({2, 1, 10, 140, 100, 200, 200, 15, 1},
-                            {2, 1, 40, 300, 500, 18'000, 2000, 30, 1},
-                            {50, 50, SIZE_MAX, 1200, 2000, 18'000, 20'000, 80, 4}, kPaperSizes);
+  auto sizes = run.by_size<Sizes>(
+      {2, 1, 10, 140, 100, 200, 200, 15, 1}, {2, 1, 40, 300, 500, 18'000, 2000, 30, 1},
+      {50, 50, SIZE_MAX, 1200, 2000, 18'000, 20'000, 80, 4}, kPaperSizes);
+  if (run.splits > 0) sizes.splits = sizes.sweep_splits = run.splits;
+  return sizes;
 }
 
 Study::Study(const reproduce::Run& whole, const reproduce::DataSet& data,

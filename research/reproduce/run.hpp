@@ -39,6 +39,8 @@ struct Run {
   bool with_default = true;
   /// The keys of the exhibits to make. None means all.
   std::vector<std::string> only{};
+  /// How many of PulseOblivion's splits to make. 0 leaves it to the size.
+  std::size_t splits = 0;
 
   [[nodiscard]] bool wants(const std::string& exhibit) const {
     return only.empty() || std::ranges::count(only, exhibit) > 0;

@@ -101,6 +101,14 @@ TEST(PulseOblivion, AUsersManifestFillsEveryTableAndResumesToTheSameFigures) {
   expected[1]["default_method"] = nullptr;
   EXPECT_EQ(part.at("table_2").at("rows"), expected);
   EXPECT_EQ(steps_in(folder / "out").size(), steps.size());
+
+  // One more split is an autoencoder and two encoders' trials, and the others are reused.
+  ASSERT_EQ(rerun(folder / "out", {arguments[0], arguments[1], "--only", "table_2", "--paper-only",
+                                   "--splits", "3"})
+                .exit_code,
+            0);
+  EXPECT_EQ(steps_in(folder / "out").size(), steps.size() + 3);
+  EXPECT_THAT(test::read_file(folder / "out/report.html"), HasSubstr("3 in place of 50"));
 }
 
 TEST(PulseOblivion, MissingSetsAreNamedAndChangedDataReusesNoStep) {
@@ -136,6 +144,7 @@ TEST(PulseOblivion, RefusesWhatItCannotRun) {
       {{}, "give --data"},
       {{"--data", folder / "set/guard.csv"}, "needs a folder"},
       {{"--only", "table_1", "--data", folder / "set"}, "exhibits are table_2, "},
+      {{"--splits", "1", "--data", folder / "set"}, "--splits"},
       {{"--quick", "--data", folder / "set"}, "not both"},
       {{"--manifest", folder / "set/match.csv"}, "this is a match manifest"},
       {{"--manifest", folder / "set/guard.csv"}, "needs at least 4"}};
