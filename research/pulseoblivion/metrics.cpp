@@ -70,9 +70,6 @@ reproduce::Cells cells_of(const Metrics& metrics, const Outcomes& outcomes, cons
         observations.push_back({cohort.person(outcomes[i].recording), values[i]});
     }
     cells.emplace_back(eval::ratio(cohort.set.people.size(), observations));
-    // Where everyone has the same figure, resampling them shows nothing.
-    auto& interval = cells.back().estimate.interval;
-    if (interval && interval->low == interval->high) interval.reset();
     if (with_deviation) cells.back().deviation = signal::moments(values).deviation;
   }
   return cells;

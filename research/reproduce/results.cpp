@@ -12,6 +12,10 @@ Cell::Cell(double value) {
   if (std::isfinite(value)) estimate.value = value;
 }
 
+Cell::Cell(const eval::Estimate& figure) : estimate(figure) {
+  if (figure.interval && figure.interval->low == figure.interval->high) estimate.interval.reset();
+}
+
 Cells percents(std::initializer_list<double> values) {
   Cells cells;
   // In millionths, so that 93.5 is 0.935 in JSON and not a neighbour of it.

@@ -16,7 +16,8 @@ struct Cell {
   Cell() = default;
   /// A number that isn't finite makes an empty cell.
   Cell(double value);
-  Cell(const eval::Estimate& figure) : estimate(figure) {}
+  /// Where everyone has the same figure, resampling them shows nothing: that interval is left out.
+  Cell(const eval::Estimate& figure);
   Cell(std::string words) : text(std::move(words)) {}
 
   eval::Estimate estimate{};

@@ -322,6 +322,15 @@ TEST(Report, SaysWhereTrainingRanAndWhetherALimitEndedIt) {
   EXPECT_THAT(reproduce::describe_trainings("A", steps), HasSubstr("cut 1 short"));
 }
 
+TEST(Report, ClaimsNoCertaintyWhereEveryoneHasTheSameFigure) {
+  const auto shown = [](double second_persons) {
+    return format_cell(reproduce::Cell(eval::ratio(2, {{0, 1}, {1, second_persons}})),
+                       eval::Unit::share);
+  };
+  EXPECT_EQ(shown(1), "100.0%");
+  EXPECT_EQ(shown(0.5), "75.0% (50.0-100.0)");
+}
+
 TEST(Report, ShowsThreeLinesAndKeepsUsersTextAsText) {
   const std::string markup = "<i>&";
   reproduce::Exhibit exhibit{"table", markup, markup, markup, markup, {{"far", markup}}};
