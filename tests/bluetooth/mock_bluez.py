@@ -54,6 +54,8 @@ OFFERS = {
     "oh1": {1: "00018200 01011600", 2: "00013200 01011000 02010800"},
     "strap": {2: "00013200 01011000 02010800"},
 }
+CAPABILITIES = ("", "DisplayOnly", "DisplayYesNo", "KeyboardOnly", "NoInputNoOutput",
+                "KeyboardDisplay")
 OTHERS = {"11:22:33:44:55:66": ("Television", []), "C0:00:00:00:00:01": ("TICKR", [HEART_RATE])}
 
 
@@ -165,6 +167,8 @@ class Bluez(dbus.service.FallbackObject):
         types = {"Transport": dbus.String, "RSSI": dbus.Int16, "Pattern": dbus.String}
         if not all(isinstance(value, types.get(key, ())) for key, value in wanted.items()):
             raise error("InvalidArguments")
+        if self.settings["adapter"] != "on":
+            raise error("NotReady")
         self.filters[who] = wanted
 
     @method(ADAPTER)
@@ -189,12 +193,13 @@ class Bluez(dbus.service.FallbackObject):
 
     def report(self, address, rssi, add):
         filters = [self.filters.get(who, {}) for who in self.scans]
-        if not any(address.startswith(one.get("Pattern", "")) for one in filters):
+        if not any(address.startswith(one.get("Pattern", "")) and rssi >= one.get("RSSI", rssi)
+                   for one in filters):
             return
         path = HCI + "/dev_" + address.replace(":", "_")
         if path not in self.objects:
             add()
-        least_change = 0 if any("RSSI" in one for one in filters) else 8
+        least_change = 0 if any(filters) else 8
         if abs(rssi - self.objects[path][DEVICE].get("RSSI", 99)) >= least_change:
             self.change(path, DEVICE, RSSI=dbus.Int16(rssi))
 
@@ -253,6 +258,8 @@ class Bluez(dbus.service.FallbackObject):
 
     @slow_method(DEVICE)
     def Disconnect(self, who, path, reply, fail):
+        if not self.connecting and not self.holds("Connected"):
+            return fail(error("NotConnected"))
         self.end_attempt()
         link = self.links
         # BlueZ gives profiles 2 s to end.
@@ -274,6 +281,8 @@ class Bluez(dbus.service.FallbackObject):
 
     @method(AGENTS, "os")
     def RegisterAgent(self, agent, capability, who, path):
+        if path != "/org/bluez" or capability not in CAPABILITIES:
+            raise error("InvalidArguments")
         if who in self.agents:
             raise error("AlreadyExists")
         self.agents[who] = agent
@@ -313,9 +322,9 @@ class Bluez(dbus.service.FallbackObject):
 
     # Characteristics.
 
-    def require_link(self):
+    def require_link(self, failure="Failed"):
         if not self.holds("ServicesResolved"):
-            raise error("Failed", "Not connected")
+            raise error(failure, "Not connected")
 
     def require_no_socket(self):
         try:
@@ -333,7 +342,7 @@ class Bluez(dbus.service.FallbackObject):
 
     @method(CHARACTERISTIC)
     def StartNotify(self, who, path):
-        self.require_link()
+        self.require_link("NotConnected")
         if path == DATA:
             self.require_no_socket()
         self.subscribers[path].add(who)

@@ -194,7 +194,7 @@ void Bluez::watch(int descriptor, std::function<void()> read) {
 }
 
 void Bluez::start_scan(const std::string& adapter, const std::string& address) {
-  // Without a limit on the strength, BlueZ signals only changes of 8 dB.
+  // Without a filter, BlueZ signals only changes of 8 dB.
   call(request(adapter, kAdapter, "SetDiscoveryFilter", "a{sv}", address.empty() ? 2 : 3,
                "Transport", "s", "le", "RSSI", "n", static_cast<int>(session::kLeastStrengthDbm),
                "Pattern", "s", address.c_str()),
