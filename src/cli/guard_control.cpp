@@ -45,7 +45,9 @@ std::string last_unit() try {
 /// A user's systemd may outlast a logout, and then starts nothing at the next login.
 void start_enabled_units() {
   for (const std::string& unit : std::set<std::string>{desktop::kGuardUnit, last_unit()}) {
-    if (!unit.empty() && desktop::is_enabled(unit)) desktop::start_unit(unit);
+    if (unit.empty() || !desktop::is_enabled(unit)) continue;
+    require_seat();
+    desktop::start_unit(unit);
   }
 }
 
@@ -63,7 +65,7 @@ terminal::Exit run_start(bool if_enabled) try {
   if (!if_enabled) terminal::print_message("The guard is running.");
   return terminal::Exit::ok;
 } catch (const std::exception& error) {
-  desktop::Notifier([] {}).show(desktop::Notice{"The guard is off", error.what(), true});
+  desktop::Notifier([] {}).show(desktop::Notice{"The guard was not started", error.what(), true});
   throw;
 }
 
@@ -98,8 +100,17 @@ std::filesystem::path own_program() {
   return std::filesystem::equivalent(named, own) ? named : own;
 }
 
+void require_seat() {
+  if (!desktop::is_in_seatless_desktop()) return;
+  throw io::InputError(
+      "this desktop has no seat, as under VNC or RDP, and only one at the desk can be set up. To "
+      "guard this one, run `samepulse guard SENSOR --lock-session ID`, with its id from `loginctl "
+      "list-sessions`");
+}
+
 void start_guard() {
   using platform::may_exist;
+  require_seat();
   const bool has_settings = may_exist(setup_file()) || may_exist(guard_file());
   // A tied service has settings of its own.
   const std::string last = last_unit();

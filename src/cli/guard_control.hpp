@@ -10,6 +10,9 @@ namespace samepulse::cli {
 /// This program, by the name on PATH if that leads to it.
 std::filesystem::path own_program();
 
+/// Throws in a desktop with no seat, which the guard of the saved settings would leave unguarded.
+void require_seat();
+
 /// Through its unit, or with no such unit as a process that nothing restarts. It returns once the
 /// guard runs.
 void start_guard();

@@ -191,6 +191,7 @@ void start_again(const Dialogue& dialogue, const std::string& question) {
 
 void set_up(const SetupArguments& arguments, const Policy& policy) {
   const Dialogue& dialogue = arguments.dialogue;
+  require_seat();
   const bool was_running = desktop::StatusFile::keeper().has_value();
   if (was_running && !policy.allows_stop()) {
     install(arguments, policy, false);

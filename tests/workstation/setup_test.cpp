@@ -150,6 +150,35 @@ TEST_F(Installing, ASecondRunThatFailsLeavesTheDesktopGuarded) {
   EXPECT_TRUE(eventually([&] { return run({"status"}).exit_code == 0; }));
 }
 
+TEST_F(Installing, ADesktopWithNoSeatIsRefusedWithTheNextStep) {
+  install("autostart");
+  const auto before = home();
+  desktop_.act("login 2 vnc");
+  desktop_.act("run_manager");
+  desktop_.act("unit samepulse-guard.service UnitFileState enabled");
+  const auto is_refused_with = [&](const std::string& setting) {
+    for (Words words : {Words{"setup", "--yes", "--sensor", folder_ / "other", "--no-pulse-test",
+                              "--no-lock-test", "--no-start"},
+                        {"start", "--if-enabled"},
+                        {"start"}}) {
+      words.insert(words.begin(), setting);
+      const test::Outcome outcome = run(words);
+      ASSERT_EQ(outcome.exit_code, 2) << words[1];
+      EXPECT_SAYS(outcome.err, "run `samepulse guard SENSOR --lock-session ID`");
+    }
+  };
+  is_refused_with("XDG_SESSION_ID=2");
+  // GNOME's programs aren't told their session.
+  desktop_.act("remove 1");
+  is_refused_with("XDG_CURRENT_DESKTOP=GNOME");
+  EXPECT_EQ(home(), before);
+  EXPECT_EQ(desktop_.act("managed"), "");
+
+  desktop_.act("login 3 ssh");
+  EXPECT_EQ(run({"XDG_SESSION_ID=3", "start", "--if-enabled"}).exit_code, 0);
+  EXPECT_TRUE(reaches(start({"guard", "-", "--lock-session", "2"}), "enrolling"));
+}
+
 TEST_F(Installing, RemovePutsBackTheUsersOwnFilesByteForByte) {
   write(".config/systemd/user/samepulse-guard.service", "[Service]\nExecStart=mine\n");
   write(".config/samepulse/guard.toml", "security = 'strict' # mine\n");

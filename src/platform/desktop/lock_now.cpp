@@ -72,6 +72,15 @@ Desktop find_desktop(const Settings& settings) {
           display.is("gnome* kde xfce mate x-cinnamon lxqt lxde budgie pantheon unity deepin")};
 }
 
+bool is_in_seatless_desktop() try {
+  Logind logind;
+  // GNOME's programs have no session, and a desktop that was started over SSH counts as SSH.
+  return logind.is_in_remote_desktop() ||
+         (!Display::own().name().empty() && logind.desktops().empty());
+} catch (const ActionError&) {
+  return false;
+}
+
 Trial try_lock(const Settings& settings) {
   return Found(settings).lock();
 }

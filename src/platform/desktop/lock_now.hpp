@@ -18,6 +18,10 @@ struct Desktop {
 /// The one that a guard would follow now. Also throws if there is none, or it can't be guarded.
 Desktop find_desktop(const Settings& settings);
 
+/// Whether this program runs in a desktop that a unit's guard would not follow. If logind can't
+/// say, it doesn't.
+bool is_in_seatless_desktop();
+
 struct Trial {
   std::string session;
   /// Why a suspend may not wait for a lock.

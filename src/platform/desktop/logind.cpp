@@ -131,6 +131,11 @@ std::vector<Login> Logind::desktops(const std::string& followed) {
   return found;
 }
 
+bool Logind::is_in_remote_desktop() {
+  const auto own = own_.empty() ? std::nullopt : find(own_);
+  return own && own->graphical && !own->on_seat;
+}
+
 std::optional<Login> Logind::choose(const std::string& id) {
   if (id.empty()) {
     const auto found = desktops();

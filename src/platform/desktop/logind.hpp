@@ -48,6 +48,8 @@ class Logind {
   [[nodiscard]] bool is_own_desktop(const Login& login) const {
     return login.graphical && login.id == own_;
   }
+  /// Whether this program was started in a desktop with no seat.
+  bool is_in_remote_desktop();
   /// The session of that id, which must exist, or with an empty id the likeliest desktop.
   std::optional<Login> choose(const std::string& id);
 
