@@ -69,7 +69,7 @@ platform::Settings ActionFlags::settings() const {
 
 void add_locker_flags(terminal::Command command, CommandFlags& locker) {
   command.text("--locker", locker.program,
-               "Lock the session with this program, which ends with exit 0 at the password. "
+               "Lock the session with this locker, such as i3lock, or a script that runs one. "
                "Default: the desktop's own, or on sway, swaylock");
   command.words("--locker-arg", locker.arguments, "One argument of the locker; may be repeated");
 }

@@ -287,6 +287,22 @@ class OwnLocker : public TiedGuard {
     return eventually([&] { return has(run({"status"}).out, "screen   locked"); });
   }
 
+  /// Some program of session 1.
+  Background program_with(Words settings) {
+    settings.insert(settings.end(), {"XDG_SESSION_ID=1",
+                                     "XDG_RUNTIME_DIR=" + folder_.path().string(), "sleep", "120"});
+    return Background(settings);
+  }
+
+  io::Descriptor compositor_at(const std::string& name) {
+    io::Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+    (folder_ / name).string().copy(address.sun_path, sizeof address.sun_path - 1);
+    EXPECT_EQ(::bind(socket, reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
+    EXPECT_EQ(::listen(socket, 8), 0);
+    return socket;
+  }
+
   void end_by(const std::string& command) { folder_.write("ending", command); }
 
   std::string path_ = fmt::format("PATH={}:/usr/bin:/bin", folder_.path().string());
@@ -295,24 +311,24 @@ class OwnLocker : public TiedGuard {
 
 TEST_F(OwnLocker, OnlyItsOrderlyEndIsAPassword) {
   const Background& guard = start(on_sway({}));
-  desktop_.act("loginctl_lock 1");
-  int runs = 1;
-  for (const char* ending : {"kill -KILL $$", "kill -TERM $$", "exit 1", "exit 2"}) {
-    ASSERT_TRUE(has_run(runs++));
-    ASSERT_TRUE(covers_the_screen());
-    end_by(ending);
+  int runs = 0;
+  std::string so_far = "enrolling";
+  for (const Words& endings :
+       {Words{"kill -KILL $$", "kill -TERM $$", "exit 0"}, Words{"exit 1", "exit 2", "exit 0"}}) {
+    desktop_.act("loginctl_lock 1");
+    for (const std::string& ending : endings) {
+      ASSERT_TRUE(has_run(++runs) && covers_the_screen());
+      EXPECT_EQ(states(guard), so_far + " locked");
+      end_by(ending);
+    }
+    ASSERT_TRUE(reaches(guard, so_far += " locked enrolling"));
   }
-  ASSERT_TRUE(has_run(runs));
-  ASSERT_TRUE(covers_the_screen());
-  EXPECT_EQ(states(guard), "enrolling locked");
-  end_by("exit 0");
-  EXPECT_TRUE(reaches(guard, "enrolling locked enrolling"));
   EXPECT_EQ(desktop_.act("asked 1"), "0") << "swayidle would start a second locker";
 }
 
 TEST_F(OwnLocker, OneThatFailsToStartIsReportedAndTriedAgain) {
-  script("broken", R"(echo >>"${0%/*}/runs"; exit 1)");
-  const Background& guard = start({"--locker", folder_ / "broken", "--enrol-within", "1"});
+  script("slock", R"(echo >>"${0%/*}/runs"; exit 1)");
+  const Background& guard = start({"--locker", folder_ / "slock", "--enrol-within", "1"});
   EXPECT_TRUE(has_run(3));
   EXPECT_TRUE(says("did not lock"));
   EXPECT_SAYS(guard.err(), "failed with exit 1");
@@ -321,7 +337,8 @@ TEST_F(OwnLocker, OneThatFailsToStartIsReportedAndTriedAgain) {
 }
 
 TEST_F(OwnLocker, OneThatGoesIntoTheBackgroundIsNoPassword) {
-  const Background& guard = start({"--locker", "true", "--enrol-within", "1"});
+  script("slock", "true");
+  const Background& guard = start({"--locker", folder_ / "slock", "--enrol-within", "1"});
   EXPECT_TRUE(says("must stay in the foreground"));
   EXPECT_EQ(states(guard), "enrolling locked");
 }
@@ -335,11 +352,12 @@ TEST_F(OwnLocker, NorIsOneThatDoesSoLater) {
 }
 
 TEST_F(OwnLocker, NorIsOneThatEndsAtOnceHoweverLateItsKeeperSaysSo) {
-  script("brief", "sleep 1.5 <&- >&- 2>&- & sleep 0.6");
-  const Background& guard = start({"--locker", folder_ / "brief", "--enrol-within", "1"});
+  script("slock", "sleep 1.5 <&- >&- 2>&- & sleep 0.6");
+  const Background& guard = start({"--locker", folder_ / "slock", "--enrol-within", "1"});
   EXPECT_TRUE(says("must stay in the foreground"));
   EXPECT_EQ(states(guard), "enrolling locked");
-  EXPECT_EQ(run({"--keep-locker", "1", "true"}).exit_code, 250);
+  script("slock", "true");
+  EXPECT_EQ(run({"--keep-locker", "1", folder_ / "slock"}).exit_code, 250);
 }
 
 TEST_F(OwnLocker, OneThatSystemdIsSlowToStartHasNotLocked) {
@@ -361,12 +379,48 @@ TEST_F(OwnLocker, AScriptHidesNeitherTheCrashOfItsSwaylockNorAGraceTime) {
   EXPECT_TRUE(eventually([&] { return has(states(guard), "enrolling locked enrolling"); }));
 }
 
+TEST_F(OwnLocker, WhatAScriptDoesAfterItsLockerNeitherHidesAPasswordNorHoldsTheLock) {
+  std::filesystem::copy_file(folder_ / "swaylock", folder_ / "i3lock");
+  script("wrapper", "");
+  const Background& guard = start(on_sway({"--locker", "wrapper"}));
+  int runs = 0;
+  std::string so_far = "enrolling";
+  for (const char* text :
+       {"swaylock; false", "i3lock; while [ -e ${0%/*}/runs ]; do sleep 0.2; done"}) {
+    script("wrapper", text);
+    desktop_.act("loginctl_lock 1");
+    ASSERT_TRUE(has_run(++runs) && covers_the_screen());
+    end_by("exit 0");
+    ASSERT_TRUE(reaches(guard, so_far += " locked enrolling")) << text;
+  }
+  desktop_.act("loginctl_lock 1");
+  ASSERT_TRUE(has_run(++runs) && covers_the_screen());
+  end_by("exit 1");
+  EXPECT_TRUE(has_run(++runs));
+}
+
+TEST_F(OwnLocker, AScriptThatNeverComesToItsLockerIsNeitherALockNorAPassword) {
+  script("wrapper", "sleep 1.5 && false && swaylock; true");
+  const Background& guard = start(on_sway({"--locker", "wrapper", "--enrol-within", "1"}));
+  EXPECT_TRUE(says("'wrapper' ran none of these")) << guard.err();
+  EXPECT_EQ(states(guard), "enrolling locked");
+  EXPECT_NE(desktop_.act("asked 1"), "0") << "the desktop may have a locker of its own";
+}
+
+TEST_F(OwnLocker, OneThatFailsAtEachPasswordLeavesTheTimeToStopTheGuard) {
+  const Background& guard = start(on_sway({"--enrol-within", "1"}));
+  for (int runs = 1; runs <= 3; ++runs) {
+    ASSERT_TRUE(has_run(runs) && covers_the_screen());
+    end_by("exit 1");
+  }
+  ASSERT_TRUE(says("did not lock: 'swaylock' failed with exit 1")) << guard.err();
+  EXPECT_TRUE(has_run(3));
+  EXPECT_EQ(desktop_.act("asked 1"), "0");
+  EXPECT_EQ(states(guard), "enrolling locked");
+}
+
 TEST_F(OwnLocker, ItsExit0IsNoPasswordOnceTheCompositorHasGone) {
-  io::Descriptor compositor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
-  (folder_ / "wayland-1").string().copy(address.sun_path, sizeof address.sun_path - 1);
-  ASSERT_EQ(::bind(compositor, reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
-  ASSERT_EQ(::listen(compositor, 1), 0);
+  io::Descriptor compositor = compositor_at("wayland-1");
   const Background& guard = start(on_sway({"--enrol-within", "1"}));
   ASSERT_TRUE(has_run(1) && covers_the_screen());
   compositor = io::Descriptor();
@@ -376,8 +430,7 @@ TEST_F(OwnLocker, ItsExit0IsNoPasswordOnceTheCompositorHasGone) {
 }
 
 TEST_F(OwnLocker, ASessionThatIsLeftIsLockedOnItsOwnScreenAndOnePasswordOpensIt) {
-  const Background panel({"XDG_SESSION_ID=1", "WAYLAND_DISPLAY=wayland-1", "SWAYSOCK=first",
-                          "XDG_RUNTIME_DIR=" + folder_.path().string(), "sleep", "120"});
+  const Background panel = program_with({"WAYLAND_DISPLAY=wayland-1", "SWAYSOCK=first"});
   desktop_.act("run_manager XDG_CURRENT_DESKTOP=sway WAYLAND_DISPLAY=wayland-1");
   const Background& guard = start({path_});
   ASSERT_TRUE(reaches(guard, "enrolling"));
@@ -495,6 +548,43 @@ TEST_F(OwnLocker, ASwayInAWindowIsNotTheDesktop) {
   start({path_, "--enrol-within", "1"});
   EXPECT_TRUE(desktop_.comes_to("screen", "locked"));
   EXPECT_EQ(test::read_file(runs_), "");
+}
+
+TEST_F(OwnLocker, NorIsOneInAWindowOfSway) {
+  const io::Descriptor desk = compositor_at("wayland-1");
+  const io::Descriptor window = compositor_at("wayland-2");
+  const Background left_over = program_with({"WAYLAND_DISPLAY=wayland-0", "SWAYSOCK=gone"});
+  const Background panel = program_with({"WAYLAND_DISPLAY=wayland-1", "SWAYSOCK=desk"});
+  const Background nested = program_with({"WAYLAND_DISPLAY=wayland-2", "SWAYSOCK=window"});
+  desktop_.act("run_manager XDG_CURRENT_DESKTOP=sway WAYLAND_DISPLAY=wayland-2");
+  script("swaylock", R"(echo "$WAYLAND_DISPLAY" >"${0%/*}/runs"; sleep 2)");
+  for (Words words : {Words{}, {"XDG_SESSION_ID=1", "WAYLAND_DISPLAY=wayland-2", "SWAYSOCK=x"}}) {
+    folder_.write("runs", "");
+    // Or the last lock would still count.
+    std::filesystem::remove(folder_ / "samepulse/locked-1");
+    words.insert(words.end(), {path_, "lock"});
+    EXPECT_EQ(run(words).exit_code, 0);
+    EXPECT_EQ(test::read_file(runs_), "wayland-1\n");
+  }
+}
+
+TEST_F(OwnLocker, NorOneInAWindowOfXOrOfGnome) {
+  const io::Descriptor window = compositor_at("wayland-2");
+  desktop_.act("run kde 1");
+  desktop_.act("run_manager XDG_CURRENT_DESKTOP=sway WAYLAND_DISPLAY=wayland-2");
+  const auto locks_the_desk = [&] {
+    EXPECT_EQ(run({path_, "lock"}).exit_code, 0);
+    EXPECT_EQ(desktop_.act("screen"), "locked");
+    EXPECT_EQ(test::read_file(runs_), "");
+    desktop_.act("password");
+  };
+  {
+    const Background panel = program_with({"DISPLAY=:0"});
+    const Background nested = program_with({"WAYLAND_DISPLAY=wayland-2", "SWAYSOCK=window"});
+    locks_the_desk();
+  }
+  const Background leader = program_with({"XDG_CURRENT_DESKTOP=GNOME"});
+  locks_the_desk();
 }
 
 TEST_F(OwnLocker, InASandboxItIsStartedOutside) {

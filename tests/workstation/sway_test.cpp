@@ -199,6 +199,11 @@ TEST_F(Sway, ThePackagesFileStartsTheUnitAndAScriptsSwaylockIsKept) {
   ASSERT_TRUE(desktop_.comes_to("managed", "start samepulse-guard.service")) << sway_->err();
   ASSERT_TRUE(desktop_.comes_to("managed", "WAYLAND_DISPLAY=wayland-1"));
 
+  // A sway in a window hands systemd its display too, and must not get the desk's lock.
+  const Background nested(of_user(
+      {"env", "XDG_SESSION_ID=1", "WAYLAND_DISPLAY=wayland-1", "WLR_RENDERER=pixman", "sway"}));
+  ASSERT_TRUE(desktop_.comes_to("managed", "WAYLAND_DISPLAY=wayland-2")) << nested.err();
+
   // systemd is a mock, so the test starts the guard.
   const std::string settings = home_.write("named", "daemonize\ncolor=a02030\n");
   const Background guard(of_user(

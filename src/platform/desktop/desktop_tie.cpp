@@ -131,7 +131,7 @@ void DesktopTie::switch_to(const std::optional<Login>& login) {
 void DesktopTie::leave() {
   const std::string id = screen_->session();
   const auto login = logind_->find(id);
-  if (login && !login->closing && (login->graphical || !Display::seen_in(id).empty()))
+  if (login && !login->closing && (login->graphical || Display::is_seen_in(id)))
     screen_->ask(nullptr);
   if (!screen_->runs_locker()) logind_->ask_to_lock(id);
   if (auto screen = std::move(screen_); screen->runs_locker()) left_[id] = std::move(screen);

@@ -1,5 +1,6 @@
 #include "platform/desktop/locker_arguments.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 #include "io/output_file.hpp"
@@ -79,6 +80,10 @@ Command for_swaylock(const Command& command) {
 }
 
 }  // namespace
+
+bool is_known_locker(const std::string& program) {
+  return std::ranges::count(kKnownLockers, fs::path(program).filename().string()) > 0;
+}
 
 Command until_password(Command command) {
   const fs::path name = fs::path(command.front()).filename();

@@ -14,9 +14,9 @@
 #include "io/descriptor.hpp"
 #include "platform/command.hpp"
 #include "platform/desktop/locker_arguments.hpp"
+#include "platform/desktop/locker_stand_ins.hpp"
 #include "platform/desktop/sign.hpp"
 #include "platform/desktop/status_file.hpp"
-#include "platform/desktop/swaylock_stand_in.hpp"
 #include "platform/desktop/user_manager.hpp"
 
 namespace samepulse::platform::desktop {
@@ -33,11 +33,13 @@ constexpr int kCannotBeRun = 127;
 /// swaylock's helper, which checks the password, ends a moment after it.
 constexpr milliseconds kHelpersEndWithin(2000);
 constexpr milliseconds kLookEvery(10);
+/// Time for a locker's keeper to end, or for its script to lock again.
+constexpr milliseconds kScriptRelocksWithin = kHelpersEndWithin + kLocksWithin;
+constexpr milliseconds kLookAtScriptEvery(50);
 
 /// To the compositor, if there is one.
 io::Descriptor connect_to(const Display& display) {
-  const char* const runtime = std::getenv("XDG_RUNTIME_DIR");
-  const std::string path = fs::path(runtime != nullptr ? runtime : "") / display["WAYLAND_DISPLAY"];
+  const std::string path = display.wayland_socket();
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
   path.copy(address.sun_path, sizeof address.sun_path - 1);
   io::Descriptor connection(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
@@ -90,33 +92,47 @@ bool has_orphans_after(milliseconds patience) {
   }
 }
 
-int keep(const Command& locker, const std::string& session) try {
-  ::prctl(PR_SET_NAME, "lock-keeper");
+int keep_locker(const Command& locker, const std::string& session, const Display& display) {
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-  const Display display = Display::own().corrected_for(session);
   Command settings = display.settings();
-  settings.push_back("XDG_SESSION_ID=" + session);
   // Any connection shows the compositor's end. The locker's own also shows that it was dropped.
   io::Descriptor connection = connect_to(display);
-  const bool is_swaylock = is_swaylock_itself(locker.front());
-  const bool shares = connection >= 0 && is_swaylock;
+  const bool shares = connection >= 0 && is_swaylock_itself(locker.front());
   if (shares) settings.emplace_back("WAYLAND_SOCKET=0");
-  std::optional<SwaylockStandIn> stand_in;
-  if (!is_swaylock) {
-    stand_in.emplace(fmt::format(R"(/proc/{}/exe {} "$XDG_SESSION_ID")", ::getpid(), kKeeperFlag));
-    std::ranges::copy(stand_in->settings(), std::back_inserter(settings));
-  }
 
-  Child child(until_password(locker), {}, STDERR_FILENO, settings, shares ? int{connection} : -1);
+  Child child(until_password(locker), {}, STDERR_FILENO, settings,
+              shares ? int{connection} : STDIN_FILENO);
   const bool has_locked = see_out(child, session);
   if (child.exit_code() != 0) return child.exit_code();
   if (has_hung_up(connection)) return kLockerLostDisplay;
   // A lock screen may last as long as its connection.
   connection = io::Descriptor();
-  if (has_orphans_after(has_locked ? kHelpersEndWithin : milliseconds(0)))
-    return kLockerWentToBackground;
-  if (stand_in && stand_in->has_failed()) return kLockerFailedInScript;
-  return has_locked ? 0 : kLockerWentToBackground;
+  return has_locked && !has_orphans_after(kHelpersEndWithin) ? 0 : kLockerWentToBackground;
+}
+
+/// It ends as the script's locker does, and leaves the script to finish.
+int keep_script(const Command& script, const std::string& session, const Display& display) {
+  const LockerStandIns stand_ins(
+      fmt::format(R"(/proc/{}/exe {} "$XDG_SESSION_ID")", ::getpid(), kKeeperFlag));
+  Command settings = display.settings();
+  std::ranges::copy(stand_ins.settings(), std::back_inserter(settings));
+  Child child(script, {}, STDERR_FILENO, settings);
+  auto deadline = Clock::time_point::max();
+  while (!child.has_ended() && stand_ins.last_exit() != 0 && Clock::now() < deadline) {
+    std::this_thread::sleep_for(kLookAtScriptEvery);
+    if (is_kept_locked(session).value_or(false)) deadline = Clock::now() + kScriptRelocksWithin;
+  }
+  return stand_ins.last_exit().value_or(kScriptRanNoLocker);
+}
+
+int keep(const Command& locker, const std::string& session) try {
+  ::prctl(PR_SET_NAME, "lock-keeper");
+  const Display display = Display::own().corrected_for(session);
+  // We may have been started in a window of an X desktop.
+  if (display["WAYLAND_DISPLAY"].empty()) ::unsetenv("WAYLAND_DISPLAY");
+  ::setenv("XDG_SESSION_ID", session.c_str(), 1);
+  return is_known_locker(locker.front()) ? keep_locker(locker, session, display)
+                                         : keep_script(locker, session, display);
 } catch (const std::exception& error) {
   io::write_all(STDERR_FILENO, std::string("samepulse: ") + error.what() + "\n");
   return kCannotBeRun;

@@ -16,7 +16,7 @@ inline constexpr std::chrono::seconds kLocksWithin(1);
 /// The keeper's other exits are the locker's own.
 inline constexpr int kLockerWentToBackground = 250;
 inline constexpr int kLockerLostDisplay = 251;
-inline constexpr int kLockerFailedInScript = 252;
+inline constexpr int kScriptRanNoLocker = 252;
 
 /// The command that runs this program as that locker's keeper, on the screen of that session.
 std::vector<std::string> under_keeper(std::vector<std::string> locker, const std::string& session);

@@ -1,39 +1,37 @@
 #include "platform/desktop/locker_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "platform/desktop/locker_arguments.hpp"
 #include "platform/desktop/locker_keeper.hpp"
 #include "platform/desktop/processes.hpp"
 
 namespace samepulse::platform::desktop {
 namespace {
 
-namespace fs = std::filesystem;
 using Command = std::vector<std::string>;
 using std::chrono::seconds;
 
 constexpr seconds kLongestPatience(8);
 constexpr seconds kPatienceWithRival(60);
-/// Each lock by such a locker would follow its password at once, and shut its user out.
-constexpr seconds kWaitAfterBackground(30);
-/// Linux keeps so many characters of a process's name.
-constexpr std::size_t kLongestName = 15;
+/// A locker that hides its passwords would follow each with a lock, and shut its user out. So it
+/// rests for this long, in which the guard can be stopped.
+constexpr seconds kRest(30);
+/// Before that, a failure is taken for a crash.
+constexpr int kStrikesBeforeRest = 3;
+/// Or crashes that are hours apart would add up.
+constexpr seconds kRunThatClearsStrikes(120);
 
-std::string name_of(const std::string& program) {
-  return fs::path(program).filename();
+bool is_locker(pid_t id, const Display& display) {
+  return is_known_locker(name_of_process(id)) && display.may_show(id) && is_users_own(id);
 }
 
-bool is_locker(pid_t id, const std::string& program, const Display& display) {
-  return name_of_process(id) == name_of(program).substr(0, kLongestName) && display.may_show(id) &&
-         is_users_own(id);
-}
-
-std::optional<pid_t> find_locker(const std::string& program, const Display& display) {
+std::optional<pid_t> find_locker(const Display& display) {
   for (const pid_t id : processes()) {
-    if (is_locker(id, program, display)) return id;
+    if (is_locker(id, display)) return id;
   }
   return std::nullopt;
 }
@@ -41,8 +39,10 @@ std::optional<pid_t> find_locker(const std::string& program, const Display& disp
 std::string describe_end(const std::string& program, int code) {
   if (code == 0 || code == kLockerWentToBackground)
     return fmt::format("'{}' must stay in the foreground until the password", program);
-  if (code == kLockerFailedInScript)
-    return fmt::format("the swaylock of '{}' ended without a password", program);
+  if (code == kScriptRanNoLocker) {
+    return fmt::format("'{}' ran none of these by its bare name, in the foreground: {}", program,
+                       fmt::join(kKnownLockers, ", "));
+  }
   if (code == kLockerLostDisplay) return fmt::format("'{}' lost its display", program);
   return code > 128 ? fmt::format("'{}' died of signal {}", program, code - 128)
                     : fmt::format("'{}' failed with exit {}", program, code);
@@ -54,8 +54,8 @@ Command LockerProgram::command_for(const Settings& settings, const Display& disp
   return settings.locker.empty() && display.is_sway() ? Command{"swaylock"} : settings.locker;
 }
 
-bool LockerProgram::is_running(const std::string& program, const Display& display) {
-  return find_locker(program, display).has_value();
+bool LockerProgram::is_running(const Display& display) {
+  return find_locker(display).has_value();
 }
 
 LockerProgram::LockerProgram(Command command, std::string session, Display display, int output,
@@ -69,12 +69,10 @@ LockerProgram::LockerProgram(Command command, std::string session, Display displ
 bool LockerProgram::step() {
   if (child_ && child_->has_ended()) {
     const int code = std::exchange(child_, std::nullopt)->exit_code();
-    const bool covered = std::exchange(covers_, false);
-    if (covered) signs_.push_back(code == 0 ? Sign::opened : Sign::broken);
-    if (covered && code == 0) return false;
-    const bool went_to_background = code == 0 || code == kLockerWentToBackground;
-    if (!covered || went_to_background)
-      plan_next_run(describe_end(command_.front(), code), went_to_background);
+    had_covered_ = std::exchange(covers_, false);
+    if (had_covered_) signs_.push_back(code == 0 ? Sign::opened : Sign::broken);
+    if (had_covered_ && code == 0) return false;
+    note_failure(code);
   } else if (child_ && !covers_ && Clock::now() >= began_ + kLocksWithin &&
              is_kept_locked(session_).value_or(true)) {
     covers_ = true;
@@ -82,7 +80,7 @@ bool LockerProgram::step() {
     patience_ = {};
     signs_.push_back(Sign::covered);
   }
-  if (rival_ && !is_locker(*rival_, command_.front(), display_)) {
+  if (rival_ && !is_locker(*rival_, display_)) {
     rival_.reset();
     run_at_ = Clock::now() + wait_after_rival_;
   }
@@ -95,18 +93,28 @@ void LockerProgram::run() try {
   child_.emplace(under_keeper(command_, session_), Lock{}, output_, display_.settings());
   began_ = Clock::now();
 } catch (const ActionError& error) {
+  had_covered_ = false;
   plan_next_run(error.what(), false);
 }
 
-void LockerProgram::plan_next_run(const std::string& failure, bool went_to_background) {
-  rival_ = find_locker(command_.front(), display_);
+void LockerProgram::note_failure(int code) {
+  if (Clock::now() > began_ + kRunThatClearsStrikes) strikes_ = 0;
+  // A script may have locked by means that we can't see.
+  const bool is_strike = had_covered_ || code == kScriptRanNoLocker;
+  if (is_strike) ++strikes_;
+  const bool rests =
+      code == 0 || code == kLockerWentToBackground || (is_strike && strikes_ >= kStrikesBeforeRest);
+  if (rests || !had_covered_) plan_next_run(describe_end(command_.front(), code), rests);
+}
+
+void LockerProgram::plan_next_run(const std::string& failure, bool rests) {
+  rival_ = find_locker(display_);
   patience_ = std::clamp<Clock::duration>(2 * patience_, kLocksWithin, kLongestPatience);
-  wait_after_rival_ = went_to_background ? kWaitAfterBackground : seconds(0);
+  wait_after_rival_ = rests ? kRest : seconds(0);
   run_at_ = Clock::now() + std::max(wait_after_rival_, rival_ ? kPatienceWithRival : patience_);
-  failure_ =
-      rival_ && !went_to_background
-          ? fmt::format("another {} is running, whose lock can't be checked", name_of(command_[0]))
-          : failure;
+  failure_ = rival_ && !rests ? fmt::format("another {} is running, whose lock can't be checked",
+                                            name_of_process(*rival_))
+                              : failure;
 }
 
 }  // namespace samepulse::platform::desktop

@@ -12,8 +12,9 @@ class LockerProgram {
  public:
   /// The one that is set, or else the one that this desktop needs, or else none.
   static std::vector<std::string> command_for(const Settings& settings, const Display& display);
-  /// Whether that program is running on that display already. How it ends, only its parent learns.
-  static bool is_running(const std::string& program, const Display& display);
+  /// Whether a known locker is running on that display already. How it ends, only its parent
+  /// learns.
+  static bool is_running(const Display& display);
 
   /// It adds to `signs`, which must outlive it. The locker prints to the descriptor `output`.
   LockerProgram(std::vector<std::string> command, std::string session, Display display, int output,
@@ -27,11 +28,13 @@ class LockerProgram {
 
   /// Why the last run failed to lock, unless another has locked since.
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
-  [[nodiscard]] bool has_rival() const { return rival_.has_value(); }
+  /// Whether the last run locked nothing, and no other locker was in its way.
+  [[nodiscard]] bool cannot_lock() const { return failure_ && !rival_ && !had_covered_; }
 
  private:
   void run();
-  void plan_next_run(const std::string& failure, bool went_to_background);
+  void note_failure(int code);
+  void plan_next_run(const std::string& failure, bool rests);
 
   std::vector<std::string> command_;
   std::string session_;
@@ -42,6 +45,9 @@ class LockerProgram {
   std::optional<Child> child_;
   Clock::time_point began_;
   bool covers_ = false;
+  bool had_covered_ = false;
+  /// How many runs have failed in quick succession, each perhaps at the right password.
+  int strikes_ = 0;
   std::optional<std::string> failure_;
   std::optional<pid_t> rival_;
   Clock::time_point run_at_;

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 namespace samepulse::platform::desktop {
 namespace {
@@ -24,6 +25,16 @@ std::vector<pid_t> processes() {
     if (id > 0) all.push_back(id);
   }
   return all;
+}
+
+std::uint64_t start_of(pid_t process) {
+  constexpr int kFieldsBetweenNameAndStart = 19;
+  std::string line;
+  std::getline(open_file_of(process, "stat"), line, '\0');
+  std::istringstream fields(line.substr(line.rfind(')') + 1));
+  for (int i = 0; i < kFieldsBetweenNameAndStart; ++i) fields >> line;
+  std::uint64_t ticks = 0;
+  return fields >> ticks ? ticks : UINT64_MAX;
 }
 
 std::string name_of_process(pid_t process) {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,9 @@ namespace samepulse::platform::desktop {
 
 /// In the order of their numbers.
 std::vector<pid_t> processes();
+
+/// In clock ticks since the boot, or the greatest number if it has gone.
+std::uint64_t start_of(pid_t process);
 
 /// Linux keeps its first 15 characters.
 std::string name_of_process(pid_t process);

@@ -36,13 +36,12 @@ std::optional<std::string> Screen::fault() const {
 }
 
 bool Screen::has_rival() const {
-  const auto own = command();
-  return !own.empty() && LockerProgram::is_running(own.front(), Display::of_session(session_));
+  return !command().empty() && LockerProgram::is_running(Display::of_session(session_));
 }
 
 void Screen::ask(Logind* logind) {
   const Display display = Display::of_session(session_);
-  const bool failed = program_ && program_->failure() && !program_->has_rival();
+  const bool failed = program_ && program_->cannot_lock();
   if (program_) {
     // A desktop may tell of its display only after the first try.
     program_->move_to(display);
@@ -88,7 +87,8 @@ std::string Screen::unanswered() const {
       "its LockedHint stayed false. If no screen locker listens to logind, give one with --locker";
   if (!saver_.name().empty())
     cause = saver_.name() + " didn't answer. It must be running, with locking turned on";
-  if (program_) cause = program_->failure().value_or("its locker is slow to start");
+  if (program_)
+    cause = program_->failure().value_or("its locker is slow to start, or is none that we know");
   return fmt::format("session {} did not lock: {}", session_, cause);
 }
 

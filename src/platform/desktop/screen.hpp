@@ -41,7 +41,7 @@ class Screen {
   [[nodiscard]] bool is_covered() const { return cover_ != Cover::none; }
   /// From when it is asked for a lock until the password, if the locker is one that we run.
   [[nodiscard]] bool runs_locker() const { return program_.has_value(); }
-  /// Whether the locker that we would run is there already, so that we can't learn how it ends.
+  /// Whether we would run a locker and one is there already, so that we can't learn how it ends.
   [[nodiscard]] bool has_rival() const;
 
  private:

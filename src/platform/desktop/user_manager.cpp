@@ -88,8 +88,8 @@ Display Display::own() {
 
 Display Display::of_session(const std::string& id) {
   const char* const started_in = std::getenv("XDG_SESSION_ID");
-  if (started_in != nullptr && started_in == id && !own().screen().empty()) return own();
-  const Display managers(managers_environment());
+  const bool is_ours = started_in != nullptr && started_in == id && !own().screen().empty();
+  const Display managers(is_ours ? std::vector<std::string>() : managers_environment());
   return (managers.screen().empty() ? own() : managers).corrected_for(id);
 }
 
@@ -99,24 +99,45 @@ std::optional<Display> Display::of_neighbour(const std::vector<std::string>& env
   return Display(environment);
 }
 
-std::vector<Display> Display::seen_in(const std::string& id) {
-  std::vector<Display> seen;
+std::vector<Display> Display::all_in(const std::string& id) {
+  // The numbers of processes wrap round.
+  std::multimap<std::uint64_t, Display> by_start;
   for (const pid_t process : processes()) {
     const auto environment = process != ::getpid() ? environment_of(process) : std::nullopt;
     if (!environment || !holds(*environment, "XDG_SESSION_ID", id)) continue;
     const auto display = of_neighbour(*environment);
-    if (display && !display->screen().empty() && is_users_own(process)) seen.push_back(*display);
+    if (display && is_users_own(process)) by_start.emplace(start_of(process), *display);
   }
-  return seen;
+  std::vector<Display> all;
+  all.reserve(by_start.size());
+  for (const auto& [start, display] : by_start) all.push_back(display);
+  return all;
 }
 
-/// The earliest, since a later one may be a desktop in a window.
+bool Display::is_seen_in(const std::string& id) {
+  return std::ranges::any_of(all_in(id), &Display::has_screen);
+}
+
 Display Display::corrected_for(const std::string& id) const {
-  const std::vector<Display> seen = seen_in(id);
-  if (seen.empty() || std::ranges::count(seen, screen(), &Display::screen) > 0) return *this;
-  const auto wayland = std::ranges::find_if(
-      seen, [](const Display& display) { return !display["WAYLAND_DISPLAY"].empty(); });
-  return wayland != seen.end() ? *wayland : seen.front();
+  const std::vector<Display> all = all_in(id);
+  auto desk = std::ranges::find_if(all, &Display::is_up);
+  if (desk == all.end()) desk = std::ranges::find_if(all, &Display::has_screen);
+  if (desk != all.end()) return desk->screen() == screen() ? *this : *desk;
+  // GNOME tells the session only to the processes that start before its screen.
+  const bool is_gnome = std::ranges::any_of(
+      all, [](const Display& display) { return display.is("gnome") && !display.is_sway(); });
+  return is_gnome && is_sway() ? Display({"XDG_CURRENT_DESKTOP=GNOME"}) : *this;
+}
+
+bool Display::is_up() const {
+  if (!variables_.contains("WAYLAND_DISPLAY")) return has_screen();
+  std::error_code ignored;
+  return std::filesystem::is_socket(wayland_socket(), ignored);
+}
+
+std::filesystem::path Display::wayland_socket() const {
+  const char* const runtime = std::getenv("XDG_RUNTIME_DIR");
+  return std::filesystem::path(runtime != nullptr ? runtime : "") / (*this)["WAYLAND_DISPLAY"];
 }
 
 bool Display::may_show(pid_t process) const {

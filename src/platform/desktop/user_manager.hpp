@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -17,11 +18,12 @@ class Display {
  public:
   static Display own();
   /// Our own if we were started in that session. Otherwise the desktop has given them to the user's
-  /// systemd, perhaps after our start.
+  /// systemd, perhaps after our start. Either is `corrected_for` the session.
   static Display of_session(const std::string& id);
-  /// Of each process of that session that has one, and that we can look into.
-  static std::vector<Display> seen_in(const std::string& id);
-  /// This one, unless the session is seen to have another: systemd knows only the latest desktop's.
+  /// Whether any process of that session is seen to have a screen.
+  static bool is_seen_in(const std::string& id);
+  /// This one, unless the session is seen to have an earlier one. A later one may be a desktop in a
+  /// window, and systemd knows only the latest.
   [[nodiscard]] Display corrected_for(const std::string& id) const;
   /// Whether that process is on this screen, or hides which it is on.
   [[nodiscard]] bool may_show(pid_t process) const;
@@ -32,6 +34,7 @@ class Display {
   /// For people. It may be empty.
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string operator[](const std::string& variable) const;
+  [[nodiscard]] std::filesystem::path wayland_socket() const;
   /// Each as NAME=value.
   [[nodiscard]] std::vector<std::string> settings() const;
 
@@ -39,6 +42,11 @@ class Display {
   explicit Display(const std::vector<std::string>& environment);
   /// Of a process with our runtime folder, in which the names of screens mean the same.
   static std::optional<Display> of_neighbour(const std::vector<std::string>& environment);
+  /// Of each process of that session that we can look into, earliest first.
+  static std::vector<Display> all_in(const std::string& id);
+  [[nodiscard]] bool has_screen() const { return !screen().empty(); }
+  /// Whether it has a screen that isn't known to have gone.
+  [[nodiscard]] bool is_up() const;
   /// Its name, or else empty.
   [[nodiscard]] std::string screen() const;
 
