@@ -311,18 +311,14 @@ class OwnLocker : public TiedGuard {
 
 TEST_F(OwnLocker, OnlyItsOrderlyEndIsAPassword) {
   const Background& guard = start(on_sway({}));
+  desktop_.act("loginctl_lock 1");
   int runs = 0;
-  std::string so_far = "enrolling";
-  for (const Words& endings :
-       {Words{"kill -KILL $$", "kill -TERM $$", "exit 0"}, Words{"exit 1", "exit 2", "exit 0"}}) {
-    desktop_.act("loginctl_lock 1");
-    for (const std::string& ending : endings) {
-      ASSERT_TRUE(has_run(++runs) && covers_the_screen());
-      EXPECT_EQ(states(guard), so_far + " locked");
-      end_by(ending);
-    }
-    ASSERT_TRUE(reaches(guard, so_far += " locked enrolling"));
+  for (const char* ending : {"kill -KILL $$", "kill -TERM $$", "exit 1", "exit 2", "exit 0"}) {
+    ASSERT_TRUE(has_run(++runs) && covers_the_screen());
+    EXPECT_EQ(states(guard), "enrolling locked");
+    end_by(ending);
   }
+  EXPECT_TRUE(reaches(guard, "enrolling locked enrolling"));
   EXPECT_EQ(desktop_.act("asked 1"), "0") << "swayidle would start a second locker";
 }
 
@@ -407,15 +403,13 @@ TEST_F(OwnLocker, AScriptThatNeverComesToItsLockerIsNeitherALockNorAPassword) {
   EXPECT_NE(desktop_.act("asked 1"), "0") << "the desktop may have a locker of its own";
 }
 
-TEST_F(OwnLocker, OneThatFailsAtEachPasswordLeavesTheTimeToStopTheGuard) {
-  const Background& guard = start(on_sway({"--enrol-within", "1"}));
-  for (int runs = 1; runs <= 3; ++runs) {
-    ASSERT_TRUE(has_run(runs) && covers_the_screen());
-    end_by("exit 1");
-  }
-  ASSERT_TRUE(says("did not lock: 'swaylock' failed with exit 1")) << guard.err();
+TEST_F(OwnLocker, AScriptThatLocksUnseenLeavesTheTimeToStopTheGuard) {
+  script("wrapper", R"(echo >>"${0%/*}/runs")");
+  const Background& guard = start(on_sway({"--locker", "wrapper", "--enrol-within", "1"}));
+  ASSERT_TRUE(has_run(3));
+  // A fourth would come after 4 s.
+  std::this_thread::sleep_for(std::chrono::seconds(6));
   EXPECT_TRUE(has_run(3));
-  EXPECT_EQ(desktop_.act("asked 1"), "0");
   EXPECT_EQ(states(guard), "enrolling locked");
 }
 

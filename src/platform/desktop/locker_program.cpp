@@ -20,10 +20,9 @@ constexpr seconds kPatienceWithRival(60);
 /// A locker that hides its passwords would follow each with a lock, and shut its user out. So it
 /// rests for this long, in which the guard can be stopped.
 constexpr seconds kRest(30);
-/// Before that, a failure is taken for a crash.
-constexpr int kStrikesBeforeRest = 3;
-/// Or crashes that are hours apart would add up.
-constexpr seconds kRunThatClearsStrikes(120);
+/// A script that runs no known locker may lock by means that we can't see. A crash earns no rest,
+/// since a stranger may be able to cause it.
+constexpr int kUnseenRunsBeforeRest = 3;
 
 bool is_locker(pid_t id, const Display& display) {
   return is_known_locker(name_of_process(id)) && display.may_show(id) && is_users_own(id);
@@ -98,12 +97,9 @@ void LockerProgram::run() try {
 }
 
 void LockerProgram::note_failure(int code) {
-  if (Clock::now() > began_ + kRunThatClearsStrikes) strikes_ = 0;
-  // A script may have locked by means that we can't see.
-  const bool is_strike = had_covered_ || code == kScriptRanNoLocker;
-  if (is_strike) ++strikes_;
+  unseen_runs_ = code == kScriptRanNoLocker ? unseen_runs_ + 1 : 0;
   const bool rests =
-      code == 0 || code == kLockerWentToBackground || (is_strike && strikes_ >= kStrikesBeforeRest);
+      code == 0 || code == kLockerWentToBackground || unseen_runs_ >= kUnseenRunsBeforeRest;
   if (rests || !had_covered_) plan_next_run(describe_end(command_.front(), code), rests);
 }
 

@@ -46,8 +46,8 @@ class LockerProgram {
   Clock::time_point began_;
   bool covers_ = false;
   bool had_covered_ = false;
-  /// How many runs have failed in quick succession, each perhaps at the right password.
-  int strikes_ = 0;
+  /// Runs in a row in which a script ran no known locker.
+  int unseen_runs_ = 0;
   std::optional<std::string> failure_;
   std::optional<pid_t> rival_;
   Clock::time_point run_at_;
