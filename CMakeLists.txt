@@ -41,6 +41,17 @@ component(WASM "the camera's library as WebAssembly" SERVICE BENCH)
 component(CAMERA "the camera's library" VIDEO WASM)
 
 find_package(Eigen3 REQUIRED NO_MODULE)
+include(src/api/built_in_models.cmake)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Generic)
+  set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+  add_subdirectory(src/api/firmware)
+  if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(tests/firmware/board)
+  endif()
+  return()
+endif()
+
 find_package(hwy REQUIRED GLOBAL)
 
 add_custom_target(programs)

@@ -201,6 +201,8 @@ samepulse_status samepulse_create_guard_sized(const samepulse_options* options, 
                                               samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
 samepulse_status samepulse_create_wearer_sized(const samepulse_options* options, size_t size,
                                                samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
+samepulse_status samepulse_create_split_wearer_sized(const samepulse_options* options, size_t size,
+                                                     samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
 bool samepulse_poll_sized(samepulse_engine* engine, samepulse_event* event,
                           size_t size) SAMEPULSE_NOEXCEPT;
 void samepulse_get_witnesses_sized(const samepulse_engine* engine, samepulse_witnesses* witnesses,
@@ -230,6 +232,11 @@ static inline samepulse_status samepulse_create_guard(
 static inline samepulse_status samepulse_create_wearer(
     const samepulse_options* options, samepulse_engine** engine) SAMEPULSE_NOEXCEPT {
   return samepulse_create_wearer_sized(options, sizeof *options, engine);
+}
+/* A wearer whose phone runs its matches: see samepulse_push_verdict. It holds no match's model. */
+static inline samepulse_status samepulse_create_split_wearer(
+    const samepulse_options* options, samepulse_engine** engine) SAMEPULSE_NOEXCEPT {
+  return samepulse_create_split_wearer_sized(options, sizeof *options, engine);
 }
 /* Wipes the engine, and frees it. */
 void samepulse_destroy(samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
@@ -282,6 +289,19 @@ samepulse_status samepulse_push_token(samepulse_engine* engine, const double* ti
 samepulse_status samepulse_end_token(samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 /* Ends the match with no result. It counts as a failure. */
 samepulse_status samepulse_abandon_match(samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
+
+enum { SAMEPULSE_VERDICT_BYTES = 18 };
+/* On a phone, whose wearer began a match at the time that a split wearer did, and was pushed that
+ * one's samples. Once the match has a result, it writes SAMEPULSE_VERDICT_BYTES bytes to send back.
+ */
+bool samepulse_get_verdict(const samepulse_engine* engine, uint8_t* verdict) SAMEPULSE_NOEXCEPT;
+/* Ends a split wearer's match with its phone's verdict. Nothing signs those bytes, so take them
+ * only over a link that proves the phone. One that is damaged, or on another match, is refused. An
+ * accept becomes a retry unless the phone matched the very beats that would be enrolled. With no
+ * verdict, the match is a retry after 35 s. */
+samepulse_status samepulse_push_verdict(samepulse_engine* engine, double now_s,
+                                        const uint8_t* verdict, size_t size) SAMEPULSE_NOEXCEPT;
+
 /* Matches begun since the last accept or login. */
 unsigned samepulse_failures(const samepulse_engine* engine) SAMEPULSE_NOEXCEPT;
 /* From the latest time told until a match may begin. It is infinite when only a login will do. */

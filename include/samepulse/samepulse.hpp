@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,6 +18,7 @@ using Status = samepulse_status;
 using State = samepulse_state;
 using Event = samepulse_event;
 using Witnesses = samepulse_witnesses;
+using Verdict = std::array<std::uint8_t, SAMEPULSE_VERDICT_BYTES>;
 
 struct Options : samepulse_options {
   Options() noexcept : samepulse_options(samepulse_default_options()) {}
@@ -124,12 +126,33 @@ class Wearer : public Guard {
   }
   Status end_token() noexcept { return samepulse_end_token(get()); }
   Status abandon_match() noexcept { return samepulse_abandon_match(get()); }
+  /// For the `SplitWearer` whose samples it matched.
+  [[nodiscard]] std::optional<Verdict> verdict() const noexcept {
+    Verdict verdict{};
+    return samepulse_get_verdict(get(), verdict.data()) ? std::optional(verdict) : std::nullopt;
+  }
 
   [[nodiscard]] unsigned failures() const noexcept { return samepulse_failures(get()); }
   [[nodiscard]] double match_wait_s() const noexcept { return samepulse_match_wait_s(get()); }
 
  private:
   std::size_t token_channels_;
+};
+
+/// A wearer whose phone runs its matches.
+class SplitWearer : public Guard {
+ public:
+  explicit SplitWearer(const Options& options = {}) noexcept
+      : Guard(samepulse_create_split_wearer_sized, options) {}
+
+  Status begin_match(double now_s) noexcept { return samepulse_begin_match(get(), now_s); }
+  Status push_verdict(double now_s, std::span<const std::uint8_t> verdict) noexcept {
+    return samepulse_push_verdict(get(), now_s, verdict.data(), verdict.size());
+  }
+  Status abandon_match() noexcept { return samepulse_abandon_match(get()); }
+
+  [[nodiscard]] unsigned failures() const noexcept { return samepulse_failures(get()); }
+  [[nodiscard]] double match_wait_s() const noexcept { return samepulse_match_wait_s(get()); }
 };
 
 /// Makes each of two wearables the other's second pulse, for as long as all three last. Any of them

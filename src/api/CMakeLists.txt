@@ -1,21 +1,9 @@
 # libsamepulse: the core behind its public API, with the default models inside.
-set(SAMEPULSE_GUARD_MODEL ${PROJECT_SOURCE_DIR}/models/guard-default.safetensors
-    CACHE FILEPATH "The guard's model inside the library")
-set(SAMEPULSE_MATCH_MODEL ${PROJECT_SOURCE_DIR}/models/match-default.safetensors
-    CACHE FILEPATH "The match's model inside the library")
-
-# embed_models(OUTPUT.cpp "NAME;..." FILE...)
-function(embed_models output names)
-  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_models.cmake)
-  add_custom_command(OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} "-DNAMES=${names}" "-DFILES=${ARGN}" -DOUTPUT=${output} -P ${script}
-    DEPENDS ${script} ${ARGN} COMMENT "Embedding models in ${output}" VERBATIM)
-endfunction()
 embed_models(default_models.cpp "kGuardModel;kMatchModel"
   ${SAMEPULSE_GUARD_MODEL} ${SAMEPULSE_MATCH_MODEL})
 
-add_library(samepulse_api OBJECT c_api.cpp default_models.cpp engine.cpp events.cpp
-  ../io/models/model_file.cpp ../io/models/safetensors.cpp)
+add_library(samepulse_api OBJECT c_api.cpp default_models.cpp engine.cpp events.cpp heap.cpp
+  options.cpp ../io/models/model_file.cpp ../io/models/safetensors.cpp)
 target_include_directories(samepulse_api PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(samepulse_api PRIVATE SAMEPULSE_VERSION="${PROJECT_VERSION}")
 

@@ -1,8 +1,5 @@
-// The boundary: it checks arguments, and stops exceptions, which only set-up can throw.
+// The calls on an engine that exists. They check their arguments.
 #include <algorithm>
-#include <cstdio>
-#include <cstring>
-#include <new>
 #include <span>
 
 #include "api/arguments.hpp"
@@ -15,56 +12,13 @@ using samepulse::api::is_time;
 using samepulse::session::Authenticator;
 using samepulse::session::Reason;
 
-constexpr std::uint64_t kKnownChannels = 2 * SAMEPULSE_CHANNEL_ON_SKIN - 1;
-
-/// With padding at the end, a new field would lie within an older caller's size.
-static_assert(sizeof(samepulse_options) ==
-              offsetof(samepulse_options, match_model) + sizeof(void*));
+/// With padding at the end, a new field would lie within an older caller's size. With pointers of 4
+/// bytes the event has some, which the next field must fill first.
 static_assert(sizeof(samepulse_witnesses) ==
               offsetof(samepulse_witnesses, second_time_s) + sizeof(double));
-static_assert(sizeof(samepulse_event) == offsetof(samepulse_event, code) + sizeof(char*));
-
-bool is_valid(const samepulse_sensor& sensor) {
-  return sensor.channels >= 1 && sensor.channels <= samepulse::kMaxChannels &&
-         static_cast<unsigned>(sensor.polarity) <= SAMEPULSE_POLARITY_DOWN;
-}
-
-bool is_valid(samepulse_security security) {
-  return static_cast<unsigned>(security) <= SAMEPULSE_SECURITY_STRICT;
-}
-
-bool is_valid(const samepulse_options& options) {
-  const double most_pause_s = options.other_channels != 0 ? samepulse::kLongestPauseS : 0;
-  const auto durations = {options.enrol_within_s, options.doubt_unrecognised_s,
-                          options.lock_unrecognised_s, options.longest_session_s};
-  return is_valid(options.wearable) && is_valid(options.token) && is_valid(options.security) &&
-         is_valid(options.guard_security) && options.other_channels <= kKnownChannels &&
-         options.reserved == 0 && options.longest_pause_s >= 0 &&
-         options.longest_pause_s <= most_pause_s &&
-         std::ranges::all_of(durations, [](double value) { return value > 0 && is_time(value); });
-}
-
-template <typename Made>
-samepulse_status make(Made** made, auto&... arguments) {
-  try {
-    *made = new Made(arguments...);
-    return SAMEPULSE_OK;
-  } catch (const std::bad_alloc&) {
-    return SAMEPULSE_OUT_OF_MEMORY;
-  } catch (...) {
-    return SAMEPULSE_BAD_MODEL;
-  }
-}
-
-samepulse_status create(const samepulse_options* given, std::size_t size, bool matches,
-                        samepulse_engine** engine) {
-  if (engine == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
-  *engine = nullptr;
-  const samepulse_options defaults = samepulse_default_options();
-  const auto options = given != nullptr ? samepulse::api::take(*given, size, defaults) : defaults;
-  if (!options || !is_valid(*options)) return SAMEPULSE_INVALID_ARGUMENT;
-  return make(engine, *options, matches);
-}
+static_assert(sizeof(char*) == 4 ||
+              sizeof(samepulse_event) == offsetof(samepulse_event, code) + sizeof(char*));
+static_assert(sizeof(samepulse::match::Verdict::Bytes) == SAMEPULSE_VERDICT_BYTES);
 
 /// Gives every sample to `take`, or none.
 samepulse_status push_each(samepulse_engine& engine, const samepulse::Sensor& sensor,
@@ -117,73 +71,6 @@ const char* samepulse_state_name(samepulse_state state) noexcept {
   if (state == SAMEPULSE_TRUSTED) return "trusted";
   if (state == SAMEPULSE_DOUBT) return "doubt";
   return state == SAMEPULSE_ENROLLING ? "enrolling" : "locked";
-}
-
-void samepulse_default_options_sized(samepulse_options* options, size_t size) noexcept {
-  constexpr samepulse::session::Deadlines kDeadlines;
-  if (options == nullptr) return;
-  give({.wearable = {1, SAMEPULSE_POLARITY_AUTO},
-        .token = {1, SAMEPULSE_POLARITY_AUTO},
-        .security = SAMEPULSE_SECURITY_STANDARD,
-        .failures = 0,
-        .enrol_within_s = kDeadlines.enrol_within,
-        .doubt_unrecognised_s = kDeadlines.doubt_unrecognised,
-        .lock_unrecognised_s = kDeadlines.lock_unrecognised,
-        .longest_session_s = kDeadlines.longest_session,
-        .other_channels = 0,
-        .guard_security = SAMEPULSE_SECURITY_STANDARD,
-        .reserved = 0,
-        .longest_pause_s = 0,
-        .guard_model = nullptr,
-        .match_model = nullptr},
-       options, size);
-}
-
-samepulse_status samepulse_create_model(const void* bytes, size_t size, samepulse_model** model,
-                                        char* why, size_t why_size) noexcept {
-  if (why != nullptr && why_size > 0) *why = '\0';
-  if (model == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
-  *model = nullptr;
-  if (bytes == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
-  try {
-    *model = new samepulse_model({static_cast<const char*>(bytes), size});
-    return SAMEPULSE_OK;
-  } catch (const std::bad_alloc&) {
-    return SAMEPULSE_OUT_OF_MEMORY;
-  } catch (const std::exception& error) {
-    if (why != nullptr) std::snprintf(why, why_size, "%s", error.what());
-    return SAMEPULSE_BAD_MODEL;
-  }
-}
-
-void samepulse_destroy_model(samepulse_model* model) noexcept {
-  delete model;
-}
-
-samepulse_status samepulse_create_guard_sized(const samepulse_options* options, size_t size,
-                                              samepulse_engine** engine) noexcept {
-  return create(options, size, false, engine);
-}
-
-samepulse_status samepulse_create_wearer_sized(const samepulse_options* options, size_t size,
-                                               samepulse_engine** engine) noexcept {
-  return create(options, size, true, engine);
-}
-
-void samepulse_destroy(samepulse_engine* engine) noexcept {
-  delete engine;
-}
-
-samepulse_status samepulse_create_link(samepulse_engine* first, samepulse_engine* second,
-                                       samepulse_link** link) noexcept {
-  if (link == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
-  *link = nullptr;
-  if (first == nullptr || second == nullptr || first == second) return SAMEPULSE_INVALID_ARGUMENT;
-  return make(link, *first, *second);
-}
-
-void samepulse_destroy_link(samepulse_link* link) noexcept {
-  delete link;
 }
 
 samepulse_status samepulse_log_in(samepulse_engine* engine, double now_s) noexcept {
@@ -253,6 +140,23 @@ samepulse_status samepulse_abandon_match(samepulse_engine* engine) noexcept {
   if (const auto status = check_wearer(engine)) return status;
   engine->authenticator.abandon_match();
   return SAMEPULSE_OK;
+}
+
+bool samepulse_get_verdict(const samepulse_engine* engine, uint8_t* verdict) noexcept {
+  if (engine == nullptr || verdict == nullptr || !engine->authenticator.verdict()) return false;
+  std::ranges::copy(engine->authenticator.verdict()->bytes(), verdict);
+  return true;
+}
+
+samepulse_status samepulse_push_verdict(samepulse_engine* engine, double now_s,
+                                        const uint8_t* verdict, size_t size) noexcept {
+  if (const auto status = check_wearer(engine)) return status;
+  if (const auto status = samepulse_advance(engine, now_s)) return status;
+  if (verdict == nullptr || engine->remote == nullptr) return SAMEPULSE_INVALID_ARGUMENT;
+  const auto told = samepulse::match::Verdict::of({verdict, size});
+  if (!told || !engine->authenticator.is_matching() || !engine->remote->take(*told))
+    return SAMEPULSE_INVALID_ARGUMENT;
+  return samepulse_end_token(engine);
 }
 
 unsigned samepulse_failures(const samepulse_engine* engine) noexcept {

@@ -4,7 +4,7 @@
 
 #include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
-#include "io/models/safetensors.hpp"
+#include "core/refuse.hpp"
 
 /// Defined in the source that embed_models.cmake writes.
 namespace samepulse::embedded {
@@ -31,7 +31,7 @@ match::Security security_of(samepulse_security security) {
 
 std::shared_ptr<const nn::Model> arrays_of(const samepulse_model* model, std::string_view job) {
   if (model == nullptr) return nullptr;
-  models::require(model->arrays->kind.starts_with(job), "it is for the other job");
+  if (!model->arrays->kind.starts_with(job)) refuse("it is for the other job");
   return model->arrays;
 }
 
@@ -59,35 +59,29 @@ session::Authenticator::Setup setup_of(const samepulse_options& options, const n
 
 using namespace samepulse;
 
-samepulse_model::samepulse_model(std::string_view safetensors) {
-  struct Owned {
-    models::ModelFile file;
-    nn::Model view{};
-  };
-  const auto owned = std::make_shared<Owned>(Owned{models::parse_safetensors(safetensors)});
-  owned->view = owned->file.view();
-  arrays = {owned, &owned->view};
-  // Each checks its tensors as it is built.
-  if (arrays->kind.starts_with("match")) {
-    match::make_matcher(*arrays);
-  } else {
-    guard::make_recogniser(*arrays);
-  }
-}
-
-samepulse_engine::samepulse_engine(const samepulse_options& options, bool matches)
+samepulse_engine::samepulse_engine(const samepulse_options& options, Equip equip)
     : wearable(api::sensor_of(options.wearable, options.other_channels, options.longest_pause_s)),
       token(api::sensor_of(options.token)),
+      security(api::security_of(options.security)),
       guard_security(api::security_of(options.guard_security)),
       guard_model(api::arrays_of(options.guard_model, "guard")),
       match_model(api::arrays_of(options.match_model, "match")),
-      matcher(matches ? match::make_matcher(match_model ? *match_model : embedded::kMatchModel,
-                                            api::security_of(options.security))
-                      : nullptr),
-      attempt(matches ? std::make_unique<match::Attempt>(*matcher, token, wearable) : nullptr),
       authenticator(api::setup_of(options, guard_model ? *guard_model : embedded::kGuardModel,
-                                  matches, events),
-                    wearable) {}
+                                  equip != nullptr, events),
+                    wearable) {
+  if (equip != nullptr) (this->*equip)();
+}
+
+void samepulse_engine::match_here() {
+  matcher = match::make_matcher(match_model ? *match_model : embedded::kMatchModel, security);
+  attempt = std::make_unique<match::Attempt>(*matcher, token, wearable);
+}
+
+void samepulse_engine::match_on_phone() {
+  auto made = std::make_unique<match::RemoteAttempt>();
+  remote = made.get();
+  attempt = std::move(made);
+}
 
 samepulse_link::samepulse_link(samepulse_engine& first, samepulse_engine& second)
     : match_model(first.match_model ? first.match_model : second.match_model),

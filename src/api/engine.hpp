@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/events.hpp"
+#include "core/match/remote_attempt.hpp"
 #include "core/match/security.hpp"
 #include "core/nn/model.hpp"
 #include "core/session/second_pulse.hpp"
@@ -14,19 +15,27 @@ struct samepulse_model {
 
 /// What the C API's handle points to: an authenticator with its models, and its events.
 struct samepulse_engine {
+  /// One of the two below, or null for a guard alone. Firmware then links only what it uses.
+  using Equip = void (samepulse_engine::*)();
+
   /// The options have been checked.
-  samepulse_engine(const samepulse_options& options, bool matches);
+  samepulse_engine(const samepulse_options& options, Equip equip);
+  void match_here();
+  void match_on_phone();
 
   const samepulse::Sensor wearable;
   const samepulse::Sensor token;
+  const samepulse::match::Security security;
   const samepulse::match::Security guard_security;
   /// Null for those that are built in.
   const std::shared_ptr<const samepulse::nn::Model> guard_model;
   const std::shared_ptr<const samepulse::nn::Model> match_model;
   samepulse::api::Events events;
-  /// Both are null in a guard alone.
   std::unique_ptr<samepulse::match::Matcher> matcher;
-  std::unique_ptr<samepulse::match::Attempt> attempt;
+  /// Null in a guard alone.
+  std::unique_ptr<samepulse::match::ResultSource> attempt;
+  /// The attempt, in a split wearer.
+  samepulse::match::RemoteAttempt* remote = nullptr;
   samepulse::session::Authenticator authenticator;
 };
 

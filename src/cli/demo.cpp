@@ -38,7 +38,7 @@ class Wearable {
     authenticator_.begin_match(attempt, face.start_s());
     for (const Frame& frame : face.frames) authenticator_.push_token(frame);
     while (authenticator_.is_matching()) authenticator_.push(signal_.frames.at(next_++));
-    const match::Result& result = *authenticator_.result();
+    const match::Result result = *authenticator_.result();
     const bool accepted = result.decision() == match::Decision::accept;
     print_result(fmt::format("  {:5.1f} s  {:<18} {:<13} {}: {} (score {:.1f})", result.after_s,
                              whose, accepted ? "unlocks" : "stays locked", name(result.decision()),

@@ -1,5 +1,6 @@
 # The core uses no file, socket, clock, thread or global state.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "_scalar\\.cpp$")
 if(SAMEPULSE_CORE_ONLY AND NOT SAMEPULSE_CORE_TESTS AND NOT SAMEPULSE_CAMERA)
   list(FILTER sources EXCLUDE REGEX "/(camera|vision)/[^/]+$")
 endif()

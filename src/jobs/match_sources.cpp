@@ -49,7 +49,7 @@ class Candidate {
   }
 
   [[nodiscard]] MatchOutcome outcome() const {
-    const match::Result& result = *authenticator_.result();
+    const match::Result result = *authenticator_.result();
     const bool retry = result.decision() == match::Decision::retry;
     std::string reason(describe(result.reason));
     if (result.reason == match::Reason::out_of_step) reason += ", or align them with --offset";

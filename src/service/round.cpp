@@ -83,7 +83,7 @@ void Round::push(const Frame& token_frame) {
 std::optional<Verdict> Round::verdict_on(const Entry& entry) const {
   const auto wearable = entry.wearable.lock();
   if (!wearable) return Verdict{Decision::retry, "disconnected", "the wearable disconnected"};
-  const auto& result = wearable->authenticator().result();
+  const auto result = wearable->authenticator().result();
   if (!result) return std::nullopt;
   Verdict verdict{result->decision(), code(result->reason),
                   std::string(in_plain_words(result->reason, vouches_))};

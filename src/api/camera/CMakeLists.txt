@@ -23,7 +23,7 @@ target_include_directories(samepulse_camera_api PRIVATE ${PROJECT_SOURCE_DIR}/in
 
 set(objects $<TARGET_OBJECTS:samepulse_camera_api> $<TARGET_OBJECTS:samepulse_face_model>)
 add_library(samepulse_camera_static STATIC ${objects}
-  "$<FILTER:$<TARGET_OBJECTS:samepulse_core>,INCLUDE,/(camera|nn|signal|vision)/[^/]+$>")
+  "$<FILTER:$<TARGET_OBJECTS:samepulse_core>,INCLUDE,/((camera|nn|signal|vision)/|refuse)[^/]+$>")
 add_library(samepulse_camera_shared SHARED ${objects})
 target_link_libraries(samepulse_camera_shared PRIVATE samepulse_core)
 publish_library(samepulse_camera samepulse-camera camera camera_static

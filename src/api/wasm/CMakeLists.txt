@@ -14,7 +14,7 @@ set(flags -std=c++20 -O3 -DNDEBUG -fno-math-errno -DHWY_COMPILE_ONLY_STATIC -I${
   -I${PROJECT_SOURCE_DIR}/include -isystem ${here}/include -isystem ${eigen})
 
 file(GLOB sources CONFIGURE_DEPENDS ${src}/core/camera/*.cpp ${src}/core/nn/vision/*.cpp)
-foreach(name nn/linear nn/model nn/products signal/butterworth signal/statistics)
+foreach(name nn/linear nn/model nn/products refuse signal/butterworth signal/statistics)
   list(APPEND sources ${src}/core/${name}.cpp)
 endforeach()
 foreach(name camera/c_api camera/extractors camera/pictures wasm/module)

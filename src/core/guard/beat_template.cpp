@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
+
+#include "core/refuse.hpp"
 
 namespace samepulse::guard {
 namespace {
@@ -13,11 +14,10 @@ constexpr double kOutlierAbove = 1.5;
 PaperSettings checked(PaperSettings settings) {
   if (settings.buffer_beats < 2 || settings.window_beats < 1 || settings.neighbours < 1 ||
       settings.vote_threshold <= 0 || settings.vote_threshold > 1) {
-    throw std::invalid_argument(
-        "the guard needs a buffer of 2 beats, a window of 1, a neighbour, and a vote above 0");
+    refuse("the guard needs a buffer of 2 beats, a window of 1, a neighbour, and a vote above 0");
   }
   if (settings.template_beats < settings.buffer_beats) {
-    throw std::invalid_argument("the template must hold at least the beats of the buffer");
+    refuse("the template must hold at least the beats of the buffer");
   }
   return settings;
 }

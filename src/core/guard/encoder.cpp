@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
+
+#include "core/refuse.hpp"
 
 namespace samepulse::guard {
 namespace {
@@ -50,8 +51,7 @@ Encoder::Encoder(const nn::Model& model)
       older_(newer_.size()),
       summary_(newer_.size()),
       window_age_s_((GainControl::kLookAhead + window_samples(model) / 2) / kRateHz) {
-  if (output_.outputs() != kEmbeddingSize + 1)
-    throw std::invalid_argument("the model's embeddings have the wrong size");
+  if (output_.outputs() != kEmbeddingSize + 1) refuse("the model's embeddings have the wrong size");
 }
 
 std::optional<Window> Encoder::push(double value) {

@@ -1,8 +1,9 @@
 #include "core/guard/thresholds.hpp"
 
 #include <array>
-#include <stdexcept>
 #include <string>
+
+#include "core/refuse.hpp"
 
 namespace samepulse::guard {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::array kRegainFactors{0.7, 1.0, 2.0};
 double read(const nn::Model& model, std::string_view name, double lowest, double highest) {
   const double value = model.scalar(name);
   if (value >= lowest && value <= highest) return value;
-  throw std::invalid_argument("the model's '" + std::string(name) + "' is out of range");
+  refuse("the model's '" + std::string(name) + "' is out of range");
 }
 
 }  // namespace

@@ -8,38 +8,33 @@
 
 namespace samepulse::match {
 
-enum class Side { token, wearable };
-
 /// One try at matching a wearable to a token, whose frames share a clock. It ends within
 /// `kAttemptS`, look-ahead included, and the order in which the two sides arrive changes nothing.
-class Attempt {
+class Attempt final : public ResultSource {
  public:
   /// The matcher must outlive it. The wearable's frames that are more than `most_delay_s` behind
   /// the time last told are left out, since they would give a relay time.
   Attempt(Matcher& matcher, Sensor token, Sensor wearable, double most_delay_s = HUGE_VAL);
   Attempt(Attempt&&) = default;
-  ~Attempt();
+  ~Attempt() override;
 
-  /// Starts afresh. Frames from just before `start_s` help to fill its first moment.
-  void begin(double start_s);
-  void push(Side side, const Frame& frame);
-  /// No more frames will come from this side.
-  void end(Side side);
-  /// What the wearable has sent so far may be another wearer's, and is left out.
-  void forget_wearable() { inputs_[1].trace.begin(start_s_); }
-  /// Tells the time, so that the attempt ends when frames stop coming.
-  void advance(double now_s);
+  /// Frames from just before `start_s` help to fill its first moment.
+  void begin(double start_s) override;
+  void push(Side side, const Frame& frame) override;
+  void end(Side side) override;
+  void forget_wearable() override { inputs_[1].trace.begin(start_s_); }
+  void advance(double now_s) override;
 
-  /// Whether it would leave this frame of the wearable out.
-  [[nodiscard]] bool is_late(const Frame& frame) const {
+  [[nodiscard]] bool is_late(const Frame& frame) const override {
     return told_s_ - frame.time_s > most_delay_s_;
   }
-  /// Whether the next checkpoint waits for more of this side.
-  [[nodiscard]] bool waits_for(Side side) const;
-  [[nodiscard]] double first_checkpoint_s() const { return matcher_.checkpoints_s().front(); }
-  [[nodiscard]] const std::optional<Result>& result() const { return result_; }
-  /// The end of the signal that was last tested. The result may be known much later.
-  [[nodiscard]] double tested_until_s() const { return start_s_ + tested_s_; }
+  [[nodiscard]] bool waits_for(Side side) const override;
+  [[nodiscard]] double first_checkpoint_s() const override {
+    return matcher_.checkpoints_s().front();
+  }
+  [[nodiscard]] const std::optional<Result>& result() const override { return result_; }
+  [[nodiscard]] std::optional<double> tested_from_s() const override { return std::nullopt; }
+  [[nodiscard]] double tested_until_s() const override { return start_s_ + tested_s_; }
 
  private:
   /// Times count from the attempt's start.

@@ -3,12 +3,10 @@
 #include <optional>
 #include <span>
 
-#include "core/match/result.hpp"
+#include "core/match/result_source.hpp"
 #include "core/signal/trace.hpp"
 
 namespace samepulse::match {
-
-inline constexpr double kAttemptS = 30;
 
 struct Checkpoint {
   Reason reason = Reason::too_short;

@@ -6,6 +6,7 @@ namespace samepulse::match {
 
 enum class Decision { retry, reject, accept };
 
+/// Their numbers are sent in a `Verdict`, so new ones go at the end.
 enum class Reason {
   same_pulse,
   different_pulse,
@@ -26,6 +27,7 @@ enum class Reason {
   uncertain_timing,
   voucher_lost,
   not_stored,
+  no_verdict,
 };
 
 /// Each reason belongs to one decision, and only `same_pulse` accepts.

@@ -1,7 +1,8 @@
 #include "core/nn/boosted_trees.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+
+#include "core/refuse.hpp"
 
 namespace samepulse::nn {
 namespace {
@@ -25,7 +26,7 @@ BoostedTrees::BoostedTrees(const Model& model, std::size_t features)
     sound = sound && within(node[kFeature], 0, features) && within(node[kBelow], row + 1, rows) &&
             within(node[kNotBelow], row + 1, rows);
   }
-  if (!sound) throw std::invalid_argument("the model's trees are damaged, or use other features");
+  if (!sound) refuse("the model's trees are damaged, or use other features");
 }
 
 double BoostedTrees::margin(std::span<const float> features) const {

@@ -1,7 +1,8 @@
 #include "core/nn/convolution_stream.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+
+#include "core/refuse.hpp"
 
 namespace samepulse::nn {
 namespace {
@@ -21,7 +22,7 @@ ConvolutionStream::ConvolutionStream(const Model& model, const std::string& name
       hop_(stride * channels),
       linear_(model, name, window_.size(), Activation::relu) {
   if (hop_ == 0 || hop_ > window_.size())
-    throw std::invalid_argument("the model's layer '" + name + "' is shorter than its stride");
+    refuse("the model's layer '" + name + "' is shorter than its stride");
 }
 
 std::span<const float> ConvolutionStream::push(std::span<const float> step) {

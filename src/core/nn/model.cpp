@@ -1,15 +1,16 @@
 #include "core/nn/model.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <string>
+
+#include "core/refuse.hpp"
 
 namespace samepulse::nn {
 namespace {
 
-[[noreturn]] void refuse(std::string_view name,
-                         const std::string& fault = "is missing or has the wrong shape") {
-  throw std::invalid_argument("the model's tensor '" + std::string(name) + "' " + fault);
+[[noreturn]] void refuse_tensor(std::string_view name,
+                                const std::string& fault = "is missing or has the wrong shape") {
+  refuse("the model's tensor '" + std::string(name) + "' " + fault);
 }
 
 std::string describe(std::span<const std::size_t> shape) {
@@ -27,20 +28,21 @@ const Tensor* Model::find(std::string_view name) const {
 
 const Tensor& Model::tensor(std::string_view name, std::size_t dimensions) const {
   const Tensor* found = find(name);
-  if (found == nullptr || found->shape.size() != dimensions || found->values.empty()) refuse(name);
+  if (found == nullptr || found->shape.size() != dimensions || found->values.empty())
+    refuse_tensor(name);
   return *found;
 }
 
 std::span<const float> Model::values(std::string_view name, std::size_t count) const {
   const Tensor* found = find(name);
-  if (found == nullptr || found->values.size() != count) refuse(name);
+  if (found == nullptr || found->values.size() != count) refuse_tensor(name);
   return found->values;
 }
 
 std::span<const float> Model::shaped(std::string_view name, const Shape& shape) const {
   const Tensor& found = tensor(name, shape.size());
   if (!std::ranges::equal(found.shape, shape))
-    refuse(name, "has the shape " + describe(found.shape) + ", not " + describe(shape));
+    refuse_tensor(name, "has the shape " + describe(found.shape) + ", not " + describe(shape));
   return found.values;
 }
 

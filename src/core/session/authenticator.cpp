@@ -151,6 +151,8 @@ void Authenticator::push(const Frame& frame) {
   if (match_ && !match_->attempt->is_late(frame)) {
     candidate().guard->push(frame);
     restart_candidate_if_broken();
+    if (!match_->heard_from_s && frame.time_s >= match_->start_s)
+      match_->heard_from_s = frame.time_s;
     match_->attempt->push(match::Side::wearable, frame);
     settle();
   }

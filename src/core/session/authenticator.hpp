@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/match/attempt.hpp"
+#include "core/match/verdict.hpp"
 #include "core/session/attempt_limits.hpp"
 #include "core/session/guard.hpp"
 #include "core/session/link_report.hpp"
@@ -131,7 +132,7 @@ class Authenticator {
 
   /// Matches the frames from `start_s` on, in place of any match under way. False, with nothing
   /// changed, if it may not. The attempt must last until the match ends.
-  bool begin_match(match::Attempt& attempt, double start_s, const Token& token = {});
+  bool begin_match(match::ResultSource& attempt, double start_s, const Token& token = {});
   /// It doesn't move the time: a result waits until a wearable's frame or `advance` has reached it.
   void push_token(const Frame& frame);
   /// No more will come from that side, so the match is judged on what there is.
@@ -142,7 +143,11 @@ class Authenticator {
   /// Whether the match can't go on without more of the wearable's frames.
   [[nodiscard]] bool waits_for_wearable() const;
   /// Of the match that was begun last.
-  [[nodiscard]] const std::optional<match::Result>& result() const { return result_; }
+  [[nodiscard]] std::optional<match::Result> result() const {
+    return verdict_ ? std::optional(verdict_->result) : std::nullopt;
+  }
+  /// The same, for a wearable that has left the match to this device.
+  [[nodiscard]] const std::optional<match::Verdict>& verdict() const { return verdict_; }
 
   /// The last event: the state, why, and how the session was opened.
   [[nodiscard]] const Event& standing() const { return standing_; }
@@ -170,9 +175,11 @@ class Authenticator {
   struct Match {
     enum class Count { not_yet, counted, stored };
 
-    match::Attempt* attempt;
+    match::ResultSource* attempt;
     Token token;
     double start_s;
+    /// The wearable's first frame since its last hole, where the candidate's beats begin.
+    std::optional<double> heard_from_s{};
     Count count = Count::not_yet;
     bool wearable_ended = false;
   };
@@ -241,7 +248,7 @@ class Authenticator {
   double rested_s_ = -HUGE_VAL;
   double asked_s_ = -HUGE_VAL;
   std::optional<Match> match_;
-  std::optional<match::Result> result_;
+  std::optional<match::Verdict> verdict_;
 
   std::vector<Companion*> companions_;
   /// As in `Witnesses`.

@@ -2,9 +2,11 @@
 //  - A try is counted, and the count stored, before it is judged. Only an accept or a login clears
 //    the count.
 //  - A hole may hide a hand-over, so only the wearable's signal since its last hole is matched.
+//  - Another device's accept counts only if it matched that very stretch.
 //  - All that can forbid an accept is asked before anything is told.
 //  - An accept enrols the beats that matched. It leads to `trusted` if the wearer had a template,
 //    and else to `enrolling`. A reject locks, however the session was opened.
+#include <cmath>
 #include <utility>
 
 #include "core/session/authenticator.hpp"
@@ -46,12 +48,12 @@ double Authenticator::wait_s() const {
   return std::max(limits_.wait_s(told_s_), rest_s - (kTriesAtOnce - 1) * kTryEveryS);
 }
 
-bool Authenticator::begin_match(match::Attempt& attempt, double start_s, const Token& token) {
+bool Authenticator::begin_match(match::ResultSource& attempt, double start_s, const Token& token) {
   if (!candidate().guard || limits_.disabled() || wait_s() > 0) return false;
   if (token.voucher != nullptr && !token.voucher->may_vouch_for(*this)) return false;
   if (token.voucher != nullptr) token.voucher->has_vouched_ = true;
   drop_match();
-  result_.reset();
+  verdict_.reset();
   attempt.begin(start_s);
   candidate().open(start_s, start_s, Session::Signal::awaited, Opening::match);
   match_ = {&attempt, token, start_s};
@@ -128,6 +130,7 @@ void Authenticator::restart_candidate_if_broken() {
   session.lock(now_s_, Reason::hole);
   if (match_->attempt->result()) return;
   match_->attempt->forget_wearable();
+  match_->heard_from_s.reset();
   candidate().open(now_s_, last_frame_s_, Session::Signal::awaited, Opening::match);
 }
 
@@ -153,6 +156,12 @@ std::optional<match::Reason> Authenticator::objection_to_accept() {
   const Event& latest = untold_ ? *untold_ : standing_;
   if (latest.time_s > match_->attempt->tested_until_s() && tells_of_another_wearer(latest.reason))
     return match::Reason::holes;
+  // One of the two saw a hole that the other didn't, so beats would be enrolled that weren't
+  // matched.
+  const auto tested_from_s = match_->attempt->tested_from_s();
+  if (tested_from_s &&
+      !(std::abs(*tested_from_s - match_->heard_from_s.value_or(HUGE_VAL)) <= kMaxBridgedGapS))
+    return match::Reason::holes;
   if (Authenticator* voucher = match_->token.voucher) {
     voucher->hold_to_link(now_s_);
     voucher->current().session.advance(now_s_);
@@ -171,13 +180,14 @@ void Authenticator::turn_away(match::Reason reason) {
 
 void Authenticator::conclude(const match::Result& result) {
   const Token token = match_->token;
+  verdict_ = {result, match_->start_s, match_->heard_from_s.value_or(match_->start_s),
+              match_->attempt->tested_until_s()};
   const bool accepted = result.decision() == Decision::accept;
   if (accepted) {
     match_.reset();
     limits_.clear();
   }
   drop_match();
-  result_ = result;
   tell_if_older_than(now_s_);
   if (setup_.on_result) setup_.on_result(result, now_s_);
   if (accepted) return grant(token);

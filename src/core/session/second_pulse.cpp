@@ -9,9 +9,9 @@
 #include "core/session/second_pulse.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
+#include "core/refuse.hpp"
 #include "core/signal/wipe.hpp"
 
 namespace samepulse::session {
@@ -77,7 +77,7 @@ bool SecondPulse::Side::broke_meanwhile() const {
 SecondPulse::SecondPulse(match::Matcher& matcher, Authenticator& first, Authenticator& second)
     : matcher_(matcher), sides_{Side(first, matcher.rate_hz()), Side(second, matcher.rate_hz())} {
   if (&first == &second || !first.current().guard || !second.current().guard)
-    throw std::invalid_argument("a second pulse takes two connected sensors");
+    refuse("a second pulse takes two connected sensors");
   // So that it joins both or neither.
   for (const Side& side : sides_)
     side.device->companions_.reserve(side.device->companions_.size() + 1);

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <complex>
 #include <numbers>
-#include <stdexcept>
+
+#include "core/refuse.hpp"
 
 namespace samepulse::signal {
 
 BandPass::BandPass(Band band, std::size_t order, double rate_hz) : order_(order) {
   if (order < 1 || order > kMaxOrder || band.low_hz <= 0 || band.high_hz <= band.low_hz ||
       band.high_hz >= rate_hz / 2) {
-    throw std::invalid_argument("a band-pass needs an order of 1 to 4 and a band below Nyquist");
+    refuse("a band-pass needs an order of 1 to 4 and a band below Nyquist");
   }
   using Complex = std::complex<double>;
   constexpr double kPi = std::numbers::pi;

@@ -1,6 +1,6 @@
 #include "core/signal/pulse_probe.hpp"
 
-#include <stdexcept>
+#include "core/refuse.hpp"
 
 namespace samepulse::signal {
 namespace {
@@ -12,7 +12,7 @@ constexpr double kTicksPerS = 1e5;
 PulseProbe::PulseProbe(Sensor sensor, double rate_hz)
     : rate_hz_(rate_hz), window_(samples_in(kWindowS, rate_hz)) {
   if (sensor.channels < 1 || sensor.channels > kMaxChannels) {
-    throw std::invalid_argument("a sensor has 1 to 8 channels");
+    refuse("a sensor has 1 to 8 channels");
   }
   channels_.assign(sensor.channels, {Resampler(rate_hz), History<float>(window_.size()), 0, {}});
 }
@@ -58,7 +58,8 @@ Values PulseProbe::window(std::size_t channel) {
   const History<float>& recent = channels_[channel].recent;
   const auto last_cell = static_cast<double>(channels_[channel].last_cell.value_or(0));
   if (last_cell + 2 < (due_s_ - kEveryS - kMaxBridgedGapS) * rate_hz_) return {};
-  const auto window = std::span(window_).first(std::min(std::ssize(window_), recent.count()));
+  const auto cells = std::min<std::int64_t>(std::ssize(window_), recent.count());
+  const auto window = std::span(window_).first(static_cast<std::size_t>(cells));
   recent.copy(recent.count() - std::ssize(window), window);
   return window;
 }

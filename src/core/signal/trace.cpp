@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <limits>
-#include <stdexcept>
+
+#include "core/refuse.hpp"
 
 namespace samepulse::signal {
 
 Trace::Trace(Sensor sensor, double rate_hz, double length_s)
     : sensor_(sensor), rate_hz_(rate_hz), length_(samples_in(length_s, rate_hz)) {
   if (sensor.channels < 1 || sensor.channels > kMaxChannels) {
-    throw std::invalid_argument("a sensor has 1 to 8 channels");
+    refuse("a sensor has 1 to 8 channels");
   }
   resamplers_.assign(sensor.channels, Resampler(rate_hz));
   cells_.resize(sensor.channels * length_);

@@ -1,0 +1,61 @@
+/* How engines are made in the library for Cortex-M, which has no heap. All else is in samepulse.h,
+ * except that it has no links and reads no models: it holds those that it was built with. */
+#ifndef SAMEPULSE_FIRMWARE_H
+#define SAMEPULSE_FIRMWARE_H
+
+#include <samepulse/samepulse.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Enough for an engine with the default models, whatever its other channels. `channels` are the
+ * wearable's pulse channels, and `token_channels` the token's. */
+#define SAMEPULSE_GUARD_BYTES(channels) (200000 + 3000 * (channels))
+#define SAMEPULSE_SPLIT_WEARER_BYTES(channels) (400000 + 6000 * (channels))
+#define SAMEPULSE_WEARER_BYTES(channels, token_channels) \
+  (900000 + 14000 * (channels) + 8000 * (token_channels))
+
+/* The caller's memory for one engine, at any alignment. It is the engine's until samepulse_destroy,
+ * which wipes what it has held. */
+typedef struct samepulse_memory {
+  void* bytes;
+  size_t size;
+  /* Set when the engine has been made: the least `size` that would have done. */
+  size_t used;
+} samepulse_memory;
+
+/* What the inline functions below call. */
+samepulse_status samepulse_create_guard_in_sized(samepulse_memory* memory,
+                                                 const samepulse_options* options, size_t size,
+                                                 samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
+samepulse_status samepulse_create_wearer_in_sized(samepulse_memory* memory,
+                                                  const samepulse_options* options, size_t size,
+                                                  samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
+samepulse_status samepulse_create_split_wearer_in_sized(
+    samepulse_memory* memory, const samepulse_options* options, size_t size,
+    samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
+
+/* As samepulse_create_guard and the others. Too little memory gives SAMEPULSE_OUT_OF_MEMORY.
+ * No two of these calls may run at once. */
+static inline samepulse_status samepulse_create_guard_in(
+    samepulse_memory* memory, const samepulse_options* options,
+    samepulse_engine** engine) SAMEPULSE_NOEXCEPT {
+  return samepulse_create_guard_in_sized(memory, options, sizeof *options, engine);
+}
+static inline samepulse_status samepulse_create_wearer_in(
+    samepulse_memory* memory, const samepulse_options* options,
+    samepulse_engine** engine) SAMEPULSE_NOEXCEPT {
+  return samepulse_create_wearer_in_sized(memory, options, sizeof *options, engine);
+}
+static inline samepulse_status samepulse_create_split_wearer_in(
+    samepulse_memory* memory, const samepulse_options* options,
+    samepulse_engine** engine) SAMEPULSE_NOEXCEPT {
+  return samepulse_create_split_wearer_in_sized(memory, options, sizeof *options, engine);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
