@@ -11,10 +11,10 @@ extern "C" {
 
 /* Enough for an engine with the default models, whatever its other channels. `channels` are the
  * wearable's pulse channels, and `token_channels` the token's. */
-#define SAMEPULSE_GUARD_BYTES(channels) (200000 + 3000 * (channels))
-#define SAMEPULSE_SPLIT_WEARER_BYTES(channels) (400000 + 6000 * (channels))
+#define SAMEPULSE_GUARD_BYTES(channels) (98500 + 2800 * (channels))
+#define SAMEPULSE_SPLIT_WEARER_BYTES(channels) (190000 + 4000 * (channels))
 #define SAMEPULSE_WEARER_BYTES(channels, token_channels) \
-  (900000 + 14000 * (channels) + 8000 * (token_channels))
+  (608000 + 11800 * (channels) + 7800 * (token_channels))
 
 /* The caller's memory for one engine, at any alignment. It is the engine's until samepulse_destroy,
  * which wipes what it has held. */
