@@ -1,5 +1,6 @@
 /* How engines are made in the library for Cortex-M, which has no heap. All else is in samepulse.h,
- * except that it has no links and reads no models: it holds those that it was built with. */
+ * except that it has no links, holds only the models that it was built with, and is for one thread
+ * at a time, whatever the engine. */
 #ifndef SAMEPULSE_FIRMWARE_H
 #define SAMEPULSE_FIRMWARE_H
 
@@ -36,8 +37,7 @@ samepulse_status samepulse_create_split_wearer_in_sized(
     samepulse_memory* memory, const samepulse_options* options, size_t size,
     samepulse_engine** engine) SAMEPULSE_NOEXCEPT;
 
-/* As samepulse_create_guard and the others. Too little memory gives SAMEPULSE_OUT_OF_MEMORY.
- * No two of these calls may run at once. */
+/* As samepulse_create_guard and the others. Too little memory gives SAMEPULSE_OUT_OF_MEMORY. */
 static inline samepulse_status samepulse_create_guard_in(
     samepulse_memory* memory, const samepulse_options* options,
     samepulse_engine** engine) SAMEPULSE_NOEXCEPT {

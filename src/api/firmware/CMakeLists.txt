@@ -18,10 +18,13 @@ foreach(target samepulse_parts samepulse_calls)
   target_compile_definitions(${target} PRIVATE
     SAMEPULSE_FIRMWARE SAMEPULSE_VERSION="${PROJECT_VERSION}" EIGEN_NO_MALLOC)
   # Without fused multiply-adds, it rounds as the desktop does.
-  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -fno-threadsafe-statics
+  target_compile_options(${target} PRIVATE -Os -fno-exceptions -fno-rtti -fno-threadsafe-statics
     -ffunction-sections -fdata-sections -ffp-contract=off -fcx-limited-range)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen)
 endforeach()
+# Elsewhere the time goes to software doubles, which no optimiser shortens.
+set_source_files_properties(${src}/core/nn/products_scalar.cpp ${src}/core/session/loop_watch.cpp
+  ${src}/core/guard/timeline.cpp ${src}/core/guard/gain_control.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # One object that shows only the C API. So its `operator new` serves the library alone, and a
 # program in C needs no C++ runtime.
