@@ -10,6 +10,10 @@
 extern "C" {
 #endif
 
+/* The calls take this much stack, most of which they wipe when a session or a match begins or ends.
+ */
+#define SAMEPULSE_STACK_BYTES 20000
+
 /* Enough for an engine with the default models, whatever its other channels. `channels` are the
  * wearable's pulse channels, and `token_channels` the token's. */
 #define SAMEPULSE_GUARD_BYTES(channels) (98500 + 2800 * (channels))

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <samepulse/firmware.h>
 
 #include "firmware/emulator.hpp"
 #include "io/open_recording.hpp"
@@ -17,8 +18,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-/// What docs/firmware.md tells its reader to allow.
-constexpr std::size_t kStackBytes = 20'000;
 const sim::Person kOwner(1);
 
 Outcome expect_as_on_the_desktop(const Script& script) {
@@ -26,7 +25,7 @@ Outcome expect_as_on_the_desktop(const Script& script) {
   Outcome board = on_the_board(script);
   EXPECT_EQ(board.cost.status, SAMEPULSE_OK);
   EXPECT_EQ(board.cost.bytes_spoilt, 0U);
-  EXPECT_LT(board.cost.stack_bytes, kStackBytes);
+  EXPECT_LT(board.cost.stack_bytes, std::size_t{SAMEPULSE_STACK_BYTES});
   EXPECT_EQ(board.story(), desktop.story());
   for (std::size_t i = 0; i < std::min(board.events.size(), desktop.events.size()); ++i) {
     EXPECT_EQ(board.events[i].time_s, desktop.events[i].time_s) << board.story()[i];

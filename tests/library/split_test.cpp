@@ -29,11 +29,14 @@ Samples worn_by(const sim::Person& person, const std::optional<sim::HandOver>& h
   return Samples(sim::record(person, sim::ring(), 150, hand_over));
 }
 
-/// The phone sees the owner's face, and gets the ring's samples from `heard_from_s` on.
-Verdict verdict_on(const Samples& ring, double start_s, double heard_from_s = 0) {
+/// The phone sees the owner's face, and gets the ring's samples from `heard_from_s` on, and its
+/// first.
+Verdict verdict_on(const Samples& ring, double start_s, double heard_from_s = 0,
+                   std::size_t first_samples = 0) {
   Wearer phone;
   phone.begin_match(start_s);
   EXPECT_FALSE(phone.verdict());
+  if (heard_from_s > 0) ring.wear(phone, 0, first_samples);
   Samples(sim::record(kOwner, sim::finger(), 150)).show_between(phone, start_s, start_s + 31);
   ring.wear_between(phone, std::max(start_s, heard_from_s), start_s + 31);
   return phone.verdict().value();
@@ -73,26 +76,37 @@ TEST(SplitWearer, AHoleThatBothSawCostsNothing) {
   EXPECT_THAT(story_of(ring), ElementsAre("accept: same_pulse", "enrolling: matched"));
 }
 
-TEST(SplitWearer, ARejectLocksWhatALoginOpened) {
+TEST(SplitWearer, ARejectLocksWhatALoginOpenedEvenAfterALateBatch) {
   const Samples worn = worn_by(kStranger);
   SplitWearer ring;
   ring.log_in(0);
   worn.wear_between(ring, 0, 40);
   test::events_of(ring);
   ring.begin_match(40);
-  worn.wear_between(ring, 40, 71);
-  ring.push_verdict(71, verdict_on(worn, 40));
+  worn.wear_between(ring, 40, 82);
+  ring.push_verdict(82, verdict_on(worn, 40));
   EXPECT_THAT(story_of(ring), ElementsAre("reject: different_pulse", "locked: not_matched"));
 }
 
 /// The stranger's beats never reached the phone, and the ring saw no sign of the swap.
 TEST(SplitWearer, EnrolsNoBeatsFromBeforeThePhonesFirst) {
   const Samples worn = worn_by(kStranger, {{kOwner, 8}});
+  for (const std::size_t first_samples : {0, 1, 100, 500}) {
+    SplitWearer ring;
+    ring.begin_match(0);
+    worn.wear_between(ring, 0, 25);
+    EXPECT_EQ(ring.push_verdict(25, verdict_on(worn, 0, 10, first_samples)), SAMEPULSE_OK);
+    EXPECT_THAT(story_of(ring), ElementsAre("retry: holes")) << first_samples;
+  }
+}
+
+TEST(SplitWearer, TakesNoAcceptThatWasHeldUp) {
+  const Samples worn = worn_by(kOwner);
   SplitWearer ring;
   ring.begin_match(0);
-  worn.wear_between(ring, 0, 31);
-  EXPECT_EQ(ring.push_verdict(31, verdict_on(worn, 0, 10)), SAMEPULSE_OK);
-  EXPECT_THAT(story_of(ring), ElementsAre("retry: holes"));
+  worn.wear_between(ring, 0, 30);
+  EXPECT_EQ(ring.push_verdict(30, verdict_on(worn, 0)), SAMEPULSE_OK);
+  EXPECT_THAT(story_of(ring), ElementsAre("retry: no_verdict"));
 }
 
 TEST(SplitWearer, EnrolsNobodyWhoPutItOnWhileTheVerdictWasOnItsWay) {
@@ -133,8 +147,8 @@ TEST(SplitWearer, GivesUpOnASilentPhone) {
   const Samples worn = worn_by(kOwner);
   SplitWearer ring;
   ring.begin_match(0);
-  worn.wear_between(ring, 0, 36);
-  EXPECT_EQ(ring.push_verdict(36, verdict_on(worn, 0)), SAMEPULSE_INVALID_ARGUMENT);
+  worn.wear_between(ring, 0, 46);
+  EXPECT_EQ(ring.push_verdict(46, verdict_on(worn, 0)), SAMEPULSE_INVALID_ARGUMENT);
   EXPECT_THAT(story_of(ring), ElementsAre("retry: no_verdict"));
   EXPECT_EQ(ring.failures(), 1U);
 }

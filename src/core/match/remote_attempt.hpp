@@ -9,8 +9,8 @@ namespace samepulse::match {
 /// phone's verdict.
 class RemoteAttempt final : public ResultSource {
  public:
-  /// The longest attempt, and the radio's time to tell of it.
-  static constexpr double kVerdictWithinS = kAttemptS + 5;
+  /// The longest attempt, its last batch, and the radio's time. A late reject must still lock.
+  static constexpr double kVerdictWithinS = kAttemptS + kLongestBatchS + 5;
 
   /// False, with nothing changed, unless it is the first verdict on this attempt.
   bool take(const Verdict& verdict) {

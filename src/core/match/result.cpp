@@ -31,7 +31,7 @@ constexpr auto kReasons = std::to_array<ReasonWords<Reason>>({
      "the timing is too uncertain: move both devices to a quicker connection"},
     {voucher_lost, "voucher_lost", "the token may no longer vouch"},
     {not_stored, "not_stored", "the attempt can't be recorded: see the service's log"},
-    {no_verdict, "no_verdict", "no word from the phone: keep it near, and try again"},
+    {no_verdict, "no_verdict", "no word from the phone in time: keep it near, and try again"},
 });
 static_assert(lists_each_in_order(kReasons, no_verdict));
 

@@ -2,7 +2,7 @@
 //  - A try is counted, and the count stored, before it is judged. Only an accept or a login clears
 //    the count.
 //  - A hole may hide a hand-over, so only the wearable's signal since its last hole is matched.
-//  - Another device's accept counts only if it matched that very stretch.
+//  - Another device's accept counts only if it matched that very stretch, a moment ago.
 //  - All that can forbid an accept is asked before anything is told.
 //  - An accept enrols the beats that matched. It leads to `trusted` if the wearer had a template,
 //    and else to `enrolling`. A reject locks, however the session was opened.
@@ -27,6 +27,8 @@ constexpr double kFeltPulseWithinS = 10;
 /// Tries that may end uncounted are limited too: so many at once, and then one in so long.
 constexpr double kTriesAtOnce = 6;
 constexpr double kTryEveryS = 30;
+/// From the last beat that another device matched: a camera's pulse or a batch, and the radio.
+constexpr double kStalestAcceptS = 15;
 
 bool tells_of_another_wearer(Reason reason) {
   using enum Reason;
@@ -156,12 +158,13 @@ std::optional<match::Reason> Authenticator::objection_to_accept() {
   const Event& latest = untold_ ? *untold_ : standing_;
   if (latest.time_s > match_->attempt->tested_until_s() && tells_of_another_wearer(latest.reason))
     return match::Reason::holes;
-  // One of the two saw a hole that the other didn't, so beats would be enrolled that weren't
-  // matched.
-  const auto tested_from_s = match_->attempt->tested_from_s();
-  if (tested_from_s &&
-      !(std::abs(*tested_from_s - match_->heard_from_s.value_or(HUGE_VAL)) <= kMaxBridgedGapS))
-    return match::Reason::holes;
+  if (const auto tested_from_s = match_->attempt->tested_from_s()) {
+    // One of the two saw a hole that the other didn't.
+    if (!(std::abs(*tested_from_s - match_->heard_from_s.value_or(HUGE_VAL)) <= kMaxBridgedGapS))
+      return match::Reason::holes;
+    if (now_s_ - match_->attempt->tested_until_s() > kStalestAcceptS)
+      return match::Reason::no_verdict;
+  }
   if (Authenticator* voucher = match_->token.voucher) {
     voucher->hold_to_link(now_s_);
     voucher->current().session.advance(now_s_);
