@@ -82,8 +82,9 @@ std::string describe(const Study& study, const Outcomes& outcomes, std::size_t s
     people.insert(study.cohort.person(outcome.recording));
     windows += outcome.windows;
   }
-  return fmt::format("{}: {} people, {} split{}, {} windows", study.name(), people.size(), splits,
-                     splits == 1 ? "" : "s", windows);
+  // A window is tried again in every split that tests its person.
+  return fmt::format("{}: {} people, {} owners' trials over {} split{}", study.name(),
+                     people.size(), windows, splits, splits == 1 ? "" : "s");
 }
 
 }  // namespace samepulse::pulseoblivion

@@ -18,7 +18,7 @@ std::vector<double> values_of(Metric metric, const Outcomes& outcomes);
 reproduce::Cells cells_of(const Metrics& metrics, const Outcomes& outcomes, const Cohort& cohort,
                           bool with_deviation = false);
 
-/// "BIDMC: 46 people, 2 splits, 3412 windows"
+/// "BIDMC: 46 people, 3412 owners' trials over 2 splits"
 std::string describe(const Study& study, const Outcomes& outcomes, std::size_t splits);
 
 }  // namespace samepulse::pulseoblivion
