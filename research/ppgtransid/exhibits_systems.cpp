@@ -210,10 +210,12 @@ Exhibit figure_6(const Bench& bench) {
           .each(
               "Timing", systems.size(), [&](std::size_t i) { return costs_of(bench, systems[i]); },
               bench.run.progress);
-  reproduce::Chart chart{"As trained here; a larger dot is a larger model",
-                         {"Latency, ms"},
-                         {"Accuracy, best threshold", {}, eval::Scale::share}};
-  double slowest_ms = 0;
+  // The LSTM is a thousand times slower than the trees, so each place is a power of ten.
+  const auto place_of = [](double ms) { return std::clamp(std::log10(ms / 0.01), 0.0, 5.0); };
+  reproduce::Chart chart{
+      "As trained here; a larger dot is a larger model",
+      {.label = "Latency, ms", .categories = {"0.01", "0.1", "1", "10", "100", "1000"}},
+      {"Accuracy, best threshold", {}, eval::Scale::share}};
   for (std::size_t i = 0; i < systems.size(); ++i) {
     const System& system = systems[i];
     const std::vector<double>& whole = costs[i].at("whole");
@@ -224,14 +226,12 @@ Exhibit figure_6(const Bench& bench) {
       row.printed = {system.size, system.latency_ms, NAN, NAN, system.sitting[kBestColumn]};
     exhibit.rows.push_back(row);
     chart.series.push_back({.name = system.name,
-                            .points = {{run[1], value_of(best)}},
+                            .points = {{place_of(run[1]), value_of(best)}},
                             .as_dots = true,
                             .dot_size = 6 + 7 * std::sqrt(run[0])});
-    slowest_ms = std::max(slowest_ms, run[1]);
     const eval::Interval range = chart.y.range.value_or(eval::Interval{1, 1});
     chart.y.range = {std::min(range.low, best.value.value_or(1) - 0.03), 1};
   }
-  chart.x.range = {0, 1.1 * slowest_ms};
   exhibit.method += " Data: " + bench.study.data_of(is_main) + ".";
   exhibit.charts.push_back(chart);
   exhibit.chart_width = 1060;
