@@ -41,7 +41,11 @@ std::vector<std::string> systems() {
       "The paper's method is XGBoost on 21 features of a pair of 6 s windows, a token's and a "
       "wearable's. Table 1 puts a Random Forest and an SVM on the same features, and three Siamese "
       "networks on the windows themselves.",
-      "The default method is what `samepulse match` runs without --method."};
+      "The default method is what `samepulse match` runs without --method. Here it gets a face by "
+      "one camera method at a time, as the paper's method does. The command fuses "
+      "several, and so lets in more owners.",
+      "The paper's method judges only windows that pass its screening, and the default method "
+      "tries on all of the signal. So their shares of owners are of different trials."};
 }
 
 std::vector<Part> parts_of(const reproduce::Run& run) {
