@@ -78,7 +78,8 @@ function makeCard(wearable) {
 
 /** @param {Device} device A phone or an application. */
 function standingOf(device) {
-  if (device.disabled) return ["disabled after too many failed tries: pair it again, which locks what it unlocked"];
+  if (device.disabled)
+    return ["disabled after too many failed tries: pair it again, which locks what it unlocked"];
   if (roster.wait(device) > 0) return [`may try again in ${roster.wait(device)} s`];
   return device.connected ? ["connected"] : [];
 }
