@@ -103,6 +103,7 @@ class Rehearsal {
       : own_(own), direction_(direction_of(own)), strangers_(std::move(strangers)), draws_(draws) {}
 
   ChangePairs run(double sessions) {
+    // NOLINTNEXTLINE(bugprone-float-loop-counter)
     for (double owed = sessions + draws_.uniform(); owed >= 1; owed -= 1) play();
     return std::move(pairs_);
   }

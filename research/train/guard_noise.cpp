@@ -86,6 +86,7 @@ std::vector<double> real_clip(const Wave& wave, sim::Draws& draws) {
   const double speed = std::exp(draws.uniform(-0.25, 0.25));
   const double sign = draws.chance(0.1) ? -1 : 1;
   std::vector<double> clip;
+  // NOLINTNEXTLINE(bugprone-float-loop-counter)
   for (; clip.size() < kClipSamples && position < length; position += speed)
     clip.push_back(sign * signal::interpolate(wave.raw, position));
   return clip;

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <span>
 #include <stdexcept>
+#include <utility>
 
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -32,14 +33,16 @@ void Script::add(const io::Recording& recording, std::uint64_t kind, double from
     setup.other_channels =
         SAMEPULSE_CHANNEL_MOTION | SAMEPULSE_CHANNEL_CONDUCTANCE | SAMEPULSE_CHANNEL_TEMPERATURE;
   }
+  std::vector<Call> added;
   for (const Frame& frame : recording.frames) {
     if (frame.time_s < from_s) continue;
-    calls.push_back({kind,
+    added.push_back({kind,
                      frame.time_s,
                      {frame.pulse[0], frame.motion[0], frame.motion[1], frame.motion[2],
                       frame.contact.conductance, frame.contact.temperature}});
   }
-  std::ranges::stable_sort(calls, {}, &Call::time_s);
+  const std::vector<Call> earlier = std::exchange(calls, {});
+  std::ranges::merge(earlier, added, std::back_inserter(calls), {}, &Call::time_s, &Call::time_s);
 }
 
 std::vector<std::string> Outcome::story() const {

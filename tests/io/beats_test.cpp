@@ -42,6 +42,7 @@ TEST(Beats, AreOneForEachOfASimulatedHeartsFrom35To200) {
           std::ranges::count_if(finder.finish(), [](double at) { return at >= 230 && at < 3830; });
       sim::Heart heart(person);
       double beats = 0;
+      // NOLINTNEXTLINE(bugprone-float-loop-counter)
       for (double time_s = 0; time_s < 38; time_s = heart.next().time_s)
         beats += time_s >= 2 ? 1 : 0;
       EXPECT_NEAR(static_cast<double>(found), beats, 1) << bpm;

@@ -6,6 +6,7 @@ extern "C" void __cxa_pure_virtual() {
   __builtin_trap();
 }
 
+// NOLINTBEGIN(bugprone-std-namespace-modification)
 void std::__throw_bad_alloc() {
   __builtin_trap();
 }
@@ -24,3 +25,4 @@ void std::__throw_logic_error(const char* /*what*/) {
 void std::__throw_out_of_range_fmt(const char* /*format*/, ...) {
   __builtin_trap();
 }
+// NOLINTEND(bugprone-std-namespace-modification)

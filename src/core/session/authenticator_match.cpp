@@ -209,7 +209,7 @@ void Authenticator::grant(const Token& token) {
   last.lock(now_s_, Reason::matched);
 
   // Or revoking the earlier token would no longer reach them.
-  if (token_ && !(token_->id == token.id && token_->allowed_by == token.allowed_by))
+  if (token_ && (token_->id != token.id || token_->allowed_by != token.allowed_by))
     lock_the_vouched();
   token_ = token;
   opened_by_ = token.voucher != nullptr ? Opening::vouching : Opening::match;

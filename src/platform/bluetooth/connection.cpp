@@ -156,6 +156,7 @@ void Connection::subscribe() {
   }
 }
 
+/// From a handler of that error.
 /// BlueZ says `NotPermitted` both for a link that isn't paired and for a socket that is taken.
 void Connection::throw_for_access(const Error& error) const {
   const bool is_taken = std::string_view(error.what()).find("acquired") != std::string_view::npos;
@@ -165,7 +166,7 @@ void Connection::throw_for_access(const Error& error) const {
     throw Error(needs_a_person,
                 fmt::format("must be paired first: run `bluetoothctl pair {}`", sensor_.address));
   }
-  throw error;
+  throw;
 }
 
 /// Some adapters can't scan during a connection, which only leaves the strength unknown. But one
