@@ -66,7 +66,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/samepulse)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE COMPONENT headers)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE COMPONENT headers
+  PATTERN firmware.h EXCLUDE)
 install(EXPORT targets NAMESPACE samepulse:: FILE samepulse-targets.cmake
   DESTINATION ${config_folder} COMPONENT headers)
 
