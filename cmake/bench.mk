@@ -3,12 +3,13 @@ BENCH_MODELS ?= ../shared/models
 BENCH_VIDEO ?= ../shared/data/face/12.mp4
 BENCH_RECORDING ?= build/bench/hour.csv
 BENCH_PEER ?= $(CURDIR)/build/bench/peer
+BENCH_ONNX ?= $(CURDIR)/build/bench/onnx
 ONE_THREAD = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 
 .PHONY: bench bench-camera bench-speed
 bench: bench-speed bench-camera
 
-bench-camera:
+bench-camera: $(BENCH_ONNX)/conda-meta/history
 	$(call configure,bench-camera,BENCH)
 	cmake --build build -j $(JOBS) --target camera_bench samepulse_wasm
 	$(ONE_THREAD) build/bench/camera_bench $(BENCH_FLAGS) "$(BENCH_MODELS)" "$(BENCH_VIDEO)"
@@ -22,6 +23,8 @@ bench-speed: $(BENCH_PEER)/conda-meta/history
 	  "$(BENCH_PEER)/bin/python" bench/peer/peer.py models
 
 $(BENCH_PEER)/conda-meta/history: bench/peer/environment.yml
-	@command -v micromamba >/dev/null || { echo "The peer is installed by micromamba, which" \
-	  "isn't on the PATH. 'make bench-camera' runs without it." >&2; exit 2; }
-	micromamba create --yes --prefix "$(BENCH_PEER)" --file $<
+$(BENCH_ONNX)/conda-meta/history: bench/peer/onnx.yml
+$(BENCH_PEER)/conda-meta/history $(BENCH_ONNX)/conda-meta/history:
+	@command -v micromamba >/dev/null || { echo "The peers are installed by micromamba, which" \
+	  "isn't on the PATH." >&2; exit 2; }
+	micromamba create --yes --prefix "$(@:/conda-meta/history=)" --file $^
