@@ -69,8 +69,10 @@ set(CPACK_DEBIAN_HEADERS_PACKAGE_DEPENDS "${library} (= ${PROJECT_VERSION}), lib
 set(CPACK_DEBIAN_LAB_PACKAGE_DEPENDS "samepulse (= ${PROJECT_VERSION}), libopenblas0-pthread")
 # Bluetooth sensors, logind with the user's systemd, the user's bus, notifications and sway's locker.
 # Most desktops provide notification-daemon. dunst serves X11 and Wayland, and brings no desktop.
+# GLib's gsettings tells whether GNOME or MATE forbids locking.
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS
-  "bluez, libpam-systemd | logind, dbus-user-session, dunst | notification-daemon, swaylock")
+  "bluez, libpam-systemd | logind, dbus-user-session, dunst | notification-daemon, swaylock, \
+libglib2.0-bin")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "bash-completion, samepulse-lab")
 # CPack's own way to write these two warns of each module.
 file(WRITE ${here}/shlibs "libsamepulse ${abi} ${library} (>= ${PROJECT_VERSION})\n"

@@ -6,7 +6,7 @@ samepulse_test(workstation_test SOURCES workstation_test.cpp
   LIBRARIES workstation_rig samepulse_platform samepulse_sim PROGRAMS samepulse)
 samepulse_test(stream_clock_test SOURCES stream_clock_test.cpp
   LIBRARIES samepulse_platform samepulse_shipped samepulse_sim)
-samepulse_test(lockers_test SOURCES lockers_test.cpp own_locker_test.cpp
+samepulse_test(lockers_test SOURCES lockers_test.cpp lock_settings_test.cpp own_locker_test.cpp
   LIBRARIES workstation_rig PROGRAMS samepulse)
 samepulse_test(announcing_test SOURCES announcing_test.cpp
   LIBRARIES workstation_rig PROGRAMS samepulse)

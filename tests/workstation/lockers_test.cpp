@@ -225,34 +225,5 @@ TEST_F(Sessions, UnderLightLockerNeitherUnblankingNorSwitchingBackIsAPassword) {
   EXPECT_EQ(states(guard), "enrolling locked");
 }
 
-TEST_F(Sessions, AKdeThatAsksForNoPasswordIsRefused) {
-  desktop_.act("login 1 wayland");
-  std::filesystem::create_directory(home_ / ".config");
-  desktop_.act("run kde 1");
-  const std::string yes = "[Daemon]\nRequirePassword=true\n";
-  const std::string no = "[Daemon]\nRequirePassword=false\n";
-  const std::vector<std::tuple<std::string, std::string, bool>> machines_and_users{
-      {"", no, true},
-      {no, "", true},
-      {yes, " [Daemon]\r\n RequirePassword = Off\r\n", true},
-      {no, "[Greeter]\nRequirePassword=true\n", true},
-      {"[$i]\n" + no, yes, true},
-      {"[Daemon][$i]\nRequirePassword=0\n", yes, true},
-      {"[Daemon]\nRequirePassword[$i]=no\n", yes, true},
-      {"[Daemon]\nRequirePassword[$i]=true\n", no, false},
-      {"[Daemon]\nTimeout[$i]=1\nRequirePassword=false\n", yes, false},
-      {"", "[Daemon]\n#RequirePassword=false\n", false}};
-  for (const auto& [machines, users, is_refused] : machines_and_users) {
-    folder_.write("kscreenlockerrc", machines);
-    home_.write(".config/kscreenlockerrc", users);
-    const auto outcome =
-        run({"XDG_CURRENT_DESKTOP=KDE", "XDG_CONFIG_DIRS=/none:" + folder_.path().string(), "guard",
-             "-", "--lock-session"});
-    EXPECT_EQ(has(outcome.err, "asks for no password"), is_refused) << machines << users;
-    EXPECT_EQ(has(outcome.err, "On a lock"), !is_refused) << outcome.err;
-    EXPECT_EQ(outcome.exit_code, 2) << "or its input is empty";
-  }
-}
-
 }  // namespace
 }  // namespace samepulse::workstation_test

@@ -119,6 +119,7 @@ class Locker:
     """`screen` is open, locked, or in grace, where any input opens it."""
 
     screen = "open"
+    locks = True
 
     def __init__(self, world, session):
         self.world = world
@@ -130,7 +131,11 @@ class Locker:
             self.tell(screen != "open")
 
     def hear_lock(self):
-        self.show("locked")
+        if self.locks:
+            self.show("locked")
+
+    def turn_off(self):
+        self.locks = False
 
     def idle(self):
         if self.screen == "open":
@@ -211,6 +216,32 @@ class LightLocker(Locker, Service):
         GLib.timeout_add(300, self.world.activate, self.session)
 
 
+class Xfconf(Service):
+    """It has no property that was never set."""
+
+    def __init__(self, world):
+        super().__init__("org.xfce.Xfconf")
+        self.world = world
+
+    def GetProperty(self, channel, name):
+        if (channel, name) != ("xfce4-screensaver", "/lock/enabled") or self.world.locker.locks:
+            raise Failure("org.xfce.Xfconf.Error.PropertyNotFound")
+        return "v", False
+
+
+class Accounts(Service):
+    password_mode = 0
+
+    def __init__(self):
+        super().__init__("org.freedesktop.Accounts")
+
+    def FindUserById(self, user):
+        return "o", f"/org/freedesktop/Accounts/User{user}"
+
+    def Get(self, _interface, name):
+        return "v", {"PasswordMode": dbus.Int32(self.password_mode)}[name]
+
+
 class Notifications(Service):
     NAME = "org.freedesktop.Notifications"
 
@@ -288,6 +319,7 @@ class World(Service):
         self.display = None
         self.looks = 0
         self.locker = None
+        self.xfconf = Xfconf(self)
         self.logind = Logind(self)
         self.notifications = Notifications()
         super().__init__("test.Desktop")
@@ -370,6 +402,15 @@ class World(Service):
 
     def password(self):
         self.locker.password() if self.locker else self.hint("c7", "0")
+
+    def run_accounts(self):
+        self.accounts = Accounts()
+
+    def drop_password(self):
+        self.accounts.password_mode = 2
+
+    def stop_xfconf(self):
+        self.xfconf.die()
 
     def crash(self):
         self.locker.die()

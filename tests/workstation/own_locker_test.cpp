@@ -153,7 +153,8 @@ TEST_F(OwnLocker, AScriptThatNeverComesToItsLockerIsNeitherALockNorAPassword) {
   const Background& guard = start(on_sway({"--locker", "wrapper", "--enrol-within", "1"}));
   EXPECT_TRUE(says("'wrapper' ran none of these")) << guard.err();
   EXPECT_EQ(states(guard), "enrolling locked");
-  EXPECT_NE(desktop_.act("asked 1"), "0") << "the desktop may have a locker of its own";
+  EXPECT_TRUE(eventually([&] { return desktop_.act("asked 1") != "0"; }))
+      << "the desktop may have a locker of its own";
 }
 
 TEST_F(OwnLocker, AScriptThatLocksUnseenLeavesTheTimeToStopTheGuard) {

@@ -12,6 +12,12 @@ namespace samepulse::workstation_test {
 /// A user with a home, a runtime folder, buses and a journal of their own, and no session yet.
 class TiedGuard : public testing::Test {
  protected:
+  TiedGuard() {
+    const auto compiled = test::run({"glib-compile-schemas", "--targetdir", folder_.path(),
+                                     test::source_tree("tests/workstation")});
+    EXPECT_EQ(compiled.exit_code, 0) << compiled.err;
+  }
+
   /// Leading NAME=value words add to the environment.
   Words samepulse(Words words) {
     const auto command = std::ranges::find_if(words, [](auto& word) { return !has(word, "="); });
@@ -19,7 +25,8 @@ class TiedGuard : public testing::Test {
     words.insert(words.begin(),
                  {desktop_.environment(), desktop_.user_environment(), journal_.environment(),
                   "HOME=" + home_.path().string(), "XDG_CONFIG_HOME=", "XDG_STATE_HOME=",
-                  "XDG_RUNTIME_DIR=" + folder_.path().string(), "SAMEPULSE_POLICY=" + policy_});
+                  "XDG_RUNTIME_DIR=" + folder_.path().string(), "SAMEPULSE_POLICY=" + policy_,
+                  "GSETTINGS_BACKEND=keyfile", "GSETTINGS_SCHEMA_DIR=" + folder_.path().string()});
     return words;
   }
 

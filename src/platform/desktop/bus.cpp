@@ -30,6 +30,7 @@ Bus::Message Bus::call(const Message& request) {
       sd_bus_error_has_names(
           &error, "org.freedesktop.login1.NoSuchSession", "org.freedesktop.login1.NoSessionForPID",
           "org.freedesktop.systemd1.NoSuchUnit", "org.freedesktop.systemd1.NoUnitForPID",
+          "org.xfce.Xfconf.Error.PropertyNotFound", "org.xfce.Xfconf.Error.ChannelNotFound",
           SD_BUS_ERROR_NAME_HAS_NO_OWNER, SD_BUS_ERROR_UNKNOWN_OBJECT,
           SD_BUS_ERROR_UNKNOWN_METHOD) != 0;
   sd_bus_error_free(&error);

@@ -25,7 +25,11 @@ void lock_one(Logind& logind, const Login& login, const Settings& settings, bool
   begin_to_watch(logind, login, screen);
   if (is_guarded) logind.ask_to_lock(login.id);
   if (is_guarded && screen.comes_to_be_locked(&logind)) return;
-  if (const auto fault = screen.fault()) throw ActionError(*fault);
+  if (const auto fault = screen.fault()) {
+    // Its lock can't be confirmed, but may still work.
+    logind.ask_to_lock(login.id);
+    throw ActionError(*fault);
+  }
   screen.lock_and_confirm(&logind);
 }
 

@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "platform/desktop/kde_settings.hpp"
+#include "platform/desktop/lock_settings.hpp"
 #include "platform/desktop/locker_keeper.hpp"
 
 namespace samepulse::platform::desktop {
@@ -23,16 +23,17 @@ std::string Screen::locker() const {
   return saver_.name().empty() ? "its own locker" : saver_.name();
 }
 
-std::optional<std::string> Screen::fault() const {
+std::optional<std::string> Screen::fault() {
   if (const auto own = command(); !own.empty()) {
-    if (is_program(own.front())) return std::nullopt;
+    if (is_program(own.front())) return fault_of_account();
     return fmt::format(
         "the screen locker '{}' is no program that can be run: install it, or give --locker, with "
         "each argument as a --locker-arg",
         own.front());
   }
-  if (!Display::of_session(session_).is("kde") || !kde_asks_for_no_password()) return std::nullopt;
-  return "KDE's lock screen asks for no password: change that in System Settings, Screen Locking";
+  if (auto fault = fault_of_account()) return fault;
+  saver_.step();
+  return fault_of_lock_settings(Display::of_session(session_), saver_.name());
 }
 
 bool Screen::has_rival() const {

@@ -19,7 +19,7 @@ class Screen {
   /// For people.
   [[nodiscard]] std::string locker() const;
   /// Why this desktop can't be guarded, if that is known.
-  [[nodiscard]] std::optional<std::string> fault() const;
+  [[nodiscard]] std::optional<std::string> fault();
 
   /// Locks, or ends the grace time of a lock. `logind` is null while that can't be reached.
   void ask(Logind* logind);
