@@ -14,8 +14,11 @@ set_source_files_properties(guard/distances.cpp nn/products.cpp
 # No phasor is infinite, so products needn't call out to check for it.
 set_source_files_properties(match/phase_agreement.cpp match/pulse_phase.cpp match/shape_features.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
-# Comparisons that may trap stay branches, and their loops scalar.
-set_property(SOURCE camera/gradients.cpp PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
+# A face is found in the same place on every processor, and -O3 unrolls the loops over vectors.
+set_source_files_properties(camera/gradients.cpp camera/motion_liveness.cpp camera/patch.cpp
+  camera/patch_comparison.cpp camera/pulse_stream.cpp camera/resample.cpp camera/shrink.cpp
+  camera/skin.cpp camera/skin_pulse.cpp camera/face_windows.cpp
+  PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=off")
 # -O2 leaves loops of unknown length scalar.
 set_source_files_properties(camera/face_detector.cpp camera/picture.cpp camera/tn_rppg.cpp
   session/loop_watch.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +8,7 @@
 #include <numeric>
 #include <random>
 
+#include "camera/targets.hpp"
 #include "core/camera/face_extractor.hpp"
 #include "core/camera/me_rppg.hpp"
 #include "core/camera/tn_rppg.hpp"
@@ -123,17 +123,6 @@ std::vector<float> extract(Extractor& extractor, std::span<const Crop> crops) {
   for (const Crop& crop : crops) std::ranges::copy(extractor.push(crop), back_inserter(pulse));
   std::ranges::copy(extractor.finish(), back_inserter(pulse));
   return pulse;
-}
-
-/// Runs a check with each instruction set that this processor has.
-void on_every_target(const std::function<void()>& check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    if (target == HWY_SSSE3) continue;
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 /// One output of a 3×3 convolution, by its definition.

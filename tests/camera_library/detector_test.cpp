@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "api/camera/pictures.hpp"
+#include "camera/targets.hpp"
 #include "camera_library/dlib_detector.hpp"
 #include "camera_library/film.hpp"
 #include "io/video/backend.hpp"
@@ -20,7 +21,7 @@ struct Tally {
     std::vector<float> cells(columns * rows);
     sample_brightness(picture, area, columns, cells);
     const Squares expected = test::find_with_dlib(cells, columns);
-    const Squares found = FaceDetector(embedded::kFaceModel).find(cells, columns);
+    const Squares found = FaceDetector(embedded::kFaceModel).find(levels_of(cells), columns);
     const auto same = [](Square first, Square second) {
       return first.centre_x == second.centre_x && first.centre_y == second.centre_y &&
              first.side == second.side;
@@ -35,11 +36,13 @@ TEST(FaceDetector, FindsDlibsBoxesOnADrawnFace) {
   test::Film film(sim::Person(1));
   Picture picture;
   ASSERT_EQ(api::read_picture(film.next(), picture), SAMEPULSE_CAMERA_OK);
-  Tally tally;
-  for (const std::size_t rows : {64, 171, 240, 333})
-    tally.compare(picture, picture.whole(), rows * 4 / 3, rows);
-  EXPECT_EQ(tally.faces, 3);
-  EXPECT_EQ(tally.differing, 0);
+  on_every_target([&] {
+    Tally tally;
+    for (const std::size_t rows : {64, 171, 240, 333})
+      tally.compare(picture, picture.whole(), rows * 4 / 3, rows);
+    EXPECT_EQ(tally.faces, 3);
+    EXPECT_EQ(tally.differing, 0);
+  });
 }
 
 TEST(FaceDetector, FindsDlibsBoxesOnRealFaces) {

@@ -6,6 +6,10 @@
 namespace samepulse::camera {
 
 using Squares = WipedVector<Square>;
+using Levels = WipedVector<std::uint8_t>;
+
+/// Takes cells of brightness from 0 to 1 to whole levels from 0 to 255.
+Levels levels_of(std::span<const float> cells);
 
 /// Slides a model's window over a picture, at sizes a sixth apart. It measures as dlib does, whose
 /// model it takes.
@@ -17,30 +21,16 @@ class FaceDetector : public Wiped {
   /// `model` must outlive it.
   explicit FaceDetector(const FaceModel& model) : model_(model) {}
 
-  /// The faces in rows of `columns` cells of brightness from 0 to 1, the surest first.
-  Squares find(std::span<const float> cells, std::size_t columns);
+  /// The faces in rows of `columns` cells, the surest first.
+  Squares find(const Levels& levels, std::size_t columns);
 
  private:
-  struct Candidate {
-    Rectangle box;
-    /// How far its score is above the threshold.
-    float margin;
-  };
-
-  void score(const FaceModel::Pose& pose);
-  void collect(const FaceModel::Pose& pose, int shrinkings);
-  /// Makes `cells_` a sixth smaller each way.
-  void shrink();
   [[nodiscard]] bool overlap(Rectangle first, Rectangle second) const;
 
   const FaceModel& model_;
-  /// Whole levels from 0 to 255.
+  /// The levels, at the size being searched.
   WipedVector<float> cells_;
-  std::size_t columns_ = 0;
   Gradients gradients_;
-  WipedVector<float> halfway_;
-  WipedVector<float> scores_;
-  WipedVector<Candidate> candidates_;
 };
 
 }  // namespace samepulse::camera

@@ -11,6 +11,9 @@ constexpr double kGlanceCells = 240;
 constexpr std::array kCloseLookCells{480.0, 720.0};
 constexpr double kCloseLookEveryS = 1;
 
+/// The cells across a face whose size is known.
+constexpr double kKnownFaceCells = 1.4 * FaceDetector::kSmallestFace;
+
 /// Bounds the work on pictures of any shape.
 constexpr double kMaxCells = 720.0 * 1280;
 
@@ -23,31 +26,32 @@ FaceFinder::FaceFinder(std::unique_ptr<FaceDetector> detector) : detector_(std::
 
 Squares FaceFinder::anywhere(const Picture& picture) {
   const double shorter = std::min(picture.width, picture.height);
-  Squares faces = find(picture, picture.whole(), kGlanceCells / shorter);
+  Squares faces = faces_in(take(picture, picture.whole(), kGlanceCells / shorter));
   if (!faces.empty()) return faces;
   if (last_close_look_s_ && picture.time_s < *last_close_look_s_ + kCloseLookEveryS) return {};
   last_close_look_s_ = picture.time_s;
   for (const double cells : kCloseLookCells) {
-    faces = find(picture, picture.whole(), cells / shorter);
+    faces = faces_in(take(picture, picture.whole(), cells / shorter));
     if (!faces.empty() || cells / shorter >= kMaxCellsPerPixel) break;
   }
   return faces;
 }
 
-Squares FaceFinder::as_large_as(const Picture& picture, Square face) {
-  return find(picture, picture.whole(), 1.4 * FaceDetector::kSmallestFace / face.side);
+FaceFinder::Snapshot FaceFinder::surroundings(const Picture& picture, Square face) {
+  return take(picture, picture.whole(), kKnownFaceCells / face.side);
 }
 
 std::optional<Square> FaceFinder::near(const Picture& picture, Square face) {
   const Square around{face.centre_x, face.centre_y, 1.6 * face.side};
   for (const Square& found :
-       find(picture, around.rectangle(), 1.4 * FaceDetector::kSmallestFace / face.side)) {
+       faces_in(take(picture, around.rectangle(), kKnownFaceCells / face.side))) {
     if (coincide(found, face)) return found;
   }
   return std::nullopt;
 }
 
-Squares FaceFinder::find(const Picture& picture, Rectangle area, double cells_per_pixel) {
+FaceFinder::Snapshot FaceFinder::take(const Picture& picture, Rectangle area,
+                                      double cells_per_pixel) {
   cells_per_pixel = std::min(
       {cells_per_pixel, kMaxCellsPerPixel, std::sqrt(kMaxCells / (area.width * area.height))});
   const auto columns = static_cast<std::size_t>(std::lround(area.width * cells_per_pixel));
@@ -55,8 +59,13 @@ Squares FaceFinder::find(const Picture& picture, Rectangle area, double cells_pe
   if (static_cast<double>(std::min(columns, rows)) < FaceDetector::kSmallestFace) return {};
   cells_.resize(columns * rows);
   sample_brightness(picture, area, columns, cells_);
+  return {area, cells_per_pixel, columns, levels_of(cells_)};
+}
 
-  Squares faces = detector_->find(cells_, columns);
+Squares FaceFinder::faces_in(const Snapshot& snapshot) {
+  const auto& [area, cells_per_pixel, columns, levels] = snapshot;
+  if (levels.empty()) return {};
+  Squares faces = detector_->find(levels, columns);
   for (Square& face : faces) {
     face = {area.left + face.centre_x / cells_per_pixel, area.top + face.centre_y / cells_per_pixel,
             face.side / cells_per_pixel};

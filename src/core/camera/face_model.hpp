@@ -19,6 +19,7 @@ struct FaceModel {
   };
 
   struct Pose {
+    /// In the order of their features.
     std::span<const Term> terms;
     float threshold;
   };

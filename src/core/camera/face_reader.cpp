@@ -20,7 +20,7 @@ Sighting FaceReader::look(const Picture& picture) {
     pulse_.advance(picture.time_s);
     return sighting;
   }
-  if (movement_.evidence(picture.time_s, sighting.patch) >= 1) pulse_.mark_live(picture.time_s);
+  if (movement_.shows_life(picture.time_s, sighting.patch)) pulse_.mark_live(picture.time_s);
   pulse_.push(picture.time_s, sample_crop(picture, sighting.crop));
   return sighting;
 }

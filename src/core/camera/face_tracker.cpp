@@ -57,6 +57,7 @@ FaceTracker::Framing FaceTracker::Framing::between(Square aligned, Square face) 
 FaceTracker::FaceTracker(std::unique_ptr<FaceDetector> detector) : finder_(std::move(detector)) {}
 
 Sighting FaceTracker::follow(const Picture& picture) {
+  while (!looks_.empty() && picture.time_s >= looks_.front().time_s + kCompanyS) looks_.pop_front();
   const bool was_held = !lost_;
   const bool held = track_ && keep_up(picture);
   if (held) lost_.reset();
@@ -85,9 +86,25 @@ bool FaceTracker::keep_up(const Picture& picture) {
   const auto shows_it = [&](const View& view) {
     return likeness(view.patch, found.patch) >= kKnownFace;
   };
-  if (rival_seen_within(kCompanyS, picture) && std::ranges::none_of(views_, shows_it)) return false;
+  const bool is_known = std::any_of(views_.rbegin(), views_.rend(), shows_it);
+  if (!is_known && (rival_seen_within(kCompanyS, picture) || finds_rival())) return false;
   move_to(picture, found);
   return true;
+}
+
+bool FaceTracker::finds_rival() {
+  for (; !looks_.empty(); looks_.pop_back()) {
+    const LookAround& look = looks_.back();
+    const auto is_rival = [&](Square other) {
+      return other.side >= kRivalSize * look.face.side && !coincide(other, look.face);
+    };
+    if (std::ranges::any_of(finder_.faces_in(look.surroundings), is_rival)) {
+      rival_seen_s_ = look.time_s;
+      looks_.clear();
+      return true;
+    }
+  }
+  return false;
 }
 
 void FaceTracker::move_to(const Picture& picture, const Alignment& found) {
@@ -108,13 +125,8 @@ void FaceTracker::confirm(const Picture& picture) {
   const Square face = track.framing.applied_to(track.aligned);
   if (!settled_ || picture.time_s >= looked_around_s_ + kLookAroundEveryS) {
     looked_around_s_ = picture.time_s;
-    const auto is_rival = [&](Square other) {
-      return other.side >= kRivalSize * face.side && !coincide(other, face);
-    };
-    if (std::ranges::any_of(finder_.as_large_as(picture, face), is_rival)) {
-      rival_seen_s_ = picture.time_s;
-      if (!settled_) return drop(Trouble::several_faces);
-    }
+    looks_.push_back({picture.time_s, face, finder_.surroundings(picture, face)});
+    if (!settled_ && finds_rival()) return drop(Trouble::several_faces);
   }
 
   const std::optional<Square> detected = finder_.near(picture, face);

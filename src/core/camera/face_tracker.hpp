@@ -64,7 +64,18 @@ class FaceTracker {
     double speed = 0;
   };
 
+  /// A look for rivals. Searching it costs more than all else in a second of video, and once the
+  /// choice is final, rivals matter only while the face is unlike its views. So it waits until
+  /// then.
+  struct LookAround {
+    double time_s;
+    Square face;
+    FaceFinder::Snapshot surroundings;
+  };
+
   bool keep_up(const Picture& picture);
+  /// Searches the looks that wait, the latest first, until one shows a rival.
+  bool finds_rival();
   void move_to(const Picture& picture, const Alignment& found);
   void confirm(const Picture& picture);
   void remember_view();
@@ -85,6 +96,8 @@ class FaceTracker {
   std::optional<Trouble> lost_ = Trouble::no_face;
   std::optional<double> detected_s_;
   double looked_around_s_ = 0;
+  /// Those of the last few seconds that are yet to be searched.
+  WipedDeque<LookAround> looks_;
   std::optional<double> rival_seen_s_;
 };
 

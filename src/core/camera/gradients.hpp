@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/camera/face_model.hpp"
+#include "core/camera/most_lanes.hpp"
 #include "core/camera/wiped.hpp"
 
 namespace samepulse::camera {
@@ -11,6 +12,7 @@ namespace samepulse::camera {
 /// features for each block of a grey picture, but for the blocks along its edge.
 class Gradients {
  public:
+  static constexpr std::size_t kFeatures = 31;
   /// In cells of the picture.
   static constexpr std::size_t kBlockSide = 8;
   /// The blocks of zeros above and to the left of the features, where a window may reach.
@@ -23,27 +25,20 @@ class Gradients {
   [[nodiscard]] std::size_t columns() const { return columns_; }
   /// The zeros between two rows are the margin of both.
   [[nodiscard]] std::size_t stride() const { return columns_ + FaceModel::kWindow - 1 - kMargin; }
-  /// Rows that each begin with `kMargin` zeros. A window's width may be read beyond the last.
+  /// Rows that each begin with `kMargin` zeros. A window's width and a vector may be read beyond
+  /// the last.
   [[nodiscard]] const float* feature(std::size_t index) const {
     return &features_[index * plane_size()];
   }
+  /// From one feature to the next.
+  [[nodiscard]] std::size_t plane_size() const {
+    return rows_ * stride() + FaceModel::kWindow + kMostLanes;
+  }
 
  private:
-  [[nodiscard]] std::size_t plane_size() const { return rows_ * stride() + FaceModel::kWindow; }
-  /// Of a block of the picture. There is a spare block all around, at −1 and beyond the last.
-  float* histogram(std::size_t row, std::size_t column);
-
-  void count(std::span<const float> cells, std::size_t columns);
-  void normalise();
-
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
-  WipedVector<float> lengths_;
-  WipedVector<int> directions_;
-  /// What one row of cells adds to the histograms above and below it.
-  WipedVector<float> line_;
   WipedVector<float> histograms_;
-  WipedVector<float> energies_;
   WipedVector<float> features_;
 };
 

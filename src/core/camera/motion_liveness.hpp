@@ -9,8 +9,8 @@ namespace samepulse::camera {
 /// a change of expression.
 class MotionLiveness {
  public:
-  /// Takes aligned patches of one face. Gives 1 or more where a sign is plain.
-  double evidence(double time_s, const Patch& face);
+  /// Takes aligned patches of one face. True where a sign is plain.
+  bool shows_life(double time_s, const Patch& face);
 
  private:
   struct Moment {
@@ -27,7 +27,7 @@ class MotionLiveness {
     void add(const Patch& patch, double residual);
   };
 
-  [[nodiscard]] double change_of_pose() const;
+  [[nodiscard]] bool pose_has_changed() const;
 
   WipedDeque<Moment> recent_;
   WipedDeque<Pose> poses_;

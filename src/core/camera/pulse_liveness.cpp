@@ -77,24 +77,29 @@ double FacePulseLiveness::evidence() const {
     double brightness_by_other_colour = 0;
   };
   const auto lasts = [this](std::size_t count, double product) {
-    std::array<double, 3> thirds{};
-    for (std::size_t age = 0; age < count; ++age) {
-      const auto& [left, right] = changes_[changes_.size() - 1 - age];
-      thirds[thirds.size() * age / count] +=
-          left.brightness * right.colour + right.brightness * left.colour;
+    for (std::size_t third = 1, age = 0; third <= 3; ++third) {
+      double part = 0;
+      for (; 3 * age < third * count; ++age) {
+        const auto& [left, right] = changes_[changes_.size() - 1 - age];
+        part += left.brightness * right.colour + right.brightness * left.colour;
+      }
+      if (part < kLeastShareOfThird * product) return false;
     }
-    return std::ranges::min(thirds) >= kLeastShareOfThird * product;
+    return true;
   };
   std::array<Sums, 2> sums;
   double best = 0;
-  for (std::size_t count = 1; count <= changes_.size(); ++count) {
-    const std::array<Change, 2>& changes = changes_[changes_.size() - count];
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      sums[i].brightness_power += changes[i].brightness * changes[i].brightness;
-      sums[i].colour_power += changes[i].colour * changes[i].colour;
-      sums[i].brightness_by_other_colour += changes[i].brightness * changes[1 - i].colour;
+  std::size_t summed = 0;
+  for (const std::size_t count : kFaceWindows) {
+    if (count > changes_.size()) break;
+    for (; summed < count; ++summed) {
+      const std::array<Change, 2>& changes = changes_[changes_.size() - 1 - summed];
+      for (std::size_t i = 0; i < sums.size(); ++i) {
+        sums[i].brightness_power += changes[i].brightness * changes[i].brightness;
+        sums[i].colour_power += changes[i].colour * changes[i].colour;
+        sums[i].brightness_by_other_colour += changes[i].brightness * changes[1 - i].colour;
+      }
     }
-    if (std::ranges::find(kFaceWindows, count) == kFaceWindows.end()) continue;
 
     const auto& [left, right] = sums;
     const double power = left.brightness_power + right.brightness_power;

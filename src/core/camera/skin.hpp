@@ -17,7 +17,9 @@ class Skin {
     double weight = 0;
   };
 
-  /// Takes crops at `kCropRateHz`. Gives the left and the right half.
+  /// Takes crops at `kCropRateHz`.
+  void watch(const Crop& crop);
+  /// The same, and gives the left and the right half.
   std::array<Half, 2> measure(const Crop& crop);
 
   /// As of the last crop: each pixel's usual colour, and its weight from 0 to 1.

@@ -41,7 +41,8 @@ std::span<const float> SkinPulse::push(const Crop& crop) {
 }
 
 void SkinPulse::measure(const Crop& crop) {
-  skin_.measure(crop);
+  skin_.watch(crop);
+  const double share = fading_share(crops_, kRegionMemory);
   constexpr std::size_t kAcross = kCropSide / kRegionSide;
   constexpr std::size_t kPixels = kRegionSide * kRegionSide;
   for (std::size_t i = 0; i < kRegions; ++i) {
@@ -62,7 +63,7 @@ void SkinPulse::measure(const Crop& crop) {
       region.change[c] = crops_ > 1 ? (now[c] - region.colour[c]) / usual[c] : 0;
     region.colour = now;
     const double green = region.green.step(region.change[1]);
-    region.power += fading_share(crops_, kRegionMemory) * (green * green - region.power);
+    region.power += share * (green * green - region.power);
   }
 }
 
