@@ -8,11 +8,15 @@ if(SAMEPULSE_BENCH)
     camera/main.cpp
     camera/networks.cpp
     camera/peak.cpp
-    camera/plain_me_rppg.cpp
   )
   target_include_directories(camera_bench PRIVATE .)
   target_link_libraries(camera_bench PRIVATE
-    samepulse_video benchmark::benchmark Eigen3::Eigen hwy::hwy ${DNNL})
+    samepulse_video benchmark::benchmark hwy::hwy ${DNNL})
+
+  add_executable(camera_ratios EXCLUDE_FROM_ALL camera/ratios.cpp speed/timing.cpp)
+  target_include_directories(camera_ratios PRIVATE .)
+  target_link_libraries(camera_ratios PRIVATE samepulse_video)
+  add_dependencies(camera_ratios samepulse)
 endif()
 
 if(SAMEPULSE_TESTS)

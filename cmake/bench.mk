@@ -11,7 +11,9 @@ bench: bench-speed bench-camera
 
 bench-camera: $(BENCH_ONNX)/conda-meta/history
 	$(call configure,bench-camera,BENCH)
-	cmake --build build -j $(JOBS) --target camera_bench samepulse_wasm
+	cmake --build build -j $(JOBS) --target camera_bench camera_ratios samepulse_wasm
+	$(ONE_THREAD) build/bench/camera_ratios build/bin/samepulse build/bench "$(BENCH_MODELS)" \
+	  "$(BENCH_VIDEO)" "$(BENCH_ONNX)/bin/python" bench/peer/onnx_me_rppg.py
 	$(ONE_THREAD) build/bench/camera_bench $(BENCH_FLAGS) "$(BENCH_MODELS)" "$(BENCH_VIDEO)"
 	node bench/camera/module.js build/lib/samepulse-camera.wasm "$(BENCH_MODELS)" "$(BENCH_VIDEO)"
 

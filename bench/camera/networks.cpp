@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <cmath>
 #include <iostream>
 
 #include "camera/benchmarks.hpp"
-#include "camera/plain_me_rppg.hpp"
 #include "io/recording.hpp"
 #include "io/video/models.hpp"
 
@@ -28,28 +26,13 @@ std::vector<camera::Crop> noisy_crops() {
   return crops;
 }
 
-void time_crops(benchmark::State& state, double flops,
-                const std::function<void(const camera::Crop&)>& push) {
+void network_alone(benchmark::State& state, const fs::path& file, double flops) {
+  const video::Network network = video::load_network(file);
+  const auto push = [&](const camera::Crop& crop) { network.extractor->push(crop); };
   const std::vector<camera::Crop> crops = noisy_crops();
   std::ranges::for_each(crops, push);
   while (state.KeepRunningBatch(std::ssize(crops))) std::ranges::for_each(crops, push);
   count_flops(state, flops);
-}
-
-void tuned(benchmark::State& state, const fs::path& file, double flops) {
-  const video::Network network = video::load_network(file);
-  time_crops(state, flops, [&](const camera::Crop& crop) { network.extractor->push(crop); });
-}
-
-void plain(benchmark::State& state, const fs::path& file) {
-  const video::Network network = video::load_network(file);
-  const auto step = plain_me_rppg(network.weights.view());
-  for (const camera::Crop& crop : noisy_crops()) {
-    if (!(std::abs(step(crop) - network.extractor->push(crop)[0]) < 1e-3F)) {
-      return state.SkipWithError("the two builds disagree");
-    }
-  }
-  time_crops(state, kMeRppgFlops, step);
 }
 
 void file_to_pulse(benchmark::State& state, const fs::path& file, video::CameraMethod method) {
@@ -76,8 +59,7 @@ void register_networks(const fs::path& models, const fs::path& video) {
       continue;
     }
     const bool is_me_rppg = model.method == video::CameraMethod::me_rppg;
-    add("crop/" + name + "/highway", tuned, model.path(), is_me_rppg ? kMeRppgFlops : kTnRppgFlops);
-    if (is_me_rppg) add("crop/" + name + "/plain_eigen", plain, model.path());
+    add("crop/" + name, network_alone, model.path(), is_me_rppg ? kMeRppgFlops : kTnRppgFlops);
     if (has_video) add("file_to_pulse/" + name, file_to_pulse, video, model.method);
   }
   if (has_video) add("file_to_pulse/pbv", file_to_pulse, video, video::CameraMethod::pbv);
