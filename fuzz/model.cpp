@@ -20,10 +20,8 @@ double pulse(double time_s) {
 
 models::ModelFile completed(const models::ModelFile& file) {
   models::Arrays arrays = file.arrays();
-  for (const auto& [name, shape, values] : models::shipped(file.kind()).tensors) {
-    arrays.insert(
-        {std::string(name), {{shape.begin(), shape.end()}, {values.begin(), values.end()}}});
-  }
+  const models::ModelFile shipped(models::shipped(file.kind()));
+  arrays.insert(shipped.arrays().begin(), shipped.arrays().end());
   return {file.kind(), std::move(arrays)};
 }
 

@@ -20,6 +20,7 @@ add_library(samepulse_lab STATIC
   match_paper.cpp
   pair_classifier.cpp
   pulse_pool.cpp
+  quantise.cpp
 )
 target_include_directories(samepulse_lab PUBLIC ..)
 target_include_directories(samepulse_lab SYSTEM PRIVATE ${TORCH_API_INCLUDE})

@@ -10,6 +10,7 @@
 #include "train/guard_fades.hpp"
 #include "train/guard_features.hpp"
 #include "train/guard_noise.hpp"
+#include "train/quantise.hpp"
 
 namespace samepulse::lab {
 namespace {
@@ -54,7 +55,7 @@ models::Arrays fit_encoder(const WavePicker& picker, std::size_t steps, const st
     if (!std::isfinite(loss)) throw std::runtime_error("training diverged");
     if (settings.progress) settings.progress(label, step + 1, steps);
   }
-  return network.export_arrays();
+  return quantised(network.export_arrays());
 }
 
 /// An encoder, with its gate and its scorer of blends.
@@ -72,7 +73,7 @@ Front fit_front(const WavePicker& picker, std::size_t steps, const std::string& 
     if (rows.empty()) refuse();
     FittedScorer scorer = fit_scorer(name, rows, guard::Encoder(encoder.view()).summary().size(),
                                      kScorerSteps, settings.seed);
-    arrays.merge(scorer.arrays);
+    arrays.merge(quantised(scorer.arrays));
     return scorer;
   };
   FittedScorer pulse =
@@ -163,7 +164,7 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   arrays[eval::kFingerprints] = fingerprints(set, allowed);
 
   return {
-      models::to_safetensors({kind, std::move(arrays)}), ".safetensors",
+      models::to_safetensors({kind, quantised(std::move(arrays))}), ".safetensors",
       fmt::format(
           "The encoder has five 1-D convolutions, a weighted mean and two dense layers. It turns "
           "5.7 s of pulse at 32 Hz into an embedding of 32 values and a quality. It learned to "
@@ -171,7 +172,9 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
           "recording, from among other people's sets, and to give noise no quality: {} steps of {} "
           "pairs, AdamW at {} with a cosine decay. Pairs were changed in speed, length of "
           "diastole, "
-          "sensor response and polarity, and windows got simulated noise and motion.\n\n"
+          "sensor response and polarity, and windows got simulated noise and motion. "
+          "Its weights, and those of the scorers that read its summary, were then rounded to 8 "
+          "bits.\n\n"
           "Scorers of one hidden layer give log-likelihood ratios. Each learned from pairs of "
           "examples:\n"
           "\n- `pulse` weighs a real pulse against simulated noise and flicker, or real signal "

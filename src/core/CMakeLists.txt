@@ -9,8 +9,8 @@ set_target_properties(samepulse_core PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJE
 target_link_libraries(samepulse_core PRIVATE Eigen3::Eigen hwy::hwy)
 
 # Fused multiply-adds round differently, and only some processors have them.
-set_source_files_properties(guard/distances.cpp nn/products.cpp
-  PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(guard/distances.cpp nn/products.cpp nn/fixed_products.cpp
+  nn/fixed_products_plain.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 # No phasor is infinite, so products needn't call out to check for it.
 set_source_files_properties(match/phase_agreement.cpp match/pulse_phase.cpp match/shape_features.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)

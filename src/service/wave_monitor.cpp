@@ -22,7 +22,7 @@ void WaveMonitor::push(const Frame& frame) {
 
 std::vector<float> WaveMonitor::take() {
   const auto& last_cell = probe_.channels()[best_].last_cell;
-  const signal::Values window = probe_.window(best_);
+  const signal::Samples window = probe_.window(best_);
   if (!last_cell || window.empty()) return {};
   const std::int64_t fresh = *last_cell - std::exchange(taken_, last_cell).value_or(-INT32_MAX);
   // After a hole or a change of channel, the level is another.

@@ -37,7 +37,7 @@ class ScriptedRecogniser final : public guard::Recogniser {
   explicit ScriptedRecogniser(Script& script) : script_(script) {}
 
   signal::PulseCheck& check() override { return check_; }
-  [[nodiscard]] double pulse_size() const override { return 0; }
+  [[nodiscard]] float pulse_size() const override { return 0; }
   [[nodiscard]] double suspicion() const override { return script_.suspicion; }
   [[nodiscard]] guard::Reading reading() const override { return {.score = script_.score}; }
   Finding push(double /*value*/) override {

@@ -24,7 +24,7 @@ class Scripted final : public guard::Recogniser {
       : stranger_s_(stranger_s), heard_(heard) {}
 
   signal::PulseCheck& check() override { return check_; }
-  [[nodiscard]] double pulse_size() const override { return 0; }
+  [[nodiscard]] float pulse_size() const override { return 0; }
   Finding push(double value) override {
     heard_.push_back(value);
     const double seconds = ++samples_ / check_.input_rate_hz();

@@ -6,7 +6,7 @@ foreach(folder guard match nn session signal)
   list(APPEND sources ${found})
 endforeach()
 # Those that use Highway. Only the papers' methods need the first.
-list(FILTER sources EXCLUDE REGEX "/(distances|products)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(distances|products|fixed_products)\\.cpp$")
 
 embed_models(default_models.cpp "kGuardModel;kMatchModel"
   ${SAMEPULSE_GUARD_MODEL} ${SAMEPULSE_MATCH_MODEL})
@@ -24,6 +24,7 @@ foreach(target samepulse_parts samepulse_calls)
 endforeach()
 # Elsewhere the time goes to software doubles, which no optimiser shortens.
 set_source_files_properties(${src}/core/nn/products_scalar.cpp ${src}/core/session/loop_watch.cpp
+  ${src}/core/nn/fixed_products_plain.cpp
   ${src}/core/guard/timeline.cpp ${src}/core/guard/gain_control.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # One object that shows only the C API. So its `operator new` serves the library alone, and a

@@ -11,30 +11,6 @@ namespace {
 
 static_assert(Encoder::kPooledMoments == 2 * Encoder::kHopMoments);
 
-std::string convolution_name(std::size_t layer) {
-  return "encoder.convolution." + std::to_string(layer);
-}
-
-std::vector<nn::ConvolutionStream> read_convolutions(const nn::Model& model) {
-  std::vector<nn::ConvolutionStream> layers;
-  std::size_t channels = GainControl::kChannels;
-  for (const std::size_t stride : Encoder::kStrides) {
-    channels =
-        layers.emplace_back(model, convolution_name(layers.size()), channels, stride).outputs();
-  }
-  return layers;
-}
-
-/// How many samples go into one window.
-double window_samples(const nn::Model& model) {
-  std::size_t steps = Encoder::kPooledMoments;
-  for (std::size_t layer = Encoder::kStrides.size(); layer-- > 0;) {
-    const std::size_t kernel = model.tensor(convolution_name(layer) + ".weight", 3).shape[0];
-    steps = (steps - 1) * Encoder::kStrides[layer] + kernel;
-  }
-  return static_cast<double>(steps);
-}
-
 float sigmoid(float value) {
   return 1 / (1 + std::exp(-value));
 }
@@ -42,29 +18,33 @@ float sigmoid(float value) {
 }  // namespace
 
 Encoder::Encoder(const nn::Model& model)
-    : convolutions_(read_convolutions(model)),
-      attention_(model, "encoder.attention", convolutions_.back().outputs(), nn::Activation::none),
-      hidden_(model, "encoder.hidden", convolutions_.back().outputs() + 1, nn::Activation::relu),
+    : Encoder(model, nn::Convolutions::layers_of(model, "encoder.convolution.",
+                                                 GainControl::kChannels, kStrides)) {}
+
+Encoder::Encoder(const nn::Model& model, std::span<const nn::Convolutions::Layer> layers)
+    : convolutions_(nn::Convolutions::make(model, layers)),
+      attention_(model, "encoder.attention", layers.back().outputs, nn::Activation::none),
+      hidden_(model, "encoder.hidden", layers.back().outputs + 1, nn::Activation::relu),
       output_(model, "encoder.output", hidden_.outputs(), nn::Activation::none),
-      blend_scorer_(Scorer::if_in(model, kBlendScorer, convolutions_.back().outputs() + 1)),
-      newer_(convolutions_.back().outputs() + 1),
+      blend_scorer_(Scorer::if_in(model, kBlendScorer, hidden_.inputs())),
+      newer_(hidden_.inputs()),
       older_(newer_.size()),
       summary_(newer_.size()),
-      window_age_s_((GainControl::kLookAhead + window_samples(model) / 2) / kRateHz) {
+      window_age_s_((GainControl::kLookAhead +
+                     static_cast<double>(nn::Convolutions::reach(layers, kPooledMoments)) / 2) /
+                    kRateHz) {
   if (output_.outputs() != kEmbeddingSize + 1) refuse("the model's embeddings have the wrong size");
 }
 
 std::optional<Window> Encoder::push(double value) {
-  if (samples_++ == 0) filter_.reset(value);
-  const auto scaled = gain_control_.push(static_cast<float>(filter_.step(value)));
+  if (samples_++ == 0) level_ = value;
+  const auto scaled = gain_control_.push(filter_.step(static_cast<float>(value - level_)));
   if (samples_ <= GainControl::kLookAhead) return std::nullopt;
-  std::span<const float> step = scaled;
-  for (nn::ConvolutionStream& convolution : convolutions_) {
-    step = convolution.push(step);
-    if (step.empty()) return std::nullopt;
-  }
-  pool(step);
-  if (++moments_ % kHopMoments != 0) return std::nullopt;
+  std::span moments = convolutions_->push(scaled);
+  if (moments.empty()) return std::nullopt;
+  for (; !moments.empty(); moments = moments.subspan(attention_.inputs()), ++moments_)
+    pool(moments.first(attention_.inputs()));
+  if (moments_ % kHopMoments != 0) return std::nullopt;
   std::optional<Window> window;
   if (moments_ >= kPooledMoments) window = summarise();
   std::swap(newer_, older_);
@@ -101,7 +81,8 @@ Window Encoder::summarise() {
 void Encoder::reset() {
   filter_.reset();
   gain_control_.reset();
-  for (nn::ConvolutionStream& convolution : convolutions_) convolution.reset();
+  level_ = 0;
+  convolutions_->reset();
   for (nn::Linear* layer : {&attention_, &hidden_, &output_}) layer->wipe();
   if (blend_scorer_) blend_scorer_->wipe();
   for (auto* sums : {&newer_, &older_, &summary_}) std::ranges::fill(*sums, 0.0F);

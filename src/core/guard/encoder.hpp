@@ -5,7 +5,7 @@
 #include "core/guard/gain_control.hpp"
 #include "core/guard/scorer.hpp"
 #include "core/guard/window.hpp"
-#include "core/nn/convolution_stream.hpp"
+#include "core/nn/convolutions.hpp"
 #include "core/signal/butterworth.hpp"
 
 namespace samepulse::guard {
@@ -22,7 +22,10 @@ class Encoder {
   static constexpr std::size_t kHopMoments = 8;
   static constexpr float kLeastWeight = 1e-3F;
 
-  static signal::BandPass band_pass() { return {{0.4, 13}, 2, kRateHz}; }
+  template <typename Real = double>
+  static signal::BandPassOf<Real> band_pass() {
+    return {{0.4, 13}, 2, kRateHz};
+  }
 
   explicit Encoder(const nn::Model& model);
 
@@ -35,12 +38,15 @@ class Encoder {
   void reset();
 
  private:
+  Encoder(const nn::Model& model, std::span<const nn::Convolutions::Layer> layers);
   void pool(std::span<const float> moment);
   Window summarise();
 
-  signal::BandPass filter_ = band_pass();
+  /// The stretch's first sample. Floats hold what lies above it.
+  double level_ = 0;
+  signal::BandPassOf<float> filter_ = band_pass<float>();
   GainControl gain_control_;
-  std::vector<nn::ConvolutionStream> convolutions_;
+  std::unique_ptr<nn::Convolutions> convolutions_;
   nn::Linear attention_;
   nn::Linear hidden_;
   nn::Linear output_;

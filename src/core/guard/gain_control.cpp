@@ -3,27 +3,28 @@
 #include <Eigen/Core>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace samepulse::guard {
 
 GainControl::GainControl() {
   for (std::size_t i = 0; i < kSpan; ++i) {
-    const double angle = 2 * std::numbers::pi * static_cast<double>(i + 1) / kSpan;
-    hann_[i] = static_cast<float>((1 - std::cos(angle)) / kSpan);
+    const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i + 1) / kSpan;
+    hann_[i] = (1 - std::cos(angle)) / kSpan;
   }
 }
 
 std::array<float, GainControl::kChannels> GainControl::push(float value) {
-  slope_[next_] = slope_[next_ + kSpan] = value - wave_[next_ + kSpan - 1];
-  wave_[next_] = wave_[next_ + kSpan] = value;
-  next_ = (next_ + 1) % kSpan;
-
+  const std::size_t newest = std::exchange(next_, (next_ + 1) % kSpan);
+  // The newest value has no weight yet. Storing it first would stall these loads.
   using Span = Eigen::Map<const Eigen::Array<float, kSpan, 1>>;
   const auto rms = [this](const std::array<float, 2 * kSpan>& ring) {
     return std::sqrt((Span(&ring[next_]).square() * Span(hann_.data())).sum());
   };
   size_ = rms(wave_);
   const float slope_size = rms(slope_);
+  slope_[newest] = slope_[newest + kSpan] = value - wave_[newest + kSpan - 1];
+  wave_[newest] = wave_[newest + kSpan] = value;
   if (!std::isnormal(size_) || !std::isnormal(slope_size)) return {};
   const std::size_t middle = next_ + kLookAhead - 1;
   return {wave_[middle] / size_, slope_[middle] / slope_size};

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/signal/wipe.hpp"
-
 namespace samepulse::guard {
 namespace {
 
@@ -19,7 +17,6 @@ PaperRecogniser::PaperRecogniser(const nn::Model& model, PaperSettings settings)
       template_(model, settings),
       recent_(kStretchSamples) {
   beats_.reserve(std::max(settings.buffer_beats + kMostBeatsInStretch, settings.window_beats));
-  stretch_.reserve(kStretchSamples);
 }
 
 Finding PaperRecogniser::push(double value) {
@@ -30,14 +27,8 @@ Finding PaperRecogniser::push(double value) {
   return beats_.size() < settings_.window_beats ? Finding::nothing : vote();
 }
 
-signal::Values PaperRecogniser::latest() {
-  stretch_.resize(static_cast<std::size_t>(std::min(recent_.count(), kStretchSamples)));
-  recent_.copy(recent_.count() - std::ssize(stretch_), std::span(stretch_));
-  return stretch_;
-}
-
 [[gnu::noinline]] Finding PaperRecogniser::enrol() {
-  if (check_.judge(latest()).heartlike()) checked_beats_ = beats_.size();
+  if (check_.judge(recent_.at_most(kStretchSamples)).heartlike()) checked_beats_ = beats_.size();
   keep_beats(checked_beats_);
   if (checked_beats_ < settings_.buffer_beats) return Finding::nothing;
 
@@ -47,7 +38,7 @@ signal::Values PaperRecogniser::latest() {
 }
 
 Finding PaperRecogniser::vote() {
-  const bool alive = check_.liveness(latest()) >= signal::Liveness::kAlive;
+  const bool alive = check_.liveness(recent_.at_most(kStretchSamples)) >= signal::Liveness::kAlive;
   const bool passed = alive ? template_.follow(beats_) : template_.vote(beats_).passed;
   keep_beats(0);
   if (!passed) return Finding::stranger;
@@ -64,7 +55,6 @@ void PaperRecogniser::interrupt(Break /*cause*/) {
   beat_stream_.reset();
   keep_beats(0);
   recent_.clear();
-  signal::wipe_and_clear(stretch_);
 }
 
 void PaperRecogniser::forget() {

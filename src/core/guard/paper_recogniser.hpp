@@ -17,13 +17,14 @@ class PaperRecogniser final : public Recogniser {
   explicit PaperRecogniser(const nn::Model& model, PaperSettings settings = {});
 
   signal::PulseCheck& check() override { return check_; }
-  [[nodiscard]] double pulse_size() const override { return template_.pulse_size(); }
+  [[nodiscard]] float pulse_size() const override {
+    return static_cast<float>(template_.pulse_size());
+  }
   Finding push(double value) override;
   void interrupt(Break cause) override;
   void forget() override;
 
  private:
-  signal::Values latest();
   Finding enrol();
   Finding vote();
   void keep_beats(std::size_t count);
@@ -34,7 +35,6 @@ class PaperRecogniser final : public Recogniser {
   BeatTemplate template_;
   std::vector<signal::Beat> beats_;
   signal::History<double> recent_;
-  std::vector<double> stretch_;
   /// While enrolling: how many beats came from checked stretches.
   std::size_t checked_beats_ = 0;
 };

@@ -48,7 +48,7 @@ class Recogniser {
   /// between calls and is large, so those who feed the recogniser borrow this one.
   virtual signal::PulseCheck& check() = 0;
   /// The RMS of the wearer's band-passed pulse, in the sensor's units; 0 before enrolment.
-  [[nodiscard]] virtual double pulse_size() const = 0;
+  [[nodiscard]] virtual float pulse_size() const = 0;
 
   /// How old the signal behind a finding is. The deadlines for recognition count from then.
   [[nodiscard]] virtual double finding_age_s() const { return 0; }

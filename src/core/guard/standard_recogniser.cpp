@@ -1,11 +1,9 @@
 #include "core/guard/standard_recogniser.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "core/guard/change_detector.hpp"
 #include "core/guard/cusum_detector.hpp"
-#include "core/signal/wipe.hpp"
 
 namespace samepulse::guard {
 namespace {
@@ -24,34 +22,13 @@ constexpr float kCleanQuality = 0.3F;
 constexpr double kMachineCost = 0.2;
 constexpr double kSureHeart = 1;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
-constexpr double kShrinkStep = 0.25;
-constexpr double kGrowthStep = 0.02;
+constexpr float kShrinkStep = 0.25F;
+constexpr float kGrowthStep = 0.02F;
 /// A poor window is mostly motion.
-constexpr double kPulseShareOfPoor = 0.3;
+constexpr float kPulseShareOfPoor = 0.3F;
 /// A size counts if the wearer is recognised this many windows later, so that the last moments of
 /// a pulse don't shrink it.
 constexpr std::int64_t kSizeDelay = 3;
-
-/// The last samples in a row, or fewer early in a stretch. They lie on the stack, to spare a
-/// guard's memory, and are wiped after use.
-class Latest {
- public:
-  Latest(const signal::History<double>& recent, std::size_t count)
-      : count_(std::min(count, static_cast<std::size_t>(recent.count()))) {
-    recent.copy(recent.count() - static_cast<std::int64_t>(count_),
-                std::span(samples_).first(count_));
-  }
-  ~Latest() {
-    samples_.fill(0);
-    signal::keep_writes(samples_.data());
-  }
-
-  [[nodiscard]] signal::Values values() const { return std::span(samples_).first(count_); }
-
- private:
-  std::array<double, kRecentSamples> samples_{};
-  std::size_t count_;
-};
 
 std::unique_ptr<Detector> make_detector(const nn::Model& model, Thresholds thresholds) {
   if (Scorer::is_in(model, kWearerScorer))
@@ -71,7 +48,8 @@ StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresh
       sizes_(kSizeDelay + 1) {}
 
 Finding StandardRecogniser::push(double value) {
-  recent_.push(value);
+  if (recent_.count() == 0) level_ = value;
+  recent_.push(static_cast<float>(value - level_));
   auto window = encoder_.push(value);
   if (!window) return Finding::nothing;
   window->conductance = conductance_;
@@ -90,14 +68,14 @@ Finding StandardRecogniser::push(double value) {
 }
 
 bool StandardRecogniser::looks_like_pulse() {
-  return check_.judge(Latest(recent_, kCheckedSamples).values()).plausible();
+  return check_.judge(recent_.at_most(kCheckedSamples)).plausible();
 }
 
 /// The mean rides out the odd window in which noise hides a heart, or passes for one.
 bool StandardRecogniser::is_alive(float quality) {
   // Neighbours share three quarters of their signal, so a lively pulse is asked every other time.
   if (liveness_ > kLively && windows_ % 2 == 0) return true;
-  const double score = check_.liveness(Latest(recent_, kRecentSamples).values());
+  const double score = check_.liveness(recent_.at_most(kRecentSamples));
   liveness_ = std::lerp(score - machine_penalty(), liveness_, kLivenessMemory);
   // A clean window has no noise to hide a heart.
   if (quality > kCleanQuality && score < kLifeless) liveness_ = score;
@@ -128,10 +106,10 @@ Finding StandardRecogniser::enrol(Window window) {
   return enrolled_ ? Finding::enrolled : Finding::nothing;
 }
 
-void StandardRecogniser::follow_size(double size) {
-  const double growth = std::log(size) - log_size_;
-  const double step = growth < 0 ? kShrinkStep : kGrowthStep;
-  log_size_ += std::max(step, 1 / static_cast<double>(++learned_)) * growth;
+void StandardRecogniser::follow_size(float size) {
+  const float growth = std::log(size) - log_size_;
+  const float step = growth < 0 ? kShrinkStep : kGrowthStep;
+  log_size_ += std::max(step, 1 / static_cast<float>(++learned_)) * growth;
 }
 
 void StandardRecogniser::interrupt(Break cause) {
@@ -142,6 +120,7 @@ void StandardRecogniser::interrupt(Break cause) {
   if (cause == Break::take_off) gate_.reset();
   detector_->interrupt(cause);
   recent_.clear();
+  level_ = 0;
   lacks_pulse_ = true;
 }
 

@@ -21,7 +21,7 @@ class StandardRecogniser final : public Recogniser {
   StandardRecogniser(const nn::Model& model, Thresholds thresholds);
 
   signal::PulseCheck& check() override { return check_; }
-  [[nodiscard]] double pulse_size() const override { return pulse_size_; }
+  [[nodiscard]] float pulse_size() const override { return pulse_size_; }
   [[nodiscard]] double finding_age_s() const override { return encoder_.window_age_s(); }
   [[nodiscard]] bool refuses_noise() const override { return true; }
   [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
@@ -41,7 +41,7 @@ class StandardRecogniser final : public Recogniser {
   bool is_alive(float quality);
   double machine_penalty();
   Finding enrol(Window window);
-  void follow_size(double size);
+  void follow_size(float size);
 
   Encoder encoder_;
   PulseGate gate_;
@@ -49,7 +49,9 @@ class StandardRecogniser final : public Recogniser {
   std::unique_ptr<Detector> detector_;
   /// The last few seconds, for checks that owe nothing to training.
   signal::PulseCheck check_;
-  signal::History<double> recent_;
+  /// Less the stretch's first sample, so that floats hold raw counts well.
+  signal::History<float> recent_;
+  double level_ = 0;
   /// Counts of the session's windows: all, the wearer's good ones, and those that passed the check.
   std::size_t windows_ = 0;
   std::size_t learned_ = 0;
@@ -62,8 +64,8 @@ class StandardRecogniser final : public Recogniser {
   /// The latest windows' sizes, or 0 for poor ones.
   signal::History<float> sizes_;
   /// The logarithm of the low end of the pulse's RMS.
-  double log_size_ = 0;
-  double pulse_size_ = 0;
+  float log_size_ = 0;
+  float pulse_size_ = 0;
   bool lacks_pulse_ = true;
 };
 

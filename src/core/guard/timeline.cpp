@@ -27,7 +27,7 @@ constexpr std::size_t kHabitual = 64;
 constexpr float kMostProbeWindows = 300;
 constexpr std::size_t kMostBlocks = 150;
 constexpr std::int64_t kLongestGap = 450;
-constexpr std::int32_t kMostMissed = 100;
+constexpr std::uint16_t kMostMissed = 100;
 /// A typical wearer's familiarity, which counts as one clean window.
 constexpr float kTypicalFamiliarity = 2;
 constexpr float kTypicalSpread = 0.55F;
@@ -38,11 +38,25 @@ std::size_t back_from(std::size_t end, std::size_t count) {
 
 }  // namespace
 
-void Timeline::Sum::add(const Sum& other) {
-  Vector::Map(embedding.data()) += Vector::Map(other.embedding.data());
-  weight += other.weight;
-  windows += other.windows;
-  blend += other.blend;
+inline void Timeline::Sum::include(const Block& block) {
+  const auto bytes = block.direction.bytes;
+  const float scale = block.scale;
+  for (std::size_t i = 0; i < kEmbeddingSize; ++i)
+    embedding[i] += scale * static_cast<float>(bytes[i]);
+  add(block);
+}
+
+void Timeline::Sum::merge_into(Block& block) {
+  include(block);
+  static_cast<Totals&>(block) = *this;
+  block.scale = block.direction.point_along(embedding);
+}
+
+float Timeline::Sum::cosine(const Block& block) const {
+  const Eigen::Map<const Eigen::Matrix<std::int8_t, kEmbeddingSize, 1>> bytes(
+      block.direction.bytes.data());
+  return Vector::Map(embedding.data()).dot(bytes.cast<float>()) * inverse_length *
+         block.direction.inverse_length;
 }
 
 void Timeline::Sum::measure() {
@@ -68,12 +82,11 @@ void Timeline::add(const Window& window, std::int64_t index) {
     blocks_.emplace_back().first = static_cast<std::int32_t>(index);
     blocks_.back().missed_at_first = missed_;
   }
-  Sum one{window.embedding, window.quality * window.quality, 1,
-          std::clamp(window.blend, -kMostBlend, kMostBlend)};
+  Sum one{{window.quality * window.quality, 1, std::clamp(window.blend, -kMostBlend, kMostBlend)},
+          window.embedding};
   Vector::Map(one.embedding.data()) *= one.weight;
   Block& block = blocks_.back();
-  block.add(one);
-  block.measure();
+  one.merge_into(block);
   block.last = static_cast<std::int32_t>(index);
   block.missed_at_last = missed_;
   if (block.windows >= kBlockWindows || blocks_.size() <= kSingleBlocks) cut();
@@ -84,7 +97,8 @@ void Timeline::cut() {
   Block& block = blocks_.back();
   const std::size_t end = back_from(blocks_.size(), kLatest + 1);
   float nearest = -1;
-  for (std::size_t i = 0; i < end; ++i) nearest = std::max(nearest, block.cosine(blocks_[i]));
+  for (std::size_t i = 0; i < end; ++i)
+    nearest = std::max(nearest, block.direction.cosine(blocks_[i].direction));
   if (end > 0) block.familiarity = std::max(closeness(nearest), 1e-3F);
 }
 
@@ -93,12 +107,11 @@ void Timeline::merge_closest() {
   std::size_t best = kRecent;
   float highest = -1;
   for (std::size_t i = kRecent; i + 1 < capacity_ - kUnmerged; ++i) {
-    const float cosine = blocks_[i].cosine(blocks_[i + 1]);
+    const float cosine = blocks_[i].direction.cosine(blocks_[i + 1].direction);
     if (cosine > highest) best = i;
     highest = std::max(highest, cosine);
   }
-  blocks_[best].add(blocks_[best + 1]);
-  blocks_[best].measure();
+  sum(best + 1, best + 2).merge_into(blocks_[best]);
   blocks_[best].last = blocks_[best + 1].last;
   blocks_[best].missed_at_last = blocks_[best + 1].missed_at_last;
   blocks_.erase(blocks_.begin() + static_cast<std::ptrdiff_t>(best + 1));
@@ -127,13 +140,13 @@ std::int64_t Timeline::start(std::size_t blocks_back) const {
 
 Timeline::Sum Timeline::sum(std::size_t first, std::size_t end) const {
   Sum total;
-  for (std::size_t i = first; i < end; ++i) total.add(blocks_[i]);
+  for (std::size_t i = first; i < end; ++i) total.include(blocks_[i]);
   total.measure();
   return total;
 }
 
 bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
-  const auto first_with = [this](std::int32_t Block::* end, std::int64_t at_least) {
+  const auto first_with = [this](std::int32_t Block::*end, std::int64_t at_least) {
     return static_cast<std::size_t>(std::ranges::lower_bound(blocks_, at_least, {}, end) -
                                     blocks_.begin());
   };
@@ -145,13 +158,15 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
   if (before == 0) return false;
 
   const Sum probe = sum(from, count);
+  Direction direction;
+  direction.point_along(probe.embedding);
   std::array<float, kFew> best{};
   best.fill(-1);
   std::size_t nearest = 0;
   float weighted = 0;
   float weight = 0;
   for (std::size_t i = 0; i < before; ++i) {
-    float cosine = probe.cosine(blocks_[i]);
+    float cosine = direction.cosine(blocks_[i].direction);
     weighted += blocks_[i].weight * cosine;
     weight += blocks_[i].weight;
     if (cosine <= best.back()) continue;
@@ -193,11 +208,12 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
   features[kGap] = std::log(static_cast<float>(std::min(gap, kLongestGap)));
   describe_habits(before, features);
 
-  const auto missed = [](std::int32_t since, std::int32_t until) {
-    return std::log1p(static_cast<float>(std::min(until - since, kMostMissed)));
+  const auto missed = [](std::uint16_t since, std::uint16_t until) {
+    return std::log1p(
+        static_cast<float>(std::min(static_cast<std::uint16_t>(until - since), kMostMissed)));
   };
-  const std::int32_t at_reference = blocks_[before - 1].missed_at_last;
-  const std::int32_t at_probe = blocks_[from].missed_at_first;
+  const std::uint16_t at_reference = blocks_[before - 1].missed_at_last;
+  const std::uint16_t at_probe = blocks_[from].missed_at_first;
   features[kMissedBefore] =
       missed(blocks_[back_from(before, kLatest)].missed_at_first, at_reference);
   features[kMissedBetween] = missed(at_reference, at_probe);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/guard/direction.hpp"
 #include "core/guard/window.hpp"
 
 namespace samepulse::guard {
@@ -110,28 +111,43 @@ class Timeline {
   std::optional<ChangePoint> review_fade(FadeFeatures& features) const;
 
  private:
-  /// Embeddings, weighted by their squared quality.
-  struct Sum {
-    Embedding embedding{};
+  struct Totals {
+    /// Of the windows' squared qualities.
     float weight = 0;
     float windows = 0;
     /// Of the windows' log odds, each within a limit.
     float blend = 0;
-    float inverse_length = 0;
 
-    void add(const Sum& other);
-    void measure();
-    [[nodiscard]] float cosine(const Sum& other) const;
-    [[nodiscard]] float cohesion() const { return 1 / (inverse_length * weight); }
+    void add(const Totals& other) {
+      weight += other.weight;
+      windows += other.windows;
+      blend += other.blend;
+    }
   };
-  struct Block : Sum {
+  struct Block : Totals {
+    /// The sum of its weighted embeddings is `scale` times the direction's bytes.
+    Direction direction;
+    float scale = 0;
     /// Its closeness to the nearest earlier block, or 0 if that isn't known.
     float familiarity = 0;
     std::int32_t first = 0;
     std::int32_t last = 0;
-    /// The count of windows with no pulse at those two.
-    std::int32_t missed_at_first = 0;
-    std::int32_t missed_at_last = 0;
+    /// The count of windows with no pulse at those two. Only its differences matter.
+    std::uint16_t missed_at_first = 0;
+    std::uint16_t missed_at_last = 0;
+  };
+  /// Embeddings, weighted by their squared quality.
+  struct Sum : Totals {
+    Embedding embedding{};
+    float inverse_length = 0;
+
+    void include(const Block& block);
+    /// Adds what the block holds, and then stands in its place.
+    void merge_into(Block& block);
+    void measure();
+    [[nodiscard]] float cosine(const Sum& other) const;
+    [[nodiscard]] float cosine(const Block& block) const;
+    [[nodiscard]] float cohesion() const { return 1 / (inverse_length * weight); }
   };
 
   [[nodiscard]] Sum sum(std::size_t first, std::size_t end) const;
@@ -140,7 +156,7 @@ class Timeline {
 
   std::size_t capacity_;
   std::vector<Block> blocks_;
-  std::int32_t missed_ = 0;
+  std::uint16_t missed_ = 0;
   bool last_is_open_ = false;
 };
 

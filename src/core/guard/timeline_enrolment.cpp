@@ -22,10 +22,9 @@ constexpr float kPriorWeight = 0.1F;
 bool Timeline::review_enrolment(EnrolmentFeatures& features) const {
   std::size_t next = 0;
   const auto take = [&](float windows) {
-    Sum part;
-    while (part.windows < windows && next < blocks_.size()) part.add(blocks_[next++]);
-    part.measure();
-    return part;
+    const std::size_t first = next;
+    while (windows > 0 && next < blocks_.size()) windows -= blocks_[next++].windows;
+    return sum(first, next);
   };
   std::array<Sum, kEnrolmentParts + 1> parts;
   for (Sum& part : std::span(parts).first(kEnrolmentParts)) part = take(kPartWindows);
@@ -39,7 +38,7 @@ bool Timeline::review_enrolment(EnrolmentFeatures& features) const {
   const auto log_quality = [](const Sum& part) { return std::log(part.weight / part.windows); };
   const auto blocks = std::span(blocks_).subspan(first);
   float weighted = kPriorWeight * kTypicalCloseness;
-  for (const Block& block : blocks) weighted += block.weight * closeness(block.cosine(later));
+  for (const Block& block : blocks) weighted += block.weight * closeness(later.cosine(block));
 
   auto* out = features.begin();
   *out++ = std::log(later.windows);

@@ -2,6 +2,7 @@
 // and what follows that is unlike what came before.
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "core/guard/timeline.hpp"
 
@@ -51,11 +52,16 @@ std::optional<ChangePoint> Timeline::review_fade(FadeFeatures& features) const {
   ChangeFeatures change{};
   if (!compare(point, change)) return std::nullopt;
 
-  const auto blend = [](const Sum& part) { return part.blend / part.windows; };
-  const Sum between = sum(first, end);
+  const auto totals = [this](std::size_t from, std::size_t to) {
+    Totals total;
+    for (const Block& block : std::span(blocks_).first(to).subspan(from)) total.add(block);
+    return total;
+  };
+  const auto blend = [](const Totals& part) { return part.blend / part.windows; };
+  const Totals between = totals(first, end);
   float core = blend(between);
   for (std::size_t i = first; i + kCore <= end; ++i)
-    core = std::max(core, blend(sum(i, i + kCore)));
+    core = std::max(core, blend(totals(i, i + kCore)));
 
   features = {change[kProbeWindows],
               change[kProbeWeight],
@@ -68,8 +74,8 @@ std::optional<ChangePoint> Timeline::review_fade(FadeFeatures& features) const {
               std::log(between.windows),
               std::log(between.weight / between.windows),
               core,
-              blend(sum(first - std::min(first, kBefore), first)),
-              blend(sum(end, count))};
+              blend(totals(first - std::min(first, kBefore), first)),
+              blend(totals(end, count))};
   return point;
 }
 

@@ -13,8 +13,14 @@ Linear::Linear(const Model& model, const std::string& name, std::size_t inputs,
       outputs_(model.tensor(name + ".bias", 1).values.size()),
       activation_(activation),
       bias_(model.values(name + ".bias", outputs_)),
-      weights_(model.values(name + ".weight", inputs * outputs_)),
-      output_(outputs_) {}
+      output_(outputs_) {
+  if (model.is_quantised(name + ".weight")) {
+    bytes_ = model.bytes(name + ".weight", inputs * outputs_);
+    weights_ = model.values(name + ".input_scale", inputs);
+  } else {
+    weights_ = model.values(name + ".weight", inputs * outputs_);
+  }
+}
 
 Linear::Linear(std::span<const float> weights, std::span<const float> bias, std::size_t inputs,
                Activation activation)
@@ -32,7 +38,11 @@ std::span<const float> Linear::run(std::span<const float> input) {
   const float leak = activation_ == Activation::none   ? 1
                      : activation_ == Activation::relu ? 0
                                                        : kLeak;
-  add_products(input, weights(), bias(), leak, output_);
+  if (bytes_.empty()) {
+    add_products(input, weights(), bias(), leak, output_);
+  } else {
+    add_products(input, bytes_, weights_, bias_, leak, output_);
+  }
   return std::span(output_).first(outputs_);
 }
 

@@ -17,7 +17,7 @@ class Linear {
   static constexpr float kLeak = 0.01F;
 
   /// Uses `NAME.weight`, stored as [in, out], and `NAME.bias` where they lie, so it takes little
-  /// memory. The model must outlive it.
+  /// memory. 8-bit weights have a `NAME.input_scale` for each row. The model must outlive it.
   Linear(const Model& model, const std::string& name, std::size_t inputs, Activation activation);
   /// Copies `weights`, as [in, out], into padded rows. `bias` may be empty.
   Linear(std::span<const float> weights, std::span<const float> bias, std::size_t inputs,
@@ -44,8 +44,10 @@ class Linear {
   std::size_t outputs_;
   Activation activation_;
   std::span<const float> bias_;
+  /// With `bytes_`, the scales of their rows.
   std::span<const float> weights_;
-  /// In place of those two: the bias, and then the weights.
+  std::span<const std::int8_t> bytes_;
+  /// In place of those: the bias, and then the weights.
   Floats copy_;
   std::vector<float> output_;
 };

@@ -26,6 +26,17 @@ const Tensor* Model::find(std::string_view name) const {
   return found == tensors.end() ? nullptr : &*found;
 }
 
+bool Model::is_quantised(std::string_view name) const {
+  const Tensor* found = find(name);
+  return found != nullptr && !found->bytes.empty();
+}
+
+std::span<const std::size_t> Model::shape(std::string_view name, std::size_t dimensions) const {
+  if (!is_quantised(name)) return tensor(name, dimensions).shape;
+  if (find(name)->shape.size() != dimensions) refuse_tensor(name);
+  return find(name)->shape;
+}
+
 const Tensor& Model::tensor(std::string_view name, std::size_t dimensions) const {
   const Tensor* found = find(name);
   if (found == nullptr || found->shape.size() != dimensions || found->values.empty())
@@ -37,6 +48,12 @@ std::span<const float> Model::values(std::string_view name, std::size_t count) c
   const Tensor* found = find(name);
   if (found == nullptr || found->values.size() != count) refuse_tensor(name);
   return found->values;
+}
+
+std::span<const std::int8_t> Model::bytes(std::string_view name, std::size_t count) const {
+  const Tensor* found = find(name);
+  if (found == nullptr || found->bytes.size() != count) refuse_tensor(name);
+  return found->bytes;
 }
 
 std::span<const float> Model::shaped(std::string_view name, const Shape& shape) const {

@@ -33,18 +33,31 @@ constexpr auto kSetBits = [] {
 }();
 
 /// Some inputs, of which only those listed aren't zero.
+template <typename Weight>
 struct Terms {
   const float* inputs;
-  const float* weights;
+  const Weight* weights;
+  /// Of 8-bit rows.
+  const float* scales;
   size_t stride;
   std::span<const std::uint8_t> listed;
   const float* starts;
   float leak;
 };
 
+HWY_INLINE auto load(auto tag, const float* weights) {
+  return hn::LoadU(tag, weights);
+}
+
+template <typename Tag>
+HWY_INLINE auto load(Tag tag, const std::int8_t* weights) {
+  const auto bytes = hn::LoadU(hn::Rebind<std::int8_t, Tag>(), weights);
+  return hn::ConvertTo(tag, hn::PromoteTo(hn::Rebind<std::int32_t, Tag>(), bytes));
+}
+
 /// Takes blocks of `kVectors` vectors, whose sums stay in registers, from `done` on while they fit.
-template <size_t kMostLanes, size_t kVectors>
-HWY_INLINE size_t add_blocks(const Terms& terms, std::span<float> sums, size_t done) {
+template <size_t kMostLanes, size_t kVectors, typename Weight>
+HWY_INLINE size_t add_blocks(const Terms<Weight>& terms, std::span<float> sums, size_t done) {
   constexpr hn::CappedTag<float, kMostLanes> kTag;
   constexpr size_t kLanes = hn::MaxLanes(kTag);
   for (; done + kVectors * kLanes <= sums.size(); done += kVectors * kLanes) {
@@ -54,10 +67,11 @@ HWY_INLINE size_t add_blocks(const Terms& terms, std::span<float> sums, size_t d
     for (size_t v = 0; v < kVectors; ++v)
       block[v] = hn::LoadU(kTag, terms.starts + done + v * kLanes);
     for (const size_t i : terms.listed) {
-      const auto input = hn::Set(kTag, terms.inputs[i]);
-      const float* const row = terms.weights + i * terms.stride + done;
+      const auto input =
+          hn::Set(kTag, terms.inputs[i] * (sizeof(Weight) == 1 ? terms.scales[i] : 1));
+      const Weight* const row = terms.weights + i * terms.stride + done;
 #pragma GCC unroll 12
-      for (size_t v = 0; v < kVectors; ++v) block[v] += input * hn::LoadU(kTag, row + v * kLanes);
+      for (size_t v = 0; v < kVectors; ++v) block[v] += input * load(kTag, row + v * kLanes);
     }
     const auto leak = hn::Set(kTag, terms.leak);
 #pragma GCC unroll 12
@@ -87,18 +101,21 @@ HWY_INLINE size_t list_nonzero(std::span<const float> inputs, std::uint8_t* plac
   return listed;
 }
 
-void add_products(std::span<const float> inputs, std::span<const float> weights,
-                  std::span<const float> bias, float leak, std::span<float> sums) {
+template <typename Weight>
+HWY_INLINE void add_rows(std::span<const float> inputs, std::span<const Weight> weights,
+                         std::span<const float> scales, std::span<const float> bias, float leak,
+                         std::span<float> sums) {
   for (size_t first = 0; first < inputs.size(); first += kChunk) {
     const size_t count = std::min(kChunk, inputs.size() - first);
     std::array<std::uint8_t, kChunk + sizeof(std::uint64_t)> places;
     const size_t listed = list_nonzero(inputs.subspan(first, count), places.data());
-    const Terms terms{&inputs[first],
-                      &weights[first * sums.size()],
-                      sums.size(),
-                      std::span(places).first(listed),
-                      first == 0 ? bias.data() : sums.data(),
-                      first + count == inputs.size() ? leak : 1};
+    const Terms<Weight> terms{&inputs[first],
+                              &weights[first * sums.size()],
+                              scales.empty() ? nullptr : &scales[first],
+                              sums.size(),
+                              std::span(places).first(listed),
+                              first == 0 ? bias.data() : sums.data(),
+                              first + count == inputs.size() ? leak : 1};
     size_t done = add_blocks<8, 12>(terms, sums, 0);
     done = add_blocks<8, 8>(terms, sums, done);
     done = add_blocks<8, 6>(terms, sums, done);
@@ -109,6 +126,17 @@ void add_products(std::span<const float> inputs, std::span<const float> weights,
   }
 }
 
+void add_floats(std::span<const float> inputs, std::span<const float> weights,
+                std::span<const float> bias, float leak, std::span<float> sums) {
+  add_rows(inputs, weights, {}, bias, leak, sums);
+}
+
+void add_bytes(std::span<const float> inputs, std::span<const std::int8_t> weights,
+               std::span<const float> scales, std::span<const float> bias, float leak,
+               std::span<float> sums) {
+  add_rows(inputs, weights, scales, bias, leak, sums);
+}
+
 }  // namespace
 }  // namespace samepulse::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -116,10 +144,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace samepulse::nn {
 
-HWY_EXPORT(add_products);
+HWY_EXPORT(add_floats);
 void add_products(std::span<const float> inputs, std::span<const float> weights,
                   std::span<const float> bias, float leak, std::span<float> sums) {
-  HWY_DYNAMIC_DISPATCH(add_products)(inputs, weights, bias, leak, sums);
+  HWY_DYNAMIC_DISPATCH(add_floats)(inputs, weights, bias, leak, sums);
+}
+
+HWY_EXPORT(add_bytes);
+void add_products(std::span<const float> inputs, std::span<const std::int8_t> weights,
+                  std::span<const float> scales, std::span<const float> bias, float leak,
+                  std::span<float> sums) {
+  HWY_DYNAMIC_DISPATCH(add_bytes)(inputs, weights, scales, bias, leak, sums);
 }
 
 }  // namespace samepulse::nn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 namespace samepulse::nn {
@@ -8,5 +9,10 @@ namespace samepulse::nn {
 /// from 0 to 1. The result is the same with every instruction set.
 void add_products(std::span<const float> inputs, std::span<const float> weights,
                   std::span<const float> bias, float leak, std::span<float> sums);
+
+/// The same for 8-bit weights, with a scale for each row.
+void add_products(std::span<const float> inputs, std::span<const std::int8_t> weights,
+                  std::span<const float> scales, std::span<const float> bias, float leak,
+                  std::span<float> sums);
 
 }  // namespace samepulse::nn

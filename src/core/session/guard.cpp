@@ -1,6 +1,7 @@
 // A sensor's frames to one pulse, and what the recogniser finds in it.
 #include "core/session/guard.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -24,6 +25,7 @@ Guard::Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Sessi
       body_(body),
       stream_(sensor, recogniser_->check(),
               [this](const signal::PulseSample& sample) { judge(sample); }),
+      watches_(sensor.channels),
       light_(recogniser_->check()),
       loop_(recogniser_->check().input_rate_hz()) {}
 
@@ -108,7 +110,8 @@ bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& riva
   if (!rival) return false;
   stream_.choose(rival->choice);
   watches_[rival->choice.channel].pulse_found();
-  if (recogniser_->pulse_size() > 0) gain_ = recogniser_->pulse_size() / rival->size;
+  if (recogniser_->pulse_size() > 0)
+    gain_ = recogniser_->pulse_size() / static_cast<float>(rival->size);
   light_.change_channel();
   interrupt(cause);
   return true;
@@ -149,7 +152,7 @@ void Guard::judge(const signal::PulseSample& sample) {
   signal::wipe_stack();
   recogniser_->forget();
   stream_.reset();
-  watches_.fill({});
+  std::ranges::fill(watches_, SignalWatch{});
   light_.reset();
   loop_.reset();
   gain_ = 1;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <memory>
+#include <vector>
 
 #include "core/guard/recogniser.hpp"
 #include "core/session/body_watch.hpp"
@@ -95,11 +95,12 @@ class Guard {
   Session& session_;
   const BodyWatch& body_;
   signal::PulseStream stream_;
-  std::array<SignalWatch, kMaxChannels> watches_;
+  /// For each channel.
+  std::vector<SignalWatch> watches_;
   LightWatch light_;
   LoopWatch loop_;
   /// Brings the chosen channel to the size of the one that was enrolled.
-  double gain_ = 1;
+  float gain_ = 1;
 
   double from_s_ = 0;
   /// A password enrols whoever wears the sensor, and a match only those who wore it then.

@@ -2,28 +2,26 @@
 
 #include <utility>
 
-#include "core/signal/wipe.hpp"
-
 namespace samepulse::session {
 namespace {
 
 constexpr std::size_t kSeconds = 8;
 /// Hiss has at most this mean smoothness, and this range in the logarithm of its size. If it is as
 /// loud as the pulse it must be rougher, since a shaken wrist gives the like.
-constexpr double kMostSmoothness = 0.58;
-constexpr double kMostLoudSmoothness = 0.52;
-constexpr double kMostSizeRange = 1.1;
+constexpr float kMostSmoothness = 0.58F;
+constexpr float kMostLoudSmoothness = 0.52F;
+constexpr float kMostSizeRange = 1.1F;
 /// A weak pulse is rough with the sensor's noise already.
-constexpr double kLeastRoughening = 0.1;
+constexpr float kLeastRoughening = 0.1F;
 constexpr float kUsualMemory = 0.95F;
 
 /// Raw counts lie at least this many times their swing from 0. A filtered wave has no level.
-constexpr double kLeastRawLevel = 10;
+constexpr float kLeastRawLevel = 10;
 /// Shares of the level: what moving a worn sensor does, and what leaving the skin does.
-constexpr double kMostSway = 0.1;
-constexpr double kLeastStep = 0.25;
+constexpr float kMostSway = 0.1F;
+constexpr float kLeastStep = 0.25F;
 /// A step is also this many times the pulse's RMS, which motion on a low level seldom is.
-constexpr double kLeastSwings = 25;
+constexpr float kLeastSwings = 25;
 /// Seconds of level before a step and after it, with one between for the step itself.
 constexpr std::size_t kBeforeStep = 3;
 constexpr std::size_t kAfterStep = 4;
@@ -35,24 +33,17 @@ LightWatch::LightWatch(signal::PulseCheck& check)
       samples_in_second_(signal::samples_in(1, check.input_rate_hz())),
       stride_(samples_in_second_ / signal::Texture::kSteps),
       recent_(kSeconds * samples_in_second_),
-      seconds_(kSeconds),
-      window_(kSeconds * samples_in_second_) {}
+      seconds_(kSeconds) {}
 
 bool LightWatch::push(double value) {
   if (recent_.count() == 0) origin_ = value;
   recent_.push(static_cast<float>(value - origin_));
   if (static_cast<std::size_t>(recent_.count()) % samples_in_second_ != 0) return false;
-  const signal::Values values = latest(samples_in_second_ + stride_);
+  const signal::Samples values = recent_.latest(samples_in_second_ + stride_);
   const signal::Moments moments = signal::moments(values.last(samples_in_second_));
   seconds_.push({signal::texture_of(values, stride_), static_cast<float>(origin_ + moments.mean),
                  static_cast<float>(moments.deviation)});
   return true;
-}
-
-signal::Values LightWatch::latest(std::size_t count) {
-  const auto values = std::span(window_).first(count);
-  recent_.copy(recent_.count() - std::ssize(values), values);
-  return values;
 }
 
 LightWatch::Second LightWatch::second(std::size_t age) const {
@@ -61,8 +52,8 @@ LightWatch::Second LightWatch::second(std::size_t age) const {
 
 bool LightWatch::is_hiss() const {
   if (std::isnan(usual_smoothness_) || std::cmp_less(seconds_.count(), kSeconds)) return false;
-  double smoothness = 0;
-  double deviation = 0;
+  float smoothness = 0;
+  float deviation = 0;
   float least = INFINITY;
   float most = -INFINITY;
   for (std::size_t age = 0; age < kSeconds; ++age) {
@@ -71,18 +62,18 @@ bool LightWatch::is_hiss() const {
     least = std::min(least, second(age).log_size);
     most = std::max(most, second(age).log_size);
   }
-  const double limit = deviation < usual_deviation_ ? kMostSmoothness : kMostLoudSmoothness;
+  const float limit = deviation < usual_deviation_ ? kMostSmoothness : kMostLoudSmoothness;
   return smoothness < std::min(limit, usual_smoothness_ - kLeastRoughening) &&
          most - least < kMostSizeRange;
 }
 
 bool LightWatch::lacks_pulse() {
-  return std::cmp_greater_equal(recent_.count(), window_.size()) &&
-         !check_.judge(latest(window_.size())).plausible();
+  return std::cmp_greater_equal(recent_.count(), kSeconds * samples_in_second_) &&
+         !check_.judge(recent_.latest(kSeconds * samples_in_second_)).plausible();
 }
 
 bool LightWatch::is_level(std::size_t youngest, std::size_t count) const {
-  const double level = second(youngest).level;
+  const float level = second(youngest).level;
   for (std::size_t age = youngest; age < youngest + count; ++age) {
     if (std::abs(second(age).level - level) > kMostSway * std::abs(level) ||
         kLeastRawLevel * second(age).deviation >= std::abs(level))
@@ -95,14 +86,14 @@ bool LightWatch::has_stepped_off() {
   static_assert(kBeforeStep + 1 + kAfterStep == kSeconds);
   // The step begins in the first second that isn't level with those before it.
   if (!is_level(kAfterStep + 1, kBeforeStep) || is_level(kAfterStep, kBeforeStep + 1)) return false;
-  const double before = second(kAfterStep + 1).level;
-  double farthest = 0;
+  const float before = second(kAfterStep + 1).level;
+  float farthest = 0;
   for (std::size_t age = 0; age <= kAfterStep; ++age)
     farthest = std::max(farthest, std::abs(second(age).level - before));
   if (farthest < std::max(kLeastStep * std::abs(before), kLeastSwings * usual_deviation_))
     return false;
   return !is_level(0, kAfterStep) ||
-         !check_.judge(latest(kAfterStep * samples_in_second_)).plausible();
+         !check_.judge(recent_.latest(kAfterStep * samples_in_second_)).plausible();
 }
 
 void LightWatch::note_wear() {
@@ -137,7 +128,6 @@ void LightWatch::reset() {
 
 void LightWatch::cut() {
   recent_.clear();
-  signal::wipe(window_);
   origin_ = 0;
 }
 

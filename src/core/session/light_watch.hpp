@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "core/signal/history.hpp"
 #include "core/signal/pulse_check.hpp"
 #include "core/signal/texture.hpp"
@@ -47,7 +45,6 @@ class LightWatch {
   [[nodiscard]] Second second(std::size_t age) const;
   [[nodiscard]] bool is_level(std::size_t youngest, std::size_t count) const;
   void learn_smoothness();
-  signal::Values latest(std::size_t count);
 
   signal::PulseCheck& check_;
   std::size_t samples_in_second_;
@@ -56,7 +53,6 @@ class LightWatch {
   signal::History<float> recent_;
   double origin_ = 0;
   signal::History<Second> seconds_;
-  std::vector<double> window_;
   /// Running means over the wearer's pulse, once there has been some.
   float usual_smoothness_ = NAN;
   float usual_deviation_ = 0;

@@ -16,9 +16,9 @@ constexpr std::size_t kShortestLag = 1000;
 constexpr std::int64_t kBlock = 768;
 /// Lags need every sample, but a few moments a second are enough to compare.
 constexpr std::int64_t kCompareEvery = 4;
-constexpr double kPowerMemory = 64;
+constexpr float kPowerMemory = 64;
 /// The wave's RMS, in its integers.
-constexpr double kUnit = 2048;
+constexpr float kUnit = 32;
 
 /// The shortest loop, of 8 s, fits four lags in the range, and so may a ventilator's breaths. The
 /// best is held against the one of this rank.
@@ -33,6 +33,15 @@ constexpr int kBlocksAlike = 3;
 constexpr std::size_t kLagSlip = 4;
 constexpr int kMostMisses = 1;
 
+/// A square fits 16 bits, in which the loop is vectorised well.
+void add_misfits(std::int16_t latest, std::span<const std::int8_t> earlier,
+                 std::uint32_t* __restrict misfits) {
+  for (const std::int8_t value : earlier) {
+    const auto difference = static_cast<std::int16_t>(latest - value);
+    *misfits++ += static_cast<std::uint16_t>(difference * difference);
+  }
+}
+
 }  // namespace
 
 LoopWatch::LoopWatch(double rate_hz)
@@ -43,35 +52,34 @@ LoopWatch::LoopWatch(double rate_hz)
       misfits_(kLongestLag - kShortestLag) {}
 
 bool LoopWatch::push(double time_s, double value) {
-  sum_ += value;
+  if (!origin_s_ && summed_ == 0) level_ = value;
+  sum_ += static_cast<float>(value - level_);
   if (++summed_ < stride_) return false;
-  value = std::exchange(sum_, 0) / static_cast<double>(std::exchange(summed_, 0));
+  float mean = std::exchange(sum_, 0) / static_cast<float>(std::exchange(summed_, 0));
   if (!origin_s_) origin_s_ = time_s;
-  const auto position = std::lround((time_s - *origin_s_) * rate_hz_);
-  if (position == 0 || position > wave_.count() + 1) filter_.reset(value);
+  const auto position = static_cast<std::int64_t>((time_s - *origin_s_) * rate_hz_ + 0.5);
+  if (position == 0 || position > wave_.count() + 1) {
+    level_ += std::exchange(mean, 0);
+    filter_.reset();
+  }
   while (wave_.count() < position) add(0);
-  const double wave = filter_.step(value);
+  const float wave = filter_.step(mean);
   power_ += (wave * wave - power_) / kPowerMemory;
-  add(power_ > 0 ? wave / std::sqrt(power_) : 0);
+  add(std::isnormal(power_) ? wave / std::sqrt(power_) : 0);
   return blocks_alike_ >= kBlocksAlike;
 }
 
-/// The value is at most the root of `kPowerMemory`.
-void LoopWatch::add(double value) {
+void LoopWatch::add(float value) {
   const std::int64_t now = wave_.count();
-  wave_.push(static_cast<std::int16_t>(value * kUnit));
+  const auto latest = static_cast<std::int8_t>(
+      std::clamp(value * kUnit + std::copysign(0.5F, value), -127.0F, 127.0F));
+  wave_.push(latest);
   if (now % kCompareEvery != 0 || std::cmp_less(now, kLongestLag)) return;
-  const float latest = wave_[now];
   energy_ += latest * latest;
-  // In runs that lie in a row in the ring, so that the loop is vectorised.
-  for (std::size_t lag = 0; lag < misfits_.size();) {
-    const auto run = wave_.run_up_to(now - static_cast<std::int64_t>(kShortestLag + lag));
-    const std::size_t count = std::min(run.size(), misfits_.size() - lag);
-    for (std::size_t i = 0; i < count; ++i) {
-      const float difference = latest - static_cast<float>(run[run.size() - 1 - i]);
-      misfits_[lag + i] += difference * difference;
-    }
-    lag += count;
+  std::uint32_t* misfit = misfits_.data();
+  for (const auto run : wave_.runs(now + 1 - std::int64_t{kLongestLag}, misfits_.size())) {
+    add_misfits(latest, run, misfit);
+    misfit += run.size();
   }
   if ((now + kCompareEvery - std::int64_t{kLongestLag}) % kBlock == 0) close_block();
 }
@@ -79,13 +87,15 @@ void LoopWatch::add(double value) {
 void LoopWatch::close_block() {
   std::array<Dip, kRivalRank> best{};
   Dip at_last_lag;
+  const auto misfit = [this](std::size_t lag) {
+    return static_cast<float>(misfits_[misfits_.size() - 1 - lag]);
+  };
   for (std::size_t lag = 1; lag + 1 < misfits_.size(); ++lag) {
-    const auto [before, at, after] =
-        std::array{misfits_[lag - 1], misfits_[lag], misfits_[lag + 1]};
+    const auto [before, at, after] = std::array{misfit(lag - 1), misfit(lag), misfit(lag + 1)};
     if (at >= before || at > after) continue;
     // The bottom of the parabola, since a loop's length is no whole number of samples.
     const float bottom = at - (before - after) * (before - after) / (8 * (before + after - 2 * at));
-    Dip dip{lag, std::max(bottom, 0.0F) + kLeastMisfit * energy_};
+    Dip dip{lag, std::max(bottom, 0.0F) + kLeastMisfit * static_cast<float>(energy_)};
     if (lag + kLagSlip >= lag_ && lag <= lag_ + kLagSlip && dip.misfit < at_last_lag.misfit)
       at_last_lag = dip;
     for (Dip& kept : best) {
@@ -93,26 +103,28 @@ void LoopWatch::close_block() {
     }
   }
   const float limit = std::isinf(best.back().misfit) ? 0 : kMostMisfitShare * best.back().misfit;
+  const bool fits = best.front().misfit < limit;
   if (at_last_lag.misfit < limit) {
     ++blocks_alike_;
     lag_ = at_last_lag.lag;
     misses_ = 0;
-  } else if (const bool fits = best.front().misfit<limit; ++misses_> kMostMisses ||
-                               (fits && blocks_alike_ <= 1)) {
+  } else if (++misses_ > kMostMisses || (fits && blocks_alike_ <= 1)) {
     blocks_alike_ = fits ? 1 : 0;
     lag_ = best.front().lag;
     misses_ = 0;
   }
-  std::ranges::fill(misfits_, 0.0F);
+  std::ranges::fill(misfits_, 0);
   energy_ = 0;
 }
 
 void LoopWatch::reset() {
   filter_.reset();
   wave_.clear();
-  std::ranges::fill(misfits_, 0.0F);
+  std::ranges::fill(misfits_, 0);
   origin_s_.reset();
-  sum_ = power_ = energy_ = 0;
+  level_ = 0;
+  sum_ = power_ = 0;
+  energy_ = 0;
   summed_ = lag_ = 0;
   blocks_alike_ = misses_ = 0;
 }

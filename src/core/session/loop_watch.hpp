@@ -29,22 +29,24 @@ class LoopWatch {
     float misfit = INFINITY;
   };
 
-  void add(double value);
+  void add(float value);
   void close_block();
 
   /// Input samples to each of its own.
   std::size_t stride_;
   double rate_hz_;
-  signal::BandPass filter_;
+  signal::BandPassOf<float> filter_;
   std::optional<double> origin_s_;
-  double sum_ = 0;
+  /// The stretch's first sample. Floats hold what lies above it.
+  double level_ = 0;
+  float sum_ = 0;
   std::size_t summed_ = 0;
-  double power_ = 0;
+  float power_ = 0;
   /// At an even size, so that bursts of motion don't outweigh the beats. 0 in a hole.
-  signal::History<std::int16_t> wave_;
-  /// For each lag, the open block's sum of squared differences.
-  std::vector<float> misfits_;
-  float energy_ = 0;
+  signal::History<std::int8_t> wave_;
+  /// For each lag, the longest first, the open block's sum of squared differences.
+  std::vector<std::uint32_t> misfits_;
+  std::uint32_t energy_ = 0;
   std::size_t lag_ = 0;
   int blocks_alike_ = 0;
   int misses_ = 0;

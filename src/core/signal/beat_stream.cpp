@@ -65,7 +65,8 @@ std::optional<Beat> BeatStream::take_beat() {
     return std::nullopt;
   }
   Beat beat{.position = unfiltered_peak(peak)};
-  filtered_.copy(first, std::span<float>(beat.shape));
+  for (std::int64_t at = first; float& value : beat.shape)
+    value = static_cast<float>(filtered_[at++]);
   return beat;
 }
 

@@ -48,7 +48,7 @@ class BeatStream {
   [[nodiscard]] double unfiltered_peak(double filtered_peak) const;
 
   BandPass filter_;
-  ElgendiDetector detector_;
+  ElgendiDetector<double> detector_;
   History<double> raw_;
   History<double> filtered_;
   std::optional<double> waiting_peak_;

@@ -32,7 +32,7 @@ class Cycles {
   void wipe();
 
  private:
-  ElgendiDetector detector_;
+  ElgendiDetector<double> detector_;
   std::vector<double> centred_;
   std::vector<double> peaks_;
   std::vector<std::size_t> feet_;

@@ -8,7 +8,8 @@ namespace {
 
 constexpr double kPeakWindowS = 0.111;
 constexpr double kBeatWindowS = 0.667;
-constexpr double kLevelShare = 0.02;
+template <typename Real>
+constexpr Real kLevelShare = 0.02;
 constexpr double kLeastDistanceS = 0.3;
 constexpr double kLevelMemoryS = 4;
 
@@ -18,34 +19,38 @@ std::int64_t half_width(double window_s, double rate_hz) {
 
 }  // namespace
 
-ElgendiDetector::ElgendiDetector(double rate_hz)
+template <typename Real>
+ElgendiDetector<Real>::ElgendiDetector(double rate_hz)
     : peak_half_width_(half_width(kPeakWindowS, rate_hz)),
       beat_half_width_(half_width(kBeatWindowS, rate_hz)),
       least_distance_(kLeastDistanceS * rate_hz),
-      level_memory_(kLevelMemoryS * rate_hz),
-      peak_share_(1 / static_cast<double>(2 * peak_half_width_ + 1)),
-      beat_share_(1 / static_cast<double>(2 * beat_half_width_ + 1)),
-      level_share_(1 / level_memory_),
+      level_memory_(std::lround(kLevelMemoryS * rate_hz)),
+      peak_share_(1 / static_cast<Real>(2 * peak_half_width_ + 1)),
+      beat_share_(1 / static_cast<Real>(2 * beat_half_width_ + 1)),
+      level_share_(1 / static_cast<Real>(level_memory_)),
       clipped_(static_cast<std::size_t>(2 * beat_half_width_ + 2)) {}
 
-void ElgendiDetector::reset() {
+template <typename Real>
+void ElgendiDetector<Real>::reset() {
   clipped_.clear();
   state_ = {};
 }
 
 /// Summing afresh now and then keeps the rounding error of one huge artefact from staying.
-[[gnu::noinline]] void ElgendiDetector::sum_afresh(std::int64_t centre) {
+template <typename Real>
+[[gnu::noinline]] void ElgendiDetector<Real>::sum_afresh(std::int64_t centre) {
   state_.beat_sum = state_.peak_sum = 0;
   for (std::int64_t i = -beat_half_width_; i <= beat_half_width_; ++i) {
-    const double square = clipped_[centre + i] * clipped_[centre + i];
+    const Real square = clipped_[centre + i] * clipped_[centre + i];
     state_.beat_sum += square;
     if (std::abs(i) <= peak_half_width_) state_.peak_sum += square;
   }
 }
 
-bool ElgendiDetector::push(double filtered) {
+template <typename Real>
+bool ElgendiDetector<Real>::push(Real filtered) {
   // The larger of it and 0, with no branch to mispredict twice a beat.
-  const double clipped = (filtered + std::abs(filtered)) / 2;
+  const Real clipped = (filtered + std::abs(filtered)) / 2;
   clipped_.push(clipped);
   const auto square = [this](std::int64_t position) {
     return clipped_[position] * clipped_[position];
@@ -57,12 +62,12 @@ bool ElgendiDetector::push(double filtered) {
   state_.beat_sum += clipped * clipped - square(newest - beat_width);
   state_.peak_sum += square(centre + peak_half_width_) - square(centre - peak_half_width_ - 1);
   if (newest % 256 == 0) sum_afresh(centre);
-  const auto seen = static_cast<double>(newest + 1);
-  state_.level +=
-      (clipped * clipped - state_.level) * (seen < level_memory_ ? 1 / seen : level_share_);
+  const Real share =
+      newest < level_memory_ ? 1 / static_cast<Real>(static_cast<int>(newest) + 1) : level_share_;
+  state_.level += (clipped * clipped - state_.level) * share;
 
-  const bool in_wave =
-      state_.peak_sum * peak_share_ > state_.beat_sum * beat_share_ + kLevelShare * state_.level;
+  const bool in_wave = state_.peak_sum * peak_share_ >
+                       state_.beat_sum * beat_share_ + kLevelShare<Real> * state_.level;
   if (!in_wave) return state_.wave_length > 0 && end_wave();
 
   ++state_.wave_length;
@@ -75,9 +80,10 @@ bool ElgendiDetector::push(double filtered) {
   return false;
 }
 
-[[gnu::noinline]] bool ElgendiDetector::end_wave() {
+template <typename Real>
+[[gnu::noinline]] bool ElgendiDetector<Real>::end_wave() {
   const bool wide = std::exchange(state_.wave_length, 0) >= 2 * peak_half_width_ + 1;
-  const double height = std::exchange(state_.wave_height, 0);
+  const Real height = std::exchange(state_.wave_height, 0);
   const double peak = static_cast<double>(state_.wave_top) +
                       peak_offset(state_.before_top, height, state_.after_top);
   const bool apart = !state_.last_peak || peak - *state_.last_peak >= least_distance_;
@@ -86,7 +92,8 @@ bool ElgendiDetector::push(double filtered) {
   return true;
 }
 
-void ElgendiDetector::find_all(Values filtered, std::vector<double>& peaks) {
+template <typename Real>
+void ElgendiDetector<Real>::find_all(std::span<const Real> filtered, std::vector<Real>& peaks) {
   reset();
   peaks.clear();
   const auto size = std::ssize(filtered);
@@ -94,9 +101,12 @@ void ElgendiDetector::find_all(Values filtered, std::vector<double>& peaks) {
     if (!push(i < size ? filtered[static_cast<std::size_t>(i)] : 0)) continue;
     // A highest value at either end is a cut wave, not a peak.
     if (peak() >= 1 && peak() <= static_cast<double>(size - 2) && peaks.size() < peaks.capacity()) {
-      peaks.push_back(peak());
+      peaks.push_back(static_cast<Real>(peak()));
     }
   }
 }
+
+template class ElgendiDetector<float>;
+template class ElgendiDetector<double>;
 
 }  // namespace samepulse::signal

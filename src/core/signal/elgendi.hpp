@@ -12,6 +12,7 @@ namespace samepulse::signal {
 /// Systolic peaks of a band-passed, upright pulse (Elgendi et al., PLoS ONE 2013). Where the paper
 /// takes the mean level of a whole recording, this takes that of the last few seconds. A peak is
 /// reported a third of a second after its wave ends.
+template <typename Real>
 class ElgendiDetector {
  public:
   explicit ElgendiDetector(double rate_hz);
@@ -19,12 +20,12 @@ class ElgendiDetector {
   void reset();
 
   /// Returns whether a new peak has become certain.
-  bool push(double filtered);
+  bool push(Real filtered);
   /// Its position, in samples since the last reset.
   [[nodiscard]] double peak() const { return *state_.last_peak; }
 
   /// Replaces `peaks` with those of a finished stretch, up to the vector's capacity.
-  void find_all(Values filtered, std::vector<double>& peaks);
+  void find_all(std::span<const Real> filtered, std::vector<Real>& peaks);
 
  private:
   bool end_wave();
@@ -33,22 +34,22 @@ class ElgendiDetector {
   std::int64_t peak_half_width_;
   std::int64_t beat_half_width_;
   double least_distance_;
-  double level_memory_;
+  std::int64_t level_memory_;
   /// One over the two widths and over the memory, since dividing is slow.
-  double peak_share_;
-  double beat_share_;
-  double level_share_;
-  History<double> clipped_;
+  Real peak_share_;
+  Real beat_share_;
+  Real level_share_;
+  History<Real> clipped_;
 
   struct State {
-    double peak_sum = 0;
-    double beat_sum = 0;
-    double level = 0;
+    Real peak_sum = 0;
+    Real beat_sum = 0;
+    Real level = 0;
     std::int64_t wave_length = 0;
-    double wave_height = 0;
+    Real wave_height = 0;
     std::int64_t wave_top = 0;
-    double before_top = 0;
-    double after_top = 0;
+    Real before_top = 0;
+    Real after_top = 0;
     std::optional<double> last_peak;
   } state_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -21,6 +22,7 @@ class History {
   void clear() {
     std::ranges::fill(values_, Value{});
     count_ = 0;
+    first_slot_ = 0;
   }
 
   /// Values pushed since the last `clear`.
@@ -29,24 +31,39 @@ class History {
   /// Positions before the start read as zero, for as long as they are within the capacity.
   Value operator[](std::int64_t position) const { return values_[slot(position)]; }
 
-  /// The values that lie in a row in memory and end with this position's. There is at least that
-  /// one.
-  [[nodiscard]] std::span<const Value> run_up_to(std::int64_t position) const {
-    return std::span(values_).first(slot(position) + 1);
+  /// So many values from a position on, in the two runs in which they lie in memory.
+  [[nodiscard]] std::array<std::span<const Value>, 2> runs(std::int64_t first,
+                                                           std::size_t count) const {
+    const auto to_the_end = std::span(values_).subspan(slot(first));
+    const std::size_t in_first = std::min(count, to_the_end.size());
+    return {to_the_end.first(in_first), std::span(values_).first(count - in_first)};
   }
 
-  template <typename Out>
-  void copy(std::int64_t first, std::span<Out> out) const {
-    for (Out& value : out) value = static_cast<Out>((*this)[first++]);
+  /// The last so many values in a row, which lasts until the next call. It turns the ring to get
+  /// that, which spares the memory of a copy.
+  std::span<const Value> latest(std::size_t count) {
+    const std::int64_t first = count_ - static_cast<std::int64_t>(count);
+    if (const std::size_t turn = slot(first); turn + count > values_.size()) {
+      std::rotate(values_.begin(), values_.begin() + static_cast<std::ptrdiff_t>(turn),
+                  values_.end());
+      first_slot_ -= turn;
+    }
+    return std::span(values_).subspan(slot(first), count);
+  }
+
+  /// The same, or as many as have come.
+  std::span<const Value> at_most(std::size_t count) {
+    return latest(static_cast<std::size_t>(std::min(static_cast<std::int64_t>(count), count_)));
   }
 
  private:
   [[nodiscard]] std::size_t slot(std::int64_t position) const {
-    return static_cast<std::size_t>(position) & last_slot_;
+    return (static_cast<std::size_t>(position) + first_slot_) & last_slot_;
   }
 
   std::vector<Value> values_;
   std::size_t last_slot_;
+  std::size_t first_slot_ = 0;
   std::int64_t count_ = 0;
 };
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <vector>
-
-#include "core/signal/fft.hpp"
+#include "core/signal/power_spectrum.hpp"
 #include "core/signal/statistics.hpp"
 
 namespace samepulse::signal {
@@ -23,26 +21,21 @@ class Liveness {
   static constexpr double kDoubtful = 0.3;
   /// It weighs this many samples at a time.
   static constexpr std::size_t kPiece = 256;
+  static constexpr std::size_t kScratch = 2 * kPiece;
 
   /// `rate_hz` is from 30 to 60.
-  explicit Liveness(double rate_hz);
+  explicit Liveness(double rate_hz) : rate_hz_(rate_hz), spectrum_(kPiece) {}
 
-  /// From 0 to twice `kAlive`. `raw` is 4 s or more, unfiltered, with no holes.
-  double score(Values raw);
-
-  void wipe();
+  /// From 0 to twice `kAlive`. `raw` is 4 s or more, unfiltered, with no holes, and about 1 in
+  /// size.
+  [[nodiscard]] double score(Samples raw, std::span<float, kScratch> scratch) const;
 
  private:
-  double score_piece(Values raw);
-  void take_spectrum();
-  [[nodiscard]] std::size_t highest_peak(std::size_t first, std::size_t end) const;
+  [[nodiscard]] float score_piece(std::span<float> wave, std::span<float> scratch) const;
+  [[nodiscard]] std::span<float> take_spectrum(Samples wave, std::span<float> scratch) const;
 
   double rate_hz_;
-  Fft fft_;
-  std::vector<double> wave_;
-  std::vector<double> tapered_;
-  std::vector<double> spectrum_;
-  std::vector<double> phases_;
+  PowerSpectrum spectrum_;
 };
 
 }  // namespace samepulse::signal

@@ -49,8 +49,10 @@ class PulseCheck {
   /// `raw` has no holes. Under 4 s of it gives no evidence, and nor does a machine's signal. Ask
   /// for less liveness only of a pulse that must also keep time with a living one.
   PulseEvidence judge(Values raw, double least_liveness = Liveness::kAlive);
+  PulseEvidence judge(Samples raw, double least_liveness = Liveness::kAlive);
   /// The `Liveness` score alone, which takes less time.
   double liveness(Values raw);
+  double liveness(Samples raw);
 
   [[nodiscard]] double input_rate_hz() const { return input_rate_hz_; }
 
@@ -58,23 +60,29 @@ class PulseCheck {
   void wipe();
 
  private:
-  bool decimate(Values raw);
+  template <typename Real>
+  float decimate(std::span<const Real> raw);
+  template <typename Real>
+  PulseEvidence judge_if_alive(std::span<const Real> raw, double least_liveness);
+  PulseEvidence judge_wave(float unit);
+  double liveness_of_wave();
   void find_beats();
-  double shape_agreement();
+  float shape_agreement();
   bool keeps_rhythm();
-  double periodicity();
+  float periodicity();
+  /// The two parts of `work_`.
+  std::span<float> slope() { return std::span(work_).first(wave_.size()); }
+  std::span<float> scratch() { return std::span(work_).subspan(wave_.capacity()); }
 
   double input_rate_hz_;
   std::size_t decimation_;
   double rate_hz_;
-  BandPass filter_;
-  ElgendiDetector detector_;
+  BandPassOf<float> filter_;
+  ElgendiDetector<float> detector_;
   Liveness liveness_;
-  std::vector<double> wave_;
-  std::vector<double> slope_;
-  std::vector<double> peaks_;
-  std::vector<double> scratch_;
-  std::vector<double> sum_;
+  std::vector<float> wave_;
+  std::vector<float> peaks_;
+  std::vector<float> work_;
 };
 
 }  // namespace samepulse::signal

@@ -10,11 +10,13 @@ constexpr double kTicksPerS = 1e5;
 }  // namespace
 
 PulseProbe::PulseProbe(Sensor sensor, double rate_hz)
-    : rate_hz_(rate_hz), window_(samples_in(kWindowS, rate_hz)) {
+    : rate_hz_(rate_hz), window_cells_(samples_in(kWindowS, rate_hz)) {
   if (sensor.channels < 1 || sensor.channels > kMaxChannels) {
     refuse("a sensor has 1 to 8 channels");
   }
-  channels_.assign(sensor.channels, {Resampler(rate_hz), History<float>(window_.size()), 0, {}});
+  channels_.reserve(sensor.channels);
+  while (channels_.size() < sensor.channels)
+    channels_.push_back({Resampler(rate_hz), History<float>(window_cells_), 0, {}});
 }
 
 bool PulseProbe::push(const Frame& frame, const Listener& listener) {
@@ -49,19 +51,14 @@ void PulseProbe::reset() {
     channel.level = 0;
     channel.last_cell.reset();
   }
-  std::ranges::fill(window_, 0);
   origin_s_.reset();
   due_s_ = 0;
 }
 
-Values PulseProbe::window(std::size_t channel) {
-  const History<float>& recent = channels_[channel].recent;
+Samples PulseProbe::window(std::size_t channel) {
   const auto last_cell = static_cast<double>(channels_[channel].last_cell.value_or(0));
   if (last_cell + 2 < (due_s_ - kEveryS - kMaxBridgedGapS) * rate_hz_) return {};
-  const auto cells = std::min<std::int64_t>(std::ssize(window_), recent.count());
-  const auto window = std::span(window_).first(static_cast<std::size_t>(cells));
-  recent.copy(recent.count() - std::ssize(window), window);
-  return window;
+  return channels_[channel].recent.at_most(window_cells_);
 }
 
 }  // namespace samepulse::signal

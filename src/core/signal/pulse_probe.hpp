@@ -38,17 +38,17 @@ class PulseProbe {
   void reset();
 
   /// The channel's last 8 s, or as much as has come since a hole, or nothing if it has stopped. It
-  /// lasts until the next call.
-  Values window(std::size_t channel);
-  [[nodiscard]] bool is_whole(Values window) const { return window.size() == window_.size(); }
+  /// lasts until the next frame.
+  Samples window(std::size_t channel);
+  [[nodiscard]] bool is_whole(Samples window) const { return window.size() == window_cells_; }
 
   /// Their cells count from the first frame.
   [[nodiscard]] std::span<Channel> channels() { return channels_; }
 
  private:
   double rate_hz_;
+  std::size_t window_cells_;
   std::vector<Channel> channels_;
-  std::vector<double> window_;
   std::optional<double> origin_s_;
   double due_s_ = 0;
 };

@@ -83,7 +83,7 @@ std::optional<PulseStream::Rival> PulseStream::find_survivor(double seconds) {
   double most = 0;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
     if (i == choice_->channel) continue;
-    const Values window = probe_.window(i);
+    const Samples window = probe_.window(i);
     const PulseEvidence evidence =
         check_.judge(window.last(std::min(window.size(), samples_in(seconds, rate_hz_))));
     const bool sure = evidence.unmistakable() || (evidence.plausible() && usual_[i].plausible());
@@ -104,7 +104,7 @@ PulseStream::Rival PulseStream::rival(std::size_t channel, const PulseEvidence& 
   std::optional<ChannelChoice> clearest;
   double most = 0;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    const Values window = probe_.window(i);
+    const Samples window = probe_.window(i);
     if (!probe_.is_whole(window)) continue;
     const PulseEvidence evidence = check_.judge(window);
     vote_.add(i, evidence);
@@ -116,9 +116,9 @@ PulseStream::Rival PulseStream::rival(std::size_t channel, const PulseEvidence& 
 
   choice_ = vote_.settled() ? vote_.leader() : clearest;
   const PulseProbe::Channel& chosen = probe_.channels()[choice_->channel];
-  const Values window = probe_.window(choice_->channel);
+  const Samples window = probe_.window(choice_->channel);
   std::int64_t cell = chosen.last_cell.value_or(0) - std::ssize(window);
-  for (const double value : window) emit(++cell, chosen.level + value);
+  for (const float value : window) emit(++cell, chosen.level + value);
 }
 
 inline void PulseStream::emit(std::int64_t cell, double value) {

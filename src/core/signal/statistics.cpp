@@ -2,36 +2,57 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
+#include <limits>
 
 namespace samepulse::signal {
+namespace {
 
-double mean(Values values) {
-  if (values.empty()) return 0;
-  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
-
-Moments moments(Values values) {
-  Moments result{.mean = mean(values)};
-  double second = 0;
-  double third = 0;
-  double fourth = 0;
-  for (const double value : values) {
-    const double centred = value - result.mean;
-    const double square = centred * centred;
-    second += square;
-    third += square * centred;
-    fourth += square * square;
+/// Of `term(i)` for each i below `count`, in independent sums that the compiler may keep in a
+/// vector register.
+template <typename Real>
+Real sum_of(std::size_t count, auto term) {
+  constexpr std::size_t kLanes = 32 / sizeof(Real);
+  std::array<Real, kLanes> sums{};
+  std::size_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) {
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < kLanes; ++lane) sums[lane] += term(i + lane);
   }
-  if (second * second == 0) return result;
-  const auto count = static_cast<double>(values.size());
-  result.deviation = std::sqrt(second / count);
-  result.skewness = third / (second * result.deviation);
-  result.excess_kurtosis = count * fourth / (second * second) - 3;
-  return result;
+  for (; i < count; ++i) sums[0] += term(i);
+  Real total = 0;
+  for (std::size_t lane = 0; lane < kLanes; lane += 2) total += sums[lane] + sums[lane + 1];
+  return total;
 }
 
-double median(std::span<double> values) {
+template <typename Real>
+Real mean_of(std::span<const Real> values) {
+  if (values.empty()) return 0;
+  return sum_of<Real>(values.size(), [=](std::size_t i) { return values[i]; }) /
+         static_cast<Real>(values.size());
+}
+
+template <typename Real>
+Moments moments_of(std::span<const Real> values) {
+  const Real centre = mean(values);
+  const auto count = static_cast<Real>(values.size());
+  const Real second = sum_of<Real>(
+      values.size(), [=](std::size_t i) { return (values[i] - centre) * (values[i] - centre); });
+  if (second < std::numeric_limits<Real>::min()) return {.mean = centre};
+  const Real deviation = std::sqrt(second / count);
+  // In deviations, whose powers stay within a float's range.
+  const Real scale = 1 / deviation;
+  Real third = 0;
+  Real fourth = 0;
+  for (const Real value : values) {
+    const Real score = (value - centre) * scale;
+    third += score * score * score;
+    fourth += (score * score) * (score * score);
+  }
+  return {centre, deviation, third / count, fourth / count - 3};
+}
+
+template <typename Real>
+Real median_of(std::span<Real> values) {
   if (values.empty()) return 0;
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::nth_element(values.begin(), middle, values.end());
@@ -39,19 +60,68 @@ double median(std::span<double> values) {
   return (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
-double dot(Values first, Values second) {
-  // Independent sums, which the compiler may keep in vector registers.
-  constexpr std::size_t kLanes = 4;
-  std::array<double, kLanes> sums{};
-  const std::size_t size = std::min(first.size(), second.size());
-  std::size_t i = 0;
-  for (; i + kLanes <= size; i += kLanes) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane)
-      sums[lane] += first[i + lane] * second[i + lane];
-  }
-  for (; i < size; ++i) sums[0] += first[i] * second[i];
-  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+template <typename Real>
+Real dot_of(std::span<const Real> first, std::span<const Real> second) {
+  return sum_of<Real>(std::min(first.size(), second.size()),
+                      [=](std::size_t i) { return first[i] * second[i]; });
 }
+
+template <typename Real>
+void standardise_in(std::span<Real> values) {
+  const Real centre = mean(values);
+  for (Real& value : values) value -= centre;
+  const Real energy = dot(values, values);
+  const Real scale =
+      std::isnormal(energy) ? std::sqrt(static_cast<Real>(values.size())) / std::sqrt(energy) : 0;
+  for (Real& value : values) value *= scale;
+}
+
+template <typename Real>
+void detrend_in(std::span<Real> values, int degree) {
+  const auto size = static_cast<int>(values.size());
+  const auto count = static_cast<Real>(size);
+  const auto remove = [&](auto term, Real energy) {
+    const auto at = [=](int i) { return term(static_cast<Real>(i) - (count - 1) / 2); };
+    const Real product = sum_of<Real>(
+        values.size(), [=](std::size_t i) { return values[i] * at(static_cast<int>(i)); });
+    const Real weight = energy > 0 ? product / energy : 0;
+    for (int i = 0; i < size; ++i) values[static_cast<std::size_t>(i)] -= weight * at(i);
+  };
+  // Gram's polynomials, which are orthogonal on an even grid.
+  const Real variance = (count * count - 1) / 12;
+  remove([](Real) { return Real{1}; }, count);
+  remove([](Real u) { return u; }, count * variance);
+  if (degree > 1)
+    remove([=](Real u) { return u * u - variance; }, count * variance * (count * count - 4) / 15);
+}
+
+template <typename Real>
+Real interpolate_in(std::span<const Real> values, Real position) {
+  if (position <= 0) return values.front();
+  const auto index = static_cast<std::size_t>(position);
+  if (index + 1 >= values.size()) return values.back();
+  const Real fraction = position - static_cast<Real>(index);
+  return values[index] + fraction * (values[index + 1] - values[index]);
+}
+
+}  // namespace
+
+// clang-format off
+Moments moments(Values values) { return moments_of(values); }
+Moments moments(Samples values) { return moments_of(values); }
+double mean(Values values) { return mean_of(values); }
+float mean(Samples values) { return mean_of(values); }
+double median(std::span<double> values) { return median_of(values); }
+float median(std::span<float> values) { return median_of(values); }
+double dot(Values first, Values second) { return dot_of(first, second); }
+float dot(Samples first, Samples second) { return dot_of(first, second); }
+void standardise(std::span<double> values) { standardise_in(values); }
+void standardise(std::span<float> values) { standardise_in(values); }
+void detrend(std::span<double> values, int degree) { detrend_in(values, degree); }
+void detrend(std::span<float> values, int degree) { detrend_in(values, degree); }
+double interpolate(Values values, double position) { return interpolate_in(values, position); }
+float interpolate(Samples values, float position) { return interpolate_in(values, position); }
+// clang-format on
 
 double cosine_similarity(Values first, Values second) {
   const double norms = std::sqrt(dot(first, first) * dot(second, second));
@@ -73,41 +143,6 @@ double pearson(Values first, Values second) {
   }
   const double norms = std::sqrt(first_square * second_square);
   return norms > 0 ? product / norms : 0;
-}
-
-void standardise(std::span<double> values) {
-  const double centre = mean(values);
-  for (double& value : values) value -= centre;
-  const double energy = dot(values, values);
-  const double scale = energy > 0 ? std::sqrt(static_cast<double>(values.size()) / energy) : 0;
-  for (double& value : values) value *= scale;
-}
-
-void detrend(std::span<double> values, int degree) {
-  const auto count = static_cast<double>(values.size());
-  const auto remove = [&](auto term) {
-    double product = 0;
-    double energy = 0;
-    for (double u = (1 - count) / 2; const double value : values) {
-      product += value * term(u);
-      energy += term(u) * term(u);
-      ++u;
-    }
-    const double weight = energy > 0 ? product / energy : 0;
-    for (double u = (1 - count) / 2; double& value : values) value -= weight * term(u++);
-  };
-  // These polynomials are orthogonal on an even grid.
-  remove([](double) { return 1.0; });
-  remove([](double u) { return u; });
-  if (degree > 1) remove([=](double u) { return u * u - (count * count - 1) / 12; });
-}
-
-double interpolate(Values values, double position) {
-  if (position <= 0) return values.front();
-  const auto index = static_cast<std::size_t>(position);
-  if (index + 1 >= values.size()) return values.back();
-  const double fraction = position - static_cast<double>(index);
-  return values[index] + fraction * (values[index + 1] - values[index]);
 }
 
 double peak_offset(double before, double at, double after) {

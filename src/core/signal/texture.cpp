@@ -4,17 +4,16 @@
 
 namespace samepulse::signal {
 
-Texture texture_of(Values values, std::size_t stride) {
+Texture texture_of(Samples values, std::size_t stride) {
   values = values.last((Texture::kSteps + 1) * stride);
-  std::array<double, Texture::kSteps> slope{};
+  std::array<float, Texture::kSteps> slope{};
   for (std::size_t i = 0; i < slope.size(); ++i)
     slope[i] =
         mean(values.subspan((i + 1) * stride, stride)) - mean(values.subspan(i * stride, stride));
   // Or slow drift would pass for smooth.
   detrend(slope, 1);
-  const double energy = dot(slope, slope) + 1e-300;
-  return {static_cast<float>(std::log(energy) / 2),
-          static_cast<float>(dot(slope, std::span(slope).subspan(1)) / energy)};
+  const float energy = dot(slope, slope) + 1e-37F;
+  return {std::log(energy) / 2, dot(slope, std::span(slope).subspan(1)) / energy};
 }
 
 }  // namespace samepulse::signal

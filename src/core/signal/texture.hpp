@@ -16,6 +16,6 @@ struct Texture {
 };
 
 /// Of the last `(kSteps + 1) * stride` values, with `stride` of them to a step.
-Texture texture_of(Values values, std::size_t stride);
+Texture texture_of(Samples values, std::size_t stride);
 
 }  // namespace samepulse::signal

@@ -16,8 +16,9 @@ double volume(const nn::Shape& shape) {
 
 Arrays arrays_of(const nn::Model& model) {
   Arrays arrays;
-  for (const auto& [name, shape, values] : model.tensors) {
-    arrays[std::string(name)] = {{shape.begin(), shape.end()}, {values.begin(), values.end()}};
+  for (const auto& [name, shape, values, bytes] : model.tensors) {
+    arrays[std::string(name)] = {
+        {shape.begin(), shape.end()}, {values.begin(), values.end()}, {bytes.begin(), bytes.end()}};
   }
   return arrays;
 }
@@ -31,9 +32,9 @@ ModelFile::ModelFile(std::string kind, Arrays arrays)
   for (const auto& [name, array] : arrays_) {
     require(std::ranges::all_of(array.values, [](float value) { return std::isfinite(value); }),
             "tensor '" + name + "' holds a value that is not a number");
-    require(volume(array.shape) == static_cast<double>(array.values.size()),
+    require(volume(array.shape) == static_cast<double>(array.values.size() + array.bytes.size()),
             "tensor '" + name + "' is cut short, or its size and shape disagree");
-    tensors_.push_back({name, array.shape, array.values});
+    tensors_.push_back({name, array.shape, array.values, array.bytes});
   }
 }
 

@@ -15,7 +15,13 @@ inline constexpr int kFormatVersion = 1;
 struct Array {
   std::vector<std::size_t> shape;
   std::vector<float> values;
+  /// In place of those, if it is quantised.
+  std::vector<std::int8_t> bytes{};
 
+  [[nodiscard]] std::string_view data() const {
+    if (!bytes.empty()) return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)};
+  }
   static Array list(std::vector<float> values) { return {{values.size()}, std::move(values)}; }
 };
 

@@ -91,10 +91,10 @@ std::string to_safetensors(const ModelFile& model) {
   std::string data;
   for (const auto& [name, array] : model.arrays()) {
     const std::size_t begin = data.size();
-    data.append(reinterpret_cast<const char*>(array.values.data()),
-                array.values.size() * sizeof(float));
-    header[name] = {
-        {"dtype", "F32"}, {"shape", array.shape}, {"data_offsets", {begin, data.size()}}};
+    data += array.data();
+    header[name] = {{"dtype", array.bytes.empty() ? "F32" : "I8"},
+                    {"shape", array.shape},
+                    {"data_offsets", {begin, data.size()}}};
   }
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');

@@ -34,9 +34,9 @@ class Cursor {
     std::size_t end = 0;
     while (end < rest_.size() && rest_[end] != '"') end += rest_[end] == '\\' ? 2 : 1;
     std::string found(rest_.substr(0, end));
-    require(end < rest_.size() && std::ranges::all_of(
-                                      found, [](unsigned char c) { return c >= ' '; }),
-            kDamaged);
+    require(
+        end < rest_.size() && std::ranges::all_of(found, [](unsigned char c) { return c >= ' '; }),
+        kDamaged);
     rest_.remove_prefix(end + 1);
     return found;
   }
@@ -127,15 +127,17 @@ Header parse_header(std::string_view text) {
 /// `ModelFile` checks its size against its shape.
 Array parse_tensor(const std::string& name, const Entry& entry, std::string_view data) {
   const std::string tensor = "tensor '" + name + "' ";
-  require(entry.type == "F32", tensor + "is not F32");
+  require(entry.type == "F32" || entry.type == "I8", tensor + "is not F32 or I8");
+  const std::size_t width = entry.type == "I8" ? 1 : sizeof(float);
   require(entry.offsets.size() == 2, tensor + "needs a start and an end");
   const std::size_t begin = entry.offsets.front();
   const std::size_t end = entry.offsets.back();
   require(std::ranges::all_of(entry.shape, [](std::size_t side) { return side <= kLongestSide; }),
           tensor + "has a side past the limit of " + std::to_string(kLongestSide));
-  require(begin <= end && end <= data.size() && (end - begin) % sizeof(float) == 0,
+  require(begin <= end && end <= data.size() && (end - begin) % width == 0,
           tensor + "is cut short, or its size and shape disagree");
-  Array array{entry.shape, std::vector<float>((end - begin) / sizeof(float))};
+  if (width == 1) return {entry.shape, {}, {data.begin() + begin, data.begin() + end}};
+  Array array{entry.shape, std::vector<float>((end - begin) / width)};
   if (end > begin) std::memcpy(array.values.data(), &data[begin], end - begin);
   return array;
 }
@@ -177,7 +179,7 @@ ModelFile parse_safetensors(std::string_view content) {
   Arrays arrays;
   std::size_t bytes = 0;
   for (const auto& [name, entry] : header.tensors) {
-    bytes += (arrays[name] = parse_tensor(name, entry, data)).values.size() * sizeof(float);
+    bytes += (arrays[name] = parse_tensor(name, entry, data)).data().size();
     require(bytes <= data.size(), "its tensors overlap");
   }
   return {std::move(kind), std::move(arrays)};
