@@ -146,7 +146,7 @@ Timeline::Sum Timeline::sum(std::size_t first, std::size_t end) const {
 }
 
 bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
-  const auto first_with = [this](std::int32_t Block::*end, std::int64_t at_least) {
+  const auto first_with = [this](std::int32_t Block::* end, std::int64_t at_least) {
     return static_cast<std::size_t>(std::ranges::lower_bound(blocks_, at_least, {}, end) -
                                     blocks_.begin());
   };

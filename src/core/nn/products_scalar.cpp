@@ -25,15 +25,13 @@ void add_rows(std::span<const float> inputs, const Weight* row, auto scale_of,
 
 void add_products(std::span<const float> inputs, std::span<const float> weights,
                   std::span<const float> bias, float leak, std::span<float> sums) {
-  add_rows(
-      inputs, weights.data(), [](std::size_t) { return 1.0F; }, bias, leak, sums);
+  add_rows(inputs, weights.data(), [](std::size_t) { return 1.0F; }, bias, leak, sums);
 }
 
 void add_products(std::span<const float> inputs, std::span<const std::int8_t> weights,
                   std::span<const float> scales, std::span<const float> bias, float leak,
                   std::span<float> sums) {
-  add_rows(
-      inputs, weights.data(), [=](std::size_t i) { return scales[i]; }, bias, leak, sums);
+  add_rows(inputs, weights.data(), [=](std::size_t i) { return scales[i]; }, bias, leak, sums);
 }
 
 void convolve(const FixedLayer& layer, const std::int16_t* input, std::size_t steps,

@@ -34,9 +34,9 @@ class Cursor {
     std::size_t end = 0;
     while (end < rest_.size() && rest_[end] != '"') end += rest_[end] == '\\' ? 2 : 1;
     std::string found(rest_.substr(0, end));
-    require(
-        end < rest_.size() && std::ranges::all_of(found, [](unsigned char c) { return c >= ' '; }),
-        kDamaged);
+    require(end < rest_.size() && std::ranges::all_of(
+                                      found, [](unsigned char c) { return c >= ' '; }),
+            kDamaged);
     rest_.remove_prefix(end + 1);
     return found;
   }
