@@ -1,9 +1,11 @@
 #pragma once
 
-#include "core/signal/power_spectrum.hpp"
-#include "core/signal/statistics.hpp"
+#include "core/signal/oscillation.hpp"
 
 namespace samepulse::signal {
+
+/// What a scorer of hearts is told of an oscillation: its variances, noise and harmonics.
+using LifeSigns = std::array<float, 23>;
 
 /// Tells a heart from a machine: a lamp's flicker or mains hum that sampling has aliased to a
 /// heart's rate, a tone, or several channels read as one. These repeat better than any pulse, so a
@@ -20,22 +22,18 @@ class Liveness {
   /// Heavy noise leaves a heart this much, and a machine too.
   static constexpr double kDoubtful = 0.3;
   /// It weighs this many samples at a time.
-  static constexpr std::size_t kPiece = 256;
-  static constexpr std::size_t kScratch = 2 * kPiece;
+  static constexpr std::size_t kPiece = OscillationFinder::kPiece;
+  using Scratch = OscillationFinder::Scratch;
 
-  /// `rate_hz` is from 30 to 60.
-  explicit Liveness(double rate_hz) : rate_hz_(rate_hz), spectrum_(kPiece) {}
+  explicit Liveness(double rate_hz) : finder_(rate_hz) {}
 
-  /// From 0 to twice `kAlive`. `raw` is 4 s or more, unfiltered, with no holes, and about 1 in
-  /// size.
-  [[nodiscard]] double score(Samples raw, std::span<float, kScratch> scratch) const;
+  /// From 0 to twice `kAlive`. `raw` is as for `OscillationFinder`, but of any length from 4 s.
+  [[nodiscard]] double score(Samples raw, Scratch scratch) const;
+  /// Of its last piece.
+  [[nodiscard]] std::optional<LifeSigns> signs(Samples raw, Scratch scratch) const;
 
  private:
-  [[nodiscard]] float score_piece(std::span<float> wave, std::span<float> scratch) const;
-  [[nodiscard]] std::span<float> take_spectrum(Samples wave, std::span<float> scratch) const;
-
-  double rate_hz_;
-  PowerSpectrum spectrum_;
+  OscillationFinder finder_;
 };
 
 }  // namespace samepulse::signal

@@ -54,7 +54,7 @@ PulseCheck::PulseCheck(double rate_hz, double longest_s)
   peaks_.reserve(samples_in(longest_s, 4));
   const std::size_t scratch =
       std::max(peaks_.capacity(), samples_in(kLongestBeatS * kMultiples + 1, rate_hz_));
-  work_.resize(std::max(wave_.capacity() + scratch, Liveness::kScratch));
+  work_.resize(std::max(wave_.capacity() + scratch, Liveness::Scratch::extent));
 }
 
 /// Fills `wave_`, from 0 and within ±1, so that no level or gain is too much for a float. Returns
@@ -78,15 +78,15 @@ float PulseCheck::decimate(std::span<const Real> raw) {
 }
 
 double PulseCheck::liveness(Values raw) {
-  return decimate(raw) > 0 ? liveness_of_wave() : 0;
+  return decimate(raw) > 0 ? liveness_.score(wave_, work()) : 0;
 }
 
 double PulseCheck::liveness(Samples raw) {
-  return decimate(raw) > 0 ? liveness_of_wave() : 0;
+  return decimate(raw) > 0 ? liveness_.score(wave_, work()) : 0;
 }
 
-double PulseCheck::liveness_of_wave() {
-  return liveness_.score(wave_, std::span(work_).first<Liveness::kScratch>());
+std::optional<LifeSigns> PulseCheck::life_signs(Samples raw) {
+  return decimate(raw) > 0 ? liveness_.signs(wave_, work()) : std::nullopt;
 }
 
 template <typename Real>

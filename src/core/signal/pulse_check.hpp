@@ -53,6 +53,7 @@ class PulseCheck {
   /// The `Liveness` score alone, which takes less time.
   double liveness(Values raw);
   double liveness(Samples raw);
+  std::optional<LifeSigns> life_signs(Samples raw);
 
   [[nodiscard]] double input_rate_hz() const { return input_rate_hz_; }
 
@@ -65,12 +66,12 @@ class PulseCheck {
   template <typename Real>
   PulseEvidence judge_if_alive(std::span<const Real> raw, double least_liveness);
   PulseEvidence judge_wave(float unit);
-  double liveness_of_wave();
   void find_beats();
   float shape_agreement();
   bool keeps_rhythm();
   float periodicity();
-  /// The two parts of `work_`.
+  /// All of `work_`, or its two parts.
+  Liveness::Scratch work() { return std::span(work_).first<Liveness::Scratch::extent>(); }
   std::span<float> slope() { return std::span(work_).first(wave_.size()); }
   std::span<float> scratch() { return std::span(work_).subspan(wave_.capacity()); }
 

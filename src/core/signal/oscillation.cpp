@@ -1,0 +1,163 @@
+#include "core/signal/oscillation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/signal/butterworth.hpp"
+
+namespace samepulse::signal {
+namespace {
+
+using Complex = std::complex<float>;
+
+constexpr float kTurn = 2 * std::numbers::pi_v<float>;
+constexpr Band kHeartRates{0.5, 3.7};
+/// A pulse has little power here, and a sensor's noise has about as much as lower down.
+constexpr Band kNoiseBand{7.5, 12.5};
+/// A faster oscillation with this many times the power is all that there is to see.
+constexpr float kDrowned = 3;
+/// A float's rounding gives a drifting line up to this much power, and can be periodic.
+constexpr float kRounding = 1e-11F;
+
+/// Measures the harmonics every half cycle, under a triangle of two cycles, which is blind to the
+/// other harmonics. It works on the slope, in which a swaying baseline is small. `period` is in
+/// samples.
+void for_each_cycle(Samples wave, float period, auto visit) {
+  const float half = period / 2;
+  Harmonics steps;
+  Harmonics gains;
+  for (std::size_t k = 0; k < steps.size(); ++k) {
+    steps[k] = std::polar(1.0F, -kTurn * static_cast<float>(k + 1) / period);
+    gains[k] = 1.0F / (2 * period * (1.0F - steps[k]));
+  }
+  Harmonics turns;
+  turns.fill(1);
+  // For each harmonic, four triangles are open at a time, the oldest first.
+  std::array<std::array<Complex, 4>, std::tuple_size_v<Harmonics>> open{};
+  for (int halves = 1; static_cast<float>(halves) * half < static_cast<float>(wave.size());
+       ++halves) {
+    const auto from = static_cast<std::size_t>(static_cast<float>(halves - 1) * half);
+    const auto to = static_cast<std::size_t>(static_cast<float>(halves) * half);
+    Harmonics level{};
+    Harmonics rising{};
+    for (std::size_t i = from; i < to; ++i) {
+      const float slope = wave[i + 1] - wave[i];
+      const float ramp = static_cast<float>(i + 1) / half - static_cast<float>(halves - 1);
+      for (std::size_t k = 0; k < turns.size(); ++k) {
+        level[k] += slope * turns[k];
+        rising[k] += ramp * slope * turns[k];
+        turns[k] *= steps[k];
+      }
+    }
+    Harmonics closed;
+    for (std::size_t k = 0; k < closed.size(); ++k) {
+      open[k] = {open[k][1] + level[k] - rising[k], open[k][2] + 2.0F * level[k] - rising[k],
+                 open[k][3] + level[k] + rising[k], rising[k]};
+      closed[k] = open[k][0] * gains[k];
+    }
+    if (halves >= 4) visit(closed);
+  }
+}
+
+float steepness_of(Samples wave) {
+  float cubes = 0;
+  float squares = 0;
+  for (std::size_t i = 3; i < wave.size(); ++i) {
+    const float step = wave[i] - wave[i - 1];
+    const float stride = wave[i] - wave[i - 3];
+    cubes += step * step * step;
+    squares += stride * stride;
+  }
+  return cubes / (squares * std::sqrt(squares / static_cast<float>(wave.size())));
+}
+
+/// Fills in what the cycles show, and returns the fundamental's mean power.
+float follow_cycles(Samples wave, Oscillation& found, std::span<float> scratch) {
+  std::span<float> phases = scratch.first(0);
+  std::array<float, 3> energies{};
+  std::array<Complex, 3> shared_energies{};
+  for_each_cycle(wave, found.period, [&](const Harmonics& cycle) {
+    const float last = phases.empty() ? 0 : phases.back();
+    phases = scratch.first(phases.size() + 1);
+    phases.back() = last + std::remainder(std::arg(cycle[0]) - last, kTurn);
+    const Harmonics timed = timed_from_crest(cycle);
+    std::ranges::transform(found.sum, timed, found.sum.begin(), std::plus{});
+    for (std::size_t k = 0; k < energies.size(); ++k) {
+      energies[k] += std::norm(timed[k]);
+      shared_energies[k] += timed[0] * timed[k];
+    }
+  });
+
+  const auto count = static_cast<float>(phases.size());
+  const float power = energies[0] / count;
+  detrend(phases, 1);
+  found.timing_variance = dot(phases, phases) / count;
+  for (std::size_t i = 4; i < phases.size(); ++i) {
+    const float change = phases[i] - 2 * phases[i - 2] + phases[i - 4];
+    found.length_variance += change * change / (count - 4);
+  }
+  found.size_variance = 1 - std::norm(found.sum[0] / count) / power;
+  // A shadow scales all harmonics together, so only the rest is a change of shape. The cycles
+  // overlap, so that fit takes three degrees of freedom.
+  for (std::size_t k = 1; k < energies.size(); ++k) {
+    found.shape_variances[k - 1] = (energies[k] - std::norm(shared_energies[k]) / energies[0]) /
+                                   (std::max(1.0F, count - 3) * power);
+  }
+  return power;
+}
+
+/// Bin 0 if there is none.
+std::size_t highest_peak(Samples spectrum, std::size_t first, std::size_t end) {
+  std::size_t best = 0;
+  for (std::size_t i = first; i < end; ++i) {
+    if (spectrum[i] > std::max({spectrum[i - 1], spectrum[i + 1], spectrum[best]})) best = i;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<Oscillation> OscillationFinder::find(Samples raw, Scratch scratch) const {
+  const std::span wave = scratch.first(raw.size());
+  std::copy(raw.begin(), raw.end(), wave.begin());
+  detrend(wave, 1);
+  const std::span spectrum = take_spectrum(wave, scratch.last(kPiece));
+  const auto bin = [this](double hz) { return samples_in(hz * kPiece, 1 / rate_hz_); };
+  const std::size_t too_fast = bin(kHeartRates.high_hz) + 1;
+  const std::size_t peak = highest_peak(spectrum, bin(kHeartRates.low_hz), too_fast);
+  const std::size_t faster = highest_peak(spectrum, too_fast, spectrum.size() - 1);
+  if (spectrum[peak] < kRounding ||
+      kDrowned * spectrum[peak] <= std::max(spectrum[faster], spectrum.back()))
+    return std::nullopt;
+  const auto level = [&](std::size_t at) { return std::log(spectrum[at] + 1e-30F); };
+  const auto offset =
+      static_cast<float>(peak_offset(level(peak - 1), level(peak), level(peak + 1)));
+  const float period = kPiece / (static_cast<float>(peak) + offset);
+  // Peaks barely move the median, which for white noise is its variance times ln 2.
+  const float noise =
+      median(spectrum.first(bin(kNoiseBand.high_hz)).subspan(bin(kNoiseBand.low_hz))) /
+      std::numbers::ln2_v<float>;
+
+  Oscillation found{.period = period, .steepness = steepness_of(wave)};
+  const float power = follow_cycles(wave, found, scratch.last(kPiece));
+  found.noise_in_one = noise * 2 / (3 * period * power);
+  found.noise_in_mean = found.noise_in_one * period / static_cast<float>(wave.size());
+  return found;
+}
+
+/// Scaled so that white noise has its variance in every bin. Bin 0 is left empty.
+std::span<float> OscillationFinder::take_spectrum(Samples wave, std::span<float> scratch) const {
+  const auto count = static_cast<float>(wave.size());
+  const float scale = 1 / std::sqrt(count * 128 / 315);
+  std::ranges::fill(scratch, 0.0F);
+  for (int i = 0; i < std::ssize(wave); ++i) {
+    const float u = static_cast<float>(2 * i + 1) / count - 1;
+    scratch[i] = wave[i] * scale * (1 - u * u) * (1 - u * u);
+  }
+  const std::span spectrum = spectrum_.of(scratch);
+  spectrum.front() = 0;
+  return spectrum;
+}
+
+}  // namespace samepulse::signal
