@@ -21,14 +21,15 @@ constexpr std::size_t kEpochs = 110;
 constexpr std::size_t kStepsInEpoch = 100;
 constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;
-constexpr std::size_t kScorerSteps = 4000;
-constexpr std::size_t kChangeScorerSteps = 12'000;
 /// With fewer, an optional scorer would be too sure of itself, and the model goes without it.
 constexpr std::size_t kLeastPairs = 10'000;
 /// Locks are decided among the wearer's rarest stretches, so those weigh most.
-constexpr double kChangeLogOdds = 3;
-constexpr double kEnrolmentLogOdds = 1.5;
-constexpr double kFadeLogOdds = 4;
+constexpr ScorerRecipe kChange{.steps = 12'000, .log_odds = 3};
+constexpr ScorerRecipe kSkin{.log_odds = kChange.log_odds};
+constexpr ScorerRecipe kEnrolment{.log_odds = 1.5};
+constexpr ScorerRecipe kFade{.log_odds = 4};
+/// Machines come in many kinds.
+constexpr ScorerRecipe kHeart{.steps = 12'000, .units = 64};
 /// Fixed on people whom the encoder and the scorer had not seen.
 constexpr Thresholds kThresholds{.lock = 40, .regain = 1.8, .allowance = 2.5};
 
@@ -71,8 +72,8 @@ Front fit_front(const WavePicker& picker, std::size_t steps, const std::string& 
   const models::ModelFile encoder(std::string(guard::kStandardKind), arrays);
   const auto fit = [&](const std::string& name, std::span<const float> rows) {
     if (rows.empty()) refuse();
-    FittedScorer scorer = fit_scorer(name, rows, guard::Encoder(encoder.view()).summary().size(),
-                                     kScorerSteps, settings.seed);
+    FittedScorer scorer =
+        fit_scorer(name, rows, guard::Encoder(encoder.view()).summary().size(), settings.seed);
     arrays.merge(quantised(scorer.arrays));
     return scorer;
   };
@@ -90,10 +91,9 @@ class OptionalScorers {
 
   /// `weighs` is for the card.
   void fit(const std::string& name, std::string_view weighs, std::span<const float> rows,
-           std::size_t width, double log_odds = 0) {
+           std::size_t width, const ScorerRecipe& recipe) {
     const std::size_t pairs = rows.size() / width / 2;
-    if (pairs >= kLeastPairs)
-      arrays_.merge(fit_scorer(name, rows, width, kScorerSteps, seed_, log_odds).arrays);
+    if (pairs >= kLeastPairs) arrays_.merge(fit_scorer(name, rows, width, seed_, recipe).arrays);
     card_ += fmt::format("\n- `{}` {}: {} pairs{}.", name, weighs, pairs,
                          pairs < kLeastPairs ? ", too few, so it is left out" : "");
   }
@@ -131,30 +131,30 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   const ChangePairs pairs = change_pairs(encode(unseen, trial_model.view(), settings), settings);
   if (pairs.shape.empty()) refuse();
   FittedScorer scorer = fit_scorer(guard::kChangeScorer, pairs.shape, guard::kChangeFeatureCount,
-                                   kChangeScorerSteps, settings.seed, kChangeLogOdds);
+                                   settings.seed, kChange);
   OptionalScorers optional(settings.seed);
   optional.fit(guard::kSkinScorer, "weighs the same again with the skin's conductance",
-               pairs.skin_rows(scorer.evidence), guard::kSkinFeatureCount, kChangeLogOdds);
+               pairs.skin_rows(scorer.evidence), guard::kSkinFeatureCount, kSkin);
   optional.fit(guard::kEnrolmentScorer,
                "weighs an enrolment in which a stranger had a part against the wearer's own, "
                "through the same trial encoder",
                enrolment_pairs(unseen, trial_model.view(), settings), guard::kEnrolmentFeatureCount,
-               kEnrolmentLogOdds);
+               kEnrolment);
   optional.fit(guard::kFadeScorer,
                "weighs a stranger who was faded in, over 30 to 600 s, against the wearer alone, "
                "through the same trial encoder",
-               fade_pairs(unseen, trial_model.view(), settings), guard::kFadeFeatureCount,
-               kFadeLogOdds);
+               fade_pairs(unseen, trial_model.view(), settings), guard::kFadeFeatureCount, kFade);
 
   const WavePicker everyone(all);
   auto [arrays, pulse_scorer, blends] =
       fit_front(everyone, steps, "Training the encoder", settings);
   const models::ModelFile encoder(kind, arrays);
-  optional.fit(guard::kHeartScorer,
-               "weighs a pulse against simulated lamps and hum. A tenth of its pulses are "
-               "simulated paced hearts",
-               pulse_and_machine_pairs(everyone, encoder.view(), settings),
-               guard::Encoder(encoder.view()).summary().size());
+  optional.fit(
+      guard::kHeartScorer,
+      "weighs a pulse against simulated lamps and hum. A fifth of its pulses are simulated "
+      "hearts that never vary",
+      pulse_and_machine_pairs(everyone, encoder.view(), settings),
+      guard::HeartGate::row_size(guard::Encoder(encoder.view()).summary().size()), kHeart);
   arrays.merge(scorer.arrays);
   arrays.merge(optional.arrays());
   for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),

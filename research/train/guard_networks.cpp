@@ -36,7 +36,6 @@ constexpr double kNoiseLossWeight = 0.2;
 /// Noise is pushed this far below a quality of one half, in logits.
 constexpr double kNoiseMargin = 3;
 
-constexpr std::int64_t kScorerUnits = 32;
 constexpr std::int64_t kScorerPairs = 256;
 constexpr double kScorerLearningRate = 0.01;
 
@@ -203,28 +202,28 @@ models::Arrays EncoderNetwork::export_arrays() const {
 }
 
 FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, std::size_t width,
-                        std::size_t steps, std::uint64_t seed, double log_odds) {
+                        std::uint64_t seed, const ScorerRecipe& recipe) {
   start(seed);
   const auto features = static_cast<std::int64_t>(width);
   const Tensor raw = to_rows(rows, width);
   const Tensor mean = raw.mean(0);
   const Tensor spread = (raw - mean).square().mean(0).sqrt() + 1e-3;
   const Tensor pairs = ((raw - mean) / spread).view({-1, 2, features});
-  torch::nn::Linear hidden(features, kScorerUnits);
-  torch::nn::Linear output(kScorerUnits, 1);
+  torch::nn::Linear hidden(features, recipe.units);
+  torch::nn::Linear output(recipe.units, 1);
   const auto evidence = [&](const Tensor& some) { return output(hidden(some).relu()).squeeze(2); };
   const Tensor against = torch::tensor({-1.0F, 1.0F});
-  const Tensor weights = torch::tensor({1.0F, static_cast<float>(std::exp(log_odds))});
+  const Tensor weights = torch::tensor({1.0F, static_cast<float>(std::exp(recipe.log_odds))});
   const auto loss = [&](const Tensor& some) {
-    return (torch::softplus((evidence(some) - log_odds) * against) * weights).mean();
+    return (torch::softplus((evidence(some) - recipe.log_odds) * against) * weights).mean();
   };
 
   torch::optim::AdamW optimiser(
       std::vector{hidden->weight, hidden->bias, output->weight, output->bias},
       torch::optim::AdamWOptions().weight_decay(2 * kWeightDecay));
-  for (std::size_t step = 0; step < steps; ++step) {
-    set_rate(optimiser,
-             kScorerLearningRate * (1 - static_cast<double>(step) / static_cast<double>(steps)));
+  for (std::size_t step = 0; step < recipe.steps; ++step) {
+    set_rate(optimiser, kScorerLearningRate *
+                            (1 - static_cast<double>(step) / static_cast<double>(recipe.steps)));
     optimiser.zero_grad();
     loss(pairs.index_select(0, torch::randint(pairs.size(0), {kScorerPairs}, torch::kLong)))
         .backward();

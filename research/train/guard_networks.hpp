@@ -50,10 +50,17 @@ struct FittedScorer {
   std::vector<float> evidence;
 };
 
+struct ScorerRecipe {
+  std::size_t steps = 4000;
+  /// By which the second explanation is taken to be likelier beforehand. The fit is best where the
+  /// ratio is about that.
+  double log_odds = 0;
+  std::int64_t units = 32;
+};
+
 /// Fits the network that `guard::Scorer` runs under this name. Rows of `width` values come in
-/// pairs: one for each explanation. The second is taken to be likelier beforehand by `log_odds`,
-/// which makes the fit best where the ratio is about that.
+/// pairs: one for each explanation.
 FittedScorer fit_scorer(const std::string& name, std::span<const float> rows, std::size_t width,
-                        std::size_t steps, std::uint64_t seed, double log_odds = 0);
+                        std::uint64_t seed, const ScorerRecipe& recipe = {});
 
 }  // namespace samepulse::lab

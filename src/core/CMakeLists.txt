@@ -11,8 +11,12 @@ target_link_libraries(samepulse_core PRIVATE Eigen3::Eigen hwy::hwy)
 # Fused multiply-adds round differently, and only some processors have them.
 set_source_files_properties(guard/distances.cpp nn/products.cpp nn/fixed_products.cpp
   nn/fixed_products_plain.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+# GCC 12 would copy each sum between registers in every turn of the loop.
+set_property(SOURCE nn/fixed_products.cpp APPEND
+  PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 # No phasor is infinite, so products needn't call out to check for it.
 set_source_files_properties(match/phase_agreement.cpp match/pulse_phase.cpp match/shape_features.cpp
+  signal/cycle_shape.cpp signal/oscillation.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 # A face is found in the same place on every processor, and -O3 unrolls the loops over vectors.
 set_source_files_properties(camera/gradients.cpp camera/motion_liveness.cpp camera/patch.cpp

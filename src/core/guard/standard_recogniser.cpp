@@ -17,10 +17,6 @@ constexpr double kLivenessMemory = 0.6;
 constexpr double kLively = 1.9;
 constexpr double kLifeless = 0.2;
 constexpr float kCleanQuality = 0.3F;
-/// Liveness loses this much for each unit by which the log odds of a heart fall short of sure. More
-/// would keep paced and anaesthetised hearts from enrolling.
-constexpr double kMachineCost = 0.2;
-constexpr double kSureHeart = 1;
 /// The size follows a weakening pulse quickly, or that would be taken for a flat line.
 constexpr float kShrinkStep = 0.25F;
 constexpr float kGrowthStep = 0.02F;
@@ -41,11 +37,12 @@ std::unique_ptr<Detector> make_detector(const nn::Model& model, Thresholds thres
 StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresholds)
     : encoder_(model),
       gate_(model, encoder_.summary().size()),
-      heart_scorer_(Scorer::if_in(model, kHeartScorer, encoder_.summary().size())),
       detector_(make_detector(model, thresholds)),
       check_(Encoder::kRateHz, kRecentSamples / Encoder::kRateHz),
       recent_(kRecentSamples),
-      sizes_(kSizeDelay + 1) {}
+      sizes_(kSizeDelay + 1) {
+  if (Scorer::is_in(model, kHeartScorer)) heart_gate_.emplace(model, encoder_.summary().size());
+}
 
 Finding StandardRecogniser::push(double value) {
   if (recent_.count() == 0) level_ = value;
@@ -55,7 +52,12 @@ Finding StandardRecogniser::push(double value) {
   window->conductance = conductance_;
   // After a break in the pulse, the next window must show life of its own.
   if (lacks_pulse_) liveness_ = std::min(liveness_, signal::Liveness::kAlive);
-  lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality) || !is_alive(window->quality);
+  lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality);
+  if (!lacks_pulse_) {
+    // Each of the two learns from every pulse, whatever the other says.
+    const bool is_machine = !is_heart(window->quality);
+    lacks_pulse_ = !is_alive(window->quality) || is_machine;
+  }
   if (lacks_pulse_) window->quality = 0;
   const Finding finding = enrolled_ ? detector_->verify(*window) : enrol(*window);
   sizes_.push(window->quality >= kGoodQuality ? window->size : 0);
@@ -76,7 +78,7 @@ bool StandardRecogniser::is_alive(float quality) {
   // Neighbours share three quarters of their signal, so a lively pulse is asked every other time.
   if (liveness_ > kLively && windows_ % 2 == 0) return true;
   const double score = check_.liveness(recent_.at_most(kRecentSamples));
-  liveness_ = std::lerp(score - machine_penalty(), liveness_, kLivenessMemory);
+  liveness_ = std::lerp(score, liveness_, kLivenessMemory);
   // A clean window has no noise to hide a heart.
   if (quality > kCleanQuality && score < kLifeless) liveness_ = score;
   if (liveness_ >= signal::Liveness::kAlive) return true;
@@ -84,13 +86,13 @@ bool StandardRecogniser::is_alive(float quality) {
   return false;
 }
 
-/// Clipping, a filter or a second lamp can give a machine a shape that liveness doesn't know. The
-/// scorer only ever takes liveness away, so it can't bring to life what that test refuses. A racing
-/// heart looks like a machine to it too, so once there is a template, that takes its place.
-double StandardRecogniser::machine_penalty() {
-  if (!heart_scorer_ || enrolled_) return 0;
-  const double against = kSureHeart - heart_scorer_->evidence(encoder_.summary());
-  return std::clamp(kMachineCost * against, 0.0, 2 * signal::Liveness::kAlive);
+/// A racing heart can look like a machine, so once there is a template, that takes this test's
+/// place.
+bool StandardRecogniser::is_heart(float quality) {
+  if (!heart_gate_ || enrolled_) return true;
+  if (const auto signs = check_.life_signs(recent_.at_most(kRecentSamples)))
+    heart_gate_->add(encoder_.summary(), *signs, quality);
+  return heart_gate_->passes();
 }
 
 Finding StandardRecogniser::enrol(Window window) {
@@ -115,7 +117,6 @@ void StandardRecogniser::follow_size(float size) {
 void StandardRecogniser::interrupt(Break cause) {
   reading_ = {};
   encoder_.reset();
-  if (heart_scorer_) heart_scorer_->wipe();
   // A faint pulse takes longer to pass the gate than a burst lasts.
   if (cause == Break::take_off) gate_.reset();
   detector_->interrupt(cause);
@@ -131,6 +132,7 @@ void StandardRecogniser::confirm(double most_suspicion) {
 void StandardRecogniser::forget() {
   interrupt(Break::take_off);
   detector_->forget();
+  if (heart_gate_) heart_gate_->reset();
   check_.wipe();
   windows_ = learned_ = checked_ = 0;
   enrolled_ = false;

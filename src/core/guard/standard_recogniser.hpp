@@ -5,6 +5,7 @@
 
 #include "core/guard/detector.hpp"
 #include "core/guard/encoder.hpp"
+#include "core/guard/heart_gate.hpp"
 #include "core/guard/pulse_gate.hpp"
 #include "core/guard/thresholds.hpp"
 #include "core/signal/history.hpp"
@@ -39,13 +40,13 @@ class StandardRecogniser final : public Recogniser {
  private:
   bool looks_like_pulse();
   bool is_alive(float quality);
-  double machine_penalty();
+  bool is_heart(float quality);
   Finding enrol(Window window);
   void follow_size(float size);
 
   Encoder encoder_;
   PulseGate gate_;
-  std::optional<Scorer> heart_scorer_;
+  std::optional<HeartGate> heart_gate_;
   std::unique_ptr<Detector> detector_;
   /// The last few seconds, for checks that owe nothing to training.
   signal::PulseCheck check_;

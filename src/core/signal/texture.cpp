@@ -7,9 +7,10 @@ namespace samepulse::signal {
 Texture texture_of(Samples values, std::size_t stride) {
   values = values.last((Texture::kSteps + 1) * stride);
   std::array<float, Texture::kSteps> slope{};
-  for (std::size_t i = 0; i < slope.size(); ++i)
-    slope[i] =
-        mean(values.subspan((i + 1) * stride, stride)) - mean(values.subspan(i * stride, stride));
+  for (std::size_t i = 0; i < slope.size(); ++i) {
+    for (std::size_t at = i * stride; at < (i + 1) * stride; ++at)
+      slope[i] += (values[at + stride] - values[at]) / static_cast<float>(stride);
+  }
   // Or slow drift would pass for smooth.
   detrend(slope, 1);
   const float energy = dot(slope, slope) + 1e-37F;

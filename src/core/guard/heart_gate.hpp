@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/guard/scorer.hpp"
+#include "core/signal/liveness.hpp"
+
+namespace samepulse::guard {
+
+/// Clipping, a filter or a second lamp can give a machine a shape that liveness doesn't know, and
+/// now and then a window that passes for a heart's. But a machine stays as it is, so this goes by
+/// the mean of a scorer's log odds over all windows. The model must outlive it.
+class HeartGate {
+ public:
+  /// The scorer's input: the encoder's summary, and then the signs.
+  static void describe(std::span<const float> summary, const signal::LifeSigns& signs,
+                       std::span<float> row);
+  static constexpr std::size_t row_size(std::size_t summary_size) {
+    return summary_size + std::tuple_size_v<signal::LifeSigns>;
+  }
+
+  HeartGate(const nn::Model& model, std::size_t summary_size);
+
+  void add(std::span<const float> summary, const signal::LifeSigns& signs, float quality);
+  [[nodiscard]] bool passes() const;
+  void reset();
+
+ private:
+  Scorer scorer_;
+  std::vector<float> row_;
+  /// Fading sums.
+  float evidence_ = 0;
+  float weight_ = 0;
+};
+
+}  // namespace samepulse::guard
