@@ -59,29 +59,5 @@ TEST_F(Drivers, AWristThatIsSwappedLocksThoughItsShapeIsFooled) {
   EXPECT_TRUE(band_.is(State::locked, Reason::second_differs));
 }
 
-TEST_F(Drivers, ABandThatIsTakenOffLocksAsSoonBesideASecondPulseAsAlone) {
-  REQUIRE_SHARED(kManifest);
-  load_drive(3);
-  const io::Recording off =
-      io::read_all(*io::open_recording(shared("data/take-offs/off5.hea"), {}));
-  for (std::size_t i = 0; i < 60 * 64UL; ++i) {
-    Frame& frame = band_.signal.frames.at(static_cast<std::size_t>(kJoinS * 64) + i);
-    const double time_s = frame.time_s;
-    frame = off.frames.at(600 * 64UL + i);
-    frame.time_s = time_s;
-  }
-  Guarded alone(models::shipped("guard-default"), band_.signal.info.sensor());
-  alone.authenticator.log_in(0);
-  for (const Frame& frame : band_.signal.frames) alone.authenticator.push(frame);
-  start();
-  pass_until(kJoinS);
-  ASSERT_EQ(band_.state(), State::trusted);
-  pass_until(kJoinS + 5);
-  EXPECT_NE(band_.state(), State::trusted);
-  pass_until(kJoinS + 30);
-  ASSERT_EQ(band_.state(), State::locked);
-  EXPECT_NEAR(band_.events.back().time_s, alone.events.back().time_s, 0.5);
-}
-
 }  // namespace
 }  // namespace samepulse::test

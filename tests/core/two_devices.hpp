@@ -60,13 +60,12 @@ class ScriptedRecogniser final : public guard::Recogniser {
 
 /// An authenticator with its recording, which comes as a stream or in batches.
 struct Device {
-  explicit Device(session::Chain& chain) {
+  Device() {
     events.reserve(100);
     authenticator.emplace(
         Authenticator::Setup{.make_recogniser = [this] { return make_recogniser(); },
                              .on_event = [this](const Event& event) { events.push_back(event); },
-                             .matches = true,
-                             .chain = &chain});
+                             .matches = true});
   }
 
   std::unique_ptr<guard::Recogniser> make_recogniser() {
@@ -158,21 +157,19 @@ class TwoDevices : public testing::Test {
     EXPECT_EQ(device.state(), State::locked);
   }
 
-  /// The token's pulse is the owner's finger's.
-  void open_by_match(Device& device, const session::Token& token = {}) {
+  /// With the owner's finger as the token.
+  void open_by_match(Device& device) {
     const io::Recording finger = sim::record(kOwner, sim::finger(), now_s_ + match::kAttemptS);
     match::Attempt attempt(*matcher_, finger.info.sensor(), device.signal.info.sensor());
-    ASSERT_TRUE(device.authenticator->begin_match(attempt, now_s_, token));
+    ASSERT_TRUE(device.authenticator->begin_match(attempt, now_s_));
     for (const Frame& frame : finger.frames) device.authenticator->push_token(frame);
     pass_until(now_s_ + 31, [&] { return !device.authenticator->is_matching(); });
-    ASSERT_EQ(device.events.back().opened_by,
-              token.voucher != nullptr ? session::Opening::vouching : session::Opening::match);
+    ASSERT_EQ(device.events.back().opened_by, session::Opening::match);
   }
 
   std::unique_ptr<match::Matcher> matcher_ = match::make_matcher(models::shipped("match-default"));
-  session::Chain chain_;
-  Device ring_{chain_};
-  Device band_{chain_};
+  Device ring_;
+  Device band_;
   std::optional<SecondPulse> link_;
   double now_s_ = 0;
 };

@@ -158,8 +158,6 @@ std::optional<match::Reason> Authenticator::objection_to_accept() {
   const Event& latest = untold_ ? *untold_ : standing_;
   if (latest.time_s > match_->attempt->tested_until_s() && tells_of_another_wearer(latest.reason))
     return match::Reason::holes;
-  if (current().session.appealed_s() > match_->attempt->tested_until_s())
-    return match::Reason::holes;
   if (const auto tested_from_s = match_->attempt->tested_from_s()) {
     // One of the two saw a hole that the other didn't.
     if (!(std::abs(*tested_from_s - match_->heard_from_s.value_or(HUGE_VAL)) <= kMaxBridgedGapS))

@@ -142,7 +142,7 @@ void Guard::judge(const signal::PulseSample& sample) {
       session_.suspect(now_s_);
       break;
     case guard::Finding::stranger:
-      session_.accuse(now_s_);
+      session_.lock(now_s_, Reason::stranger);
       break;
   }
 }

@@ -6,9 +6,6 @@
 //  - Evidence of two wearers gathers in a CUSUM, which a chance agreement must first pay off.
 //  - A dispute is settled by agreement, or by a lock of the side that the other witnesses blame.
 //    Nothing else settles it, so both lock at their sessions' deadline.
-//  - A side whose shape finds another wearer may appeal, if the two lately agreed and the other
-//    knows its wearer. Only agreement with a side that is sure upholds that, and nothing puts its
-//    deadline off.
 #include "core/session/second_pulse.hpp"
 
 #include <algorithm>
@@ -24,8 +21,6 @@ namespace {
 constexpr double kRoundS = kLongestBatchS + 2;
 /// Frames on either side of a round help to fill its first and last cells.
 constexpr double kEdgeS = kMaxBridgedGapS;
-/// Each frame renews the leave to appeal for so long, so it lapses with the link.
-constexpr double kNextFrameS = kMaxBridgedGapS;
 
 /// In log odds: the sum that makes a dispute, the most that one round adds to it, and what each
 /// round is forgiven, since owners score a little below 0 in noise.
@@ -44,7 +39,7 @@ constexpr double kClearedMemory = 0.9;
 constexpr double kLeastQuality = 0.2;
 
 /// How lately a side must have known its wearer by itself: to be the measure of the other, to lend
-/// recognition, and to clear suspicion. The last is also how long an agreement allows an appeal.
+/// recognition, and to clear suspicion.
 constexpr double kWitnessesForS = 2 * kRoundS;
 constexpr double kLendsForS = Deadlines{}.doubt_unrecognised;
 constexpr double kClearsForS = 90;
@@ -101,7 +96,6 @@ void SecondPulse::part(Authenticator& /*from*/) {
 void SecondPulse::forget() {
   against_ = 0;
   together_s_.reset();
-  agreed_s_ = -HUGE_VAL;
   for (Side& side : sides_) {
     empty(side);
     side.suspicion = side.cleared = 0;
@@ -136,7 +130,6 @@ void SecondPulse::hear(Authenticator& from, const Frame& frame) {
 
   const double unbroken_since_s = side.session().unbroken_since_s();
   if (std::exchange(side.unbroken_since_s, unbroken_since_s) != unbroken_since_s) empty(side);
-  if (may_appeal(side, other(side))) side.session().allow_appeal(from.now_s_ + kNextFrameS);
   const double end_s = round_s_ + kRoundS;
   if (frame.time_s < end_s + kEdgeS) side.traces[0].push(frame);
   if (frame.time_s > end_s - kEdgeS) side.traces[1].push(frame);
@@ -210,8 +203,7 @@ void SecondPulse::compare() {
     for (Side& side : sides_) side.last_break_before_s = side.unbroken_since_s;
   }
   against_ = std::max(0.0, against_ + evidence_against(checkpoint));
-  const bool agreed = against_ == 0 && checkpoint.reason == match::Reason::same_pulse;
-  if (agreed) {
+  if (against_ == 0 && checkpoint.reason == match::Reason::same_pulse) {
     const signal::Trace& first = sides_[0].traces[0];
     const match::Stretch stretch =
         match::longest_overlap(first, sides_[1].traces[0], {0, first.channel(0).size()});
@@ -223,7 +215,6 @@ void SecondPulse::compare() {
   } else if (against_ == 0 && *checkpoint.log_odds > kLikelyAbove) {
     share_suspicion();
   }
-  if (agreed) uphold_appeals();
 }
 
 /// Noise, or the beat of the wearer's steps, is unlike a pulse too. So it takes two pulses, and one
@@ -260,7 +251,6 @@ bool SecondPulse::may_lend(const Side& lender, const Side& borrower, double with
 void SecondPulse::agree(double as_of_s) {
   if (is_disputed() && (sides_[0].broke_meanwhile() || sides_[1].broke_meanwhile())) return;
   note_together(as_of_s);
-  agreed_s_ = as_of_s;
   for (Side& side : sides_) settle(side);
   for (Side& side : sides_) {
     const Side& lender = other(side);
@@ -287,22 +277,6 @@ void SecondPulse::share_suspicion() {
     const double before = side.guard().suspicion();
     side.guard().confirm(lent[i] + std::max(0.0, before - side.suspicion));
     side.cleared += before - side.guard().suspicion();
-  }
-}
-
-/// What a side has vouched for would stay trusted while it waits.
-bool SecondPulse::may_appeal(const Side& side, const Side& witness) const {
-  return agreed_s_ > std::max(side.unbroken_since_s, side.heard_s - kClearsForS) &&
-         !side.device->has_vouched_ && !side.session().is_disputed() &&
-         may_lend(witness, side, kClearsForS);
-}
-
-void SecondPulse::uphold_appeals() {
-  for (Side& side : sides_) {
-    const Side& witness = other(side);
-    if (may_lend(witness, side, kLendsForS) && witness.suspicion + witness.cleared <= kSureBelow &&
-        side.guard().suspicion() <= guard::kDoubtSuspicion)
-      side.session().uphold_appeal();
   }
 }
 

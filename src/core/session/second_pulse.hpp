@@ -82,8 +82,6 @@ class SecondPulse final : public Companion {
   void agree(double as_of_s);
   [[nodiscard]] bool may_lend(const Side& lender, const Side& borrower, double within_s) const;
   void share_suspicion();
-  [[nodiscard]] bool may_appeal(const Side& side, const Side& witness) const;
-  void uphold_appeals();
   void differ();
   [[nodiscard]] double blame(const Side& side) const;
   static void settle(Side& side);
@@ -95,7 +93,6 @@ class SecondPulse final : public Companion {
   double against_ = 0;
   /// When the pulses last agreed, or else when both began to take part.
   std::optional<double> together_s_;
-  double agreed_s_ = -HUGE_VAL;
 };
 
 }  // namespace samepulse::session

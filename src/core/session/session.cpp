@@ -21,8 +21,7 @@ void Session::open(double now_s, Signal signal) {
   pause_s_ = batch_s_ = 0;
   has_broken_ = false;
   disputes_ = 0;
-  appealed_s_.reset();
-  self_recognised_s_ = may_appeal_until_s_ = -HUGE_VAL;
+  self_recognised_s_ = -HUGE_VAL;
   owed_.reset();
   signal_lost_ = awaits_signal_ = signal == Signal::awaited;
   terms_ = {.ends_s = now_s + deadlines_.longest_session};
@@ -60,7 +59,6 @@ std::optional<Event> Session::next_deadline() const {
   consider(unless_in_contact(recognised_s_, deadlines_.lock_unrecognised),
            Reason::unrecognised_too_long);
   if (disputes_ > 0) consider(disputed_s_ + deadlines_.lock_disputed, Reason::second_differs);
-  if (appealed_s_) consider(*appealed_s_ + deadlines_.lock_disputed, Reason::stranger);
   if (break_) {
     consider(std::min({break_->judged_by_s + batch_s_,
                        unless_in_contact(break_->from_s, deadlines_.lock_after_dropout),
@@ -111,7 +109,6 @@ void Session::signal_lost(double from_s) {
 
 void Session::broke(guard::Break cause, double now_s, Reason reason) {
   advance(now_s);
-  refuse_appeal();
   if (cause == guard::Break::take_off) {
     lose_contact_channel();
     if (enrolling_)
@@ -167,7 +164,7 @@ void Session::enrolled(double now_s) {
 
 void Session::recognised(double now_s, double age_s, Reason reason) {
   advance(now_s);
-  if (appealed_s_ || lacks_signal() || (state_ != State::trusted && state_ != State::doubt)) return;
+  if (lacks_signal() || (state_ != State::trusted && state_ != State::doubt)) return;
   const bool lent = reason == Reason::second_agrees;
   if (!lent) self_recognised_s_ = now_s - age_s;
   if (disputes_ > 0) return;
@@ -195,23 +192,8 @@ void Session::suspect(double now_s, Reason reason) {
   if (state_ == State::trusted) change({now_s_, State::doubt, reason});
 }
 
-void Session::accuse(double now_s) {
-  advance(now_s);
-  if (appealed_s_) return;
-  if (now_s_ >= may_appeal_until_s_) return lock(now_s, Reason::stranger);
-  appealed_s_ = now_s_;
-  nothing_due_before_s_ = -HUGE_VAL;
-  suspect(now_s);
-}
-
-void Session::refuse_appeal() {
-  may_appeal_until_s_ = -HUGE_VAL;
-  if (appealed_s_) change({now_s_, State::locked, Reason::stranger});
-}
-
 void Session::dispute(double now_s) {
   advance(now_s);
-  refuse_appeal();
   owed_.reset();
   if (disputes_++ == 0) disputed_s_ = now_s_;
   nothing_due_before_s_ = -HUGE_VAL;

@@ -48,7 +48,7 @@ struct Deadlines {
   double worn_within = 30;
   /// From the last sign of wear, until there is a template.
   double lock_unworn = 20;
-  /// From when a second pulse differs, or is awaited against the shape, unless that is settled.
+  /// From when a second pulse differs, unless that is settled.
   double lock_disputed = 45;
 };
 
@@ -146,13 +146,6 @@ class Session {
   void dispute(double now_s);
   void settle_dispute() { disputes_ = std::max(disputes_ - 1, 0); }
   [[nodiscard]] bool is_disputed() const { return disputes_ > 0 && state_ != State::locked; }
-  /// The shape has found another wearer. That locks, unless it may appeal to a second pulse. Then
-  /// it means doubt, which no recognition ends, and a lock unless the appeal is upheld in time.
-  void accuse(double now_s);
-  void allow_appeal(double until_s) { may_appeal_until_s_ = until_s; }
-  void uphold_appeal() { appealed_s_.reset(); }
-  /// When the appeal that is under way began.
-  [[nodiscard]] std::optional<double> appealed_s() const { return appealed_s_; }
   /// When it last knew the wearer with no help from a second pulse. A hole or a suspicion voids it.
   [[nodiscard]] double self_recognised_s() const { return self_recognised_s_; }
   /// When the signal last broke off, or the session opened. What came before may be another's.
@@ -186,7 +179,6 @@ class Session {
   [[nodiscard]] double unless_in_contact(double from_s, double limit_s) const;
   [[nodiscard]] std::optional<Event> next_deadline() const;
   void pass_deadlines(double now_s);
-  void refuse_appeal();
   void trust_once_fresh(double as_of_s, Reason reason);
   void trust(double as_of_s, Reason reason);
   void change(const Event& event);
@@ -203,8 +195,6 @@ class Session {
   bool enrolling_ = false;
   int disputes_ = 0;
   double disputed_s_ = 0;
-  double may_appeal_until_s_ = -HUGE_VAL;
-  std::optional<double> appealed_s_;
   double self_recognised_s_ = -HUGE_VAL;
   double unbroken_s_ = 0;
   double recognised_s_ = 0;
