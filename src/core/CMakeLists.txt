@@ -25,4 +25,4 @@ set_source_files_properties(camera/gradients.cpp camera/motion_liveness.cpp came
   PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=off")
 # -O2 leaves loops of unknown length scalar.
 set_source_files_properties(camera/face_detector.cpp camera/picture.cpp camera/tn_rppg.cpp
-  session/loop_watch.cpp PROPERTIES COMPILE_OPTIONS -O3)
+  guard/timeline.cpp session/loop_watch.cpp PROPERTIES COMPILE_OPTIONS -O3)

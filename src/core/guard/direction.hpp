@@ -1,34 +1,40 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "core/guard/window.hpp"
 
 namespace samepulse::guard {
 
-/// Where an embedding points, in a quarter of the memory. A cosine of two is right to about 0.001.
+/// Where an embedding points, in whole numbers. Bytes take a quarter of the memory of floats, and
+/// their cosines are right to about 0.001. A product is fastest if one side has 16 bits.
+template <typename Whole>
 struct Direction {
-  std::array<std::int8_t, kEmbeddingSize> bytes{};
+  std::array<Whole, kEmbeddingSize> values{};
   float inverse_length = 0;
 
-  /// Returns what the bytes must be multiplied by to give the embedding.
+  /// Returns what the values must be multiplied by to give the embedding.
   float point_along(const Embedding& embedding) {
+    // The sum of the squares must fit 32 bits.
+    constexpr float kMost = std::min<int>(std::numeric_limits<Whole>::max(), 8000);
     float highest = 1e-9F;
     for (const float value : embedding) highest = std::max(highest, std::abs(value));
-    const float gain = INT8_MAX / highest;
+    const float gain = kMost / highest;
     for (std::size_t i = 0; i < kEmbeddingSize; ++i)
-      bytes[i] = static_cast<std::int8_t>(embedding[i] * gain + std::copysign(0.5F, embedding[i]));
+      values[i] = static_cast<Whole>(embedding[i] * gain + std::copysign(0.5F, embedding[i]));
     inverse_length = 1 / std::sqrt(std::max(dot(*this), 1.0F));
-    return highest / INT8_MAX;
+    return highest / kMost;
   }
 
-  [[nodiscard]] float dot(const Direction& other) const {
+  template <typename Other>
+  [[nodiscard]] float dot(const Direction<Other>& other) const {
     std::int32_t sum = 0;
-    for (std::size_t i = 0; i < kEmbeddingSize; ++i) sum += bytes[i] * other.bytes[i];
+    for (std::size_t i = 0; i < kEmbeddingSize; ++i) sum += values[i] * other.values[i];
     return static_cast<float>(sum);
   }
 
-  [[nodiscard]] float cosine(const Direction& other) const {
+  [[nodiscard]] float cosine(const Direction<std::int8_t>& other) const {
     return dot(other) * inverse_length * other.inverse_length;
   }
 };

@@ -18,11 +18,9 @@ std::array<float, GainControl::kChannels> GainControl::push(float value) {
   const std::size_t newest = std::exchange(next_, (next_ + 1) % kSpan);
   // The newest value has no weight yet. Storing it first would stall these loads.
   using Span = Eigen::Map<const Eigen::Array<float, kSpan, 1>>;
-  const auto rms = [this](const std::array<float, 2 * kSpan>& ring) {
-    return std::sqrt((Span(&ring[next_]).square() * Span(hann_.data())).sum());
-  };
-  size_ = rms(wave_);
-  const float slope_size = rms(slope_);
+  const Span hann(hann_.data());
+  size_ = std::sqrt((Span(&wave_[next_]).square() * hann).sum());
+  const float slope_size = std::sqrt((Span(&slope_[next_]).square() * hann).sum());
   slope_[newest] = slope_[newest + kSpan] = value - wave_[newest + kSpan - 1];
   wave_[newest] = wave_[newest + kSpan] = value;
   if (!std::isnormal(size_) || !std::isnormal(slope_size)) return {};

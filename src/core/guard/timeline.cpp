@@ -39,7 +39,7 @@ std::size_t back_from(std::size_t end, std::size_t count) {
 }  // namespace
 
 inline void Timeline::Sum::include(const Block& block) {
-  const auto bytes = block.direction.bytes;
+  const auto bytes = block.direction.values;
   const float scale = block.scale;
   for (std::size_t i = 0; i < kEmbeddingSize; ++i)
     embedding[i] += scale * static_cast<float>(bytes[i]);
@@ -52,11 +52,10 @@ void Timeline::Sum::merge_into(Block& block) {
   block.scale = block.direction.point_along(embedding);
 }
 
-float Timeline::Sum::cosine(const Block& block) const {
-  const Eigen::Map<const Eigen::Matrix<std::int8_t, kEmbeddingSize, 1>> bytes(
-      block.direction.bytes.data());
-  return Vector::Map(embedding.data()).dot(bytes.cast<float>()) * inverse_length *
-         block.direction.inverse_length;
+Direction<std::int16_t> Timeline::Sum::direction() const {
+  Direction<std::int16_t> found;
+  found.point_along(embedding);
+  return found;
 }
 
 void Timeline::Sum::measure() {
@@ -96,9 +95,10 @@ void Timeline::cut() {
   if (!std::exchange(last_is_open_, false)) return;
   Block& block = blocks_.back();
   const std::size_t end = back_from(blocks_.size(), kLatest + 1);
+  const auto direction = sum(blocks_.size() - 1, blocks_.size()).direction();
   float nearest = -1;
   for (std::size_t i = 0; i < end; ++i)
-    nearest = std::max(nearest, block.direction.cosine(blocks_[i].direction));
+    nearest = std::max(nearest, direction.cosine(blocks_[i].direction));
   if (end > 0) block.familiarity = std::max(closeness(nearest), 1e-3F);
 }
 
@@ -139,7 +139,10 @@ std::int64_t Timeline::start(std::size_t blocks_back) const {
 }
 
 Timeline::Sum Timeline::sum(std::size_t first, std::size_t end) const {
-  Sum total;
+  return sum(first, end, {});
+}
+
+Timeline::Sum Timeline::sum(std::size_t first, std::size_t end, Sum total) const {
   for (std::size_t i = first; i < end; ++i) total.include(blocks_[i]);
   total.measure();
   return total;
@@ -158,8 +161,7 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
   if (before == 0) return false;
 
   const Sum probe = sum(from, count);
-  Direction direction;
-  direction.point_along(probe.embedding);
+  const auto direction = probe.direction();
   std::array<float, kFew> best{};
   best.fill(-1);
   std::size_t nearest = 0;
@@ -177,8 +179,8 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
   }
   const auto few = static_cast<Eigen::Index>(std::min(kFew, before));
   const Sum latest = sum(back_from(before, kLatest), before);
-  const Sum recent = sum(back_from(before, kRecent), before);
-  const Sum usual = sum(back_from(before, kUsual), before);
+  const Sum recent = sum(back_from(before, kRecent), back_from(before, kLatest), latest);
+  const Sum usual = sum(back_from(before, kUsual), back_from(before, kRecent), recent);
   const Sum onset = sum(from, std::min(from + kLatest, count));
   const Sum end = sum(std::max(from, back_from(count, kLatest)), count);
   const auto worth = [](const Sum& part) { return std::log(part.weight + 0.05F); };
@@ -200,7 +202,7 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
   features[kOnsetToLatest] = closeness(onset.cosine(latest));
   features[kOnsetToProbe] = closeness(onset.cosine(probe));
   features[kEndWeight] = worth(end);
-  features[kEndToNearest] = closeness(end.cosine(blocks_[nearest]));
+  features[kEndToNearest] = closeness(end.direction().cosine(blocks_[nearest].direction));
   features[kEndToUsual] = closeness(end.cosine(usual));
   features[kReferenceQuality] = std::sqrt(usual.weight / usual.windows);
   features[kReferenceBlocks] = std::log(static_cast<float>(std::min(before, kMostBlocks)));

@@ -125,8 +125,8 @@ class Timeline {
     }
   };
   struct Block : Totals {
-    /// The sum of its weighted embeddings is `scale` times the direction's bytes.
-    Direction direction;
+    /// The sum of its weighted embeddings is `scale` times the direction's values.
+    Direction<std::int8_t> direction;
     float scale = 0;
     /// Its closeness to the nearest earlier block, or 0 if that isn't known.
     float familiarity = 0;
@@ -146,11 +146,13 @@ class Timeline {
     void merge_into(Block& block);
     void measure();
     [[nodiscard]] float cosine(const Sum& other) const;
-    [[nodiscard]] float cosine(const Block& block) const;
+    [[nodiscard]] Direction<std::int16_t> direction() const;
     [[nodiscard]] float cohesion() const { return 1 / (inverse_length * weight); }
   };
 
   [[nodiscard]] Sum sum(std::size_t first, std::size_t end) const;
+  /// The same, added to another.
+  [[nodiscard]] Sum sum(std::size_t first, std::size_t end, Sum total) const;
   void describe_habits(std::size_t end, ChangeFeatures& features) const;
   void merge_closest();
 

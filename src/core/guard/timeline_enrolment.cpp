@@ -38,7 +38,8 @@ bool Timeline::review_enrolment(EnrolmentFeatures& features) const {
   const auto log_quality = [](const Sum& part) { return std::log(part.weight / part.windows); };
   const auto blocks = std::span(blocks_).subspan(first);
   float weighted = kPriorWeight * kTypicalCloseness;
-  for (const Block& block : blocks) weighted += block.weight * closeness(later.cosine(block));
+  for (const auto direction = later.direction(); const Block& block : blocks)
+    weighted += block.weight * closeness(direction.cosine(block.direction));
 
   auto* out = features.begin();
   *out++ = std::log(later.windows);
@@ -48,7 +49,8 @@ bool Timeline::review_enrolment(EnrolmentFeatures& features) const {
   *out++ = parts.back().cohesion();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     float nearest = -1;
-    for (const Block& block : blocks) nearest = std::max(nearest, parts[i].cosine(block));
+    for (const auto direction = parts[i].direction(); const Block& block : blocks)
+      nearest = std::max(nearest, direction.cosine(block.direction));
     *out++ = log_quality(parts[i]);
     *out++ = closeness(parts[i].cosine(later));
     *out++ = closeness(parts[i].cosine(onset));

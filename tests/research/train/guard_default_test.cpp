@@ -57,7 +57,7 @@ TEST(GuardTraining, TheScorerLearnsALikelihoodRatioAndTheCoreAgreesWithLibtorch)
     while (rows.size() % guard::kFeatureCount != 0)
       rows.push_back(static_cast<float>(draws.uniform(3, 5)));
   }
-  const lab::FittedScorer fitted = lab::fit_scorer("wearer", rows, guard::kFeatureCount, 600, 1);
+  const lab::FittedScorer fitted = lab::fit_scorer("wearer", rows, guard::kFeatureCount, 1, {.steps = 600});
   const models::ModelFile model("guard-default", fitted.arrays);
   guard::Scorer scorer(model.view(), "wearer", guard::kFeatureCount);
   guard::Features features{};
