@@ -24,6 +24,7 @@ if(SAMEPULSE_TESTS)
 endif()
 
 add_executable(speed_bench EXCLUDE_FROM_ALL
+  speed/encoder.cpp
   speed/main.cpp
   speed/ratios.cpp
   speed/scaling.cpp

@@ -17,12 +17,12 @@ bench-camera: $(BENCH_ONNX)/conda-meta/history
 	$(ONE_THREAD) build/bench/camera_bench $(BENCH_FLAGS) "$(BENCH_MODELS)" "$(BENCH_VIDEO)"
 	node bench/camera/module.js build/lib/samepulse-camera.wasm "$(BENCH_MODELS)" "$(BENCH_VIDEO)"
 
-bench-speed: $(BENCH_PEER)/conda-meta/history
+bench-speed: $(BENCH_PEER)/conda-meta/history $(BENCH_ONNX)/conda-meta/history
 	$(call configure,bench-speed)
 	cmake --build build -j $(JOBS) --target speed_bench
 	build/bin/samepulse simulate --sensor finger --duration 3600 -o build/bench/hour.csv
 	$(ONE_THREAD) build/bench/speed_bench build/bin/samepulse build/bench "$(BENCH_RECORDING)" \
-	  "$(BENCH_PEER)/bin/python" bench/peer/peer.py models
+	  "$(BENCH_PEER)/bin/python" "$(BENCH_ONNX)/bin/python"
 
 $(BENCH_PEER)/conda-meta/history: bench/peer/environment.yml
 $(BENCH_ONNX)/conda-meta/history: bench/peer/onnx.yml

@@ -14,12 +14,6 @@ namespace {
 
 using Pair = std::array<match::Window, 2>;
 
-/// A job's time, and a result by which to see that both sides did the same work.
-struct Timed {
-  double seconds = 0;
-  double result = 0;
-};
-
 eval::Track track_of(const io::Recording& recording) {
   eval::Track track(recording.info);
   for (const Frame& frame : recording.frames) track.append(frame);
@@ -74,6 +68,8 @@ Timed time_pairs(const std::vector<Pair>& pairs) {
   return timed;
 }
 
+}  // namespace
+
 Timed read_job(std::istream& lines, std::string_view job) {
   std::string name;
   Timed timed;
@@ -86,8 +82,6 @@ void print_row(std::string_view work, Timed ours, Timed peer, std::string_view r
   fmt::print("{:<30}{:>9.1f}{:>9.1f}{:>7.1f}   {:.4g} and {:.4g} {}\n", work, ours.seconds * 1e3,
              peer.seconds * 1e3, peer.seconds / ours.seconds, ours.result, peer.result, result);
 }
-
-}  // namespace
 
 void print_ratios(const Setting& setting, std::vector<std::string> peer) {
   const std::string text = write_text(setting, 1);
@@ -102,7 +96,7 @@ void print_ratios(const Setting& setting, std::vector<std::string> peer) {
   const Timed guard = read_job(jobs, "guard");
   fmt::print("{:<30}{:>9}{:>9}{:>7}   Results\n", "Work", "Ours, ms", "Peer, ms", "Ratio");
   print_row("guard --method paper", time_guard(setting, text, "paper"), guard, "locks");
-  print_row("guard", time_guard(setting, text, "default"), guard, "locks");
+  print_row("guard", time_guard(setting, setting.file, "default"), guard, "locks");
   print_row("Finding the beats", time_beats(track), read_job(jobs, "beats"), "beats");
   print_row(fmt::format("Features and trees, {} pairs", pairs.size()), time_pairs(pairs),
             read_job(jobs, "pairs"), "as the mean score");

@@ -6,6 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "core/signal/statistics.hpp"
+
 namespace samepulse::guard {
 namespace {
 
@@ -177,7 +179,7 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
       if (cosine > kept) std::swap(cosine, kept);
     }
   }
-  const auto few = static_cast<Eigen::Index>(std::min(kFew, before));
+  const auto few = std::span(best).first(std::min(kFew, before));
   const Sum latest = sum(back_from(before, kLatest), before);
   const Sum recent = sum(back_from(before, kRecent), back_from(before, kLatest), latest);
   const Sum usual = sum(back_from(before, kUsual), back_from(before, kRecent), recent);
@@ -189,7 +191,7 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
   features[kProbeWeight] = worth(probe) - std::log(probe.windows) + features[kProbeWindows];
   features[kProbeCohesion] = probe.cohesion();
   features[kToNearest] = closeness(best.front());
-  features[kToNearestFew] = closeness(Eigen::VectorXf::Map(best.data(), few).mean());
+  features[kToNearestFew] = closeness(signal::mean(few));
   features[kToAll] = closeness(weighted / weight);
   features[kToLatest] = closeness(probe.cosine(latest));
   features[kLatestWeight] = worth(latest);
