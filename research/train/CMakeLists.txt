@@ -9,6 +9,7 @@ add_library(samepulse_lab STATIC
   guard_enrolments.cpp
   guard_fades.cpp
   guard_features.cpp
+  guard_machines.cpp
   guard_networks.cpp
   guard_noise.cpp
   guard_paper.cpp

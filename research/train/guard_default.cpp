@@ -9,6 +9,7 @@
 #include "train/guard_enrolments.hpp"
 #include "train/guard_fades.hpp"
 #include "train/guard_features.hpp"
+#include "train/guard_machines.hpp"
 #include "train/guard_noise.hpp"
 #include "train/quantise.hpp"
 
@@ -151,10 +152,10 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   const models::ModelFile encoder(kind, arrays);
   optional.fit(
       guard::kHeartScorer,
-      "weighs a pulse against simulated lamps and hum. A fifth of its pulses are simulated "
-      "hearts that never vary",
-      pulse_and_machine_pairs(everyone, encoder.view(), settings),
-      guard::HeartGate::row_size(guard::Encoder(encoder.view()).summary().size()), kHeart);
+      "weighs a pulse against simulated lamps and hum. Three in ten of its pulses are simulated, "
+      "and most of those never vary",
+      heart_and_machine_pairs(everyone, encoder.view(), settings),
+      std::tuple_size_v<signal::LifeSigns>, kHeart);
   arrays.merge(scorer.arrays);
   arrays.merge(optional.arrays());
   for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),

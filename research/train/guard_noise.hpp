@@ -11,10 +11,4 @@ namespace samepulse::lab {
 std::vector<float> pulse_and_noise_pairs(const WavePicker& picker, const nn::Model& encoder,
                                          const TrainSettings& settings);
 
-/// The same for the scorer of a heart. The first of each pair is real signal, or now and then a
-/// simulated paced heart. The second is a simulated lamp or hum. Both are windows that the encoder
-/// gives some quality, so there may be no pairs.
-std::vector<float> pulse_and_machine_pairs(const WavePicker& picker, const nn::Model& encoder,
-                                           const TrainSettings& settings);
-
 }  // namespace samepulse::lab

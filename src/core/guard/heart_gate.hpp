@@ -10,22 +10,14 @@ namespace samepulse::guard {
 /// the mean of a scorer's log odds over all windows. The model must outlive it.
 class HeartGate {
  public:
-  /// The scorer's input: the encoder's summary, and then the signs.
-  static void describe(std::span<const float> summary, const signal::LifeSigns& signs,
-                       std::span<float> row);
-  static constexpr std::size_t row_size(std::size_t summary_size) {
-    return summary_size + std::tuple_size_v<signal::LifeSigns>;
-  }
+  explicit HeartGate(const nn::Model& model);
 
-  HeartGate(const nn::Model& model, std::size_t summary_size);
-
-  void add(std::span<const float> summary, const signal::LifeSigns& signs, float quality);
+  void add(const signal::LifeSigns& signs, float quality);
   [[nodiscard]] bool passes() const;
   void reset();
 
  private:
   Scorer scorer_;
-  std::vector<float> row_;
   /// Fading sums.
   float evidence_ = 0;
   float weight_ = 0;

@@ -6,11 +6,12 @@
 
 namespace samepulse::guard {
 
-/// A model's scorers, by what each weighs against what. A pulse against noise, a heart against a
-/// machine, and two hearts against one, from the encoder's summary. Only the first is required.
+/// A model's scorers, by what each weighs against what. A pulse against noise, and optionally two
+/// hearts against one, from the encoder's summary.
 inline constexpr auto kPulseScorer = "pulse";
-inline constexpr auto kHeartScorer = "heart";
 inline constexpr auto kBlendScorer = "blend";
+/// Optionally a heart against a machine, from the signs of life.
+inline constexpr auto kHeartScorer = "heart";
 /// A stranger against the wearer, at a change point. Optionally the same again with the skin's
 /// conductance, an enrolment of two people against one of one, and a stranger who was faded in.
 inline constexpr auto kChangeScorer = "change";

@@ -41,7 +41,7 @@ StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresh
       check_(Encoder::kRateHz, kRecentSamples / Encoder::kRateHz),
       recent_(kRecentSamples),
       sizes_(kSizeDelay + 1) {
-  if (Scorer::is_in(model, kHeartScorer)) heart_gate_.emplace(model, encoder_.summary().size());
+  if (Scorer::is_in(model, kHeartScorer)) heart_gate_.emplace(model);
 }
 
 Finding StandardRecogniser::push(double value) {
@@ -91,7 +91,7 @@ bool StandardRecogniser::is_alive(float quality) {
 bool StandardRecogniser::is_heart(float quality) {
   if (!heart_gate_ || enrolled_) return true;
   if (const auto signs = check_.life_signs(recent_.at_most(kRecentSamples)))
-    heart_gate_->add(encoder_.summary(), *signs, quality);
+    heart_gate_->add(*signs, quality);
   return heart_gate_->passes();
 }
 

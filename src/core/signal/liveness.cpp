@@ -81,6 +81,11 @@ std::optional<LifeSigns> Liveness::signs(Samples raw, Scratch scratch) const {
     *out++ = harmonic.real() * scale;
     *out++ = harmonic.imag() * scale;
   }
+  for (const auto& [covariance, correlation, length_correlation] : found->in_step) {
+    *out++ = std::log(std::max(covariance, 0.0F) + kLeastPower);
+    *out++ = correlation;
+    *out++ = length_correlation;
+  }
   *out++ = found->steepness;
   *out++ = score_of(*found);
   if (!std::ranges::all_of(signs, [](float sign) { return std::isfinite(sign); }))

@@ -72,31 +72,56 @@ float steepness_of(Samples wave) {
   return cubes / (squares * std::sqrt(squares / static_cast<float>(wave.size())));
 }
 
+/// In place: from one cycle's length to the next one's.
+std::span<float> changes_of_length(std::span<float> phases) {
+  if (phases.size() <= 4) return {};
+  for (std::size_t i = 4; i < phases.size(); ++i) phases[i - 4] += phases[i] - 2 * phases[i - 2];
+  return phases.first(phases.size() - 4);
+}
+
+float correlation_of(Samples first, Samples second) {
+  return dot(first, second) / (std::sqrt(dot(first, first) * dot(second, second)) + 1e-12F);
+}
+
+/// Of three harmonics, each in the fundamental's radians, every half cycle.
+void weigh_timing(std::array<std::span<float>, 3> phases, Oscillation& found) {
+  const auto count = static_cast<float>(phases[0].size());
+  detrend(phases[0], 1);
+  found.timing_variance = dot(phases[0], phases[0]) / count;
+  // A parabola is all that mains wanders by in a piece.
+  for (const std::span series : phases) detrend(series, 2);
+  for (std::size_t k = 1; k < phases.size(); ++k) {
+    found.in_step[k - 1].covariance = dot(phases[0], phases[k]) / count;
+    found.in_step[k - 1].correlation = correlation_of(phases[0], phases[k]);
+  }
+  const Samples changes = changes_of_length(phases[0]);
+  found.length_variance = dot(changes, changes) / std::max(1.0F, count - 4);
+  for (std::size_t k = 1; k < phases.size(); ++k)
+    found.in_step[k - 1].length_correlation = correlation_of(changes, changes_of_length(phases[k]));
+}
+
 /// Fills in what the cycles show, and returns the fundamental's mean power.
 float follow_cycles(Samples wave, Oscillation& found, std::span<float> scratch) {
-  std::span<float> phases = scratch.first(0);
+  std::array<std::span<float>, 3> phases;
+  std::array<float, 3> angles{};
   std::array<float, 3> energies{};
   std::array<Complex, 3> shared_energies{};
   for_each_cycle(wave, found.period, [&](const Harmonics& cycle) {
-    const float last = phases.empty() ? 0 : phases.back();
-    phases = scratch.first(phases.size() + 1);
-    phases.back() = last + std::remainder(std::arg(cycle[0]) - last, kTurn);
     const Harmonics timed = timed_from_crest(cycle);
     std::ranges::transform(found.sum, timed, found.sum.begin(), std::plus{});
-    for (std::size_t k = 0; k < energies.size(); ++k) {
+    for (std::size_t k = 0; k < phases.size(); ++k) {
+      const float turn = std::arg(cycle[k]) - angles[k];
+      angles[k] += turn - kTurn * std::round(turn / kTurn);
+      phases[k] = scratch.subspan(k * scratch.size() / phases.size(), phases[k].size() + 1);
+      phases[k].back() = angles[k] / static_cast<float>(k + 1);
       energies[k] += std::norm(timed[k]);
       shared_energies[k] += timed[0] * timed[k];
     }
   });
 
-  const auto count = static_cast<float>(phases.size());
+  const auto count = static_cast<float>(phases[0].size());
   const float power = energies[0] / count;
-  detrend(phases, 1);
-  found.timing_variance = dot(phases, phases) / count;
-  for (std::size_t i = 4; i < phases.size(); ++i) {
-    const float change = phases[i] - 2 * phases[i - 2] + phases[i - 4];
-    found.length_variance += change * change / (count - 4);
-  }
+  weigh_timing(phases, found);
   found.size_variance = 1 - std::norm(found.sum[0] / count) / power;
   // A shadow scales all harmonics together, so only the rest is a change of shape. The cycles
   // overlap, so that fit takes three degrees of freedom.

@@ -24,6 +24,15 @@ struct Oscillation {
   float size_variance = 0;
   /// Of the second and the third harmonic, apart from the size.
   std::array<float, 2> shape_variances{};
+  /// How the timing of those two goes with the fundamental's. A beat that comes early moves all its
+  /// harmonics alike, which noise and a second lamp don't.
+  struct InStep {
+    float covariance = 0;
+    float correlation = 0;
+    /// The same for the change in a cycle's length.
+    float length_correlation = 0;
+  };
+  std::array<InStep, 2> in_step{};
   /// The cubes of single steps rival the size of longer steps only across a jump, as a sawtooth
   /// has, and noise adds nothing to their sum. This is their ratio, negative for jumps down.
   float steepness = 0;
