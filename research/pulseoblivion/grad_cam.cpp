@@ -27,7 +27,7 @@ std::vector<Layer> run_forward(const nn::Model& model, std::span<const float> be
     for (std::size_t unit = 0; unit < output.size(); ++unit) {
       output[unit] = std::transform_reduce(input.begin(), input.end(),
                                            &layer.weight[unit * input.size()], output[unit]);
-      output[unit] *= layer.slopes.emplace_back(output[unit] > 0 ? 1 : nn::Linear::kLeak);
+      output[unit] *= layer.slopes.emplace_back(output[unit] > 0 ? 1 : nn::DenseNetwork::kLeak);
     }
     layers.push_back(std::move(layer));
     input = std::move(output);

@@ -84,7 +84,7 @@ class Stack {
       const auto normal = torch::batch_norm(
           values.view({1, -1, values.size(2)}), layer[kScale].view(-1), layer[kShift].view(-1),
           layer[kMean].view(-1), layer[kVariance].view(-1), training, kMomentum, kEpsilon, false);
-      values = torch::leaky_relu(normal, nn::Linear::kLeak).view_as(values);
+      values = torch::leaky_relu(normal, nn::DenseNetwork::kLeak).view_as(values);
     }
     return values;
   }

@@ -44,9 +44,7 @@ class Sampler {
       const double log_odds = rough_ ? rough_->log_odds(features) : kHopeless;
       if (log_odds > kMightPass && rough_->score(*comparison, log_odds)) {
         features = features_.with_shapes();
-        example.step = match::step_features(
-            *comparison, delay_.lead_in_step(features_.token_slope(), features_.wearable_slope(),
-                                             comparison->lag_s, comparison->beat_hz));
+        example.step = match::step_features(*comparison, features_.lead_in_step());
       }
       example.features.assign(features.begin(), features.end());
       // A whole attempt sets thresholds, so it stops only where the match would.
@@ -69,7 +67,6 @@ class Sampler {
 
   std::optional<match::TimingScorer> rough_;
   match::TimingFeatures features_;
-  match::DelayCheck delay_;
   signal::Trace token_{{1, Polarity::up}, kTimingRateHz, kAttemptS};
   signal::Trace wearable_{{1, Polarity::up}, kTimingRateHz, kAttemptS};
   signal::Trace guessed_{{1, Polarity::automatic}, kTimingRateHz, kAttemptS};

@@ -28,7 +28,7 @@ struct PairClassifier::Weights {
   [[nodiscard]] torch::Tensor log_odds(const torch::Tensor& rows) const {
     torch::Tensor values = (rows - centre) * scale;
     for (std::size_t i = 0; i < parameters.size(); i += 2) {
-      if (i > 0) values = torch::leaky_relu(values, nn::Linear::kLeak);
+      if (i > 0) values = torch::leaky_relu(values, nn::DenseNetwork::kLeak);
       values = torch::linear(values, parameters[i], parameters[i + 1]);
     }
     return values.squeeze(1);

@@ -8,6 +8,7 @@
 #include "core/match/delay_check.hpp"
 #include "core/match/methods.hpp"
 #include "core/match/timing_matcher.hpp"
+#include "core/signal/dots.hpp"
 #include "eval/dataset.hpp"
 #include "io/models/shipped.hpp"
 #include "sim/machine.hpp"
@@ -89,10 +90,26 @@ TEST_P(EitherMatch, AnyChunkingGivesTheSameResult) {
 }
 
 TEST_P(EitherMatch, GainLevelAndTimeOriginChangeNothing) {
-  Recording scaled = moved(ring(owner_), 1.7e9);
-  for (Frame& frame : scaled.frames) frame.pulse[0] = frame.pulse[0] * 1e-5 + 3;
-  EXPECT_NEAR(run(moved(finger(owner_), 1.7e9), scaled).score,
-              run(finger(owner_), ring(owner_)).score, 0.1);
+  const double score = run(finger(owner_), ring(owner_)).score;
+  const double size = std::abs(ring(owner_).frames.front().pulse[0]);
+  for (const auto& [gain, level] : {std::pair(1e-9, 0.0), {1e-5, 3.0}, {1e5, 4e9}, {1e12, 0.0}}) {
+    Recording scaled = ring(owner_);
+    for (Frame& frame : scaled.frames) frame.pulse[0] = frame.pulse[0] / size * gain + level;
+    EXPECT_NEAR(run(finger(owner_), scaled).score, score, 0.002) << gain;
+    EXPECT_NEAR(run(moved(finger(owner_), 1.7e9), moved(scaled, 1.7e9)).score, score, 0.1) << gain;
+  }
+}
+
+TEST_P(EitherMatch, AWildLevelBeforeAHoleChangesNothing) {
+  const auto with_level = [&](double level) {
+    Recording wearable = ring(owner_);
+    for (Frame& frame : wearable.frames) {
+      if (frame.time_s < 2) frame.pulse[0] = frame.time_s < 1 ? level : NAN;
+    }
+    return run(finger(owner_), wearable);
+  };
+  EXPECT_EQ(with_level(1e14).decision(), Decision::accept);
+  EXPECT_EQ(with_level(1e14).score, with_level(0).score);
 }
 
 TEST_P(EitherMatch, NoiseIsNeverAcceptedNotEvenAgainstItself) {
@@ -411,29 +428,55 @@ TEST(MatchModel, WithTheScoreAloneStillAcceptsOwnersAndRefusesRelays) {
 }
 
 /// A pulse at `kTimingRateHz` whose beats come up to 40 ms early and late, in a little noise.
-std::vector<double> wavering(double beat_hz, double seconds, double late_s, double overtone,
-                             std::uint64_t seed) {
+std::vector<float> wavering(double beat_hz, double seconds, double late_s, double overtone,
+                            std::uint64_t seed) {
   constexpr double kTurn = 2 * std::numbers::pi;
   sim::Draws draws(seed, 6);
-  std::vector<double> values(signal::samples_in(seconds, match::kTimingRateHz));
+  std::vector<float> values(signal::samples_in(seconds, match::kTimingRateHz));
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double time_s = static_cast<double>(i) / match::kTimingRateHz - late_s;
     const double phase = kTurn * beat_hz * (time_s + 0.04 * std::sin(kTurn * 0.17 * time_s));
-    values[i] = std::sin(phase) + overtone * std::cos(2 * phase) + 0.02 * draws.normal();
+    values[i] = static_cast<float>(std::sin(phase) + overtone * std::cos(2 * phase) +
+                                   0.02 * draws.normal());
   }
   return values;
 }
 
+TEST(PulsePhase, EvensOutAPulseLongAfterABurstThatDwarfsIt) {
+  std::vector<float> raw = wavering(1.2, match::kAttemptS, 0, 0.5, 1);
+  for (std::size_t i = 16; i < 48; ++i) raw[i] *= 1e4F;
+  std::array<float, match::PulsePhase::kScratch> scratch{};
+  match::PulsePhase side;
+  side.load(raw, false, signal::PowerSpectrum(match::PulsePhase::kSpectrumSize), scratch);
+  const signal::Samples after = side.wave().last(600);
+  EXPECT_NEAR(signal::moments(after).deviation, 1.1, 0.15);
+  EXPECT_GT(signal::dot(after, std::span(raw).last(600)) / 600, 0.75);
+}
+
+TEST(Dots, EqualOneDotProductForEachRow) {
+  const std::vector<float> rows = wavering(1, 10, 0, 0.5, 1);
+  const std::vector<float> values = wavering(1, 10, 0, 0.5, 2);
+  for (const std::size_t length : {0, 5, 8, 29}) {
+    for (std::size_t count = 1; count <= 7; ++count) {
+      const auto shared = std::span(values).first(length);
+      std::vector<float> sums(count, NAN);
+      signal::dots(shared, rows, 11, sums);
+      for (std::size_t i = 0; i < count; ++i)
+        EXPECT_NEAR(sums[i], signal::dot(shared, std::span(rows).subspan(i * 11)), 1e-5);
+    }
+  }
+}
+
 TEST(DelayCheck, TellsInStepFromLateAtEveryRateLengthAndLag) {
-  match::DelayCheck check;
+  std::array<float, match::kDelayScratch> scratch{};
   for (const double beat_hz : {0.63, 1.2, 2.0, 3.13}) {
     for (const double seconds : {5.0, 12.0, match::kAttemptS}) {
       for (const double lag_s : {-10 / match::kTimingRateHz, 0.0, match::kLatestS}) {
         SCOPED_TRACE(testing::Message() << beat_hz << " Hz, " << seconds << " s, " << lag_s);
         const auto lead = [&](double late_s) {
-          return check
-              .lead_in_step(wavering(beat_hz, seconds, 0, 0.5, 1),
-                            wavering(beat_hz, seconds, late_s, -0.3, 2), lag_s, beat_hz)
+          return match::lead_in_step(wavering(beat_hz, seconds, 0, 0.5, 1),
+                                     wavering(beat_hz, seconds, late_s, -0.3, 2), lag_s, beat_hz,
+                                     scratch)
               .over_late();
         };
         EXPECT_GT(lead(lag_s), 0);

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <vector>
 
-#include "core/match/matcher.hpp"
 #include "core/match/pulse_phase.hpp"
 
 namespace samepulse::match {
@@ -24,39 +21,18 @@ struct Lead {
   [[nodiscard]] double over_late() const { return std::min(over_next, over_later); }
 };
 
+/// The floats that `lead_in_step` works in.
+inline constexpr std::size_t kDelayScratch = 2 * kMostSamples + 3 * kMostMoments;
+
 /// Tells two pulses that are in step from two of which the wearable's is whole beats late. Those
 /// line up too, but each beat then meets one that came a little earlier or later than its own.
 ///
 /// It is a generalised likelihood ratio test of the delay. At each alignment, each side is taken
 /// for a filtered copy of the other, plus autoregressive noise whose level changes with time.
-class DelayCheck {
- public:
-  DelayCheck();
-
-  /// The slopes are of one length, from 5 s to `kAttemptS` at `kTimingRateHz`, and line up with the
-  /// wearable `lag_s` later.
-  Lead lead_in_step(signal::Values token, signal::Values wearable, double lag_s, double beat_hz);
-
-  void wipe();
-
- private:
-  /// The power that a prediction leaves, for each moment from `first` up to `end`.
-  struct Misfit {
-    std::array<double, static_cast<std::size_t>(kAttemptS* kMomentRateHz)> power{};
-    std::size_t first = 0;
-    std::size_t end = 0;
-  };
-
-  /// Predicts `target` from `source`, which is `lag` samples later, with taps `spacing` apart.
-  void predict(signal::Values target, signal::Values source, std::ptrdiff_t lag,
-               std::size_t spacing, Misfit& misfit);
-  [[nodiscard]] static double log_ratio(const Misfit& rival, const Misfit& in_step);
-
-  std::vector<double> errors_;
-  std::vector<double> whitened_;
-  /// Of the token, and of the wearable.
-  std::array<Misfit, 2> in_step_;
-  Misfit rival_;
-};
+///
+/// The slopes are of one length, from 5 s to `kAttemptS` at `kTimingRateHz`, and about 1 in size.
+/// They line up with the wearable `lag_s` later.
+Lead lead_in_step(signal::Samples token, signal::Samples wearable, double lag_s, double beat_hz,
+                  std::span<float, kDelayScratch> scratch);
 
 }  // namespace samepulse::match

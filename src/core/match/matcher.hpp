@@ -42,8 +42,10 @@ struct Stretch {
   std::size_t first = 0;
   std::size_t count = 0;
 
-  [[nodiscard]] signal::Values of(signal::Values cells) const {
-    return cells.subspan(first, count);
+  /// Of one channel, or nothing if that has a hole here.
+  [[nodiscard]] signal::Samples of(signal::Samples cells) const {
+    const auto part = cells.subspan(first, count);
+    return std::isnan(signal::mean(part)) ? signal::Samples{} : part;
   }
 };
 

@@ -1,20 +1,24 @@
 #include "core/match/paper_segment.hpp"
 
-#include <algorithm>
 #include <utility>
+
+#include "core/signal/wipe.hpp"
 
 namespace samepulse::match {
 
-PaperPreprocessor::PaperPreprocessor() : check_(signal::kSegmentRateHz, signal::kSegmentS) {}
+PaperPreprocessor::PaperPreprocessor() : check_(signal::kSegmentRateHz, signal::kSegmentS) {
+  raw_.reserve(signal::samples_in(signal::kSegmentS, signal::kSegmentRateHz));
+}
 
 PaperSegment PaperPreprocessor::prepare(const signal::Trace& trace, Stretch stretch) {
   PaperSegment segment;
   std::pair best_rank{false, -HUGE_VAL};
   for (std::size_t channel = 0; channel < trace.sensor().channels; ++channel) {
-    const signal::Values raw = stretch.of(trace.channel(channel));
-    if (!std::ranges::all_of(raw, signal::is_sample)) continue;
-    const signal::PulseEvidence evidence = check_.judge(raw);
-    const auto quality = cleaner_.clean(raw, evidence.is_inverted(trace.sensor().polarity));
+    const signal::Samples cells = stretch.of(trace.channel(channel));
+    if (cells.empty()) continue;
+    raw_.assign(cells.begin(), cells.end());
+    const signal::PulseEvidence evidence = check_.judge(raw_);
+    const auto quality = cleaner_.clean(raw_, evidence.is_inverted(trace.sensor().polarity));
     const std::pair rank{evidence.plausible(), quality.score()};
     if (rank <= best_rank) continue;
 
@@ -24,7 +28,7 @@ PaperSegment PaperPreprocessor::prepare(const signal::Trace& trace, Stretch stre
     if (!evidence.plausible()) segment.status = PaperSegment::Status::no_pulse;
     segment.evidence = evidence;
     cleaner_.cut_window(0, segment.windows[0]);
-    cleaner_.cut_window(raw.size() - kWindowSamples, segment.windows[1]);
+    cleaner_.cut_window(raw_.size() - kWindowSamples, segment.windows[1]);
   }
   return segment;
 }
@@ -32,6 +36,7 @@ PaperSegment PaperPreprocessor::prepare(const signal::Trace& trace, Stretch stre
 void PaperPreprocessor::wipe() {
   check_.wipe();
   cleaner_.wipe();
+  signal::wipe(raw_);
 }
 
 }  // namespace samepulse::match

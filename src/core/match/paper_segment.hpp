@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "core/match/matcher.hpp"
 #include "core/signal/pulse_check.hpp"
@@ -32,6 +33,7 @@ class PaperPreprocessor {
  private:
   signal::PulseCheck check_;
   signal::SegmentCleaner cleaner_;
+  std::vector<double> raw_;
 };
 
 }  // namespace samepulse::match

@@ -12,22 +12,25 @@ namespace samepulse::match {
 class PhaseAgreement {
  public:
   static constexpr std::size_t kFeatures = 48;
+  /// In phasors.
+  static constexpr std::size_t kScratch = 3 * kMostMoments;
 
-  PhaseAgreement();
+  /// Both have equally many moments, at least 5 s of them.
+  PhaseAgreement(std::span<const Moment> clear, std::span<const Moment> noisy,
+                 std::span<Phasor, kScratch> scratch, std::vector<float>& features);
 
-  /// Appends `kFeatures` values. Both have equally many moments, at least 5 s of them.
-  void describe(std::span<const Moment> clear, std::span<const Moment> noisy,
-                std::vector<float>& features);
+  /// Appends `kFeatures` values to the features.
+  void describe();
 
-  /// The RMS by which the clear side of the last pair strays from a steady beat, in beats.
-  [[nodiscard]] double variability_turns() const;
-
-  void wipe();
+  /// The RMS by which the clear side strays from a steady beat, in beats, once described.
+  [[nodiscard]] float variability_turns() const;
 
  private:
+  enum class Phase { coarse, fine };
+
   /// Each moment's phasor, times the root of its weight.
-  void weigh(Phasor Moment::* phase, double noise_floor);
-  void add(double feature) { features_->push_back(static_cast<float>(feature)); }
+  void weigh(Phase phase, float noise_floor);
+  void add(float feature) { features_.push_back(feature); }
   void describe_locking();
   void describe_rate_changes(std::size_t span);
   void describe_residuals();
@@ -36,12 +39,11 @@ class PhaseAgreement {
 
   std::span<const Moment> clear_;
   std::span<const Moment> noisy_;
-  std::vector<float>* features_ = nullptr;
-  std::vector<Phasor> first_;
-  std::vector<Phasor> second_;
-  std::vector<Phasor> scratch_;
-  std::vector<double> values_;
-  double clear_steadiness_ = 1;
+  std::vector<float>& features_;
+  std::span<Phasor> first_;
+  std::span<Phasor> second_;
+  std::span<Phasor> work_;
+  float clear_steadiness_ = 1;
 };
 
 }  // namespace samepulse::match

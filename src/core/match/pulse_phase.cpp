@@ -2,30 +2,45 @@
 
 #include <algorithm>
 #include <numbers>
-#include <numeric>
 
-#include "core/match/matcher.hpp"
+#include "core/signal/dots.hpp"
 #include "core/signal/wipe.hpp"
 
 namespace samepulse::match {
 namespace {
 
-constexpr auto kMostSamples = static_cast<std::size_t>(kAttemptS * kTimingRateHz);
-constexpr std::size_t kSpectrumSize = 1024;
+using signal::Samples;
+
 constexpr std::size_t kPadding = 16;
 constexpr std::size_t kEnvelopeHalfWidth = 24;
 /// 38 to 188 beats a minute.
-constexpr signal::Band kHeartRates{0.63, 3.13};
-constexpr double kTurn = 2 * std::numbers::pi;
+constexpr float kSlowestHz = 0.63F;
+constexpr float kFastestHz = 3.13F;
+constexpr float kTurn = 2 * std::numbers::pi_v<float>;
+constexpr float kWholeCalm = UINT16_MAX;
+/// As a share of the stretch's range. What the filter leaves below it is a float's rounding.
+constexpr float kLeastEnvelope = 1e-7F;
 
-/// Replaces each value by the mean of those within `half_width` of it. `sums` is one longer.
-void smooth(std::span<double> values, std::size_t half_width, std::span<double> sums) {
-  sums[0] = 0;
-  std::partial_sum(values.begin(), values.end(), sums.begin() + 1);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const std::size_t from = i - std::min(i, half_width);
-    const std::size_t to = std::min(values.size(), i + half_width + 1);
-    values[i] = (sums[to] - sums[from]) / static_cast<double>(to - from);
+/// The mean of the values within `half_width` of each. A running sum would keep a burst's rounding
+/// error, which in floats can drown a pulse. So each window is the end of one block and the start
+/// of the next, and nothing is subtracted (van Herk, 1992).
+void smooth(Samples values, std::size_t half_width, std::span<float> means) {
+  const std::size_t size = values.size();
+  const std::size_t width = 2 * half_width + 1;
+  // A position before the start wraps around, and so is past the end too.
+  const auto at = [=](std::size_t i) { return i < size ? values[i] : 0; };
+  for (std::size_t first = 0; first < size; first += width) {
+    float sum = 0;
+    for (std::size_t i = first + width; i-- > first;) {
+      sum += at(i - half_width);
+      if (i < size) means[i] = sum;
+    }
+    sum = 0;
+    for (std::size_t i = first; i < std::min(size, first + width); ++i) {
+      const std::size_t count = std::min(i, half_width) + std::min(size - i, half_width + 1);
+      means[i] = (means[i] + sum) / static_cast<float>(count);
+      sum += at(i + half_width + 1);
+    }
   }
 }
 
@@ -33,9 +48,10 @@ void smooth(std::span<double> values, std::size_t half_width, std::span<double> 
 
 BeatShape shape_of(const Moment& moment) {
   BeatShape shape;
+  const Phasor turn = std::conj(moment.coarse());
   Phasor back = 1;
   for (std::size_t k = 0; k < kHarmonics; ++k) {
-    back *= std::conj(moment.coarse);
+    back *= turn;
     shape[k] = moment.harmonics[k] * back;
   }
   return shape;
@@ -43,146 +59,152 @@ BeatShape shape_of(const Moment& moment) {
 
 PulsePhase::PulsePhase()
     : filter_({0.6, 8}, 2, kTimingRateHz),
-      fft_(kSpectrumSize),
-      support_(static_cast<std::size_t>(kHeartRates.high_hz / bin_hz()) + 1),
-      scratch_(kMostSamples + 1) {
-  for (auto* values : {&wave_, &slope_, &calm_}) values->reserve(kMostSamples);
-  for (auto& taps : taps_) taps.reserve(signal::samples_in(4 / kHeartRates.low_hz, kTimingRateHz));
-  moments_.reserve(kMostSamples / kSamplesPerMoment);
+      support_(static_cast<std::size_t>(kFastestHz / kBinHz) + 1) {
+  wave_.reserve(kMostSamples);
+  slope_.reserve(kMostSamples);
+  calm_roots_.reserve(kMostSamples);
+  moments_.reserve(kMostMoments);
 }
 
-double PulsePhase::bin_hz() {
-  return kTimingRateHz / kSpectrumSize;
-}
-
-void PulsePhase::load(signal::Values raw, bool inverted) {
-  wave_.assign(raw.begin(), raw.end());
-  if (inverted) std::ranges::transform(wave_, wave_.begin(), std::negate());
-  filter_.filter_both_ways(wave_, kPadding, scratch_);
-  even_out();
+void PulsePhase::load(Samples raw, bool inverted, const signal::PowerSpectrum& spectrum,
+                      Scratch scratch) {
+  // From 0 and within ±1, so that no gain is too much for a float's square.
+  float highest = 0;
+  for (const float value : raw) highest = std::max(highest, std::abs(value - raw.front()));
+  const float gain = std::isnormal(highest) ? (inverted ? -1.0F : 1.0F) / highest : 0;
+  wave_.resize(raw.size());
+  for (std::size_t i = 0; i < raw.size(); ++i) wave_[i] = (raw[i] - raw.front()) * gain;
+  filter_.filter_both_ways(wave_, kPadding, scratch);
+  even_out(scratch);
   slope_.assign(wave_.size(), 0);
   for (std::size_t i = 1; i + 1 < wave_.size(); ++i) slope_[i] = wave_[i + 1] - wave_[i - 1];
   signal::standardise(slope_);
-  find_rate_support();
+  find_rate_support(spectrum, scratch);
 }
 
 /// Divides by the local amplitude, and turns bursts of motion further down.
-void PulsePhase::even_out() {
-  auto& envelope = calm_;
-  envelope.clear();
-  for (const double value : wave_) envelope.push_back(value * value);
-  smooth(envelope, kEnvelopeHalfWidth, scratch_);
-  for (double& power : envelope) power = std::sqrt(std::max(power, 0.0)) + 1e-30;
-  const auto copy = std::span(scratch_).first(envelope.size());
-  std::ranges::copy(envelope, copy.begin());
-  const auto third = copy.begin() + std::ssize(copy) / 3;
-  std::ranges::nth_element(copy, third);
-  const double usual = *third;
+void PulsePhase::even_out(Scratch scratch) {
+  const auto envelope = scratch.first(wave_.size());
+  const auto work = scratch.last(wave_.size());
+  for (std::size_t i = 0; i < wave_.size(); ++i) work[i] = wave_[i] * wave_[i];
+  smooth(work, kEnvelopeHalfWidth, envelope);
+  for (float& power : envelope) power = std::max(std::sqrt(power), kLeastEnvelope);
+  std::ranges::copy(envelope, work.begin());
+  const auto third = work.begin() + std::ssize(work) / 3;
+  std::nth_element(work.begin(), third, work.end());
+  const float usual = *third;
+  calm_roots_.resize(wave_.size());
   for (std::size_t i = 0; i < wave_.size(); ++i) {
-    const double calm = std::min(1.0, 1.6 * usual / envelope[i]);
-    wave_[i] *= std::sqrt(calm) / std::max(envelope[i], 0.7 * usual);
-    calm_[i] = calm;
+    const float calm_root = std::sqrt(std::min(1.0F, 1.6F * usual / envelope[i]));
+    wave_[i] *= calm_root / std::max(envelope[i], 0.7F * usual);
+    calm_roots_[i] = static_cast<std::uint16_t>(std::max(1.0F, kWholeCalm * calm_root));
   }
   signal::standardise(wave_);
 }
 
-void PulsePhase::find_rate_support() {
-  const auto spectrum = fft_.transform(wave_);
-  const auto power = std::span(scratch_).first(2 * support_.size());
+void PulsePhase::find_rate_support(const signal::PowerSpectrum& spectrum, Scratch scratch) {
+  const auto padded = scratch.first<kSpectrumSize>();
+  std::fill(std::ranges::copy(wave_, padded.begin()).out, padded.end(), 0.0F);
+  const auto power = spectrum.of(padded).first(2 * support_.size());
   // Noise falls with frequency, so the spectrum is tilted against it.
-  for (std::size_t bin = 0; bin < power.size(); ++bin)
-    power[bin] = std::norm(spectrum[bin]) * std::sqrt(bin);
-  const double total = std::reduce(power.begin(), power.end()) + 1e-30;
-  const auto sums = std::span(scratch_).subspan(power.size());
-  smooth(power, 2, sums);
-  smooth(power, 2, sums);
-  for (auto bin = static_cast<std::size_t>(kHeartRates.low_hz / bin_hz()); bin < support_.size();
-       ++bin) {
+  float total = 1e-30F;
+  for (std::size_t bin = 0; bin < power.size(); ++bin) {
+    power[bin] *= std::sqrt(static_cast<float>(bin));
+    total += power[bin];
+  }
+  const auto smoothed_once = scratch.last(power.size());
+  smooth(power, 2, smoothed_once);
+  smooth(smoothed_once, 2, power);
+  for (auto bin = static_cast<std::size_t>(kSlowestHz / kBinHz); bin < support_.size(); ++bin) {
     // The second harmonic counts only as far as there is a first.
-    support_[bin] = (power[bin] + std::min(0.9 * power[2 * bin], 3 * power[bin])) / total;
+    support_[bin] = (power[bin] + std::min(0.9F * power[2 * bin], 3 * power[bin])) / total;
   }
 }
 
-void PulsePhase::demodulate(double beat_hz, std::ptrdiff_t shift) {
+void PulsePhase::demodulate(float beat_hz, std::ptrdiff_t shift, Scratch scratch) {
   // A Hann window two beats long has its nulls on the neighbouring harmonics.
-  const double period = kTimingRateHz / std::max(beat_hz, kHeartRates.low_hz);
+  const float period = static_cast<float>(kTimingRateHz) / std::max(beat_hz, kSlowestHz);
   const auto half_width = static_cast<std::ptrdiff_t>(period);
-  for (auto& taps : taps_) taps.clear();
-  for (std::ptrdiff_t i = -half_width; i <= half_width; ++i) {
-    const Phasor half_turn = std::polar(1.0, -kTurn / 2 * static_cast<double>(i) / period);
+  const auto width = static_cast<std::size_t>(2 * half_width + 1);
+  // Each harmonic's real taps, which are symmetric, and its imaginary ones.
+  const auto taps = [=](std::size_t row) { return scratch.subspan(row * width, width); };
+  for (std::size_t middle = width / 2, i = 0; i <= middle; ++i) {
+    const Phasor half_turn = std::polar(1.0F, -kTurn / 2 * static_cast<float>(i) / period);
     Phasor tap = (1 + half_turn.real()) / period;
     for (std::size_t k = 0; k < kHarmonics; ++k) {
       tap *= half_turn * half_turn;
-      taps_[2 * k].push_back(tap.real());
-      taps_[2 * k + 1].push_back(tap.imag());
+      taps(2 * k)[middle - i] = taps(2 * k)[middle + i] = tap.real();
+      taps(2 * k + 1)[middle - i] = -tap.imag();
+      taps(2 * k + 1)[middle + i] = tap.imag();
     }
   }
 
   moments_.assign(wave_.size() / kSamplesPerMoment, {});
-  const Phasor step = std::polar(1.0, -kTurn * kSamplesPerMoment / period);
+  const Phasor step = std::polar(1.0F, -kTurn * kSamplesPerMoment / period);
   Phasor steady = 1;
   auto centre = static_cast<std::ptrdiff_t>(kSamplesPerMoment / 2) + shift;
   for (Moment& moment : moments_) {
     const auto first = static_cast<std::size_t>(std::max<std::ptrdiff_t>(centre - half_width, 0));
     const auto skipped = static_cast<std::size_t>(
         std::clamp<std::ptrdiff_t>(half_width - centre, 0, 2 * half_width));
-    const auto part = wave().subspan(std::min(first, wave_.size()));
+    const auto rest = wave().subspan(std::min(first, wave_.size()));
+    std::array<float, 2 * kHarmonics> sums{};
+    signal::dots(rest.first(std::min(rest.size(), width - skipped)), scratch.subspan(skipped),
+                 width, sums);
     Phasor turn = 1;
     for (std::size_t k = 0; k < kHarmonics; ++k) {
       turn *= steady;
-      moment.harmonics[k] =
-          turn * Phasor(signal::dot(signal::Values(taps_[2 * k]).subspan(skipped), part),
-                        signal::dot(signal::Values(taps_[2 * k + 1]).subspan(skipped), part));
+      moment.harmonics[k] = turn * Phasor(sums[2 * k], sums[2 * k + 1]);
     }
-    moment.coarse = unit(moment.harmonics[0]);
+    const auto nearest = std::clamp<std::ptrdiff_t>(centre, 0, std::ssize(wave_) - 1);
+    const float calm_root =
+        static_cast<float>(calm_roots_[static_cast<std::size_t>(nearest)]) / kWholeCalm;
     // Near the ends the window is cut short, and tells less.
-    const auto inside = static_cast<double>(std::min(centre, std::ssize(wave_) - centre));
-    moment.calm = signal::interpolate(calm_, static_cast<double>(centre)) *
-                  std::clamp(1.5 * inside / period, 0.01, 1.0);
+    const auto inside = static_cast<float>(std::min(centre, std::ssize(wave_) - centre));
+    moment.calm = calm_root * calm_root * std::clamp(1.5F * inside / period, 0.01F, 1.0F);
     steady *= step;
     centre += static_cast<std::ptrdiff_t>(kSamplesPerMoment);
   }
-  compare_with_usual_shape();
+  compare_with_usual_shape(scratch);
 }
 
-void PulsePhase::compare_with_usual_shape() {
+void PulsePhase::compare_with_usual_shape(Scratch scratch) {
   std::array<Phasor, kHarmonics> usual{};
-  double weights = 0;
+  float weights = 0;
   for (const Moment& moment : moments_) {
     const auto shape = shape_of(moment);
     for (std::size_t k = 0; k < kHarmonics; ++k) usual[k] += moment.calm * shape[k];
     weights += moment.calm;
   }
-  double energy = 1e-30;
-  double sharpness = 1e-30;
+  float energy = 1e-30F;
+  float sharpness = 1e-30F;
   for (std::size_t k = 0; k < kHarmonics; ++k) {
     usual[k] /= weights;
     energy += std::norm(usual[k]);
-    sharpness += std::norm(usual[k]) * static_cast<double>((k + 1) * (k + 1));
+    sharpness += std::norm(usual[k]) * static_cast<float>((k + 1) * (k + 1));
   }
 
-  const auto noise = std::span(scratch_).first(moments_.size());
+  const auto noise = scratch.first(moments_.size());
   for (std::size_t i = 0; i < moments_.size(); ++i) {
     const auto shape = shape_of(moments_[i]);
-    double pull = 0;
+    float pull = 0;
     noise[i] = 0;
     for (std::size_t k = 0; k < kHarmonics; ++k) {
-      pull += static_cast<double>(k + 1) * (shape[k] * std::conj(usual[k])).imag();
+      pull += static_cast<float>(k + 1) * (shape[k] * std::conj(usual[k])).imag();
       noise[i] += std::norm(shape[k] - usual[k]) / energy;
     }
     // One Newton step towards the shift at which the whole shape fits best.
-    moments_[i].fine = moments_[i].coarse * unit({1, pull / sharpness});
+    moments_[i].fine = moments_[i].coarse() * unit({1, pull / sharpness});
   }
-  smooth(noise, 2, std::span(scratch_).subspan(noise.size()));
-  for (std::size_t i = 0; i < moments_.size(); ++i) moments_[i].noise = noise[i];
-  median_noise_ = signal::median(noise);
+  const auto smoothed = scratch.last(noise.size());
+  smooth(noise, 2, smoothed);
+  for (std::size_t i = 0; i < moments_.size(); ++i) moments_[i].noise = smoothed[i];
+  median_noise_ = signal::median(smoothed);
 }
 
 void PulsePhase::wipe() {
   filter_.reset();
-  fft_.transform({});
-  signal::wipe(wave_, slope_, calm_, support_, scratch_, moments_);
-  for (auto& taps : taps_) signal::wipe_and_clear(taps);
+  signal::wipe(wave_, slope_, calm_roots_, support_, moments_);
   median_noise_ = 0;
 }
 

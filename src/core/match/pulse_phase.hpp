@@ -4,10 +4,13 @@
 #include <array>
 #include <cmath>
 #include <complex>
+#include <cstdint>
 #include <vector>
 
+#include "core/match/result_source.hpp"
 #include "core/signal/butterworth.hpp"
-#include "core/signal/fft.hpp"
+#include "core/signal/power_spectrum.hpp"
+#include "core/signal/statistics.hpp"
 
 namespace samepulse::match {
 
@@ -16,20 +19,30 @@ inline constexpr double kTimingRateHz = 32;
 inline constexpr double kMomentRateHz = 4;
 inline constexpr auto kSamplesPerMoment = static_cast<std::size_t>(kTimingRateHz / kMomentRateHz);
 inline constexpr std::size_t kHarmonics = 3;
+/// In a whole attempt.
+inline constexpr auto kMostSamples = static_cast<std::size_t>(kAttemptS * kTimingRateHz);
+inline constexpr std::size_t kMostMoments = kMostSamples / kSamplesPerMoment;
 
-using Phasor = std::complex<double>;
+using Phasor = std::complex<float>;
+
+/// The same direction at length 1, or less for what is too small for a float to square.
+inline Phasor unit(Phasor value) {
+  return value * (1 / (std::sqrt(std::norm(value)) + 1e-18F));
+}
 
 /// Where in its beat a pulse is at one moment, against a steady beat.
 struct Moment {
   /// Each harmonic's complex amplitude.
   std::array<Phasor, kHarmonics> harmonics;
-  /// Unit phasors: the phase by the fundamental alone, and refined by the other harmonics.
-  Phasor coarse;
+  /// The phase by all of them, as a unit phasor.
   Phasor fine;
   /// How far the beats here are from the usual shape, as a share of its energy.
-  double noise = 0;
+  float noise = 0;
   /// 1, or less within a burst of motion.
-  double calm = 1;
+  float calm = 1;
+
+  /// The phase by the fundamental alone.
+  [[nodiscard]] Phasor coarse() const { return unit(harmonics[0]); }
 };
 
 /// The harmonics, turned so that the fundamental's phase is 0: the beat's shape without its timing.
@@ -39,55 +52,53 @@ BeatShape shape_of(const Moment& moment);
 /// Follows the phase of one side's pulse, by complex demodulation of its first harmonics.
 class PulsePhase {
  public:
+  static constexpr std::size_t kSpectrumSize = 1024;
+  static constexpr auto kBinHz = static_cast<float>(kTimingRateHz / kSpectrumSize);
+  static constexpr std::size_t kScratch = 2 * kMostSamples;
+  using Scratch = std::span<float, kScratch>;
+
   PulsePhase();
 
-  /// Band-passes a stretch at `kTimingRateHz`, evens out its amplitude, and finds its spectrum.
-  void load(signal::Values raw, bool inverted);
+  /// Band-passes a stretch at `kTimingRateHz`, evens out its amplitude, and finds its spectrum with
+  /// a transform of `kSpectrumSize`.
+  void load(signal::Samples raw, bool inverted, const signal::PowerSpectrum& spectrum,
+            Scratch scratch);
   /// Finds the moments, against a steady beat at `beat_hz`, with the wave moved earlier by `shift`
   /// samples.
-  void demodulate(double beat_hz, std::ptrdiff_t shift);
+  void demodulate(float beat_hz, std::ptrdiff_t shift, Scratch scratch);
 
-  [[nodiscard]] signal::Values wave() const { return wave_; }
-  [[nodiscard]] signal::Values slope() const { return slope_; }
+  [[nodiscard]] signal::Samples wave() const { return wave_; }
+  [[nodiscard]] signal::Samples slope() const { return slope_; }
   /// For each bin, the share of the power that a heart at its rate would explain.
-  [[nodiscard]] signal::Values rate_support() const { return support_; }
-  [[nodiscard]] static double bin_hz();
+  [[nodiscard]] signal::Samples rate_support() const { return support_; }
   [[nodiscard]] std::span<const Moment> moments() const { return moments_; }
-  [[nodiscard]] double median_noise() const { return median_noise_; }
+  [[nodiscard]] float median_noise() const { return median_noise_; }
 
   void wipe();
 
  private:
-  void even_out();
-  void find_rate_support();
-  void compare_with_usual_shape();
+  void even_out(Scratch scratch);
+  void find_rate_support(const signal::PowerSpectrum& spectrum, Scratch scratch);
+  void compare_with_usual_shape(Scratch scratch);
 
-  signal::BandPass filter_;
-  signal::Fft fft_;
-  std::vector<double> wave_;
-  std::vector<double> slope_;
-  std::vector<double> calm_;
-  std::vector<double> support_;
-  std::vector<double> scratch_;
-  /// A window's real and imaginary taps for each harmonic.
-  std::array<std::vector<double>, 2 * kHarmonics> taps_;
+  signal::BandPassOf<float> filter_;
+  std::vector<float> wave_;
+  std::vector<float> slope_;
+  /// The root of each sample's `Moment::calm`, in half the memory of a float.
+  std::vector<std::uint16_t> calm_roots_;
+  std::vector<float> support_;
   std::vector<Moment> moments_;
-  double median_noise_ = 0;
+  float median_noise_ = 0;
 };
 
 /// Correlations above 0.99 tell only that two sensors are alike, which a forger's could be too.
-inline double fisher_z(double correlation) {
-  return std::atanh(std::clamp(correlation, -0.99, 0.99));
+inline float fisher_z(float correlation) {
+  return std::atanh(std::clamp(correlation, -0.99F, 0.99F));
 }
 
 /// `PulsePhase::median_noise` as a feature.
-inline double log_noise(double noise) {
-  return std::log(noise + 0.002);
-}
-
-/// The same direction at length 1, or 0 for 0.
-inline Phasor unit(Phasor value) {
-  return value / (std::sqrt(std::norm(value)) + 1e-30);
+inline float log_noise(float noise) {
+  return std::log(noise + 0.002F);
 }
 
 }  // namespace samepulse::match

@@ -5,7 +5,7 @@
 namespace samepulse::match {
 namespace {
 
-constexpr double kTiny = 1e-20;
+constexpr float kTiny = 1e-20F;
 
 /// One side's usual beat, at unit size.
 struct UsualBeat {
@@ -15,7 +15,7 @@ struct UsualBeat {
       for (std::size_t k = 0; k < kHarmonics; ++k) shape[k] += moment.calm * beat[k];
       weights += moment.calm;
     }
-    double energy = kTiny;
+    float energy = kTiny;
     for (const Phasor& harmonic : shape) energy += std::norm(harmonic);
     for (Phasor& harmonic : shape) harmonic /= std::sqrt(energy);
     size = std::sqrt(energy) / weights;
@@ -24,7 +24,7 @@ struct UsualBeat {
   /// The change of size, and then what that leaves of each overtone.
   [[nodiscard]] BeatShape change_at(const Moment& moment) const {
     BeatShape beat = shape_of(moment);
-    double gain = 0;
+    float gain = 0;
     for (std::size_t k = 0; k < kHarmonics; ++k)
       gain += (beat[k] * std::conj(shape[k])).real() / size;
     beat[0] = moment.calm * (gain - 1);
@@ -34,18 +34,18 @@ struct UsualBeat {
   }
 
   BeatShape shape{};
-  double size = 0;
-  double weights = 0;
+  float size = 0;
+  float weights = 0;
 };
 
 }  // namespace
 
 void describe_shapes(const PulsePhase& clear, const PulsePhase& noisy,
                      std::vector<float>& features) {
-  const auto add = [&](double feature) { features.push_back(static_cast<float>(feature)); };
+  const auto add = [&](auto feature) { features.push_back(static_cast<float>(feature)); };
   const UsualBeat first(clear);
   const UsualBeat second(noisy);
-  using Sums = std::array<double, kHarmonics>;
+  using Sums = std::array<float, kHarmonics>;
   Sums first_changes{};
   Sums second_changes{};
   Sums shared{};
@@ -64,22 +64,22 @@ void describe_shapes(const PulsePhase& clear, const PulsePhase& noisy,
       add(usual.shape[k].real());
       add(usual.shape[k].imag());
     }
-    for (const double change : changes) add(std::log(change / usual.weights + 1e-5));
+    for (const float change : changes) add(std::log(change / usual.weights + 1e-5F));
     const signal::Moments slope = signal::moments(side.slope());
     add(signal::moments(side.wave()).skewness);
     add(slope.skewness);
-    add(std::asinh(slope.excess_kurtosis));
+    add(std::asinh(static_cast<float>(slope.excess_kurtosis)));
     add(std::log(usual.size));
   };
   describe(clear, first, first_changes);
   describe(noisy, second, second_changes);
 
-  double distance = 1e-4;
+  float distance = 1e-4F;
   for (std::size_t k = 1; k < kHarmonics; ++k)
     distance += std::norm(first.shape[k] - second.shape[k]);
   add(std::log(distance));
   for (std::size_t k = 0; k < kHarmonics; ++k)
-    add(fisher_z(shared[k] / (std::sqrt(first_changes[k] * second_changes[k]) + kTiny)));
+    add(fisher_z(shared[k] / (std::sqrt(first_changes[k]) * std::sqrt(second_changes[k]) + kTiny)));
 }
 
 }  // namespace samepulse::match

@@ -1,6 +1,5 @@
 #include "core/match/step_features.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace samepulse::match {
@@ -10,26 +9,22 @@ bool may_be_in_step(const Comparison& comparison) {
 }
 
 StepFeatures step_features(const Comparison& comparison, const Lead& lead) {
-  const std::array values{std::asinh(lead.over_late()),
-                          std::asinh(lead.over_early),
-                          comparison.exact_lag_s,
-                          std::log(comparison.beat_hz),
-                          std::log(comparison.seconds),
-                          log_noise(comparison.token_noise),
-                          log_noise(comparison.wearable_noise),
-                          std::asinh(lead.over_next),
-                          std::asinh(lead.over_later),
-                          comparison.exact_lag_s * comparison.beat_hz,
-                          fisher_z(comparison.likeness),
-                          comparison.gain_out_of_step,
-                          std::log(comparison.variability_s + 1e-3),
-                          comparison.quality_of(comparison.token),
-                          comparison.quality_of(comparison.wearable)};
-  StepFeatures features;
-  static_assert(values.size() == features.size());
-  std::ranges::transform(values, features.begin(),
-                         [](double value) { return static_cast<float>(value); });
-  return features;
+  const auto single = [](double value) { return static_cast<float>(value); };
+  return {std::asinh(single(lead.over_late())),
+          std::asinh(single(lead.over_early)),
+          single(comparison.exact_lag_s),
+          std::log(single(comparison.beat_hz)),
+          std::log(single(comparison.seconds)),
+          log_noise(comparison.token_noise),
+          log_noise(comparison.wearable_noise),
+          std::asinh(single(lead.over_next)),
+          std::asinh(single(lead.over_later)),
+          single(comparison.exact_lag_s * comparison.beat_hz),
+          fisher_z(single(comparison.likeness)),
+          single(comparison.gain_out_of_step),
+          std::log(single(comparison.variability_s + 1e-3)),
+          single(comparison.quality_of(comparison.token)),
+          single(comparison.quality_of(comparison.wearable))};
 }
 
 }  // namespace samepulse::match

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/match/delay_check.hpp"
 #include "core/match/matcher.hpp"
 #include "core/match/phase_agreement.hpp"
 #include "core/match/shape_features.hpp"
@@ -35,8 +36,8 @@ struct Comparison {
   /// The RMS by which the clearer side's beats stray from a steady beat.
   double variability_s = 0;
   /// How far each side's beats are from their usual shape.
-  double token_noise = 0;
-  double wearable_noise = 0;
+  float token_noise = 0;
+  float wearable_noise = 0;
   /// Valid until the next comparison.
   std::span<const float> features{};
 
@@ -74,27 +75,38 @@ class TimingFeatures {
   std::span<const float> with_shapes();
 
   /// Of the last pair.
-  [[nodiscard]] signal::Values token_slope() const { return token_.slope(); }
-  [[nodiscard]] signal::Values wearable_slope() const { return wearable_.slope(); }
+  Lead lead_in_step();
 
   void wipe();
 
  private:
+  /// In phasors.
+  static constexpr std::size_t kScratch =
+      std::max({PulsePhase::kScratch / 2, PhaseAgreement::kScratch, kDelayScratch / 2});
+
   std::optional<signal::PulseEvidence> load(const signal::Trace& trace, Stretch stretch,
                                             PulsePhase& side, double least_liveness);
-  void add(double feature) { features_.push_back(static_cast<float>(feature)); }
+  void add(auto feature) { features_.push_back(static_cast<float>(feature)); }
+  /// The standard lets complex numbers be read as floats, but not floats as them.
+  template <std::size_t Count>
+  std::span<float, Count> scratch_floats() {
+    static_assert(Count <= 2 * kScratch);
+    return std::span<float, Count>(reinterpret_cast<float*>(scratch_.data()), Count);
+  }
   [[nodiscard]] bool token_is_clearer() const {
     return token_.median_noise() <= wearable_.median_noise();
   }
   [[nodiscard]] const PulsePhase& clear() const { return token_is_clearer() ? token_ : wearable_; }
   [[nodiscard]] const PulsePhase& noisy() const { return token_is_clearer() ? wearable_ : token_; }
-  double describe_rates();
+  float describe_rates();
   void describe_side(const PulsePhase& side, const signal::PulseEvidence& evidence);
 
   signal::PulseCheck check_;
+  signal::PowerSpectrum spectrum_;
   PulsePhase token_;
   PulsePhase wearable_;
-  PhaseAgreement agreement_;
+  /// The steps work in it in turn, and none keeps anything there.
+  std::vector<Phasor> scratch_;
   std::vector<float> features_;
   /// What every alignment of the last pair shares.
   Comparison pair_;

@@ -55,8 +55,7 @@ TimingMatcher::TimingMatcher(const nn::Model& model, Security security)
 /// A heart rate changes slowly, so a pulse that is a beat late may still score well.
 TimingMatcher::Step TimingMatcher::test_step(const Comparison& comparison) {
   if (comparison.lag_s > kLatestS) return Step::beyond_window;
-  const Lead lead = delay_.lead_in_step(features_.token_slope(), features_.wearable_slope(),
-                                        comparison.lag_s, comparison.beat_hz);
+  const Lead lead = features_.lead_in_step();
   if (lead.over_late() < kSurelyLateLead) return Step::surely_late;
   if (!may_be_in_step(comparison)) return Step::doubtful;
   const double log_odds = step_scorer_ ? step_scorer_->log_odds(step_features(comparison, lead))
@@ -125,7 +124,6 @@ void TimingMatcher::wipe() {
   scorer_.wipe();
   if (step_scorer_) step_scorer_->wipe();
   if (heart_scorer_) heart_scorer_->wipe();
-  delay_.wipe();
 }
 
 }  // namespace samepulse::match

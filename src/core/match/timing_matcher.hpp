@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/match/delay_check.hpp"
 #include "core/match/security.hpp"
 #include "core/match/timing_scorer.hpp"
 
@@ -37,7 +36,6 @@ class TimingMatcher final : public Matcher {
   TimingScorer scorer_;
   std::optional<Scorer> step_scorer_;
   std::optional<Scorer> heart_scorer_;
-  DelayCheck delay_;
   double threshold_;
 };
 

@@ -56,8 +56,8 @@ double TimingScorer::credit(const Comparison& comparison) const {
 std::optional<double> TimingScorer::score(const Comparison& comparison, double log_odds) const {
   if (comparison.token.strength <= 0 || comparison.wearable.strength <= 0) return std::nullopt;
   if (may_be_one_noise(comparison)) return std::nullopt;
-  const double steadiness =
-      std::max(0.0, std::log(kAmpleVariabilityS / (comparison.variability_s + 1e-4)));
+  const double steadiness = std::max(
+      0.0F, std::log(static_cast<float>(kAmpleVariabilityS / (comparison.variability_s + 1e-4))));
   const double score =
       log_odds + credit(comparison) - kSteadinessCost * steadiness -
       kEarlyCheckpointCost * earliness(comparison) -

@@ -12,31 +12,28 @@ Trace::Trace(Sensor sensor, double rate_hz, double length_s)
   if (sensor.channels < 1 || sensor.channels > kMaxChannels) {
     refuse("a sensor has 1 to 8 channels");
   }
-  resamplers_.assign(sensor.channels, Resampler(rate_hz));
+  inputs_.assign(sensor.channels, {Resampler(rate_hz)});
   cells_.resize(sensor.channels * length_);
   begin(0);
 }
 
 void Trace::begin(double start_s) {
-  std::ranges::fill(resamplers_, Resampler(rate_hz_, start_s));
-  std::ranges::fill(cells_, std::numeric_limits<double>::quiet_NaN());
+  std::ranges::fill(inputs_, Input{Resampler(rate_hz_, start_s)});
+  std::ranges::fill(cells_, std::numeric_limits<float>::quiet_NaN());
 }
 
 void Trace::push(const Frame& frame) {
-  for (std::size_t i = 0; i < resamplers_.size(); ++i) {
-    if (frame.clock_stepped) resamplers_[i].cut();
-    resamplers_[i].push(frame.time_s, frame.pulse[i], [&](std::int64_t cell, double value) {
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    Input& input = inputs_[i];
+    const auto cells = std::span(cells_).subspan(i * length_, length_);
+    if (frame.clock_stepped) input.resampler.cut();
+    input.resampler.push(frame.time_s, frame.pulse[i], [&](std::int64_t cell, double value) {
+      if (cell < 0 || cell >= std::ssize(cells)) return;
       const auto index = static_cast<std::size_t>(cell);
-      if (cell >= 0 && index < length_) cells_[i * length_ + index] = value;
+      if (index == 0 || std::isnan(cells[index - 1])) input.level = value;
+      cells[index] = static_cast<float>(value - input.level);
     });
   }
-}
-
-bool Trace::covers(std::size_t cell) const {
-  for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    if (!std::isnan(channel(i)[cell])) return true;
-  }
-  return false;
 }
 
 }  // namespace samepulse::signal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "core/signal/frame.hpp"
@@ -8,7 +9,8 @@
 
 namespace samepulse::signal {
 
-/// A bounded stretch of one sensor on an even grid. Cells with no signal hold NaN.
+/// A bounded stretch of one sensor on an even grid. Cells with no signal hold NaN. The others
+/// count from the first of their unbroken run, so that floats hold them at any level.
 class Trace {
  public:
   Trace(Sensor sensor, double rate_hz, double length_s);
@@ -18,18 +20,29 @@ class Trace {
   void push(const Frame& frame);
 
   [[nodiscard]] Sensor sensor() const { return sensor_; }
-  [[nodiscard]] Values channel(std::size_t index) const {
-    return Values(cells_).subspan(index * length_, length_);
+  [[nodiscard]] Samples channel(std::size_t index) const {
+    return Samples(cells_).subspan(index * length_, length_);
   }
   /// Whether any channel has signal in a cell.
-  [[nodiscard]] bool covers(std::size_t cell) const;
+  [[nodiscard]] bool covers(std::size_t cell) const {
+    for (; cell < cells_.size(); cell += length_) {
+      if (!std::isnan(cells_[cell])) return true;
+    }
+    return false;
+  }
 
  private:
+  struct Input {
+    Resampler resampler;
+    /// Of the latest run's first cell.
+    double level = 0;
+  };
+
   Sensor sensor_;
   double rate_hz_;
   std::size_t length_;
-  std::vector<Resampler> resamplers_;
-  std::vector<double> cells_;
+  std::vector<Input> inputs_;
+  std::vector<float> cells_;
 };
 
 }  // namespace samepulse::signal
