@@ -8,6 +8,7 @@ set(SAMEPULSE_MATCH_MODEL ${PROJECT_SOURCE_DIR}/models/match-default.safetensors
 function(embed_models output names)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_models.cmake)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} "-DNAMES=${names}" "-DFILES=${ARGN}" -DOUTPUT=${output} -P ${script}
+    COMMAND ${CMAKE_COMMAND} "-DNAMES=${names}" "-DFILES=${ARGN}" -DOUTPUT=${output}
+      -DFIRMWARE=$<PLATFORM_ID:Generic> -P ${script}
     DEPENDS ${script} ${ARGN} COMMENT "Embedding models in ${output}" VERBATIM)
 endfunction()

@@ -1,7 +1,8 @@
 # Writes model files into a C++ source, each under its name in the namespace samepulse::embedded:
 # safetensors as the plain arrays of an nn::Model, and XGBoost's JSON as text. It is CMake alone, so
 # that a cross build needs no program for the host, and the library no JSON parser.
-# Usage: cmake -DNAMES=kGuard...;kMatch... -DFILES=FILE;FILE -DOUTPUT=FILE.cpp -P embed_models.cmake
+# Usage: cmake -DNAMES=kGuard...;kMatch... -DFILES=FILE;FILE -DOUTPUT=FILE.cpp [-DFIRMWARE=ON]
+#   -P embed_models.cmake
 cmake_minimum_required(VERSION 3.25)
 
 # Sets `out` to a list of little-endian words of 8 or 32 bits, in hexadecimal.
@@ -15,6 +16,12 @@ function(read_words out bits path offset bytes)
   list(POP_BACK words)
   set(${out} "${words}" PARENT_SCOPE)
 endfunction()
+
+# A cache line, where there is a cache.
+set(alignment 64)
+if(FIRMWARE)
+  set(alignment 4)
+endif()
 
 set(source "#include <array>\n#include <bit>\n#include <cstdint>\n")
 string(APPEND source "#include \"core/nn/model.hpp\"\nnamespace samepulse::embedded {\n")
@@ -41,6 +48,10 @@ foreach(model path IN ZIP_LISTS NAMES FILES)
   set(tensors "")
   foreach(i RANGE ${last})
     string(JSON name MEMBER "${header}" ${i})
+    # Only measuring asks whom a model was trained on.
+    if(FIRMWARE AND name MATCHES "^training[.]")
+      continue()
+    endif()
     string(JSON entry GET "${header}" "${name}")
     string(JSON type GET "${entry}" dtype)
     string(JSON shape GET "${entry}" shape)
@@ -67,7 +78,7 @@ foreach(model path IN ZIP_LISTS NAMES FILES)
     string(APPEND source
       "constexpr std::size_t ${model}Shape${i}[] = {${shape}};\n"
       "constexpr std::uint${bits}_t ${model}Bits${i}[] = {${words}U};\n"
-      "alignas(64) constexpr auto ${model}${i} =\n"
+      "alignas(${alignment}) constexpr auto ${model}${i} =\n"
       "    std::bit_cast<std::array<${element}, ${size}>>(${model}Bits${i});\n")
     string(APPEND tensors "{\"${name}\", ${model}Shape${i}, ${arrays}},\n")
   endforeach()

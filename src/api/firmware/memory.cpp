@@ -98,7 +98,11 @@ void operator delete(void* taken, std::size_t size) noexcept {
   give_back(taken, size);
 }
 
-void samepulse::refuse(const std::string& /*cause*/) {
+void samepulse::refuse(std::string_view /*cause*/) {
+  fail(SAMEPULSE_BAD_MODEL);
+}
+
+void samepulse::refuse_tensor(std::string_view /*name*/, std::string_view /*fault*/) {
   fail(SAMEPULSE_BAD_MODEL);
 }
 

@@ -83,6 +83,11 @@ constexpr double kSkinCost = 1.2;
 /// Only a witness with less suspicion than this lets the template learn a change.
 constexpr double kConfirmedBelow = 0.15;
 
+/// In a float, since a double's would take firmware 5 kB of flash.
+double log_of(double value) {
+  return std::log(static_cast<float>(value));
+}
+
 /// What a window adds to a sum. At no pace can it lock alone.
 double step(double log_ratio, double pace) {
   return std::min(pace * std::clamp(log_ratio, -kMostFor, kMostAgainst), 2 * kMostAgainst);
@@ -158,9 +163,8 @@ ChangeDetector::Tested ChangeDetector::test(ChangePoint point) {
 
   const auto age = static_cast<double>(now_ - point.from);
   tested.against = tested.log_ratio +
-                   kLastingGain * std::log(std::max(tested.windows, kShortProbe) / kUsualProbe) +
-                   kPaceGain * std::log(pace()) -
-                   kLateCost * std::log(std::max(age / kHorizon, 1.0));
+                   kLastingGain * log_of(std::max(tested.windows, kShortProbe) / kUsualProbe) +
+                   kPaceGain * log_of(pace()) - kLateCost * log_of(std::max(age / kHorizon, 1.0));
   if (open_ && point == open_->point) {
     tested.against += kBreakOdds;
   } else if (point.before != point.from && tested.reference_quality < kClearQuality) {
@@ -211,7 +215,9 @@ void ChangeDetector::gather(const Tested& latest, const Window& window) {
   }
   if (likeliest_.windows > 0) {
     const double against = likeliest_.against - kUsualLikeliest;
-    lasting_ = std::max(0.0, std::pow(kLastingMemory, pace()) * lasting_ + step(against, pace()));
+    lasting_ =
+        std::max(0.0, std::exp(static_cast<float>(log_of(kLastingMemory) * pace())) * lasting_ +
+                          step(against, pace()));
   }
 }
 
@@ -255,7 +261,7 @@ bool ChangeDetector::recognises(const Tested& tested, const Window& window) cons
   const bool is_alike =
       support + allowance(window.quality, tested.reference_quality) > kLeastSupport;
   if (!is_alike || !open_) return is_alike;
-  double needed = std::log(thresholds_.regain * std::max(kRegainingWindows / tested.windows, 1.0));
+  double needed = log_of(thresholds_.regain * std::max(kRegainingWindows / tested.windows, 1.0));
   if (open_->cause == Break::dropout) {
     needed -= kDropoutRelief;
   } else {

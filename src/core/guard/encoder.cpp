@@ -11,15 +11,23 @@ namespace {
 
 static_assert(Encoder::kPooledMoments == 2 * Encoder::kHopMoments);
 
+auto layers_of(const nn::Model& model) {
+  std::array<nn::Convolutions::Layer, Encoder::kStrides.size()> layers;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    layers[i] = nn::Convolutions::layer_of(model, nn::TensorName("encoder.convolution.") + i,
+                                           i == 0 ? GainControl::kChannels : layers[i - 1].outputs,
+                                           Encoder::kStrides[i]);
+  }
+  return layers;
+}
+
 float sigmoid(float value) {
   return 1 / (1 + std::exp(-value));
 }
 
 }  // namespace
 
-Encoder::Encoder(const nn::Model& model)
-    : Encoder(model, nn::Convolutions::layers_of(model, "encoder.convolution.",
-                                                 GainControl::kChannels, kStrides)) {}
+Encoder::Encoder(const nn::Model& model) : Encoder(model, layers_of(model)) {}
 
 Encoder::Encoder(const nn::Model& model, std::span<const nn::Convolutions::Layer> layers)
     : convolutions_(nn::Convolutions::make(model, layers)),
@@ -39,12 +47,9 @@ Encoder::Encoder(const nn::Model& model, std::span<const nn::Convolutions::Layer
 std::optional<Window> Encoder::push(double value) {
   if (samples_++ == 0) level_ = value;
   const auto scaled = gain_control_.push(filter_.step(static_cast<float>(value - level_)));
-  if (samples_ <= GainControl::kLookAhead) return std::nullopt;
-  std::span moments = convolutions_->push(scaled);
-  if (moments.empty()) return std::nullopt;
-  for (; !moments.empty(); moments = moments.subspan(attention_.inputs()), ++moments_)
-    pool(moments.first(attention_.inputs()));
-  if (moments_ % kHopMoments != 0) return std::nullopt;
+  if (samples_ <= GainControl::kLookAhead || !convolutions_->push(scaled)) return std::nullopt;
+  convolutions_->take_outputs([this](std::span<const float> moment) { pool(moment); });
+  if (moments_ == 0 || moments_ % kHopMoments != 0) return std::nullopt;
   std::optional<Window> window;
   if (moments_ >= kPooledMoments) window = summarise();
   std::swap(newer_, older_);
@@ -56,6 +61,7 @@ void Encoder::pool(std::span<const float> moment) {
   const float weight = sigmoid(attention_.run(moment).front()) + kLeastWeight;
   for (std::size_t i = 0; i < moment.size(); ++i) newer_[i] += weight * moment[i];
   newer_.back() += weight;
+  ++moments_;
 }
 
 Window Encoder::summarise() {

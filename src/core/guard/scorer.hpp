@@ -25,15 +25,15 @@ inline constexpr auto kWearerScorer = "wearer";
 /// it.
 class Scorer {
  public:
-  Scorer(const nn::Model& model, const std::string& name, std::size_t inputs)
+  Scorer(const nn::Model& model, const nn::TensorName& name, std::size_t inputs)
       : hidden_(model, name + ".hidden", inputs, nn::Activation::relu),
         output_(model, name + ".output", hidden_.outputs(), nn::Activation::none) {}
 
-  static std::optional<Scorer> if_in(const nn::Model& model, const std::string& name,
+  static std::optional<Scorer> if_in(const nn::Model& model, const nn::TensorName& name,
                                      std::size_t inputs) {
     return is_in(model, name) ? std::optional(Scorer(model, name, inputs)) : std::nullopt;
   }
-  static bool is_in(const nn::Model& model, const std::string& name) {
+  static bool is_in(const nn::Model& model, const nn::TensorName& name) {
     return model.find(name + ".hidden.weight") != nullptr;
   }
 

@@ -15,7 +15,7 @@ constexpr std::array kRegainFactors{0.7, 1.0, 2.0};
 double read(const nn::Model& model, std::string_view name, double lowest, double highest) {
   const double value = model.scalar(name);
   if (value >= lowest && value <= highest) return value;
-  refuse("the model's '" + std::string(name) + "' is out of range");
+  refuse_tensor(name, "is out of range");
 }
 
 }  // namespace

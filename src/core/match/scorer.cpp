@@ -5,7 +5,7 @@
 
 namespace samepulse::match {
 
-Scorer::Scorer(const nn::Model& model, const std::string& prefix, std::size_t features)
+Scorer::Scorer(const nn::Model& model, const nn::TensorName& prefix, std::size_t features)
     : hidden_(model, prefix + "hidden", features),
       weights_(model.values(prefix + "score.weight", hidden_.outputs())),
       bias_(model.scalar(prefix + "score.bias")) {}

@@ -8,9 +8,9 @@ namespace samepulse::match {
 /// The model must outlive it.
 class Scorer {
  public:
-  Scorer(const nn::Model& model, const std::string& prefix, std::size_t features);
+  Scorer(const nn::Model& model, const nn::TensorName& prefix, std::size_t features);
 
-  [[nodiscard]] static bool is_in(const nn::Model& model, const std::string& prefix) {
+  [[nodiscard]] static bool is_in(const nn::Model& model, const nn::TensorName& prefix) {
     return model.find(prefix + "score.bias") != nullptr;
   }
 

@@ -6,21 +6,13 @@
 
 namespace samepulse::nn {
 
-std::vector<Convolutions::Layer> Convolutions::layers_of(const Model& model,
-                                                         const std::string& prefix,
-                                                         std::size_t channels,
-                                                         std::span<const std::size_t> strides) {
-  std::vector<Layer> layers;
-  layers.reserve(strides.size());
-  for (const std::size_t stride : strides) {
-    const std::string name = prefix + std::to_string(layers.size());
-    const auto shape = model.shape(name + ".weight", 3);
-    if (shape[1] != channels) refuse("the model's layer '" + name + "' has the wrong inputs");
-    if (shape[0] < stride) refuse("the model's layer '" + name + "' is shorter than its stride");
-    layers.push_back({name, shape[0], stride, channels, shape[2]});
-    channels = shape[2];
-  }
-  return layers;
+Convolutions::Layer Convolutions::layer_of(const Model& model, const TensorName& name,
+                                           std::size_t inputs, std::size_t stride) {
+  const TensorName weights = name + ".weight";
+  const auto shape = model.shape(weights, 3);
+  if (shape[1] != inputs) refuse_tensor(weights, "has the wrong inputs");
+  if (shape[0] < stride) refuse_tensor(weights, "is shorter than its stride");
+  return {name, shape[0], stride, inputs, shape[2]};
 }
 
 std::size_t Convolutions::reach(std::span<const Layer> layers, std::size_t outputs) {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <string>
 
 #include "core/nn/model.hpp"
+#include "core/nn/tensor_name.hpp"
 
 namespace samepulse::nn {
 
@@ -13,16 +14,16 @@ class Convolutions {
  public:
   struct Layer {
     /// Of its tensors. `NAME.weight` is stored as [kernel, in, out].
-    std::string name;
-    std::size_t kernel;
-    std::size_t stride;
-    std::size_t inputs;
-    std::size_t outputs;
+    TensorName name = "";
+    std::size_t kernel = 0;
+    std::size_t stride = 0;
+    std::size_t inputs = 0;
+    std::size_t outputs = 0;
   };
 
-  /// The layers `PREFIX0`, `PREFIX1` and so on, checked against their weights.
-  static std::vector<Layer> layers_of(const Model& model, const std::string& prefix,
-                                      std::size_t channels, std::span<const std::size_t> strides);
+  /// Checks it against its weights.
+  static Layer layer_of(const Model& model, const TensorName& name, std::size_t inputs,
+                        std::size_t stride);
   /// The steps that go into so many outputs.
   static std::size_t reach(std::span<const Layer> layers, std::size_t outputs);
   /// In floats or in fixed point, as the weights are.
@@ -30,9 +31,12 @@ class Convolutions {
 
   virtual ~Convolutions() = default;
 
-  /// Takes one step's channels, and gives the outputs that are ready, one after another. Every
-  /// fourth output is ready at once, and the others may wait for it. They last until the next call.
-  virtual std::span<const float> push(std::span<const float> step) = 0;
+  /// Takes one step's channels, and returns whether `take_outputs` is due. Every fourth output is
+  /// due at once, and the others may wait for it.
+  virtual bool push(std::span<const float> step) = 0;
+  /// Gives each that is ready, in turn.
+  using Sink = std::function<void(std::span<const float>)>;
+  virtual void take_outputs(const Sink& sink) = 0;
   /// Starts a new stream, and wipes the old one.
   virtual void reset() = 0;
 };

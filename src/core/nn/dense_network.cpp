@@ -7,10 +7,8 @@
 
 namespace samepulse::nn {
 
-DenseNetwork::DenseNetwork(const Model& model, const std::string& prefix, std::size_t inputs) {
-  const auto name = [&](const char* part) {
-    return prefix + "." + std::to_string(layers_.size()) + "." + part;
-  };
+DenseNetwork::DenseNetwork(const Model& model, const TensorName& prefix, std::size_t inputs) {
+  const auto name = [&](const char* part) { return prefix + "." + layers_.size() + "." + part; };
   std::size_t units = 0;
   while (layers_.empty() || model.find(name("bias")) != nullptr) {
     const auto bias = model.tensor(name("bias"), 1).values;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/nn/model.hpp"
+#include "core/nn/tensor_name.hpp"
 
 namespace samepulse::nn {
 
@@ -14,7 +14,7 @@ class DenseNetwork {
  public:
   static constexpr float kLeak = 0.01F;
 
-  DenseNetwork(const Model& model, const std::string& prefix, std::size_t inputs);
+  DenseNetwork(const Model& model, const TensorName& prefix, std::size_t inputs);
 
   [[nodiscard]] std::size_t outputs() const { return layers_.back().bias.size(); }
 

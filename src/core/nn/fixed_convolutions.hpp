@@ -12,7 +12,8 @@ class FixedConvolutions final : public Convolutions {
  public:
   FixedConvolutions(const Model& model, std::span<const Layer> layers);
 
-  std::span<const float> push(std::span<const float> step) override;
+  bool push(std::span<const float> step) override;
+  void take_outputs(const Sink& sink) override;
   void reset() override;
 
  private:
@@ -24,11 +25,8 @@ class FixedConvolutions final : public Convolutions {
     std::vector<std::int16_t> kept;
   };
 
-  void run_batch();
-
   std::vector<Stage> stages_;
   std::vector<std::int16_t> input_;
-  std::vector<float> output_;
   /// Values that go into the first batch of whole outputs, and that are still to come for it.
   std::size_t first_reach_;
   std::size_t awaited_ = 0;

@@ -13,17 +13,18 @@ FloatConvolutions::FloatConvolutions(const Model& model, std::span<const Layer> 
   }
 }
 
-std::span<const float> FloatConvolutions::push(std::span<const float> step) {
+bool FloatConvolutions::push(std::span<const float> step) {
   for (auto& [linear, window, hop, filled] : stages_) {
     // GCC 12's ranges::copy would go a float at a time.
     std::copy(step.begin(), step.end(), &window[filled]);
     filled += step.size();
-    if (filled < window.size()) return {};
+    if (filled < window.size()) return false;
     step = linear.run(window);
     std::copy(window.data() + hop, window.data() + window.size(), window.data());
     filled -= hop;
   }
-  return step;
+  output_ = step;
+  return true;
 }
 
 void FloatConvolutions::reset() {

@@ -10,7 +10,8 @@ class FloatConvolutions final : public Convolutions {
  public:
   FloatConvolutions(const Model& model, std::span<const Layer> layers);
 
-  std::span<const float> push(std::span<const float> step) override;
+  bool push(std::span<const float> step) override;
+  void take_outputs(const Sink& sink) override { sink(output_); }
   void reset() override;
 
  private:
@@ -23,6 +24,7 @@ class FloatConvolutions final : public Convolutions {
   };
 
   std::vector<Stage> stages_;
+  std::span<const float> output_;
 };
 
 }  // namespace samepulse::nn

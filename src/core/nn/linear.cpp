@@ -7,7 +7,7 @@
 
 namespace samepulse::nn {
 
-Linear::Linear(const Model& model, const std::string& name, std::size_t inputs,
+Linear::Linear(const Model& model, const TensorName& name, std::size_t inputs,
                Activation activation)
     : inputs_(inputs),
       outputs_(model.tensor(name + ".bias", 1).values.size()),
@@ -35,9 +35,7 @@ Linear::Linear(std::span<const float> weights, std::span<const float> bias, std:
 }
 
 std::span<const float> Linear::run(std::span<const float> input) {
-  const float leak = activation_ == Activation::none   ? 1
-                     : activation_ == Activation::relu ? 0
-                                                       : kLeak;
+  const float leak = activation_ == Activation::relu ? 0 : 1;
   if (bytes_.empty()) {
     add_products(input, weights(), bias(), leak, output_);
   } else {

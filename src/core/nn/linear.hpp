@@ -1,24 +1,22 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/nn/floats.hpp"
 #include "core/nn/model.hpp"
+#include "core/nn/tensor_name.hpp"
 
 namespace samepulse::nn {
 
-/// Only `Linear::run` has the leaky ReLU, and only the vision kernels have tanh.
-enum class Activation { none, relu, leaky_relu, tanh };
+/// Only the vision kernels have tanh.
+enum class Activation { none, relu, tanh };
 
 /// One fully connected layer: x·W + b, and an activation.
 class Linear {
  public:
-  static constexpr float kLeak = 0.01F;
-
   /// Uses `NAME.weight`, stored as [in, out], and `NAME.bias` where they lie, so it takes little
   /// memory. 8-bit weights have a `NAME.input_scale` for each row. The model must outlive it.
-  Linear(const Model& model, const std::string& name, std::size_t inputs, Activation activation);
+  Linear(const Model& model, const TensorName& name, std::size_t inputs, Activation activation);
   /// Copies `weights`, as [in, out], into padded rows. `bias` may be empty.
   Linear(std::span<const float> weights, std::span<const float> bias, std::size_t inputs,
          Activation activation = Activation::none);

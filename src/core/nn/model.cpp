@@ -8,10 +8,7 @@
 namespace samepulse::nn {
 namespace {
 
-[[noreturn]] void refuse_tensor(std::string_view name,
-                                const std::string& fault = "is missing or has the wrong shape") {
-  refuse("the model's tensor '" + std::string(name) + "' " + fault);
-}
+constexpr std::string_view kUnfit = "is missing or has the wrong shape";
 
 std::string describe(std::span<const std::size_t> shape) {
   std::string text;
@@ -33,26 +30,26 @@ bool Model::is_quantised(std::string_view name) const {
 
 std::span<const std::size_t> Model::shape(std::string_view name, std::size_t dimensions) const {
   if (!is_quantised(name)) return tensor(name, dimensions).shape;
-  if (find(name)->shape.size() != dimensions) refuse_tensor(name);
+  if (find(name)->shape.size() != dimensions) refuse_tensor(name, kUnfit);
   return find(name)->shape;
 }
 
 const Tensor& Model::tensor(std::string_view name, std::size_t dimensions) const {
   const Tensor* found = find(name);
   if (found == nullptr || found->shape.size() != dimensions || found->values.empty())
-    refuse_tensor(name);
+    refuse_tensor(name, kUnfit);
   return *found;
 }
 
 std::span<const float> Model::values(std::string_view name, std::size_t count) const {
   const Tensor* found = find(name);
-  if (found == nullptr || found->values.size() != count) refuse_tensor(name);
+  if (found == nullptr || found->values.size() != count) refuse_tensor(name, kUnfit);
   return found->values;
 }
 
 std::span<const std::int8_t> Model::bytes(std::string_view name, std::size_t count) const {
   const Tensor* found = find(name);
-  if (found == nullptr || found->bytes.size() != count) refuse_tensor(name);
+  if (found == nullptr || found->bytes.size() != count) refuse_tensor(name, kUnfit);
   return found->bytes;
 }
 

@@ -15,8 +15,8 @@ void add_rows(std::span<const float> inputs, const Weight* row, auto scale_of,
   for (std::size_t i = 0; i < inputs.size(); ++i, row += sums.size()) {
     if (inputs[i] == 0) continue;
     const float input = inputs[i] * scale_of(i);
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += input * static_cast<float>(row[k]);
+    for (const Weight* weight = row; float& sum : sums)
+      sum += input * static_cast<float>(*weight++);
   }
   for (float& sum : sums) sum = std::max(sum, leak * sum);
 }

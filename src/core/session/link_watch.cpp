@@ -43,7 +43,7 @@ void LinkWatch::hear_strength(double now_s, double strength_dbm) {
     return;
   }
   recent_dbm_ -=
-      static_cast<float>(std::expm1(-since_s / kSmoothOverS)) * (heard_dbm - recent_dbm_);
+      std::expm1(static_cast<float>(-since_s / kSmoothOverS)) * (heard_dbm - recent_dbm_);
   if (desk_count_ == 0) desk_dbm_ = std::max(desk_dbm_, recent_dbm_);
   // Only a stronger report ends it, since a sensor that is far enough isn't heard at all.
   const bool is_weak = recent_dbm_ < std::min(desk_dbm_ - kWeakerByDb, kNeverWeakDbm);

@@ -32,11 +32,12 @@ void MotionWatch::push(double time_s, const Axes& axes) {
 
 void MotionWatch::close_second() {
   float range = 0;
-  float gravity = 0;
+  float squares = 0;
   for (std::size_t i = 0; i < last_.size(); ++i) {
     range = std::max(range, highest_[i] - lowest_[i]);
-    gravity = std::hypot(gravity, (highest_[i] + lowest_[i]) / 2);
+    squares += (highest_[i] + lowest_[i]) * (highest_[i] + lowest_[i]);
   }
+  const float gravity = std::sqrt(squares) / 2;
   const bool plausible = gravity >= kLeastGravity && gravity <= kMostGravity;
   if (plausible && range > 0) working_s_ = now_s_;
   if (range >= kJolt) jolt_s_ = now_s_;

@@ -41,18 +41,21 @@ template <std::size_t Size>
 std::array<float, Size> in_order(std::array<float, Size> values) {
   // Batcher's odd-even merge, as a list of pairs of places.
   static constexpr auto kNetwork = [] {
-    std::pair<std::array<std::array<std::size_t, 2>, Size * Size / 2>, std::size_t> network{};
+    std::pair<std::array<std::array<std::uint8_t, 2>, Size * Size / 2>, std::size_t> network{};
     for (std::size_t run = 1; run < Size; run *= 2) {
       for (std::size_t gap = run; gap > 0; gap /= 2) {
         for (std::size_t i = gap % run; i + gap < Size; ++i) {
           if ((i - gap % run) / gap % 2 == 0 && i / (2 * run) == (i + gap) / (2 * run))
-            network.first[network.second++] = {i, i + gap};
+            network.first[network.second++] = {static_cast<std::uint8_t>(i),
+                                               static_cast<std::uint8_t>(i + gap)};
         }
       }
     }
     return network;
   }();
+#ifndef __OPTIMIZE_SIZE__
 #pragma GCC unroll 128
+#endif
   for (std::size_t i = 0; i < kNetwork.second; ++i) {
     const float first = values[kNetwork.first[i][0]];
     const float second = values[kNetwork.first[i][1]];

@@ -18,9 +18,11 @@ Real sum_of(std::size_t count, auto term) {
 #pragma GCC unroll 8
     for (std::size_t lane = 0; lane < kLanes; ++lane) sums[lane] += term(i + lane);
   }
-  for (; i < count; ++i) sums[0] += term(i);
-  Real total = 0;
-  for (std::size_t lane = 0; lane < kLanes; lane += 2) total += sums[lane] + sums[lane + 1];
+  Real total = sums[0];
+  for (; i < count; ++i) total += term(i);
+  total += sums[1];
+#pragma GCC unroll 4
+  for (std::size_t lane = 2; lane < kLanes; lane += 2) total += sums[lane] + sums[lane + 1];
   return total;
 }
 

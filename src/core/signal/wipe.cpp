@@ -3,10 +3,20 @@
 #include <array>
 
 namespace samepulse::signal {
+namespace {
+
+/// More than any call goes deep. Firmware has only the default methods, and smaller frames.
+#ifdef SAMEPULSE_FIRMWARE
+constexpr std::size_t kStackBytes = 4096;
+#else
+constexpr std::size_t kStackBytes = 16384;
+#endif
+
+}  // namespace
 
 // ASan would leave margins around the array unwiped.
 [[gnu::noinline, gnu::no_sanitize_address]] void wipe_stack() {
-  std::array<unsigned char, 16384> below{};
+  std::array<unsigned char, kStackBytes> below{};
   keep_writes(&below);
 }
 

@@ -34,7 +34,7 @@ void wipe_and_clear(std::vector<Values>&... lists) {
   ((wipe(lists), lists.clear()), ...);
 }
 
-/// Zeroes the 16 kB of stack below the caller, where the functions that it called kept their work.
+/// Zeroes the stack below the caller, where the functions that it called kept their work.
 void wipe_stack();
 
 }  // namespace samepulse::signal
