@@ -10,16 +10,16 @@
 extern "C" {
 #endif
 
-/* The calls take this much stack, most of which they wipe when a session or a match begins or ends.
+/* The calls take this much stack, which they wipe when a session or a match begins or ends.
  */
-#define SAMEPULSE_STACK_BYTES 20000
+#define SAMEPULSE_STACK_BYTES 4800
 
 /* Enough for an engine with the default models, whatever its other channels. `channels` are the
  * wearable's pulse channels, and `token_channels` the token's. */
-#define SAMEPULSE_GUARD_BYTES(channels) (98500 + 2800 * (channels))
-#define SAMEPULSE_SPLIT_WEARER_BYTES(channels) (190000 + 4000 * (channels))
+#define SAMEPULSE_GUARD_BYTES(channels) (40300 + 3050 * (channels))
+#define SAMEPULSE_SPLIT_WEARER_BYTES(channels) (77400 + 4500 * (channels))
 #define SAMEPULSE_WEARER_BYTES(channels, token_channels) \
-  (608000 + 11800 * (channels) + 7800 * (token_channels))
+  (130000 + 8450 * (channels) + 4000 * (token_channels))
 
 /* The caller's memory for one engine, at any alignment. It is the engine's until samepulse_destroy,
  * which wipes what it has held. */

@@ -27,6 +27,7 @@ class Events {
 
  private:
   /// Under half the size of an event, since the ring counts towards a guard's memory.
+#pragma pack(push, 4)
   struct Waiting {
     double time_s = 0;
     double score = 0;
@@ -36,6 +37,7 @@ class Events {
     /// A `match::Reason` with a decision, and else a `session::Reason`.
     std::uint8_t reason = 0;
   };
+#pragma pack(pop)
 
   void push(double time_s, samepulse_decision decision, std::uint8_t reason, double score);
 

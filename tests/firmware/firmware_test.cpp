@@ -26,6 +26,8 @@ Outcome expect_as_on_the_desktop(const Script& script) {
   EXPECT_EQ(board.cost.status, SAMEPULSE_OK);
   EXPECT_EQ(board.cost.bytes_spoilt, 0U);
   EXPECT_LT(board.cost.stack_bytes, std::size_t{SAMEPULSE_STACK_BYTES});
+  // The wipe's own call leaves a few.
+  EXPECT_LE(board.cost.unwiped_stack_words, 6U);
   EXPECT_EQ(board.story(), desktop.story());
   for (std::size_t i = 0; i < std::min(board.events.size(), desktop.events.size()); ++i) {
     EXPECT_EQ(board.events[i].time_s, desktop.events[i].time_s) << board.story()[i];
@@ -156,7 +158,7 @@ TEST(Example, PaysThroughItsPausesAndLocksWhenTheRingComesOff) {
 
 /// A benchmark: it prints the figures of docs/firmware.md. The counts are the same on every run.
 TEST(Costs, OfEachKindOfEngine) {
-  constexpr double kLengthS = 300;
+  constexpr double kLengthS = 1800;
   Script whole = opened(kWearer, kBeginMatch, 0);
   whole.add(sim::record(kOwner, sim::camera_pulse(), 31), kPushToken);
   whole.add(sim::record(kOwner, ring_at_25_hz(), kLengthS), kPush);

@@ -43,6 +43,7 @@ struct Cost {
   /* Outside what it was given. */
   uint64_t bytes_spoilt;
   uint64_t stack_bytes;
+  uint64_t unwiped_stack_words;
   uint64_t instructions;
   uint64_t most_instructions_in_a_call;
 };

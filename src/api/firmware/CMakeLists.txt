@@ -22,10 +22,11 @@ foreach(target samepulse_parts samepulse_calls)
     -ffunction-sections -fdata-sections -ffp-contract=off -fcx-limited-range)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen)
 endforeach()
-# Elsewhere the time goes to software doubles, which no optimiser shortens.
-set_source_files_properties(${src}/core/nn/products_scalar.cpp ${src}/core/session/loop_watch.cpp
-  ${src}/core/nn/fixed_products_plain.cpp
-  ${src}/core/guard/timeline.cpp ${src}/core/guard/gain_control.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# These take nearly all of the time. newlib-nano's memset would go a byte at a time.
+set(hot guard/gain_control.cpp nn/fixed_products_plain.cpp
+  nn/products_scalar.cpp session/loop_watch.cpp)
+list(TRANSFORM hot PREPEND ${src}/core/)
+set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-loop-distribute-patterns")
 
 # One object that shows only the C API. So its `operator new` serves the library alone, and a
 # program in C needs no C++ runtime.

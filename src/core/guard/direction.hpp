@@ -5,6 +5,13 @@
 
 #include "core/guard/window.hpp"
 
+// Where there are vectors, unrolling first would keep GCC from using them.
+#ifdef SAMEPULSE_FIRMWARE
+#define SAMEPULSE_UNROLL_IF_SCALAR _Pragma("GCC unroll 32")
+#else
+#define SAMEPULSE_UNROLL_IF_SCALAR
+#endif
+
 namespace samepulse::guard {
 
 /// Where an embedding points, in whole numbers. Bytes take a quarter of the memory of floats, and
@@ -27,9 +34,17 @@ struct Direction {
     return highest / kMost;
   }
 
+  void add_to(Embedding& sum, float scale) const {
+    // A copy, which the sum can't alias.
+    const auto copy = values;
+    SAMEPULSE_UNROLL_IF_SCALAR
+    for (std::size_t i = 0; i < kEmbeddingSize; ++i) sum[i] += scale * static_cast<float>(copy[i]);
+  }
+
   template <typename Other>
   [[nodiscard]] float dot(const Direction<Other>& other) const {
     std::int32_t sum = 0;
+    SAMEPULSE_UNROLL_IF_SCALAR
     for (std::size_t i = 0; i < kEmbeddingSize; ++i) sum += values[i] * other.values[i];
     return static_cast<float>(sum);
   }

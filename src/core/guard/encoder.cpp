@@ -37,7 +37,6 @@ Encoder::Encoder(const nn::Model& model, std::span<const nn::Convolutions::Layer
       blend_scorer_(Scorer::if_in(model, kBlendScorer, hidden_.inputs())),
       newer_(hidden_.inputs()),
       older_(newer_.size()),
-      summary_(newer_.size()),
       window_age_s_((GainControl::kLookAhead +
                      static_cast<double>(nn::Convolutions::reach(layers, kPooledMoments)) / 2) /
                     kRateHz) {
@@ -49,31 +48,31 @@ std::optional<Window> Encoder::push(double value) {
   const auto scaled = gain_control_.push(filter_.step(static_cast<float>(value - level_)));
   if (samples_ <= GainControl::kLookAhead || !convolutions_->push(scaled)) return std::nullopt;
   convolutions_->take_outputs([this](std::span<const float> moment) { pool(moment); });
-  if (moments_ == 0 || moments_ % kHopMoments != 0) return std::nullopt;
-  std::optional<Window> window;
-  if (moments_ >= kPooledMoments) window = summarise();
-  std::swap(newer_, older_);
-  std::ranges::fill(newer_, 0.0F);
-  return window;
+  if (moments_ < kPooledMoments || moments_ % kHopMoments != 0) return std::nullopt;
+  return summarise();
 }
 
 void Encoder::pool(std::span<const float> moment) {
+  if (moments_ % kHopMoments == 0) {
+    std::swap(newer_, older_);
+    std::ranges::fill(newer_, 0.0F);
+  }
   const float weight = sigmoid(attention_.run(moment).front()) + kLeastWeight;
   for (std::size_t i = 0; i < moment.size(); ++i) newer_[i] += weight * moment[i];
   newer_.back() += weight;
   ++moments_;
 }
 
-Window Encoder::summarise() {
+[[gnu::noinline]] std::optional<Window> Encoder::summarise() {
   const float weight = older_.back() + newer_.back();
-  for (std::size_t i = 0; i < older_.size(); ++i) summary_[i] = (older_[i] + newer_[i]) / weight;
-  summary_.back() = weight / kPooledMoments;
-  const auto output = output_.run(hidden_.run(summary_));
+  for (std::size_t i = 0; i < older_.size(); ++i) older_[i] = (older_[i] + newer_[i]) / weight;
+  older_.back() = weight / kPooledMoments;
+  const auto output = output_.run(hidden_.run(older_));
   const auto embedding = output.first(kEmbeddingSize);
   const float length =
       std::sqrt(std::inner_product(embedding.begin(), embedding.end(), embedding.begin(), 0.0F));
   Window window;
-  const float blend = blend_scorer_ ? blend_scorer_->evidence(summary_) : 0;
+  const float blend = blend_scorer_ ? blend_scorer_->evidence(older_) : 0;
   if (!std::isnormal(length) || !std::isnormal(gain_control_.size()) || !std::isfinite(blend))
     return window;
   std::ranges::transform(embedding, window.embedding.begin(),
@@ -91,7 +90,7 @@ void Encoder::reset() {
   convolutions_->reset();
   for (nn::Linear* layer : {&attention_, &hidden_, &output_}) layer->wipe();
   if (blend_scorer_) blend_scorer_->wipe();
-  for (auto* sums : {&newer_, &older_, &summary_}) std::ranges::fill(*sums, 0.0F);
+  for (auto* sums : {&newer_, &older_}) std::ranges::fill(*sums, 0.0F);
   samples_ = moments_ = 0;
 }
 

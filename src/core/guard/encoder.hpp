@@ -30,8 +30,9 @@ class Encoder {
   explicit Encoder(const nn::Model& model);
 
   std::optional<Window> push(double value);
-  /// The weighted mean that the last window was made from, and its mean weight.
-  [[nodiscard]] std::span<const float> summary() const { return summary_; }
+  /// The weighted mean that the last window was made from, and its mean weight. It lasts until
+  /// the next sample.
+  [[nodiscard]] std::span<const float> summary() const { return older_; }
   /// How far the middle of a window lies behind the sample that completes it.
   [[nodiscard]] double window_age_s() const { return window_age_s_; }
   /// Starts a new stretch, and wipes the old one.
@@ -40,7 +41,7 @@ class Encoder {
  private:
   Encoder(const nn::Model& model, std::span<const nn::Convolutions::Layer> layers);
   void pool(std::span<const float> moment);
-  Window summarise();
+  std::optional<Window> summarise();
 
   /// The stretch's first sample. Floats hold what lies above it.
   double level_ = 0;
@@ -52,9 +53,9 @@ class Encoder {
   nn::Linear output_;
   std::optional<Scorer> blend_scorer_;
   /// Weighted sums of this hop's moments and of the last hop's, each followed by its total weight.
+  /// The summary takes the place of the second.
   std::vector<float> newer_;
   std::vector<float> older_;
-  std::vector<float> summary_;
   double window_age_s_;
   std::size_t samples_ = 0;
   std::size_t moments_ = 0;

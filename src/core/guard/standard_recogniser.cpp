@@ -48,23 +48,26 @@ Finding StandardRecogniser::push(double value) {
   if (recent_.count() == 0) level_ = value;
   recent_.push(static_cast<float>(value - level_));
   auto window = encoder_.push(value);
-  if (!window) return Finding::nothing;
-  window->conductance = conductance_;
+  return window ? weigh(*window) : Finding::nothing;
+}
+
+[[gnu::noinline]] Finding StandardRecogniser::weigh(Window& window) {
+  window.conductance = conductance_;
   // After a break in the pulse, the next window must show life of its own.
   if (lacks_pulse_) liveness_ = std::min(liveness_, signal::Liveness::kAlive);
-  lacks_pulse_ = !gate_.passes(encoder_.summary(), window->quality);
+  lacks_pulse_ = !gate_.passes(encoder_.summary(), window.quality);
   if (!lacks_pulse_) {
     // Each of the two learns from every pulse, whatever the other says.
-    const bool is_machine = !is_heart(window->quality);
-    lacks_pulse_ = !is_alive(window->quality) || is_machine;
+    const bool is_machine = !is_heart(window.quality);
+    lacks_pulse_ = !is_alive(window.quality) || is_machine;
   }
-  if (lacks_pulse_) window->quality = 0;
-  const Finding finding = enrolled_ ? detector_->verify(*window) : enrol(*window);
-  sizes_.push(window->quality >= kGoodQuality ? window->size : 0);
+  if (lacks_pulse_) window.quality = 0;
+  const Finding finding = enrolled_ ? detector_->verify(window) : enrol(window);
+  sizes_.push(window.quality >= kGoodQuality ? window.size : 0);
   const float size = sizes_[sizes_.count() - 1 - kSizeDelay];
   if (finding == Finding::wearer && size > 0) follow_size(size);
   if (finding == Finding::wearer || finding == Finding::enrolled) pulse_size_ = std::exp(log_size_);
-  reading_ = {window->quality, detector_->score()};
+  reading_ = {window.quality, detector_->score()};
   ++windows_;
   return finding;
 }

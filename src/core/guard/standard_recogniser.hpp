@@ -38,6 +38,7 @@ class StandardRecogniser final : public Recogniser {
   void forget() override;
 
  private:
+  Finding weigh(Window& window);
   bool looks_like_pulse();
   bool is_alive(float quality);
   bool is_heart(float quality);

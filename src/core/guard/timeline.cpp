@@ -41,10 +41,7 @@ std::size_t back_from(std::size_t end, std::size_t count) {
 }  // namespace
 
 inline void Timeline::Sum::include(const Block& block) {
-  const auto bytes = block.direction.values;
-  const float scale = block.scale;
-  for (std::size_t i = 0; i < kEmbeddingSize; ++i)
-    embedding[i] += scale * static_cast<float>(bytes[i]);
+  block.direction.add_to(embedding, block.scale);
   add(block);
 }
 

@@ -15,8 +15,13 @@ void add_rows(std::span<const float> inputs, const Weight* row, auto scale_of,
   for (std::size_t i = 0; i < inputs.size(); ++i, row += sums.size()) {
     if (inputs[i] == 0) continue;
     const float input = inputs[i] * scale_of(i);
-    for (const Weight* weight = row; float& sum : sums)
-      sum += input * static_cast<float>(*weight++);
+    const Weight* weight = row;
+    float* sum = sums.data();
+    for (std::size_t eights = sums.size() / 8; eights > 0; --eights) {
+#pragma GCC unroll 8
+      for (int k = 0; k < 8; ++k) *sum++ += input * static_cast<float>(*weight++);
+    }
+    while (sum != sums.data() + sums.size()) *sum++ += input * static_cast<float>(*weight++);
   }
   for (float& sum : sums) sum = std::max(sum, leak * sum);
 }

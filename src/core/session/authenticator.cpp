@@ -182,15 +182,17 @@ void Authenticator::reach(double now_s) {
   now_s_ = std::max(now_s_, now_s);
 }
 
+[[gnu::noinline]] void Authenticator::start_clock_over() {
+  lock(now_s_, Reason::hole);
+  now_s_ = clock_s_ = last_frame_s_ = asked_s_ = -HUGE_VAL;
+  body_ = {};
+  for (std::size_t i = 0; i < enrolments_.size(); ++i) enrolments_[i].session = make_session(i);
+  limits_ = AttemptLimits(limits_.failures());
+}
+
 void Authenticator::advance(double now_s) {
   // Or nothing would be judged, and no deadline pass, until the clock had caught up.
-  if (now_s < clock_s_ - kMostDisorderS) {
-    lock(now_s_, Reason::hole);
-    now_s_ = clock_s_ = last_frame_s_ = asked_s_ = -HUGE_VAL;
-    body_ = {};
-    for (std::size_t i = 0; i < enrolments_.size(); ++i) enrolments_[i].session = make_session(i);
-    limits_ = AttemptLimits(limits_.failures());
-  }
+  if (now_s < clock_s_ - kMostDisorderS) start_clock_over();
   hold_to_link(now_s);
   told_s_ = now_s;
   reach(now_s);

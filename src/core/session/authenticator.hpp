@@ -190,6 +190,7 @@ class Authenticator {
   Session make_session(std::size_t index);
   void part_from_companions();
   void reach(double now_s);
+  void start_clock_over();
   void hold_to_link(double now_s);
   void end_session(Reason reason);
   void open_by_password(double from_s, Session::Signal signal);

@@ -150,6 +150,10 @@ void Guard::judge(const signal::PulseSample& sample) {
 [[gnu::noinline]] void Guard::forget() {
   // First, since fresh values are built on the stack, and their padding is copied with them.
   signal::wipe_stack();
+  start_over();
+}
+
+[[gnu::noinline]] void Guard::start_over() {
   recogniser_->forget();
   stream_.reset();
   std::ranges::fill(watches_, SignalWatch{});

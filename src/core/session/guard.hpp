@@ -73,6 +73,7 @@ class Guard {
   bool change_channel(const std::optional<signal::PulseStream::Rival>& rival, guard::Break cause);
   void judge(const signal::PulseSample& sample);
   void forget();
+  void start_over();
 
   // guard_wear.cpp: breaks and wear.
   void follow_contact();

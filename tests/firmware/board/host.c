@@ -5,7 +5,7 @@
 /* In start.S and board.ld. */
 intptr_t semihost(int operation, const uintptr_t* arguments);
 void spin(uint32_t count);
-extern uint32_t stack_bottom[], stack_top[];
+extern uint32_t stack_bottom[];
 
 enum { kOpen = 1, kWrite = 5, kRead = 6, kCommandLine = 0x15, kExit = 0x20 };
 enum { kReadBinary = 1, kWriteBinary = 5, kApplicationExit = 0x20026 };
@@ -75,5 +75,13 @@ uint64_t host_instructions(void) {
 size_t host_stack_bytes(void) {
   const uint32_t* word = stack_bottom;
   while (*word == kPaint) ++word;
-  return (uintptr_t)stack_top - (uintptr_t)word;
+  return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)word;
+}
+
+size_t host_unwiped_stack_words(size_t below_bytes) {
+  const uintptr_t end = (uintptr_t)__builtin_frame_address(0) - below_bytes;
+  size_t count = 0;
+  for (const uint32_t* word = stack_bottom; (uintptr_t)word < end; ++word)
+    count += *word != kPaint && *word != 0;
+  return count;
 }

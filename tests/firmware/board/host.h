@@ -16,7 +16,9 @@ void host_write(const void* bytes, size_t size);
 
 /* Since the last call, which was under 600 million ago. It needs qemu's -icount. */
 uint64_t host_instructions(void);
-/* The deepest that it has been. */
+/* The deepest that it has been below the caller. */
 size_t host_stack_bytes(void);
+/* Those that have been used and aren't zero, from so far below the caller down. */
+size_t host_unwiped_stack_words(size_t below_bytes);
 
 #endif

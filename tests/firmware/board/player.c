@@ -53,6 +53,8 @@ int main(void) {
   for (size_t i = 0; i < sizeof ram; ++i)
     cost.bytes_spoilt += (i < setup.offset || i >= end) && ram[i] != kUntouched;
   cost.stack_bytes = host_stack_bytes();
+  /* Starting over takes some stack itself, after the wipe. */
+  cost.unwiped_stack_words = host_unwiped_stack_words(1000);
   host_write(&cost, sizeof cost);
   return 0;
 }
