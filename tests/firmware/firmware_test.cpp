@@ -26,8 +26,7 @@ Outcome expect_as_on_the_desktop(const Script& script) {
   EXPECT_EQ(board.cost.status, SAMEPULSE_OK);
   EXPECT_EQ(board.cost.bytes_spoilt, 0U);
   EXPECT_LT(board.cost.stack_bytes, std::size_t{SAMEPULSE_STACK_BYTES});
-  // The wipe's own call leaves a few.
-  EXPECT_LE(board.cost.unwiped_stack_words, 6U);
+  EXPECT_EQ(board.cost.unwiped_stack_words, 0U);
   EXPECT_EQ(board.story(), desktop.story());
   for (std::size_t i = 0; i < std::min(board.events.size(), desktop.events.size()); ++i) {
     EXPECT_EQ(board.events[i].time_s, desktop.events[i].time_s) << board.story()[i];

@@ -16,8 +16,9 @@ constexpr std::size_t kStackBytes = 16384;
 
 // ASan would leave margins around the array unwiped.
 [[gnu::noinline, gnu::no_sanitize_address]] void wipe_stack() {
-  std::array<unsigned char, kStackBytes> below{};
-  keep_writes(&below);
+  // No memset, whose own frame would lie below what it wipes.
+  std::array<volatile std::size_t, kStackBytes / sizeof(std::size_t)> below;
+  for (volatile std::size_t& word : below) word = 0;
 }
 
 }  // namespace samepulse::signal
