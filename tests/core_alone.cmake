@@ -7,7 +7,7 @@ samepulse_test(core_test
   SOURCES
     camera/networks_test.cpp camera/pulse_stream_test.cpp camera/vectors_test.cpp
     core/authenticator_test.cpp core/chain_test.cpp core/clock_fit_test.cpp
-    core/guard_paper_test.cpp core/match_test.cpp core/reference_test.cpp
+    core/guard_paper_test.cpp core/match_test.cpp core/precision_test.cpp core/reference_test.cpp
     core/signal_test.cpp guard_default/behaviour_test.cpp
   LIBRARIES test_signals allocation_counter hwy::hwy)
 target_compile_definitions(core_test PRIVATE SAMEPULSE_CORE_ONLY)

@@ -8,7 +8,6 @@
 #include <numeric>
 #include <random>
 
-#include "camera/targets.hpp"
 #include "core/camera/face_extractor.hpp"
 #include "core/camera/me_rppg.hpp"
 #include "core/camera/tn_rppg.hpp"
@@ -16,6 +15,7 @@
 #include "io/video/models.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
+#include "support/targets.hpp"
 
 namespace samepulse::camera {
 namespace {
@@ -153,7 +153,7 @@ TEST(Kernels, ConvolveAsDefinedAtEverySize) {
                               convolved(image, kernel, side, channels, i / channels, i % channels));
     }
     const Convolution layer(kernel, bias);
-    on_every_target([&, image_side = side] {
+    test::on_every_target([&, image_side = side] {
       std::vector<float> output(image.size());
       std::vector<float> scratch(Convolution::kScratchSize);
       kernels::convolve(layer, image, image_side, output, Activation::tanh, scratch);
@@ -167,7 +167,7 @@ TEST(Kernels, MultiplyAnyNumberOfRows) {
   constexpr std::size_t kOutputs = 70;
   const std::vector<float> kernel = noise(kInputs * kOutputs, 1);
   const nn::Linear layer(kernel, {}, kInputs, Activation::relu);
-  on_every_target([&] {
+  test::on_every_target([&] {
     for (std::size_t rows = 1; rows <= 12; ++rows) {
       const std::vector<float> input = noise(rows * kInputs, 1);
       std::vector<float> output(rows * layer.stride(), NAN);
@@ -189,7 +189,7 @@ TEST(Kernels, WorkOnEachValueAsDefined) {
   const std::vector<float> other = noise(96, 1);
   const auto first = std::span(other).first(48);
   const auto second = std::span(other).last(48);
-  on_every_target([&] {
+  test::on_every_target([&] {
     std::vector<float> gated = input;
     kernels::silu(gated);
     std::vector<float> rows = other;
@@ -220,7 +220,7 @@ TEST(Kernels, WorkOnEachValueAsDefined) {
 // From kernels that give the golden vector, for processors on which the weights can't be read.
 TEST(TnRppg, GivesTheSameOnEveryProcessor) {
   TnRppg network(RandomModel().view());
-  on_every_target([&] {
+  test::on_every_target([&] {
     const std::vector<float> pulse = extract(network, random_crops(70));
     EXPECT_NEAR(pulse.at(3), -0.147068, 1e-4);
     EXPECT_NEAR(pulse.at(20), -0.312001, 1e-4);
@@ -243,7 +243,7 @@ void expect_golden(const std::string& file, const std::string& name, double tole
 
   const video::Network network = video::load_network(test::shared("models/" + file));
   EXPECT_EQ(network.model->name, name);
-  on_every_target([&] {
+  test::on_every_target([&] {
     const std::vector<float> pulse = extract(*network.extractor, clip);
     ASSERT_EQ(pulse.size(), expected.size());
     for (std::size_t i = 0; i < pulse.size(); ++i) ASSERT_NEAR(pulse[i], expected[i], tolerance);

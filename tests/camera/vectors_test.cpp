@@ -6,12 +6,12 @@
 #include <cmath>
 #include <random>
 
-#include "camera/targets.hpp"
 #include "core/camera/correlation.hpp"
 #include "core/camera/motion_liveness.hpp"
 #include "core/camera/resample.hpp"
 #include "core/camera/shrink.hpp"
 #include "core/camera/skin.hpp"
+#include "support/targets.hpp"
 
 namespace samepulse::camera {
 namespace {
@@ -28,7 +28,7 @@ std::vector<Value> levels(std::size_t count, int most) {
 template <typename Work>
 auto result_of(const Work& work) {
   auto first = work();
-  on_every_target([&] { EXPECT_EQ(work(), first); });
+  test::on_every_target([&] { EXPECT_EQ(work(), first); });
   return first;
 }
 
@@ -180,7 +180,7 @@ TEST(Vectors, WeighSkinByTheCheeksAndAddUpEachHalf) {
   crop[3 * kBlue + 2] = 1;
   Crop greener = crop;
   for (std::size_t pixel = 0; pixel < kCropPixels; ++pixel) greener[3 * pixel + 1] *= 1.001F;
-  on_every_target([&] {
+  test::on_every_target([&] {
     Skin skin;
     const auto [left, right] = skin.measure(crop);
     EXPECT_NEAR(skin.weights()[kDark], std::exp(-1), 1e-4);

@@ -3,11 +3,11 @@
 #include <filesystem>
 
 #include "api/camera/pictures.hpp"
-#include "camera/targets.hpp"
 #include "camera_library/dlib_detector.hpp"
 #include "camera_library/film.hpp"
 #include "io/video/backend.hpp"
 #include "support/files.hpp"
+#include "support/targets.hpp"
 
 namespace samepulse::camera {
 namespace {
@@ -36,7 +36,7 @@ TEST(FaceDetector, FindsDlibsBoxesOnADrawnFace) {
   test::Film film(sim::Person(1));
   Picture picture;
   ASSERT_EQ(api::read_picture(film.next(), picture), SAMEPULSE_CAMERA_OK);
-  on_every_target([&] {
+  test::on_every_target([&] {
     Tally tally;
     for (const std::size_t rows : {64, 171, 240, 333})
       tally.compare(picture, picture.whole(), rows * 4 / 3, rows);

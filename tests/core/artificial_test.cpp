@@ -224,7 +224,7 @@ TEST(Artificial, FewRandomMachinesEnrol) {
     plain_enrolled += enrols ? 1 : 0;
   }
   EXPECT_LT(plain_enrolled, 0.01 * plain);
-  EXPECT_LT(enrolled, 0.08 * 300);
+  EXPECT_LT(enrolled, 0.03 * 300);
 }
 
 TEST(Artificial, SinesAreNoPulse) {
@@ -287,11 +287,12 @@ TEST(Artificial, PacedHeartsStillEnrol) {
   }
 }
 
-TEST(Artificial, PacedHeartsEnrolOnEverySimulatedSensor) {
+TEST(Artificial, PacedHeartsEnrolOnEverySimulatedWearable) {
   // These two have the steepest upstrokes of the first forty.
   const std::array<std::uint64_t, 3> seeds{13, 39, 1};
   std::size_t turn = 0;
   for (const sim::SensorSpec& sensor : sim::presets()) {
+    if (sensor.optics == sim::Optics::camera_pulse) continue;
     for (const double bpm : {60, 90, 140}) {
       sim::Person wearer(seeds.at(turn++ % seeds.size()));
       wearer.rhythm = {.rate_bpm = bpm};

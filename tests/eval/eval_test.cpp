@@ -66,13 +66,16 @@ TEST(Report, UsersTextStaysText) {
 }
 
 TEST(ModelFile, SurvivesSafetensorsAndRefusesDamage) {
-  const models::ModelFile model(
-      "kind", {{"a", {{2, 2}, {1, 2, 3, 4.5}}}, {"b", models::Array::list({-1})}});
+  const models::ModelFile model("kind", {{"a", {{2, 2}, {1, 2, 3, 4.5}}},
+                                         {"b", {{3}, {}, {-128, 0, 127}}},
+                                         {"c", models::Array::list({-1})}});
   const std::string content = to_safetensors(model);
   const auto read = models::parse_model(content);
   EXPECT_EQ(read.kind(), "kind");
   EXPECT_EQ(read.arrays().at("a").shape, model.arrays().at("a").shape);
   EXPECT_EQ(read.arrays().at("a").values, model.arrays().at("a").values);
+  for (const char* const name : {"b", "c"})
+    EXPECT_EQ(read.arrays().at(name).data(), model.arrays().at(name).data());
   for (std::size_t size = 0; size < content.size(); ++size)
     EXPECT_ANY_THROW(models::parse_model(content.substr(0, size))) << size;
 

@@ -8,6 +8,7 @@
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "train/guard_waves.hpp"
+#include "train/quantise.hpp"
 
 namespace samepulse {
 namespace {
@@ -34,10 +35,15 @@ TEST(GuardTraining, TheCoreEncodesAStreamAsLibtorchDoesItsWindows) {
   }
   const models::ModelFile model("guard-default", network.export_arrays());
   guard::Encoder encoder(model.view());
+  const models::ModelFile bytes("guard-default", lab::quantised(model.arrays()));
+  EXPECT_LT(to_safetensors(bytes).size(), to_safetensors(model).size() / 3);
+  guard::Encoder fixed(bytes.view());
   std::size_t start = guard::GainControl::kLookAhead;
   for (const double value : waves[0].raw) {
     const auto window = encoder.push(value);
+    const auto rounded = fixed.push(value);
     if (!window) continue;
+    EXPECT_GT(signal::dot(rounded.value().embedding, window->embedding), 0.999);
     const auto expected =
         network.encode(std::span(levelled).subspan(2 * start, 2 * lab::kWindowSamples));
     for (std::size_t i = 0; i < guard::kEmbeddingSize; ++i)
@@ -57,7 +63,8 @@ TEST(GuardTraining, TheScorerLearnsALikelihoodRatioAndTheCoreAgreesWithLibtorch)
     while (rows.size() % guard::kFeatureCount != 0)
       rows.push_back(static_cast<float>(draws.uniform(3, 5)));
   }
-  const lab::FittedScorer fitted = lab::fit_scorer("wearer", rows, guard::kFeatureCount, 1, {.steps = 600});
+  const lab::FittedScorer fitted =
+      lab::fit_scorer("wearer", rows, guard::kFeatureCount, 1, {.steps = 600});
   const models::ModelFile model("guard-default", fitted.arrays);
   guard::Scorer scorer(model.view(), "wearer", guard::kFeatureCount);
   guard::Features features{};

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-namespace samepulse::camera {
+namespace samepulse::test {
 
 /// Runs a check with each instruction set that this processor has.
 inline void on_every_target(const std::function<void()>& check) {
@@ -18,4 +18,4 @@ inline void on_every_target(const std::function<void()>& check) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-}  // namespace samepulse::camera
+}  // namespace samepulse::test
