@@ -174,7 +174,7 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
           "pairs, AdamW at {} with a cosine decay. Pairs were changed in speed, length of "
           "diastole, "
           "sensor response and polarity, and windows got simulated noise and motion. "
-          "Its weights, and those of the scorers that read its summary, were then rounded to 8 "
+          "Its weights, and those of `pulse`, `blend` and `life`, were then rounded to 8 "
           "bits.\n\n"
           "Scorers of one hidden layer give log-likelihood ratios. Each learned from pairs of "
           "examples:\n"

@@ -7,7 +7,7 @@
 namespace samepulse::lab {
 namespace {
 
-constexpr std::size_t kLeastDenseWeights = 2000;
+constexpr std::size_t kLeastDenseWeights = 1500;
 
 /// Returns the scales, of which `scale_of` says which one a weight has.
 models::Array quantise(models::Array& weights, std::size_t count, auto scale_of) {

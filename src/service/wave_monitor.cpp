@@ -25,14 +25,15 @@ std::vector<float> WaveMonitor::take() {
   const signal::Samples window = probe_.window(best_);
   if (!last_cell || window.empty()) return {};
   const std::int64_t fresh = *last_cell - std::exchange(taken_, last_cell).value_or(-INT32_MAX);
+  const double level = probe_.channels()[best_].recent.level();
   // After a hole or a change of channel, the level is another.
   if (fresh >= std::ssize(window)) {
-    filter_.reset(window.back());
+    filter_.reset(level + window.back());
     return {};
   }
   std::vector<float> values;
   for (const double value : window.last(fresh))
-    values.push_back(static_cast<float>((inverted_ ? -1 : 1) * filter_.step(value)));
+    values.push_back(static_cast<float>((inverted_ ? -1 : 1) * filter_.step(level + value)));
   return values;
 }
 

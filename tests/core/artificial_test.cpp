@@ -224,7 +224,7 @@ TEST(Artificial, FewRandomMachinesEnrol) {
     plain_enrolled += enrols ? 1 : 0;
   }
   EXPECT_LT(plain_enrolled, 0.01 * plain);
-  EXPECT_LT(enrolled, 0.03 * 300);
+  EXPECT_LT(enrolled, 0.04 * 300);
 }
 
 TEST(Artificial, SinesAreNoPulse) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/refuse.hpp"
 
@@ -44,8 +45,9 @@ Encoder::Encoder(const nn::Model& model, std::span<const nn::Convolutions::Layer
 }
 
 std::optional<Window> Encoder::push(double value) {
-  if (samples_++ == 0) level_ = value;
-  const auto scaled = gain_control_.push(filter_.step(static_cast<float>(value - level_)));
+  if (samples_++ == 0) last_value_ = value;
+  const auto rise = static_cast<float>(value - std::exchange(last_value_, value));
+  const auto scaled = gain_control_.push(filter_.step_by(rise));
   if (samples_ <= GainControl::kLookAhead || !convolutions_->push(scaled)) return std::nullopt;
   convolutions_->take_outputs([this](std::span<const float> moment) { pool(moment); });
   if (moments_ < kPooledMoments || moments_ % kHopMoments != 0) return std::nullopt;
@@ -86,7 +88,7 @@ void Encoder::pool(std::span<const float> moment) {
 void Encoder::reset() {
   filter_.reset();
   gain_control_.reset();
-  level_ = 0;
+  last_value_ = 0;
   convolutions_->reset();
   for (nn::Linear* layer : {&attention_, &hidden_, &output_}) layer->wipe();
   if (blend_scorer_) blend_scorer_->wipe();

@@ -43,8 +43,7 @@ class Encoder {
   void pool(std::span<const float> moment);
   std::optional<Window> summarise();
 
-  /// The stretch's first sample. Floats hold what lies above it.
-  double level_ = 0;
+  double last_value_ = 0;
   signal::BandPassOf<float> filter_ = band_pass<float>();
   GainControl gain_control_;
   std::unique_ptr<nn::Convolutions> convolutions_;

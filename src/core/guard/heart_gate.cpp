@@ -7,6 +7,8 @@ namespace {
 
 /// In log odds. More would keep paced and anaesthetised hearts from enrolling.
 constexpr float kLeastMean = -0.25F;
+/// Or a machine could finish an enrolment on the credit of a heart that began it.
+constexpr float kLeastOfOne = -2;
 constexpr float kMostOfOne = 10;
 /// What is left of the sums after each window.
 constexpr float kMemory = 0.98F;
@@ -16,14 +18,11 @@ constexpr float kMemory = 0.98F;
 HeartGate::HeartGate(const nn::Model& model)
     : scorer_(model, kHeartScorer, std::tuple_size_v<signal::LifeSigns>) {}
 
-void HeartGate::add(const signal::LifeSigns& signs, float quality) {
+bool HeartGate::passes(const signal::LifeSigns& signs, float quality) {
   const float evidence = std::clamp(scorer_.evidence(signs), -kMostOfOne, kMostOfOne);
   evidence_ = kMemory * evidence_ + quality * evidence;
   weight_ = kMemory * weight_ + quality;
-}
-
-bool HeartGate::passes() const {
-  return evidence_ > kLeastMean * weight_;
+  return evidence > kLeastOfOne && evidence_ > kLeastMean * weight_;
 }
 
 void HeartGate::reset() {

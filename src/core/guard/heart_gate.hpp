@@ -12,8 +12,8 @@ class HeartGate {
  public:
   explicit HeartGate(const nn::Model& model);
 
-  void add(const signal::LifeSigns& signs, float quality);
-  [[nodiscard]] bool passes() const;
+  /// Takes each window that holds a pulse, in turn.
+  bool passes(const signal::LifeSigns& signs, float quality);
   void reset();
 
  private:

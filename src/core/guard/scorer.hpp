@@ -11,7 +11,7 @@ namespace samepulse::guard {
 inline constexpr auto kPulseScorer = "pulse";
 inline constexpr auto kBlendScorer = "blend";
 /// Optionally a heart against a machine, from the signs of life.
-inline constexpr auto kHeartScorer = "heart";
+inline constexpr auto kHeartScorer = "life";
 /// A stranger against the wearer, at a change point. Optionally the same again with the skin's
 /// conductance, an enrolment of two people against one of one, and a stranger who was faded in.
 inline constexpr auto kChangeScorer = "change";

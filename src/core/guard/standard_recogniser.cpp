@@ -45,8 +45,7 @@ StandardRecogniser::StandardRecogniser(const nn::Model& model, Thresholds thresh
 }
 
 Finding StandardRecogniser::push(double value) {
-  if (recent_.count() == 0) level_ = value;
-  recent_.push(static_cast<float>(value - level_));
+  recent_.push(value);
   auto window = encoder_.push(value);
   return window ? weigh(*window) : Finding::nothing;
 }
@@ -93,9 +92,10 @@ bool StandardRecogniser::is_alive(float quality) {
 /// place.
 bool StandardRecogniser::is_heart(float quality) {
   if (!heart_gate_ || enrolled_) return true;
-  if (const auto signs = check_.life_signs(recent_.at_most(kRecentSamples)))
-    heart_gate_->add(*signs, quality);
-  return heart_gate_->passes();
+  const auto signs = check_.life_signs(recent_.at_most(kRecentSamples));
+  if (signs && heart_gate_->passes(*signs, quality)) return true;
+  detector_->distrust_latest();
+  return false;
 }
 
 Finding StandardRecogniser::enrol(Window window) {
@@ -124,7 +124,6 @@ void StandardRecogniser::interrupt(Break cause) {
   if (cause == Break::take_off) gate_.reset();
   detector_->interrupt(cause);
   recent_.clear();
-  level_ = 0;
   lacks_pulse_ = true;
 }
 

@@ -10,6 +10,7 @@
 #include "core/guard/thresholds.hpp"
 #include "core/signal/history.hpp"
 #include "core/signal/pulse_check.hpp"
+#include "core/signal/recent_wave.hpp"
 
 namespace samepulse::guard {
 
@@ -51,9 +52,7 @@ class StandardRecogniser final : public Recogniser {
   std::unique_ptr<Detector> detector_;
   /// The last few seconds, for checks that owe nothing to training.
   signal::PulseCheck check_;
-  /// Less the stretch's first sample, so that floats hold raw counts well.
-  signal::History<float> recent_;
-  double level_ = 0;
+  signal::RecentWave recent_;
   /// Counts of the session's windows: all, the wearer's good ones, and those that passed the check.
   std::size_t windows_ = 0;
   std::size_t learned_ = 0;

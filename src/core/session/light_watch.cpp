@@ -36,12 +36,12 @@ LightWatch::LightWatch(signal::PulseCheck& check)
       seconds_(kSeconds) {}
 
 bool LightWatch::push(double value) {
-  if (recent_.count() == 0) origin_ = value;
-  recent_.push(static_cast<float>(value - origin_));
+  recent_.push(value);
   if (static_cast<std::size_t>(recent_.count()) % samples_in_second_ != 0) return false;
   const signal::Samples values = recent_.latest(samples_in_second_ + stride_);
   const signal::Moments moments = signal::moments(values.last(samples_in_second_));
-  seconds_.push({signal::texture_of(values, stride_), static_cast<float>(origin_ + moments.mean),
+  seconds_.push({signal::texture_of(values, stride_),
+                 static_cast<float>(recent_.level() + moments.mean),
                  static_cast<float>(moments.deviation)});
   return true;
 }
@@ -128,7 +128,6 @@ void LightWatch::reset() {
 
 void LightWatch::cut() {
   recent_.clear();
-  origin_ = 0;
 }
 
 }  // namespace samepulse::session

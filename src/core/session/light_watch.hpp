@@ -2,6 +2,7 @@
 
 #include "core/signal/history.hpp"
 #include "core/signal/pulse_check.hpp"
+#include "core/signal/recent_wave.hpp"
 #include "core/signal/texture.hpp"
 
 namespace samepulse::session {
@@ -49,9 +50,7 @@ class LightWatch {
   signal::PulseCheck& check_;
   std::size_t samples_in_second_;
   std::size_t stride_;
-  /// Less the stretch's first sample, so that floats hold raw counts well.
-  signal::History<float> recent_;
-  double origin_ = 0;
+  signal::RecentWave recent_;
   signal::History<Second> seconds_;
   /// Running means over the wearer's pulse, once there has been some.
   float usual_smoothness_ = NAN;

@@ -52,18 +52,19 @@ LoopWatch::LoopWatch(double rate_hz)
       misfits_(kLongestLag - kShortestLag) {}
 
 bool LoopWatch::push(double time_s, double value) {
-  if (!origin_s_ && summed_ == 0) level_ = value;
-  sum_ += static_cast<float>(value - level_);
+  sum_ += value;
   if (++summed_ < stride_) return false;
-  float mean = std::exchange(sum_, 0) / static_cast<float>(std::exchange(summed_, 0));
+  auto rise = static_cast<float>(sum_ - last_sum_);
+  last_sum_ = std::exchange(sum_, 0);
+  summed_ = 0;
   if (!origin_s_) origin_s_ = time_s;
-  const auto position = static_cast<std::int64_t>((time_s - *origin_s_) * rate_hz_ + 0.5);
+  const std::int64_t position = std::lround((time_s - *origin_s_) * rate_hz_);
   if (position == 0 || position > wave_.count() + 1) {
-    level_ += std::exchange(mean, 0);
+    rise = 0;
     filter_.reset();
   }
   while (wave_.count() < position) add(0);
-  const float wave = filter_.step(mean);
+  const float wave = filter_.step_by(rise);
   power_ += (wave * wave - power_) / kPowerMemory;
   add(std::isnormal(power_) ? wave / std::sqrt(power_) : 0);
   return blocks_alike_ >= kBlocksAlike;
@@ -122,8 +123,7 @@ void LoopWatch::reset() {
   wave_.clear();
   std::ranges::fill(misfits_, 0);
   origin_s_.reset();
-  level_ = 0;
-  sum_ = power_ = 0;
+  sum_ = last_sum_ = power_ = 0;
   energy_ = 0;
   summed_ = lag_ = 0;
   blocks_alike_ = misses_ = 0;

@@ -37,9 +37,9 @@ class LoopWatch {
   double rate_hz_;
   signal::BandPassOf<float> filter_;
   std::optional<double> origin_s_;
-  /// The stretch's first sample. Floats hold what lies above it.
-  double level_ = 0;
-  float sum_ = 0;
+  /// Of the open stride, and of the last.
+  double sum_ = 0;
+  double last_sum_ = 0;
   std::size_t summed_ = 0;
   float power_ = 0;
   /// At an even size, so that bursts of motion don't outweigh the beats. 0 in a hole.

@@ -38,6 +38,14 @@ class BandPassOf {
     return value;
   }
 
+  /// In place of `step`, from the rise since the last sample. A float then never holds a level.
+  Real step_by(Real rise) {
+    const Real output = step(rise);
+    sections_[0].state1 += rise * gain_;
+    sections_[0].state2 += rise * gain_;
+    return output;
+  }
+
   /// The same as a `step` for each value, in less time. It may work in place.
   void filter(std::span<const Real> values, std::span<Real> filtered);
 

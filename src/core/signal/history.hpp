@@ -56,6 +56,8 @@ class History {
     return latest(static_cast<std::size_t>(std::min(static_cast<std::int64_t>(count), count_)));
   }
 
+  std::span<Value> in_any_order() { return values_; }
+
  private:
   [[nodiscard]] std::size_t slot(std::int64_t position) const {
     return (static_cast<std::size_t>(position) + first_slot_) & last_slot_;

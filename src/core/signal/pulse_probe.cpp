@@ -16,7 +16,7 @@ PulseProbe::PulseProbe(Sensor sensor, double rate_hz)
   }
   channels_.reserve(sensor.channels);
   while (channels_.size() < sensor.channels)
-    channels_.push_back({Resampler(rate_hz), History<float>(window_cells_), 0, {}});
+    channels_.push_back({Resampler(rate_hz), RecentWave(window_cells_), {}});
 }
 
 bool PulseProbe::push(const Frame& frame, const Listener& listener) {
@@ -27,11 +27,8 @@ bool PulseProbe::push(const Frame& frame, const Listener& listener) {
   for (std::size_t i = 0; i < channels_.size(); ++i) {
     Channel& channel = channels_[i];
     channel.resampler.push(elapsed_s, frame.pulse[i], [&](std::int64_t cell, double value) {
-      if (std::exchange(channel.last_cell, cell) != cell - 1) {
-        channel.recent.clear();
-        channel.level = value;
-      }
-      channel.recent.push(static_cast<float>(value - channel.level));
+      if (std::exchange(channel.last_cell, cell) != cell - 1) channel.recent.clear();
+      channel.recent.push(value);
       if (listener) listener(i, cell, value);
     });
   }
@@ -48,7 +45,6 @@ void PulseProbe::reset() {
   for (Channel& channel : channels_) {
     channel.resampler = Resampler(rate_hz_);
     channel.recent.clear();
-    channel.level = 0;
     channel.last_cell.reset();
   }
   origin_s_.reset();

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/signal/frame.hpp"
-#include "core/signal/history.hpp"
+#include "core/signal/recent_wave.hpp"
 #include "core/signal/resampler.hpp"
 #include "core/signal/statistics.hpp"
 
@@ -19,9 +19,8 @@ class PulseProbe {
 
   struct Channel {
     Resampler resampler;
-    /// Since the last hole, and less `level`, so that floats hold raw optical counts well.
-    History<float> recent;
-    double level = 0;
+    /// Since the last hole.
+    RecentWave recent;
     std::optional<std::int64_t> last_cell;
   };
 

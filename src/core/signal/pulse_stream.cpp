@@ -118,7 +118,7 @@ PulseStream::Rival PulseStream::rival(std::size_t channel, const PulseEvidence& 
   const PulseProbe::Channel& chosen = probe_.channels()[choice_->channel];
   const Samples window = probe_.window(choice_->channel);
   std::int64_t cell = chosen.last_cell.value_or(0) - std::ssize(window);
-  for (const float value : window) emit(++cell, chosen.level + value);
+  for (const float value : window) emit(++cell, chosen.recent.level() + value);
 }
 
 inline void PulseStream::emit(std::int64_t cell, double value) {
