@@ -112,6 +112,15 @@ TEST_F(LockSettings, SoIsASettingThatCannotBeReadThoughLockStillAsks) {
   EXPECT_TRUE(desktop_.comes_to("screen", "locked"));
 }
 
+TEST_F(LockSettings, ASaverThatStartsAfterTheGuardIsCheckedThen) {
+  forbid_locking("org/mate/desktop/lockdown");
+  const Background& guard = start();
+  ASSERT_TRUE(reaches(guard, "enrolling"));
+  desktop_.act("run mate 1");
+  ASSERT_TRUE(says("asks for no password"));
+  EXPECT_NE(guard_->exit_code().value_or(0), 0);
+}
+
 class Savers : public LockSettings, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Savers, WithLockingTurnedOffAWakeEnrolsNobodyAndEndsTheGuard) {

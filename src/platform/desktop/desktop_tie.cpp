@@ -185,6 +185,8 @@ void DesktopTie::take_signs() {
         break;
       case Sign::arrived:
         if (debt_) owe_lock();
+        // A saver may start after the guard, and only then is it known whose settings count.
+        if (const auto fault = screen_->fault()) listener_.ended(*fault);
         break;
       case Sign::wanted:
         lock_because(Reason::screen_locked);

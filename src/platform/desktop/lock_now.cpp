@@ -27,7 +27,7 @@ void lock_one(Logind& logind, const Login& login, const Settings& settings, bool
   if (is_guarded && screen.comes_to_be_locked(&logind)) return;
   if (const auto fault = screen.fault()) {
     // Its lock can't be confirmed, but may still work.
-    logind.ask_to_lock(login.id);
+    screen.ask_desktop(&logind);
     throw ActionError(*fault);
   }
   screen.lock_and_confirm(&logind);

@@ -50,7 +50,10 @@ void Screen::ask(Logind* logind) {
     program_.emplace(std::move(own), session_, display, output_, of_program_).step();
   }
   // Beside a locker of ours that works, swayidle would hear logind and start a second one.
-  if (program_ && !failed) return;
+  if (!program_ || failed) ask_desktop(logind);
+}
+
+void Screen::ask_desktop(Logind* logind) {
   if (logind != nullptr) logind->ask_to_lock(session_);
   saver_.ask();
 }

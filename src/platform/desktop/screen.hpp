@@ -23,6 +23,8 @@ class Screen {
 
   /// Locks, or ends the grace time of a lock. `logind` is null while that can't be reached.
   void ask(Logind* logind);
+  /// The same, with no locker of ours.
+  void ask_desktop(Logind* logind);
   /// Asks, and waits for the locker. Throws `ActionError` if it doesn't answer.
   void lock_and_confirm(Logind* logind);
   /// Only waits for it.
