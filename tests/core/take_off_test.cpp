@@ -28,11 +28,12 @@ io::Recording taken_off(const sim::SensorSpec& sensor, std::optional<Person> to 
 }
 
 /// A smooth swell of about the pulse's size, with no pulse in it.
-io::Recording swamped(const io::Recording& worn, double from_s, double to_s = HUGE_VAL) {
+io::Recording swamped(const io::Recording& worn, double from_s, double to_s = HUGE_VAL,
+                      std::uint64_t seed = 1) {
   const auto first = std::span(worn.frames).first(200);
   const auto range = std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
   signal::BandPass sway({0.1, 1}, 2, worn.info.rate_hz);
-  sim::Draws draws(1, 0);
+  sim::Draws draws(seed, 0);
   return with(worn, from_s, to_s, [&](Frame& frame) {
     frame.pulse[0] =
         std::lerp(range.min.pulse[0], range.max.pulse[0], 4 * sway.step(draws.normal()));
@@ -61,9 +62,15 @@ TEST(TakeOff, OnATableTheLightAloneLocksWithin15Seconds) {
 }
 
 TEST(TakeOff, LyingStillWithNoPulseLocksHoweverTheLightSways) {
-  const Events events = follow(swamped(taken_off(band({.motion = true})), 100));
-  EXPECT_EQ(events.back().reason, Reason::no_signal);
-  EXPECT_LE(events.back().time_s, 135);
+  const io::Recording off = taken_off(band({.motion = true}));
+  std::vector<double> locks_s;
+  for (std::uint64_t seed = 1; seed <= 9; ++seed) {
+    const Events events = follow(swamped(off, 100, HUGE_VAL, seed));
+    EXPECT_EQ(events.back().reason, Reason::no_signal);
+    // A swell can pass for a slow pulse in one window, which starts the wait over.
+    EXPECT_LE(locks_s.emplace_back(events.back().time_s), 150);
+  }
+  EXPECT_LE(signal::median(locks_s), 135);
 }
 
 TEST(TakeOff, TheOwnerIsRecognisedAfreshAndAStrangerSeldom) {
