@@ -37,6 +37,16 @@ TEST(Loop, OneOf8To60SecondsLocksWithin180) {
   }
 }
 
+TEST(Loop, WildSamplesDoNotHideOne) {
+  for (const double height : {3e3, 1e6, 1e12}) {
+    io::Recording loop = looped(sim::record(Person(1), sim::ring(), 280), 100, 10);
+    const std::size_t every = signal::samples_in(43.7, loop.info.rate_hz);
+    for (std::size_t i = 3 * every; i < loop.frames.size(); i += every)
+      loop.frames[i].pulse[0] += height;
+    EXPECT_EQ(follow(loop).back().reason, Reason::looped) << height;
+  }
+}
+
 TEST(Loop, ASteadyHeartIsNone) {
   for (const double bpm : {50.0, 60.0, 71.3, 90.0}) {
     Person paced(3);

@@ -2,6 +2,7 @@
 
 #include "io/open_recording.hpp"
 #include "sim/draws.hpp"
+#include "sim/machine.hpp"
 #include "sim/random.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
@@ -58,6 +59,21 @@ TEST(TakeOff, OnATableTheLightAloneLocksWithin15Seconds) {
     const Events events = follow(sim::record(Person(1), sim::band(), 200, off));
     EXPECT_EQ(events.back().reason, Reason::no_signal);
     EXPECT_NEAR(events.back().time_s, 118, 7) << room_light;
+  }
+}
+
+TEST(TakeOff, SoDoesALampAsLoudAndSmoothAsThePulse) {
+  const io::Recording worn = sim::record(Person(1), sim::ring(), 150);
+  const auto first = std::span(worn.frames).first(200);
+  const auto range = std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
+  for (const double mains_hz : {49.3, 49.6, 50.5, 50.7, 51.0}) {
+    sim::Draws draws(1, 0);
+    const Events events = follow(with(worn, 60, HUGE_VAL, [&](Frame& frame) {
+      const double light = sim::rectified(mains_hz * frame.time_s) + 0.02 * draws.normal();
+      frame.pulse[0] = std::lerp(range.min.pulse[0], range.max.pulse[0], light);
+    }));
+    EXPECT_EQ(events.back().state, State::locked) << mains_hz;
+    EXPECT_LE(events.back().time_s, 80) << mains_hz;
   }
 }
 

@@ -171,8 +171,10 @@ bool Guard::has_stepped_off() {
   const bool is_faint = recogniser_->lacks_pulse() &&
                         watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS;
   const bool is_hiss = frame_s_ - felt_s_ > kOneWindowS && light_.is_hiss();
-  const bool is_off =
-      is_faint || ((is_hiss || frame_s_ - stirred_s_ > kStillIsOffS) && light_.lacks_pulse());
+  const bool is_lamp = !session_.is_enrolling() && recogniser_->lacks_pulse() &&
+                       frame_s_ - felt_s_ > kLightS && light_.is_flicker();
+  const bool is_off = is_faint || is_lamp ||
+                      ((is_hiss || frame_s_ - stirred_s_ > kStillIsOffS) && light_.lacks_pulse());
   if (is_off && !change_channel(stream_.find_survivor(kLightS), Break::dropout))
     session_.lock(now_s_, Reason::no_signal);
 }

@@ -13,6 +13,8 @@ constexpr float kMostLoudSmoothness = 0.52F;
 constexpr float kMostSizeRange = 1.1F;
 /// A weak pulse is rough with the sensor's noise already.
 constexpr float kLeastRoughening = 0.1F;
+/// Even a paced heart seldom has less liveness.
+constexpr double kLifeless = 0.1;
 constexpr float kUsualMemory = 0.95F;
 
 /// Raw counts lie at least this many times their swing from 0. A filtered wave has no level.
@@ -65,6 +67,13 @@ bool LightWatch::is_hiss() const {
   const float limit = deviation < usual_deviation_ ? kMostSmoothness : kMostLoudSmoothness;
   return smoothness < std::min(limit, usual_smoothness_ - kLeastRoughening) &&
          most - least < kMostSizeRange;
+}
+
+bool LightWatch::is_flicker() {
+  const std::size_t count = kSeconds * samples_in_second_;
+  if (std::cmp_less(recent_.count(), count)) return false;
+  const signal::Samples values = recent_.latest(count);
+  return check_.liveness(values) < kLifeless && check_.judge(values, 0).unmistakable();
 }
 
 bool LightWatch::lacks_pulse() {

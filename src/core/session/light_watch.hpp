@@ -31,6 +31,8 @@ class LightWatch {
   /// Whether the last 8 s are of one size, and rougher than the wearer's pulse, as the sensor's own
   /// noise and room light are.
   [[nodiscard]] bool is_hiss() const;
+  /// Whether they repeat as only a machine does.
+  bool is_flicker();
   /// Whether there are 8 s, with no pulse in them.
   bool lacks_pulse();
   /// Whether the level of raw counts stepped a few seconds ago, and not by a change of gain, after

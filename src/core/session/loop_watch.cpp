@@ -1,5 +1,6 @@
 #include "core/session/loop_watch.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
@@ -17,6 +18,8 @@ constexpr std::int64_t kBlock = 768;
 /// Lags need every sample, but a few moments a second are enough to compare.
 constexpr std::int64_t kCompareEvery = 4;
 constexpr float kPowerMemory = 64;
+/// In RMS to a sample. A wild sample would otherwise dwarf the wave for most of a minute.
+constexpr float kSteepest = 4;
 /// The wave's RMS, in its integers.
 constexpr float kUnit = 32;
 
@@ -64,7 +67,8 @@ bool LoopWatch::push(double time_s, double value) {
     filter_.reset();
   }
   while (wave_.count() < position) add(0);
-  const float wave = filter_.step_by(rise);
+  const float steepest = std::isnormal(power_) ? kSteepest * std::sqrt(power_) : INFINITY;
+  const float wave = filter_.step_by(std::clamp(rise, -steepest, steepest));
   power_ += (wave * wave - power_) / kPowerMemory;
   add(std::isnormal(power_) ? wave / std::sqrt(power_) : 0);
   return blocks_alike_ >= kBlocksAlike;
