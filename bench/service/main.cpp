@@ -1,5 +1,5 @@
-// Holds many simulated wearables on a `samepulse serve` of its own, unlocks them, hands them over,
-// and prints how soon the decisions came and what the service took.
+// Holds many simulated wearables on a `samepulse serve` of its own, over TLS on loopback. It
+// unlocks them, hands them over, and prints how soon the decisions came and what the service took.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -81,26 +81,28 @@ void run(std::size_t count) {
   net::raise_descriptor_limit();
   const test::TempDir folder;
   workstation_test::Background server({test::program("samepulse"), "serve", "--port", "0",
-                                       "--state", folder.path(), "--config",
-                                       folder.write("none.toml", "")});
+                                       "--hostname", "localhost", "--state", folder.path(),
+                                       "--config", folder.write("none.toml", "")});
   workstation_test::eventually([&] { return server.out().ends_with('\n'); });
   const std::string link = server.out().substr(0, server.out().size() - 1);
 
   net::Loop loop;
   Crowd crowd(count, kLongestS);
   Phone phone(crowd);
-  net::Client client(loop, net::Url::parse(link));
+  net::Client client(loop, net::Url::parse(link), folder / "certificates/localhost/authority.crt");
   Office office(client, link);
   const double idle_kb = memory_kb(server.id(), "VmRSS:");
   std::vector<std::string> credentials(count);
   for (std::size_t i = 0; i < count; ++i)
     credentials[i] = office.pair("wearable", std::to_string(i));
   phone.connect(client, office.pair("phone", "Phone"));
+  const double paired_cpu_s = cpu_s(server.id());
   crowd.start(loop, client, credentials);
   phone.start(loop);
 
   std::optional<double> full_s;
   double full_cpu_s = 0;
+  std::optional<double> steady_share;
   loop.every(1, [&] {
     const double now_s = crowd.now_s();
     if (!full_s && phone.has_finished()) {
@@ -108,26 +110,35 @@ void run(std::size_t count) {
       full_cpu_s = cpu_s(server.id());
       crowd.hand_over_from(now_s + kSteadyS);
     }
+    if (full_s && !steady_share && now_s >= *full_s + kSteadyS)
+      steady_share = (cpu_s(server.id()) - full_cpu_s) / (now_s - *full_s);
     if (now_s > std::min(full_s.value_or(kLongestS) + kSteadyS + kAfterHandOverS, kLongestS - 2))
       loop.stop();
   });
   loop.run();
-  if (!full_s) throw std::runtime_error("the wearables weren't all matched in time");
+  if (!full_s || !steady_share)
+    throw std::runtime_error("the wearables weren't all matched in time");
 
   const Tally& tally = crowd.tally();
   fmt::print(
-      "{} simulated wearables at 64 Hz: {} accepted, {} guarded at once, {} locked after the "
+      "{} simulated wearables at 64 Hz, with all channels and TLS: {} accepted, {} guarded at "
+      "once, {} locked after the "
       "hand-over, "
       "{} dropped, {} told that samples were refused\n",
       count, tally.accepted, tally.most_guarded, tally.locked, tally.dropped, tally.refused);
   print_delays("match results", tally.match_delays_s);
   print_delays("changes of state", tally.state_delays_s);
+  print_delays("doubts in a hole", tally.hole_delays_s);
   std::vector<double> all = tally.match_delays_s;
   all.insert(all.end(), tally.state_delays_s.begin(), tally.state_delays_s.end());
+  all.insert(all.end(), tally.hole_delays_s.begin(), tally.hole_delays_s.end());
   print_delays("all decisions", all);
+  fmt::print("peak memory over idle: {:.0f} kB for each\n",
+             (memory_kb(server.id(), "VmHWM:") - idle_kb) / static_cast<double>(count));
   fmt::print(
-      "peak memory over idle: {:.0f} kB for each\nCPU after the last look: {:.2f} of a core\n",
-      (memory_kb(server.id(), "VmHWM:") - idle_kb) / static_cast<double>(count),
+      "cores used: {:.3f} during the looks, {:.3f} with all under guard, {:.3f} from the last look "
+      "to the end\n",
+      (full_cpu_s - paired_cpu_s) / *full_s, *steady_share,
       (cpu_s(server.id()) - full_cpu_s) / (crowd.now_s() - *full_s));
 }
 

@@ -17,11 +17,14 @@ DeviceClient::DeviceClient(net::Peer& service, const Hello& hello, std::function
   service_.send(notice::hello(hello));
 }
 
+void DeviceClient::ask_if_due() {
+  if (!locked_ || (asked_s_ && now_s_() < *asked_s_ + kAskEveryS)) return;
+  asked_s_ = now_s_();
+  service_.send(notice::texts({{"type", "unlock"}}));
+}
+
 void DeviceClient::send(std::span<const Frame> frames) {
-  if (locked_ && (!asked_s_ || now_s_() >= *asked_s_ + kAskEveryS)) {
-    asked_s_ = now_s_();
-    service_.send(notice::texts({{"type", "unlock"}}));
-  }
+  ask_if_due();
   while (!frames.empty()) {
     const auto some = frames.first(std::min(frames.size(), kFramesInMessage));
     service_.send(notice::samples(some, hello_.sensor));

@@ -21,6 +21,8 @@ class DeviceClient final : public net::Conversation {
   DeviceClient(net::Peer& service, const Hello& hello, std::function<double()> now_s,
                Events events);
 
+  /// Sending frames does this too.
+  void ask_if_due();
   void send(std::span<const Frame> frames);
   void send(const session::LinkReport& report);
   void hang_up() { service_.close(net::Close::normal, ""); }
