@@ -1,5 +1,8 @@
 // Input: one message.
+#include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 #include "harness.hpp"
 #include "service/requests.hpp"
@@ -39,9 +42,27 @@ void read_text(const service::Fields& message) {
   });
 }
 
+bool have_same_bits(const std::vector<double>& first, const std::vector<double>& second) {
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  return std::ranges::equal(first, second, {}, bits, bits);
+}
+
+/// What the quick reader takes, `Fields` must take too, and read alike.
+void compare_readers(std::string_view input, std::size_t width) try {
+  const auto lists = service::read_plain_samples(input, width);
+  if (!lists) return;
+  const service::Fields message(input);
+  expect(message.text("type") == "samples");
+  expect(have_same_bits(lists->times, message.numbers("times")));
+  expect(have_same_bits(lists->values, message.rows("values", width)));
+} catch (const service::Refusal&) {
+  expect(false);
+}
+
 }  // namespace
 
 void try_input(std::string_view input) {
+  for (const std::size_t width : {1, 2, 6}) compare_readers(input, width);
   unless_refused([&] { read_text(service::Fields(input)); });
 }
 

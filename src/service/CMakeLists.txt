@@ -1,8 +1,9 @@
 pkg_check_modules(SERVICE_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL
-  libfido2 libqrencode libsodium sqlite3)
+  libfido2 libqrencode libsodium simdjson sqlite3)
 
 # What clients send, to plain values. It does no I/O, so it can be fuzzed.
-add_library(samepulse_protocol STATIC fields.cpp passkey.cpp requests.cpp secrets.cpp)
+add_library(samepulse_protocol STATIC
+  fields.cpp passkey.cpp plain_samples.cpp requests.cpp secrets.cpp)
 target_link_libraries(samepulse_protocol
   PUBLIC samepulse_core fmt::fmt PRIVATE PkgConfig::SERVICE_LIBRARIES nlohmann_json::nlohmann_json)
 
@@ -19,7 +20,7 @@ add_custom_command(OUTPUT page_files.cpp
 set_source_files_properties(page_files.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(fields|passkey|requests|secrets).cpp$")
+list(FILTER sources EXCLUDE REGEX "/(fields|passkey|plain_samples|requests|secrets).cpp$")
 add_library(samepulse_service STATIC ${sources} page_files.cpp)
 target_link_libraries(samepulse_service
   PUBLIC samepulse_net samepulse_protocol samepulse_sim samepulse_video

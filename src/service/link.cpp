@@ -29,7 +29,7 @@ Link::~Link() {
 }
 
 void Link::receive(std::string_view message) {
-  if (ended_) return;
+  if (ended_ || (greeted_ && hear_text(message))) return;
   const Fields fields(message);
   const std::string type = fields.text("type");
   if (!greeted_) {

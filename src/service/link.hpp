@@ -39,6 +39,9 @@ class Link : public net::Conversation {
   /// False for a type that isn't this role's. A `Refusal` of a well-formed request is reported, and
   /// any other exception drops the client.
   virtual bool hear(const std::string& type, const Fields& message) = 0;
+  /// The first offer of each message after `hello`, unparsed. If it isn't taken, `hear` gets it.
+  /// An exception drops the client.
+  virtual bool hear_text(std::string_view /*message*/) { return false; }
   virtual void pass_time(double /*now_s*/) {}
   /// Once, if it was greeted.
   virtual void part() {}

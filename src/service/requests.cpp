@@ -21,6 +21,11 @@ double checked_time(double time_s, const char* key) {
   Fields::refuse(key, "in seconds, and under 1e11");
 }
 
+void check_count(const std::vector<double>& times) {
+  if (times.size() > kMostSamplesInMessage)
+    Fields::refuse("times", fmt::format("at most {}", kMostSamplesInMessage));
+}
+
 std::size_t characters_in(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; });
 }
@@ -72,11 +77,15 @@ Pong read_pong(const Fields& message) {
 }
 
 std::vector<Frame> read_samples(const Fields& message, const Sensor& sensor) {
+  std::vector<double> times = message.numbers("times");
+  check_count(times);
+  return read_samples({std::move(times), message.rows("values", row_size(sensor))}, sensor);
+}
+
+std::vector<Frame> read_samples(const SampleLists& lists, const Sensor& sensor) {
+  const auto& [times, values] = lists;
   const std::size_t width = row_size(sensor);
-  const std::vector<double> times = message.numbers("times");
-  if (times.size() > kMostSamplesInMessage)
-    Fields::refuse("times", fmt::format("at most {}", kMostSamplesInMessage));
-  const std::vector<double> values = message.rows("values", width);
+  check_count(times);
   if (values.size() != times.size() * width) Fields::refuse("values", "as many as the times");
   std::vector<Frame> frames(times.size());
   for (std::size_t i = 0; i < frames.size(); ++i) {

@@ -7,6 +7,7 @@
 #include "core/signal/frame.hpp"
 #include "io/ble/protocol.hpp"
 #include "service/fields.hpp"
+#include "service/plain_samples.hpp"
 
 /// What clients send on the socket, to plain values. Each function throws `Refusal`.
 namespace samepulse::service {
@@ -35,6 +36,7 @@ Hello read_hello(const Fields& message, int newest_protocol);
 Pong read_pong(const Fields& message);
 /// Timed by the device's clock.
 std::vector<Frame> read_samples(const Fields& message, const Sensor& sensor);
+std::vector<Frame> read_samples(const SampleLists& lists, const Sensor& sensor);
 session::LinkReport read_link(const Fields& message);
 
 /// Without space at its ends, and fit for a page or a line of a log.

@@ -50,6 +50,14 @@ void WearableLink::decode(io::ble::Pipe from, std::string_view packet) {
   if (!frames.empty()) take(frames);
 }
 
+bool WearableLink::hear_text(std::string_view message) {
+  if (forwards_packets_) return false;
+  const Sensor sensor = wearable_->sensor();
+  const auto lists = read_plain_samples(message, row_size(sensor));
+  if (lists) take(read_samples(*lists, sensor));
+  return lists.has_value();
+}
+
 bool WearableLink::hear(const std::string& type, const Fields& message) {
   session::Authenticator& authenticator = wearable_->authenticator();
   if (type == "samples" && !forwards_packets_) {

@@ -15,6 +15,7 @@ class WearableLink final : public Link {
  private:
   void greet(const Hello& hello) override;
   bool hear(const std::string& type, const Fields& message) override;
+  bool hear_text(std::string_view message) override;
   void pass_time(double now_s) override;
   void part() override;
   DeviceClock* clock() override { return &wearable_->clock(); }
