@@ -15,6 +15,8 @@ constexpr float kMostSizeRange = 1.1F;
 constexpr float kLeastRoughening = 0.1F;
 /// Even a paced heart seldom has less liveness.
 constexpr double kLifeless = 0.1;
+/// A smooth sway can be as lifeless, but does not repeat so well.
+constexpr double kLampsPeriodicity = 0.85;
 constexpr float kUsualMemory = 0.95F;
 
 /// Raw counts lie at least this many times their swing from 0. A filtered wave has no level.
@@ -73,7 +75,8 @@ bool LightWatch::is_flicker() {
   const std::size_t count = kSeconds * samples_in_second_;
   if (std::cmp_less(recent_.count(), count)) return false;
   const signal::Samples values = recent_.latest(count);
-  return check_.liveness(values) < kLifeless && check_.judge(values, 0).unmistakable();
+  return check_.liveness(values) < kLifeless &&
+         check_.judge(values, 0).periodicity > kLampsPeriodicity;
 }
 
 bool LightWatch::lacks_pulse() {
