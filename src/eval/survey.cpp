@@ -160,6 +160,12 @@ Playback playback_of(const Track& track) {
 Survey survey(const Playback& recording) {
   Survey result;
   if (check_channels(recording, result)) result.beats = beats_of(recording, result);
+  // Liveness looks no lower, and takes the harmonics of a slower lamp for a heart that varies.
+  constexpr double kSlowestBpm = 30;
+  if (result.heart_rate_bpm(result.whole).value_or(kSlowestBpm) < kSlowestBpm) {
+    result.usable.clear();
+    result.beats.clear();
+  }
   return result;
 }
 

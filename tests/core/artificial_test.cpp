@@ -227,6 +227,15 @@ TEST(Artificial, FewRandomMachinesEnrol) {
   EXPECT_LT(enrolled, 0.04 * 300);
 }
 
+TEST(Artificial, ALampThatIsAliasedBelowAHeartsRateIsNotUsable) {
+  for (const double mains_hz : {49.8, 50.2}) {
+    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+      const auto seen = survey(Machine{rectified, mains_hz}.seen_at(25, 100, seed));
+      EXPECT_EQ(seen.usable_s(), 0) << mains_hz << " " << seed;
+    }
+  }
+}
+
 TEST(Artificial, SinesAreNoPulse) {
   for (const double hz : {0.5, 0.8, 1.2, 2.0, 3.1, 4.0, 6.0, 8.0}) {
     SCOPED_TRACE(hz);
