@@ -19,7 +19,6 @@ constexpr double kRateHz = Encoder::kRateHz;
 constexpr double kClipS = 20;
 constexpr auto kClipSamples = static_cast<std::size_t>(kClipS * kRateHz);
 constexpr std::size_t kMostClips = 16'000;
-constexpr float kJunkQuality = 0.15F;
 
 /// Shares of the hearts. The rest are real.
 constexpr double kTextbookShare = 0.05;
@@ -29,10 +28,6 @@ constexpr double kPacedShare = 0.65;
 /// Most hearts and machines are easy, so this share of each is the hardest of several.
 constexpr double kHardShare = 0.75;
 constexpr std::size_t kTries = 8;
-
-std::uint64_t any_seed(sim::Draws& draws) {
-  return draws.below(1U << 30U);
-}
 
 Clip resampled(const io::Recording& recording, bool inverted) {
   eval::Track track(recording.info);

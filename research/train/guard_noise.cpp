@@ -24,12 +24,7 @@ constexpr double kFlickerShare = 0.25;
 constexpr signal::Band kFlickerHz{4, 15};
 constexpr double kPulseStrength = 1.2;
 constexpr double kJunkStrength = 0.6;
-constexpr float kJunkQuality = 0.15F;
 constexpr double kFarDisguiseShare = 0.25;
-
-std::uint64_t any_seed(sim::Draws& draws) {
-  return draws.below(1U << 30U);
-}
 
 void add_flicker(std::vector<double>& clip, sim::Draws& draws) {
   std::vector<double> steps(clip.size());

@@ -11,6 +11,13 @@
 /// sharp edge that no real change of wearer gives.
 namespace samepulse::lab {
 
+/// A window that the encoder rates below this is junk.
+inline constexpr float kJunkQuality = 0.15F;
+
+inline std::uint64_t any_seed(sim::Draws& draws) {
+  return draws.below(1U << 30U);
+}
+
 /// Up to `count` samples from anywhere. They have a mean of 0 and a deviation of 1, as the guard's
 /// trials splice them.
 std::vector<double> excerpt(const Wave& wave, const std::optional<Disguise>& disguise,
