@@ -4,6 +4,7 @@
 
 #include "core/guard/encoder.hpp"
 #include "core/signal/pulse_check.hpp"
+#include "core/signal/recent_wave.hpp"
 #include "sim/machine.hpp"
 #include "sim/simulator.hpp"
 #include "train/guard_rehearsal.hpp"
@@ -113,9 +114,9 @@ Clip textbook_clip(sim::Draws& draws) {
 void gather_signs(signal::Values clip, double side_up, const nn::Model& model, Sides::Rows& rows) {
   Encoder encoder(model);
   signal::PulseCheck check(kRateHz, signal::Liveness::kPiece / kRateHz);
-  signal::History<float> recent(signal::Liveness::kPiece);
+  signal::RecentWave recent(signal::Liveness::kPiece);
   for (const double value : clip) {
-    recent.push(static_cast<float>(side_up * (value - clip.front())));
+    recent.push(side_up * value);
     const auto window = encoder.push(side_up * value);
     if (!window || window->quality < kJunkQuality) continue;
     if (const auto signs = check.life_signs(recent.at_most(signal::Liveness::kPiece)))

@@ -81,8 +81,7 @@ float TimingFeatures::describe_rates() {
   };
   const float beat_hz = static_cast<float>(joint) * PulsePhase::kBinHz;
   add(std::log(beat_hz));
-  const float norms = std::sqrt(signal::dot(first, first) * signal::dot(second, second));
-  add(fisher_z(norms > 0 ? signal::dot(first, second) / norms : 0));
+  add(fisher_z(signal::cosine_similarity(first, second)));
   add(std::min(own_share(first), own_share(second)));
   return beat_hz;
 }

@@ -29,9 +29,11 @@ bool Model::is_quantised(std::string_view name) const {
 }
 
 std::span<const std::size_t> Model::shape(std::string_view name, std::size_t dimensions) const {
-  if (!is_quantised(name)) return tensor(name, dimensions).shape;
-  if (find(name)->shape.size() != dimensions) refuse_tensor(name, kUnfit);
-  return find(name)->shape;
+  const Tensor* found = find(name);
+  if (found == nullptr || found->shape.size() != dimensions ||
+      (found->values.empty() && found->bytes.empty()))
+    refuse_tensor(name, kUnfit);
+  return found->shape;
 }
 
 const Tensor& Model::tensor(std::string_view name, std::size_t dimensions) const {

@@ -79,10 +79,6 @@ std::span<float> changes_of_length(std::span<float> phases) {
   return phases.first(phases.size() - 4);
 }
 
-float correlation_of(Samples first, Samples second) {
-  return dot(first, second) / (std::sqrt(dot(first, first) * dot(second, second)) + 1e-12F);
-}
-
 /// Of three harmonics, each in the fundamental's radians, every half cycle.
 void weigh_timing(std::array<std::span<float>, 3> phases, Oscillation& found) {
   const auto count = static_cast<float>(phases[0].size());
@@ -92,12 +88,13 @@ void weigh_timing(std::array<std::span<float>, 3> phases, Oscillation& found) {
   for (const std::span series : phases) detrend(series, 2);
   for (std::size_t k = 1; k < phases.size(); ++k) {
     found.in_step[k - 1].covariance = dot(phases[0], phases[k]) / count;
-    found.in_step[k - 1].correlation = correlation_of(phases[0], phases[k]);
+    found.in_step[k - 1].correlation = cosine_similarity(phases[0], phases[k]);
   }
   const Samples changes = changes_of_length(phases[0]);
   found.length_variance = dot(changes, changes) / std::max(1.0F, count - 4);
   for (std::size_t k = 1; k < phases.size(); ++k)
-    found.in_step[k - 1].length_correlation = correlation_of(changes, changes_of_length(phases[k]));
+    found.in_step[k - 1].length_correlation =
+        cosine_similarity(changes, changes_of_length(phases[k]));
 }
 
 /// Fills in what the cycles show, and returns the fundamental's mean power.

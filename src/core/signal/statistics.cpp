@@ -98,6 +98,12 @@ void detrend_in(std::span<Real> values, int degree) {
 }
 
 template <typename Real>
+Real cosine_of(std::span<const Real> first, std::span<const Real> second) {
+  const Real norms = std::sqrt(dot(first, first) * dot(second, second));
+  return norms > 0 ? dot(first, second) / norms : 0;
+}
+
+template <typename Real>
 Real interpolate_in(std::span<const Real> values, Real position) {
   if (position <= 0) return values.front();
   const auto index = static_cast<std::size_t>(position);
@@ -117,6 +123,8 @@ double median(std::span<double> values) { return median_of(values); }
 float median(std::span<float> values) { return median_of(values); }
 double dot(Values first, Values second) { return dot_of(first, second); }
 float dot(Samples first, Samples second) { return dot_of(first, second); }
+double cosine_similarity(Values first, Values second) { return cosine_of(first, second); }
+float cosine_similarity(Samples first, Samples second) { return cosine_of(first, second); }
 void standardise(std::span<double> values) { standardise_in(values); }
 void standardise(std::span<float> values) { standardise_in(values); }
 void detrend(std::span<double> values, int degree) { detrend_in(values, degree); }
@@ -124,11 +132,6 @@ void detrend(std::span<float> values, int degree) { detrend_in(values, degree); 
 double interpolate(Values values, double position) { return interpolate_in(values, position); }
 float interpolate(Samples values, float position) { return interpolate_in(values, position); }
 // clang-format on
-
-double cosine_similarity(Values first, Values second) {
-  const double norms = std::sqrt(dot(first, first) * dot(second, second));
-  return norms > 0 ? dot(first, second) / norms : 0;
-}
 
 double pearson(Values first, Values second) {
   const double first_mean = mean(first);

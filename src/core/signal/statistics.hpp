@@ -29,8 +29,9 @@ double median(std::span<double> values);
 float median(std::span<float> values);
 double dot(Values first, Values second);
 float dot(Samples first, Samples second);
-/// These two are 0 when either side is flat.
+/// These are 0 when either side is flat.
 double cosine_similarity(Values first, Values second);
+float cosine_similarity(Samples first, Samples second);
 double pearson(Values first, Values second);
 /// To mean 0 and deviation 1; a flat line becomes zeros.
 void standardise(std::span<double> values);
