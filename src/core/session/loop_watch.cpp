@@ -66,7 +66,10 @@ bool LoopWatch::push(double time_s, double value) {
     rise = 0;
     filter_.reset();
   }
-  while (wave_.count() < position) add(0);
+  while (wave_.count() < position) {
+    hole_end_ = position;
+    add(0);
+  }
   const float steepest = std::isnormal(power_) ? kSteepest * std::sqrt(power_) : INFINITY;
   const float wave = filter_.step_by(std::clamp(rise, -steepest, steepest));
   power_ += (wave * wave - power_) / kPowerMemory;
@@ -83,7 +86,7 @@ void LoopWatch::add(float value) {
   energy_ += latest * latest;
   std::uint32_t* misfit = misfits_.data();
   for (const auto run : wave_.runs(now + 1 - std::int64_t{kLongestLag}, misfits_.size())) {
-    add_misfits(latest, run, misfit);
+    if (now >= hole_end_) add_misfits(latest, run, misfit);
     misfit += run.size();
   }
   if ((now + kCompareEvery - std::int64_t{kLongestLag}) % kBlock == 0) close_block();
@@ -109,11 +112,14 @@ void LoopWatch::close_block() {
   }
   const float limit = std::isinf(best.back().misfit) ? 0 : kMostMisfitShare * best.back().misfit;
   const bool fits = best.front().misfit < limit;
+  // An earlier hole spoils the fit of a loop too, so a block that met one speaks only if it fits.
+  const bool met_hole =
+      hole_end_ > 0 && wave_.count() - hole_end_ < kBlock + std::int64_t{kLongestLag};
   if (at_last_lag.misfit < limit) {
     ++blocks_alike_;
     lag_ = at_last_lag.lag;
     misses_ = 0;
-  } else if (++misses_ > kMostMisses || (fits && blocks_alike_ <= 1)) {
+  } else if ((fits || !met_hole) && (++misses_ > kMostMisses || (fits && blocks_alike_ <= 1))) {
     blocks_alike_ = fits ? 1 : 0;
     lag_ = best.front().lag;
     misses_ = 0;
@@ -128,7 +134,7 @@ void LoopWatch::reset() {
   std::ranges::fill(misfits_, 0);
   origin_s_.reset();
   sum_ = last_sum_ = power_ = 0;
-  energy_ = 0;
+  hole_end_ = energy_ = 0;
   summed_ = lag_ = 0;
   blocks_alike_ = misses_ = 0;
 }

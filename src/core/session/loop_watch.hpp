@@ -44,6 +44,8 @@ class LoopWatch {
   float power_ = 0;
   /// At an even size, so that bursts of motion don't outweigh the beats. 0 in a hole.
   signal::History<std::int8_t> wave_;
+  /// The sample after the last hole.
+  std::int64_t hole_end_ = 0;
   /// For each lag, the longest first, the open block's sum of squared differences.
   std::vector<std::uint32_t> misfits_;
   std::uint32_t energy_ = 0;
