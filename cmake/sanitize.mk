@@ -20,6 +20,6 @@ test-memory:
 	$(call sanitized,build-memory,address$(COMMA)undefined,all,build-memory,all test,$(PROGRAMS) TESTS FUZZ)
 
 test-threads:
-	$(call sanitized,build-threads,thread,service_test serve_test,build-threads/tests/service,test-threads,TESTS)
+	$(call sanitized,build-threads,thread,service_test serve_test scenarios_test,build-threads/tests/service,test-threads,TESTS)
 
 COMMA := ,
