@@ -49,7 +49,7 @@ TEST(Loop, WildSamplesDoNotHideOne) {
 
 TEST(Loop, DropoutsDoNotHideOne) {
   for (const double length_s : {10, 25, 45}) {
-    for (const auto& [every_s, lost_s] : {std::pair(29.3, 1.5), {43.7, 2.0}, {61.3, 3.0}}) {
+    for (const auto& [every_s, lost_s] : {std::pair(29.3, 1.5), {43.7, 2.0}, {25, 3}, {20, 3}}) {
       io::Recording loop = looped(sim::record(Person(2), sim::ring(), 400), 100, length_s);
       std::erase_if(loop.frames, [&](const Frame& frame) {
         return frame.time_s > 110 && std::fmod(frame.time_s, every_s) < lost_s;

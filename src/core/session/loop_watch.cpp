@@ -29,20 +29,36 @@ constexpr std::size_t kRivalRank = 7;
 /// Loops of real pulses with 10% of noise mostly score under 0.1, and no real heart of the
 /// training sets under 0.5.
 constexpr float kMostMisfitShare = 0.25F;
-/// Of the energy. Below it, the grid's own error would decide.
-constexpr float kLeastMisfit = 0.004F;
+/// Below it, the grid's own error would decide.
+constexpr float kLeastMisfit = 0.004F * kUnit * kUnit;
 /// So many blocks must fit one lag. It may slip by some samples, and miss a block between them.
 constexpr int kBlocksAlike = 3;
 constexpr std::size_t kLagSlip = 4;
 constexpr int kMostMisses = 1;
+
+/// Stands for a sample in a hole, or in the second after one, while the filter settles.
+constexpr std::int8_t kUnknown = INT8_MIN;
+constexpr std::int64_t kSettling = 32;
+/// A lag's count of pairs lies above its sum, which saves a guard 2 kB.
+constexpr std::uint32_t kPair = 1U << 24U;
+static_assert(kBlock / kCompareEvery < 256);
+/// Fewer may fit by chance.
+constexpr std::uint32_t kLeastPairs = kBlock / kCompareEvery / 3;
 
 /// A square fits 16 bits, in which the loop is vectorised well.
 void add_misfits(std::int16_t latest, std::span<const std::int8_t> earlier,
                  std::uint32_t* __restrict misfits) {
   for (const std::int8_t value : earlier) {
     const auto difference = static_cast<std::int16_t>(latest - value);
-    *misfits++ += static_cast<std::uint16_t>(difference * difference);
+    *misfits++ +=
+        value == kUnknown ? 0 : kPair + static_cast<std::uint16_t>(difference * difference);
   }
+}
+
+/// NaN if it has too few pairs.
+float mean_misfit(std::uint32_t sum) {
+  const std::uint32_t pairs = sum / kPair;
+  return pairs < kLeastPairs ? NAN : static_cast<float>(sum % kPair) / static_cast<float>(pairs);
 }
 
 }  // namespace
@@ -65,28 +81,25 @@ bool LoopWatch::push(double time_s, double value) {
   if (position == 0 || position > wave_.count() + 1) {
     rise = 0;
     filter_.reset();
+    settled_ = position + kSettling;
   }
-  while (wave_.count() < position) {
-    hole_end_ = position;
-    add(0);
-  }
+  while (wave_.count() < position) add(kUnknown);
   const float steepest = std::isnormal(power_) ? kSteepest * std::sqrt(power_) : INFINITY;
   const float wave = filter_.step_by(std::clamp(rise, -steepest, steepest));
   power_ += (wave * wave - power_) / kPowerMemory;
-  add(std::isnormal(power_) ? wave / std::sqrt(power_) : 0);
+  const float scaled = std::isnormal(power_) ? kUnit * wave / std::sqrt(power_) : 0;
+  const float rounded = std::clamp(scaled + std::copysign(0.5F, scaled), -127.0F, 127.0F);
+  add(position < settled_ ? kUnknown : static_cast<std::int8_t>(rounded));
   return blocks_alike_ >= kBlocksAlike;
 }
 
-void LoopWatch::add(float value) {
+void LoopWatch::add(std::int8_t latest) {
   const std::int64_t now = wave_.count();
-  const auto latest = static_cast<std::int8_t>(
-      std::clamp(value * kUnit + std::copysign(0.5F, value), -127.0F, 127.0F));
   wave_.push(latest);
   if (now % kCompareEvery != 0 || std::cmp_less(now, kLongestLag)) return;
-  energy_ += latest * latest;
   std::uint32_t* misfit = misfits_.data();
   for (const auto run : wave_.runs(now + 1 - std::int64_t{kLongestLag}, misfits_.size())) {
-    if (now >= hole_end_) add_misfits(latest, run, misfit);
+    if (latest != kUnknown) add_misfits(latest, run, misfit);
     misfit += run.size();
   }
   if ((now + kCompareEvery - std::int64_t{kLongestLag}) % kBlock == 0) close_block();
@@ -96,14 +109,15 @@ void LoopWatch::close_block() {
   std::array<Dip, kRivalRank> best{};
   Dip at_last_lag;
   const auto misfit = [this](std::size_t lag) {
-    return static_cast<float>(misfits_[misfits_.size() - 1 - lag]);
+    return mean_misfit(misfits_[misfits_.size() - 1 - lag]);
   };
   for (std::size_t lag = 1; lag + 1 < misfits_.size(); ++lag) {
     const auto [before, at, after] = std::array{misfit(lag - 1), misfit(lag), misfit(lag + 1)};
-    if (at >= before || at > after) continue;
+    const bool is_dip = at < before && at <= after;
+    if (!is_dip) continue;
     // The bottom of the parabola, since a loop's length is no whole number of samples.
     const float bottom = at - (before - after) * (before - after) / (8 * (before + after - 2 * at));
-    Dip dip{lag, std::max(bottom, 0.0F) + kLeastMisfit * static_cast<float>(energy_)};
+    Dip dip{lag, std::max(bottom, 0.0F) + kLeastMisfit};
     if (lag + kLagSlip >= lag_ && lag <= lag_ + kLagSlip && dip.misfit < at_last_lag.misfit)
       at_last_lag = dip;
     for (Dip& kept : best) {
@@ -112,20 +126,17 @@ void LoopWatch::close_block() {
   }
   const float limit = std::isinf(best.back().misfit) ? 0 : kMostMisfitShare * best.back().misfit;
   const bool fits = best.front().misfit < limit;
-  // An earlier hole spoils the fit of a loop too, so a block that met one speaks only if it fits.
-  const bool met_hole =
-      hole_end_ > 0 && wave_.count() - hole_end_ < kBlock + std::int64_t{kLongestLag};
   if (at_last_lag.misfit < limit) {
     ++blocks_alike_;
     lag_ = at_last_lag.lag;
     misses_ = 0;
-  } else if ((fits || !met_hole) && (++misses_ > kMostMisses || (fits && blocks_alike_ <= 1))) {
+  } else if ((fits || !std::isnan(misfit(lag_))) &&
+             (++misses_ > kMostMisses || (fits && blocks_alike_ <= 1))) {
     blocks_alike_ = fits ? 1 : 0;
     lag_ = best.front().lag;
     misses_ = 0;
   }
   std::ranges::fill(misfits_, 0);
-  energy_ = 0;
 }
 
 void LoopWatch::reset() {
@@ -134,7 +145,7 @@ void LoopWatch::reset() {
   std::ranges::fill(misfits_, 0);
   origin_s_.reset();
   sum_ = last_sum_ = power_ = 0;
-  hole_end_ = energy_ = 0;
+  settled_ = 0;
   summed_ = lag_ = 0;
   blocks_alike_ = misses_ = 0;
 }

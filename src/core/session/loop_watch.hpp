@@ -29,7 +29,7 @@ class LoopWatch {
     float misfit = INFINITY;
   };
 
-  void add(float value);
+  void add(std::int8_t latest);
   void close_block();
 
   /// Input samples to each of its own.
@@ -42,13 +42,12 @@ class LoopWatch {
   double last_sum_ = 0;
   std::size_t summed_ = 0;
   float power_ = 0;
-  /// At an even size, so that bursts of motion don't outweigh the beats. 0 in a hole.
+  /// The first sample that owes little to the last hole.
+  std::int64_t settled_ = 0;
+  /// At an even size, so that bursts of motion don't outweigh the beats.
   signal::History<std::int8_t> wave_;
-  /// The sample after the last hole.
-  std::int64_t hole_end_ = 0;
-  /// For each lag, the longest first, the open block's sum of squared differences.
+  /// For each lag, the longest first, the open block's sum of squared differences, and their count.
   std::vector<std::uint32_t> misfits_;
-  std::uint32_t energy_ = 0;
   std::size_t lag_ = 0;
   int blocks_alike_ = 0;
   int misses_ = 0;
