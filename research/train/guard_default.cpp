@@ -18,7 +18,7 @@ namespace {
 
 using guard::Thresholds;
 
-constexpr std::size_t kEpochs = 110;
+constexpr std::size_t kEpochs = 140;
 constexpr std::size_t kStepsInEpoch = 100;
 constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;
@@ -108,6 +108,27 @@ class OptionalScorers {
   std::string card_;
 };
 
+/// One encoder spreads its embeddings wider than the next, which would move a scorer's log ratios
+/// by chance. So this gives them the mean that they have through the trial encoder, on the people
+/// whom both encoders learned from.
+void carry_over(const char* name, std::size_t width, const nn::Model& trial,
+                const nn::Model& encoder, models::Arrays& arrays, auto rows_through) {
+  const models::ModelFile scorers(std::string(guard::kStandardKind), arrays);
+  const nn::Model model = scorers.view();
+  auto scorer = guard::Scorer::if_in(model, name, width);
+  if (!scorer) return;
+  const auto mean_through = [&](const nn::Model& front) {
+    const std::vector<float> rows = rows_through(front);
+    std::vector<double> ratios;
+    for (std::size_t at = 0; at < rows.size(); at += width)
+      ratios.push_back(scorer->evidence(std::span(rows).subspan(at, width)));
+    return ratios.empty() ? NAN : signal::mean(ratios);
+  };
+  const double shift = mean_through(trial) - mean_through(encoder);
+  if (std::isfinite(shift))
+    arrays.at(std::string(name) + ".output.bias").values.front() += static_cast<float>(shift);
+}
+
 Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& waves,
               const People& allowed, const TrainSettings& settings) {
   std::vector<const Wave*> all;
@@ -126,7 +147,8 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   // An encoder tells the people whom it learned from apart too well. A scorer that saw those
   // embeddings would be too sure of itself, so it learns from a trial encoder's embeddings of other
   // people.
-  Front trial = fit_front(WavePicker(halves[1]), steps / 2, "Training a trial encoder", settings);
+  const WavePicker seen(halves[1]);
+  Front trial = fit_front(seen, steps / 2, "Training a trial encoder", settings);
   const models::ModelFile trial_model(kind, std::move(trial.arrays));
   const WavePicker unseen(halves[0]);
   const ChangePairs pairs = change_pairs(encode(unseen, trial_model.view(), settings), settings);
@@ -158,6 +180,15 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
       std::tuple_size_v<signal::LifeSigns>, kHeart);
   arrays.merge(scorer.arrays);
   arrays.merge(optional.arrays());
+  carry_over(guard::kChangeScorer, guard::kChangeFeatureCount, trial_model.view(), encoder.view(),
+             arrays, [&](const nn::Model& front) {
+               return change_pairs(encode(seen, front, settings), settings).shape;
+             });
+  carry_over(guard::kEnrolmentScorer, guard::kEnrolmentFeatureCount, trial_model.view(),
+             encoder.view(), arrays,
+             [&](const nn::Model& front) { return enrolment_pairs(seen, front, settings); });
+  carry_over(guard::kFadeScorer, guard::kFadeFeatureCount, trial_model.view(), encoder.view(),
+             arrays, [&](const nn::Model& front) { return fade_pairs(seen, front, settings); });
   for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),
                                     std::pair(Thresholds::kRegainName, kThresholds.regain),
                                     std::pair(Thresholds::kAllowanceName, kThresholds.allowance)})
@@ -184,7 +215,9 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
           "\n- `change` weighs a stranger against the wearer, from {} features of a change point. "
           "Its sessions are of half of the people, "
           "joined at random times, through a trial encoder that was trained on the other half: {} "
-          "pairs.{}",
+          "pairs.{}\n\n"
+          "Those that learned through the trial encoder were then shifted, so that on its half of "
+          "the people both encoders give the same mean.",
           kSetWindows, steps, BatchMaker::kPairs, kLearningRate, pulse_scorer.evidence.size() / 2,
           blends, std::size_t{guard::kChangeFeatureCount}, scorer.evidence.size() / 2,
           optional.card()),

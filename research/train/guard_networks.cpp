@@ -19,8 +19,9 @@ using guard::Encoder;
 using torch::Tensor;
 
 constexpr std::array<std::int64_t, 5> kKernels{7, 5, 5, 5, 3};
-constexpr std::array<std::int64_t, 5> kChannels{32, 48, 64, 64, 96};
-constexpr std::int64_t kHiddenUnits = 96;
+/// Twice the weights tell unseen people apart no better.
+constexpr std::array<std::int64_t, 5> kChannels{16, 32, 48, 48, 64};
+constexpr std::int64_t kHiddenUnits = 64;
 constexpr auto kInputChannels = static_cast<std::int64_t>(guard::GainControl::kChannels);
 constexpr auto kEmbeddingSize = static_cast<std::int64_t>(guard::kEmbeddingSize);
 constexpr double kWeightDecay = 0.05;

@@ -42,8 +42,10 @@ constexpr double kSteadyQuality = 0.7;
 constexpr double kSteadyCut = 0.9;
 constexpr double kSureBelow = 1;
 /// The best of many change points is often this high for an owner.
-constexpr double kUsualLikeliest = 2.1;
-constexpr double kLastingMemory = 0.85;
+constexpr double kUsualLikeliest = 2.8;
+/// What is left of the fading sum after each window. More catches faint strangers, but plain ones
+/// later.
+constexpr double kLastingMemory = 0.92;
 
 /// What came before a longer time with no pulse, in windows, doesn't help to recognise what
 /// follows.
@@ -74,11 +76,11 @@ constexpr double kLeastRegainingWindows = 3;
 /// A review, of the enrolment or of a fade, holds the fading sum up, by so much for each unit of
 /// its log odds beyond what an owner's often are.
 constexpr double kReviewGain = 25;
-constexpr double kUsualEnrolment = 0.3;
+constexpr double kUsualEnrolment = -0.3;
 constexpr double kUsualFade = 3.5;
 
 /// The skin gives an owner a second chance to look odd, so its ratio loses this much.
-constexpr double kSkinCost = 1.2;
+constexpr double kSkinCost = 0.6;
 
 /// Only a witness with less suspicion than this lets the template learn a change.
 constexpr double kConfirmedBelow = 0.15;
