@@ -134,6 +134,25 @@ TEST(Authenticator, SoDoesASwapThatOnlyTheOpenSessionSees) {
   EXPECT_GT(suspected, 0);
 }
 
+TEST(Authenticator, EvenIfThatSessionWasInDoubtAlready) {
+  int suspected = 0;
+  for (int stranger = 2; stranger < 22; ++stranger) {
+    io::Recording ring = ring_of(1, sim::HandOver{Person(stranger), 105.3});
+    std::erase_if(ring.frames,
+                  [](const Frame& frame) { return frame.time_s > 94 && frame.time_s < 99.9; });
+    Flow flow(ring);
+    flow.authenticator.log_in(0);
+    flow.play_until(100);
+    flow.begin_match();
+    flow.play_until(122, 17);
+    if (flow.last.reason != Reason::hole || !(flow.authenticator.suspicion() > 0.5)) continue;
+    ++suspected;
+    flow.play_until(160, 17);
+    EXPECT_NE(flow.authenticator.result()->decision(), Decision::accept) << stranger;
+  }
+  EXPECT_GT(suspected, 0);
+}
+
 TEST(Authenticator, ABreakBeforeAStepOfTheClockSpoilsNoMatchAfterIt) {
   Flow flow(ring_of(1));
   flow.authenticator.log_in(1000);
@@ -217,6 +236,26 @@ TEST(Authenticator, AMatchInDoubtRestoresTrustAndTheGuardGoesOn) {
   EXPECT_EQ(flow.last.reason, Reason::matched);
   flow.play_until(390);
   EXPECT_EQ(flow.authenticator.state(), State::locked);
+}
+
+TEST(Authenticator, TrustThatHasNoTemplateYetFallsIntoDoubtOfAStranger) {
+  int doubted = 0;
+  for (int person = 4; person < 20; ++person) {
+    io::Recording ring = poor_from(60, 100, ring_of(3, sim::HandOver{Person(1), 80}));
+    const io::Recording stranger = ring_of(person);
+    for (std::size_t i = 0; i < ring.frames.size(); ++i) {
+      if (ring.frames[i].time_s > 108) ring.frames[i] = stranger.frames[i];
+    }
+    Flow flow(ring);
+    flow.authenticator.log_in(0);
+    flow.play_until(101);
+    flow.begin_match();
+    for (int end_s = 102; end_s < 160 && flow.last.reason != Reason::suspected; ++end_s)
+      flow.play_until(end_s);
+    const bool has_template = flow.authenticator.suspicion().has_value();
+    if (flow.last.reason == Reason::suspected && !has_template) ++doubted;
+  }
+  EXPECT_GT(doubted, 0);
 }
 
 TEST(Authenticator, ARejectLocksAndLostContactEndsAMatch) {

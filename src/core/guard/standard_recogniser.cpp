@@ -105,7 +105,7 @@ Finding StandardRecogniser::enrol(Window window) {
     if (looks_like_pulse()) ++checked_;
   }
   const Finding finding = detector_->enrol(window);
-  if (finding == Finding::stranger) return finding;
+  if (finding == Finding::stranger || finding == Finding::suspect) return finding;
   enrolled_ =
       finding == Finding::wearer && learned_ >= kEnrolledWindows && checked_ >= kCheckedWindows;
   return enrolled_ ? Finding::enrolled : Finding::nothing;

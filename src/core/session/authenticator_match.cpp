@@ -32,8 +32,7 @@ constexpr double kStalestAcceptS = 15;
 
 bool tells_of_another_wearer(Reason reason) {
   using enum Reason;
-  return reason == suspected || reason == stranger || reason == looped || reason == no_signal ||
-         reason == second_differs;
+  return reason == stranger || reason == looped || reason == no_signal || reason == second_differs;
 }
 
 }  // namespace
@@ -158,6 +157,10 @@ std::optional<match::Reason> Authenticator::objection_to_accept() {
   const Event& latest = untold_ ? *untold_ : standing_;
   if (latest.time_s > match_->attempt->tested_until_s() && tells_of_another_wearer(latest.reason))
     return match::Reason::holes;
+  for (const Enrolment& enrolment : enrolments_) {
+    if (enrolment.session.suspected_since_s() > match_->attempt->tested_until_s())
+      return match::Reason::holes;
+  }
   if (const auto tested_from_s = match_->attempt->tested_from_s()) {
     // One of the two saw a hole that the other didn't.
     if (!(std::abs(*tested_from_s - match_->heard_from_s.value_or(HUGE_VAL)) <= kMaxBridgedGapS))

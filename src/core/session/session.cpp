@@ -22,6 +22,7 @@ void Session::open(double now_s, Signal signal) {
   has_broken_ = false;
   disputes_ = 0;
   self_recognised_s_ = -HUGE_VAL;
+  suspected_s_.reset();
   owed_.reset();
   signal_lost_ = awaits_signal_ = signal == Signal::awaited;
   terms_ = {.ends_s = now_s + deadlines_.longest_session};
@@ -188,6 +189,7 @@ void Session::matched(double now_s) {
 void Session::suspect(double now_s, Reason reason) {
   advance(now_s);
   self_recognised_s_ = -HUGE_VAL;
+  suspected_s_ = suspected_s_.value_or(now_s_);
   owed_.reset();
   if (state_ == State::trusted) change({now_s_, State::doubt, reason});
 }
@@ -211,6 +213,7 @@ void Session::trust(double as_of_s, Reason reason) {
   contact_from_s_ = std::max(contact_from_s_, as_of_s);
   pause_s_ = 0;
   break_.reset();
+  suspected_s_.reset();
   owed_.reset();
   waive_trust();
   change({now_s_, State::trusted, reason});

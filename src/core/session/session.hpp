@@ -141,6 +141,8 @@ class Session {
   /// A match has shown whose beats these are, so trust needn't wait for the template.
   void matched(double now_s);
   void suspect(double now_s, Reason reason = Reason::suspected);
+  /// When the first suspicion since the last recognition came, in whatever state.
+  [[nodiscard]] std::optional<double> suspected_since_s() const { return suspected_s_; }
   /// A second pulse differs. That means doubt, which no recognition ends until it is settled,
   /// and a lock if it isn't in time. Each dispute must be settled by itself.
   void dispute(double now_s);
@@ -196,6 +198,7 @@ class Session {
   int disputes_ = 0;
   double disputed_s_ = 0;
   double self_recognised_s_ = -HUGE_VAL;
+  std::optional<double> suspected_s_;
   double unbroken_s_ = 0;
   double recognised_s_ = 0;
   double pause_s_ = 0;
