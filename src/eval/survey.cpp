@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "core/guard/heart_gate.hpp"
+#include "core/guard/standard_recogniser.hpp"
 #include "core/signal/pulse_probe.hpp"
 #include "eval/beat_finder.hpp"
+#include "io/models/shipped.hpp"
 
 namespace samepulse::eval {
 namespace {
@@ -20,6 +23,36 @@ constexpr double kLongestPieceS = 8 * 3600;
 struct CheckedSpan {
   TimeSpan span;
   signal::PulseEvidence evidence;
+};
+
+/// Asks the guard's gate of clear stretches, either way up, since a sensor's filter can give a lamp
+/// a shape that passes liveness.
+class MachineCheck {
+ public:
+  void add(signal::Values part, signal::PulseCheck& check) {
+    std::vector<float> wave(part.size());
+    for (Side& side : sides_) {
+      std::ranges::transform(part, wave.begin(), [&](double value) {
+        return static_cast<float>(side.sign * (value - part.front()));
+      });
+      const auto signs = check.life_signs(wave);
+      if (signs && side.gate.passes(*signs, 1)) side.has_passed = true;
+    }
+  }
+
+  /// An anaesthetised heart may look like a machine for minutes, so it takes the whole recording.
+  [[nodiscard]] bool is_machine(bool inverted) const {
+    const Side& side = sides_[inverted ? 1 : 0];
+    return side.gate.sees_machine() && !side.has_passed;
+  }
+
+ private:
+  struct Side {
+    double sign;
+    guard::HeartGate gate{models::shipped(guard::kStandardKind)};
+    bool has_passed = false;
+  };
+  std::array<Side, 2> sides_{Side{1}, Side{-1}};
 };
 
 /// Cuts a channel's stretches between holes into equal parts of about the guard's window, and
@@ -46,6 +79,8 @@ class ChannelCheck {
     return checked_;
   }
 
+  [[nodiscard]] const MachineCheck& machine_check() const { return machine_check_; }
+
  private:
   void check_stretch() {
     const signal::Values stretch = stretch_;
@@ -62,9 +97,10 @@ class ChannelCheck {
       const std::size_t to = std::min(stretch.size(), 2 * end - first);
       const bool alive =
           check_.liveness(stretch.subspan(from, to - from)) >= signal::Liveness::kAlive;
+      const signal::Values values = stretch.subspan(first, end - first);
       checked_.push_back(
-          {{time_at(first), time_at(end)},
-           alive ? check_.judge(stretch.subspan(first, end - first)) : signal::PulseEvidence{}});
+          {{time_at(first), time_at(end)}, alive ? check_.judge(values) : signal::PulseEvidence{}});
+      if (checked_.back().evidence.unmistakable()) machine_check_.add(values, check_);
     }
     stretch_.clear();
   }
@@ -75,6 +111,7 @@ class ChannelCheck {
   std::int64_t first_cell_ = 0;
   std::vector<double> stretch_;
   std::vector<CheckedSpan> checked_;
+  MachineCheck machine_check_;
 };
 
 /// Fills in all but the beats. Returns whether anything looks like a pulse.
@@ -97,11 +134,14 @@ bool check_channels(const Playback& recording, Survey& result) {
   result.choice = vote.leader();
 
   const std::vector<CheckedSpan>& chosen = channels[result.choice.channel].finish();
+  const bool is_machine =
+      channels[result.choice.channel].machine_check().is_machine(result.choice.inverted);
   std::size_t plausible = 0;
   std::optional<double> covered_s;
   for (const auto& [span, evidence] : chosen) {
     if (covered_s && span.from_s > *covered_s) result.holes.push_back({*covered_s, span.from_s});
     covered_s = span.to_s;
+    if (is_machine) continue;
     plausible += evidence.plausible() ? 1 : 0;
     if (!evidence.unmistakable()) continue;
     if (result.usable.empty() || result.usable.back().to_s < span.from_s)

@@ -12,6 +12,7 @@
 #include "sim/machine.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
+#include "support/followed.hpp"
 #include "support/signals.hpp"
 
 namespace samepulse {
@@ -233,6 +234,37 @@ TEST(Artificial, ALampThatIsAliasedBelowAHeartsRateIsNotUsable) {
       const auto seen = survey(Machine{rectified, mains_hz}.seen_at(25, 100, seed));
       EXPECT_EQ(seen.usable_s(), 0) << mains_hz << " " << seed;
     }
+  }
+}
+
+Machine filtered_lamp(double mains_hz) {
+  return {.hz = mains_hz, .noise = 3, .band = signal::Band{0.5, 8}};
+}
+
+/// It passes liveness, and only the trained gate knows it.
+TEST(Artificial, ALampBehindASensorsFilterIsNotUsableAndNotWorn) {
+  for (const double mains_hz : {50.45, 50.6, 50.72}) {
+    SCOPED_TRACE(mains_hz);
+    const Recording lamp = filtered_lamp(mains_hz).seen_at(100, 120);
+    EXPECT_EQ(survey(lamp).usable_s(), 0);
+    const session::Event last = test::follow(lamp).back();
+    EXPECT_EQ(last.reason, session::Reason::not_worn);
+    EXPECT_LT(last.time_s, 45);
+  }
+}
+
+/// The heart has gone from all 8 s of the last window of the enrolment.
+TEST(Artificial, ALampEnrolsOnNoCreditFromAnEarlierHeart) {
+  sim::SensorSpec band = sim::band();
+  band.rate_hz = 100;
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    const Recording worn = sim::record(sim::Person(seed), band, 16);
+    std::vector<double> pulse;
+    for (const Frame& frame : worn.frames) pulse.push_back(frame.pulse[0]);
+    signal::standardise(pulse);
+    Recording both = filtered_lamp(50.4 + 0.01 * static_cast<double>(seed)).seen_at(100, 90, seed);
+    for (std::size_t i = 0; i < pulse.size(); ++i) both.frames[i].pulse[0] = 25 * pulse[i];
+    EXPECT_FALSE(follow("default", both, band.polarity == Polarity::down).enrolled_s) << seed;
   }
 }
 

@@ -6,11 +6,12 @@ namespace samepulse::guard {
 namespace {
 
 /// In log odds. More would keep paced and anaesthetised hearts from enrolling.
-constexpr float kLeastMean = -0.25F;
+constexpr float kLeastMean = -0.35F;
 /// Or a machine could finish an enrolment on the credit of a heart that began it.
-constexpr float kLeastOfOne = -2;
+constexpr float kMostCredit = 1;
+constexpr float kMachinesDebt = 2;
 constexpr float kMostOfOne = 10;
-/// What is left of the sums after each window.
+/// What is left of the sum after each window.
 constexpr float kMemory = 0.98F;
 
 }  // namespace
@@ -20,14 +21,17 @@ HeartGate::HeartGate(const nn::Model& model)
 
 bool HeartGate::passes(const signal::LifeSigns& signs, float quality) {
   const float evidence = std::clamp(scorer_.evidence(signs), -kMostOfOne, kMostOfOne);
-  evidence_ = kMemory * evidence_ + quality * evidence;
-  weight_ = kMemory * weight_ + quality;
-  return evidence > kLeastOfOne && evidence_ > kLeastMean * weight_;
+  credit_ = std::min(kMemory * credit_ + quality * (evidence - kLeastMean), kMostCredit);
+  return credit_ > 0;
+}
+
+bool HeartGate::sees_machine() const {
+  return credit_ < -kMachinesDebt;
 }
 
 void HeartGate::reset() {
   scorer_.wipe();
-  evidence_ = weight_ = 0;
+  credit_ = 0;
 }
 
 }  // namespace samepulse::guard

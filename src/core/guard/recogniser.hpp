@@ -58,6 +58,8 @@ class Recogniser {
   [[nodiscard]] virtual bool checks_its_enrolment() const { return false; }
   /// Whether it has found no pulse in its latest signal.
   [[nodiscard]] virtual bool lacks_pulse() const { return false; }
+  /// Whether what it was given to enrol is plainly a lamp's or a hum.
+  [[nodiscard]] virtual bool sees_machine() const { return false; }
   /// The evidence of another wearer that has gathered, from 0 to 1, where it locks.
   [[nodiscard]] virtual double suspicion() const { return 0; }
   [[nodiscard]] virtual Reading reading() const { return {}; }

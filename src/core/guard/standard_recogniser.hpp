@@ -27,6 +27,9 @@ class StandardRecogniser final : public Recogniser {
   [[nodiscard]] double finding_age_s() const override { return encoder_.window_age_s(); }
   [[nodiscard]] bool refuses_noise() const override { return true; }
   [[nodiscard]] bool lacks_pulse() const override { return lacks_pulse_; }
+  [[nodiscard]] bool sees_machine() const override {
+    return heart_gate_ && heart_gate_->sees_machine();
+  }
   [[nodiscard]] double suspicion() const override { return detector_->suspicion(); }
   [[nodiscard]] bool checks_its_enrolment() const override {
     return detector_->checks_its_enrolment();

@@ -145,7 +145,7 @@ void Authenticator::push(const Frame& frame) {
   current().guard->push(frame);
   if (watches_wear()) {
     wear_holds_signal_ = true;
-    if (wear_->push(frame)) current().session.worn(known_s);
+    if (wear_->push(frame) && !current().guard->sees_machine()) current().session.worn(known_s);
   }
   // What is too late to be matched must not be enrolled by the match, and so is a hole in it.
   if (match_ && !match_->attempt->is_late(frame)) {

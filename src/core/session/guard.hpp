@@ -38,6 +38,7 @@ class Guard {
   /// The evidence of another wearer, from 0 to 1, where it locks.
   [[nodiscard]] double suspicion() const { return recogniser_->suspicion(); }
   [[nodiscard]] guard::Reading reading() const { return recogniser_->reading(); }
+  [[nodiscard]] bool sees_machine() const { return recogniser_->sees_machine(); }
   [[nodiscard]] Wear light_says() const;
   void confirm(double most_suspicion) { recogniser_->confirm(most_suspicion); }
   signal::PulseCheck& check() { return recogniser_->check(); }
