@@ -410,7 +410,7 @@ TEST(PolarOnRealData, AVeritySensesOwnRecordingKeepsItsSessionThroughLossDelayAn
 
 TEST(PolarOnRealData, RestlessWristsKeepTheirSessionsThroughLossAndDelay) {
   REQUIRE_SHARED("data/wrist-train");
-  for (const char* name : {"wrist-train/S01.hea", "wrist-train/S02.hea"}) {
+  for (const char* name : {"wrist-train/S03.hea", "wrist-train/S02.hea"}) {
     io::Recording wrist = test::real_wrist(name);
     wrist.frames.resize(std::size_t{600} * 64);
     Listener listener = guarding();

@@ -260,6 +260,7 @@ TEST(Artificial, ALampEnrolsOnNoCreditFromAnEarlierHeart) {
   for (std::uint64_t seed = 1; seed <= 40; ++seed) {
     const Recording worn = sim::record(sim::Person(seed), band, 16);
     std::vector<double> pulse;
+    pulse.reserve(worn.frames.size());
     for (const Frame& frame : worn.frames) pulse.push_back(frame.pulse[0]);
     signal::standardise(pulse);
     Recording both = filtered_lamp(50.4 + 0.01 * static_cast<double>(seed)).seen_at(100, 90, seed);
