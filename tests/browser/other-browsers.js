@@ -109,6 +109,11 @@ export async function firefox(stage) {
     return result.value;
   };
   const { contexts } = await call("browsingContext.getTree", { "moz:scope": "chrome" });
+  assert.notEqual(
+    await evaluate(contexts[0].context, "typeof Cc"),
+    "undefined",
+    "This Firefox is too old to be given an authenticator. Install the one of bookworm-security.",
+  );
   await evaluate(contexts[0].context, ADD_AUTHENTICATOR);
   const { context } = await call("browsingContext.create", { type: "tab" });
   await call("browsingContext.setViewport", { context, viewport: { width: 390, height: 800 } });
