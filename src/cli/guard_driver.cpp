@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "cli/json_line.hpp"
@@ -64,8 +65,9 @@ GuardDriver::LiveEnd GuardDriver::follow_live(platform::SourceReader::Open open,
       run_.connect(delivery.info->sensor());
       actions_.advise({});
     }
-    for (const Frame& frame : delivery.frames) {
-      if (!push(clock.place(frame, host_s))) return LiveEnd::stopped;
+    for (const Frame& frame : delivery.frames) clock.push(frame, host_s);
+    for (const Frame& frame : clock.take(delivery.ended ? HUGE_VAL : host_s)) {
+      if (!push(frame)) return LiveEnd::stopped;
     }
     for (const session::LinkReport& report : delivery.links) run_.report_link(report);
     for (const std::string& note : delivery.notes) terminal::print_message("samepulse: " + note);

@@ -1,6 +1,7 @@
 #include "platform/stream_clock.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace samepulse::platform {
@@ -18,6 +19,9 @@ constexpr double kForgivenLagS = 1;
 /// A stream that falls this far behind at once has lost samples, which times that are only counted
 /// don't show.
 constexpr double kLostS = 2;
+/// A slow sensor falls behind over a batch too. No more is put down to that, so that a loss that
+/// leaves time for a hand-over always shows.
+constexpr double kMostSlownessS = 1.4;
 /// By so much more lag than the most stretch answers to, a stream is being held back.
 constexpr double kHeldBackS = 1.5;
 constexpr double kFastestLivePace = 2;
@@ -29,7 +33,7 @@ double StreamClock::stretch() const {
   return std::clamp(1 + (settled_.lag_s - kJitterS) / make_up_s_, 1.0, kMostStretch);
 }
 
-Frame StreamClock::place(Frame frame, double host_s) {
+void StreamClock::push(Frame frame, double host_s) {
   settle_if_due(host_s);
   const double stream_s = frame.time_s;
   if (last_) gained_s_ += (stretch() - 1) * (stream_s - last_->stream_s);
@@ -46,13 +50,26 @@ Frame StreamClock::place(Frame frame, double host_s) {
   if (!quickest_ || last_->lag_s < catching_up_.lag_s - kCatchUpByS) catching_up_ = *last_;
   if (!quickest_ || last_->lag_s <= quickest_->lag_s) quickest_ = last_;
   settled_.lag_s = std::min(settled_.lag_s, last_->lag_s);
-  return frame;
+
+  frames_.push_back(frame);
+  // One that is later than any batch has no session left to mislead.
+  const double late_s = last_->lag_s - settled_.lag_s;
+  if (late_s <= kLostS || late_s > kLongestBatchS + kLostS) ready_ = frames_.size();
+}
+
+std::vector<Frame> StreamClock::take(double host_s) {
+  if (ready_ < frames_.size()) settle_if_due(host_s);
+  const auto end = frames_.begin() + static_cast<std::ptrdiff_t>(std::exchange(ready_, 0));
+  std::vector<Frame> ready(frames_.begin(), end);
+  frames_.erase(frames_.begin(), end);
+  return ready;
 }
 
 void StreamClock::settle_if_due(double host_s) {
   if (!quickest_ || host_s - catching_up_.host_s < kCatchUpS) return;
   const double span_s = quickest_->stream_s - settled_.stream_s;
-  const double lost_s = quickest_->lag_s - settled_.lag_s - (kMostStretch - stretch()) * span_s;
+  const double slowness_s = std::min((kMostStretch - stretch()) * span_s, kMostSlownessS);
+  const double lost_s = quickest_->lag_s - settled_.lag_s - slowness_s;
   settled_ = *std::exchange(quickest_, std::nullopt);
   // It forgets a long batch slowly, since another may follow.
   make_up_s_ =
@@ -60,8 +77,12 @@ void StreamClock::settle_if_due(double host_s) {
   const bool lost = lost_s > kLostS;
   const bool held_back = settled_.lag_s > kJitterS + (kMostStretch - 1) * make_up_s_ + kHeldBackS;
   held_back_ = held_back_ || (held_back && !lost);
-  // The next frame is on time again, after a hole.
-  if (lost || held_back) gained_s_ += std::exchange(settled_.lag_s, 0);
+  const std::size_t first_late = std::exchange(ready_, frames_.size());
+  if (!lost && !held_back) return;
+  // The late frames are on time again, after a hole.
+  const double hole_s = std::exchange(settled_.lag_s, 0);
+  gained_s_ += hole_s;
+  for (Frame& frame : std::span(frames_).subspan(first_late)) frame.time_s += hole_s;
 }
 
 double StreamClock::tick(double host_s) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "core/signal/frame.hpp"
 
@@ -13,8 +14,11 @@ namespace samepulse::platform {
 /// three quarters of real time.
 class StreamClock {
  public:
-  /// The frame that came at `host_s`, with its time put right.
-  Frame place(Frame frame, double host_s);
+  /// Takes the frame that came at `host_s`.
+  void push(Frame frame, double host_s);
+  /// The frames so far, with their times put right. Those that are suddenly late wait until the
+  /// stream has caught up, or else come after a hole. At infinity, none waits.
+  std::vector<Frame> take(double host_s);
   [[nodiscard]] bool started() const { return last_.has_value(); }
 
   /// Whether it has run too slowly to be stretched, since this was last asked.
@@ -44,6 +48,9 @@ class StreamClock {
   [[nodiscard]] double stretch() const;
   void settle_if_due(double host_s);
 
+  /// The first `ready_` of these need wait no longer.
+  std::vector<Frame> frames_;
+  std::size_t ready_ = 0;
   /// Added to the stream's times.
   double gained_s_ = 0;
   /// The furthest that a frame has been ahead of the host's clock.

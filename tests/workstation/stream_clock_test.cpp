@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <queue>
+
 #include "io/models/shipped.hpp"
 #include "sim/draws.hpp"
 #include "sim/simulator.hpp"
@@ -36,10 +38,14 @@ struct Pipe {
       for (; link(next.time_s) <= host_s; next = *source->next()) {
         Frame frame = next;
         frame.time_s *= pace;
-        frame = clock.place(frame, host_s);
+        clock.push(frame, host_s);
+        own_times_s.push(frame.time_s);
+      }
+      for (const Frame& frame : clock.take(host_s)) {
         longest_step_s = std::max(longest_step_s, frame.time_s - last_s);
         last_s = frame.time_s;
-        moved_s = frame.time_s - pace * next.time_s;
+        moved_s = frame.time_s - own_times_s.front();
+        own_times_s.pop();
         guard.authenticator.push(frame);
       }
       if (clock.was_held_back()) guard.authenticator.lock(now_s, Reason::no_signal);
@@ -57,6 +63,7 @@ struct Pipe {
   std::unique_ptr<io::Source> source;
   Frame next;
   StreamClock clock;
+  std::queue<double> own_times_s;
   test::Guarded guard{models::shipped("guard-default"), {}};
   double host_s = 0;
   double now_s = 0;
@@ -132,6 +139,21 @@ TEST(StreamClock, AStallThatCountedTimesHideIsAHole) {
       pipe.run_until(105 + stall_s);
       EXPECT_NEAR(pipe.longest_step_s, stall_s, 1.5) << pace;
       EXPECT_NEAR(pipe.last_s, pipe.now_s, 1) << "a login needs frames that are on time";
+    }
+  }
+}
+
+TEST(StreamClock, TheHoleComesBeforeTheFramesThatFollowALoss) {
+  for (const auto& [every_s, lost_s] : {std::pair(0.1, 3.0), {0.1, 4}, {5, 3.6}, {7, 3.7}}) {
+    for (const double phase_s : {0.0, 0.5, 1.0, 1.5}) {
+      const double loss_s = 70 + (every_s < 1 ? phase_s : 0);
+      const Pipe::Link link = batches(every_s);
+      Pipe pipe(1, [&, lost_s = lost_s](double taken_s) {
+        return link(taken_s) + (taken_s >= loss_s ? lost_s : 0);
+      });
+      while (pipe.last_s < loss_s) pipe.run_until(pipe.host_s + kTickS);
+      EXPECT_NEAR(pipe.longest_step_s, lost_s, 0.3) << every_s << " " << phase_s;
+      EXPECT_EQ(pipe.guard.authenticator.state(), State::doubt) << every_s << " " << phase_s;
     }
   }
 }
