@@ -296,6 +296,37 @@ TEST(Authenticator, FramesTooLateForAMatchAreAHoleInIt) {
   EXPECT_THAT(flow.states, testing::IsEmpty());
 }
 
+TEST(Authenticator, ARejectWaitsForNoBatch) {
+  const auto matcher = match::make_matcher(models::shipped("match-default"));
+  const io::Recording token = sim::record(Person(1), sim::finger(), 40);
+  const io::Recording ring = ring_of(2);
+  match::Attempt attempt(*matcher, token.info.sensor(), ring.info.sensor());
+  Flow flow(ring);
+  flow.authenticator.log_in(0);
+  flow.authenticator.begin_match(attempt, 0);
+  for (const Frame& shown : token.frames) flow.authenticator.push_token(shown);
+  for (const Frame& frame : std::span(ring.frames).first(ring.frames.size() / 10)) {
+    flow.authenticator.advance(frame.time_s + 5);
+    flow.authenticator.push(frame);
+  }
+  EXPECT_EQ(flow.last.reason, Reason::not_matched);
+}
+
+TEST(Session, KnowsWhenTheLatestSuspicionOrDisputeBegan) {
+  session::Session session({}, [](const session::Event&) {});
+  session.open(0);
+  session.suspect(1, Reason::link_lost);
+  EXPECT_FALSE(session.suspected_since_s());
+  session.suspect(2);
+  session.suspect(3);
+  EXPECT_EQ(session.suspected_since_s(), 2);
+  session.calm();
+  session.suspect(4);
+  EXPECT_EQ(session.suspected_since_s(), 4);
+  session.dispute(5);
+  EXPECT_EQ(session.suspected_since_s(), 5);
+}
+
 TEST(Session, ATakeOffLocksTrustThatHasNoTemplateYet) {
   session::Session session({}, [](const session::Event&) {});
   session.open(0);

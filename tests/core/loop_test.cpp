@@ -49,7 +49,8 @@ TEST(Loop, WildSamplesDoNotHideOne) {
 
 TEST(Loop, DropoutsDoNotHideOne) {
   for (const double length_s : {10, 25, 45}) {
-    for (const auto& [every_s, lost_s] : {std::pair(29.3, 1.5), {43.7, 2.0}, {25, 3}, {20, 3}}) {
+    for (const auto& [every_s, lost_s] :
+         {std::pair(29.3, 1.5), {43.7, 2.0}, {25, 3}, {20, 3}, {5.3, 0.4}, {3.1, 0.4}}) {
       io::Recording loop = looped(sim::record(Person(2), sim::ring(), 400), 100, length_s);
       std::erase_if(loop.frames, [&](const Frame& frame) {
         return frame.time_s > 110 && std::fmod(frame.time_s, every_s) < lost_s;
@@ -73,7 +74,7 @@ TEST(LoopOnRealData, AWristsLoopLocksAndTheSteadiestPatientsDoNot) {
   const auto read = [](const std::string& name) {
     return io::read_all(*io::open_recording(shared("data") / name));
   };
-  const Events events = follow(looped(read("mefar/m03_morning.hea"), 300, 41));
+  const Events events = follow(looped(read("mefar/m02_morning.hea"), 300, 41));
   EXPECT_EQ(events.back().reason, Reason::looped);
   EXPECT_LT(events.back().time_s, 480);
   for (const std::string name : {"a514s", "v551l", "v247l", "v366s"}) {

@@ -53,7 +53,7 @@ TEST_F(TwoDevices, NorDoesALateOneBorrowRecognitionByLookingTheSurer) {
 
 TEST_F(TwoDevices, ARealTemplateLearnsANewPostureThatWouldLockItAlone) {
   sim::Person stooping = kOwner;
-  stooping.shape = kStranger.shape;
+  stooping.shape = sim::Person(4).shape;
   wear(band_, kOwner, {{stooping, kSwapS}});
   band_.script.reset();
   Guarded alone(models::shipped("guard-default"), band_.signal.info.sensor());
@@ -251,6 +251,40 @@ INSTANTIATE_TEST_SUITE_P(Who, AThiefInADispute,
                          testing::Values("disconnects", "destroys", "unlinks", "silences", "drowns",
                                          "takes", "takesAndIsCaught"),
                          [](const auto& each) { return each.param; });
+
+TEST_F(TwoDevices, ASideThatSeesLittleClearsNoSuspicion) {
+  start();
+  pass_until(50);
+  band_.script->finding = Finding::nothing;
+  pass_until(63);
+  ring_.script->suspicion = 0.45;
+  pass_until(100);
+  EXPECT_EQ(ring_.script->suspicion, 0.45) << "it hasn't known its wearer of late";
+
+  band_.script->quality = 0.2F;
+  pass_until(115);
+  band_.script->finding = Finding::wearer;
+  pass_until(160);
+  EXPECT_EQ(ring_.script->suspicion, 0.45) << "its pulse is far poorer";
+
+  band_.script->quality = 0.6F;
+  pass_until(220);
+  EXPECT_LT(ring_.script->suspicion, 0.1);
+}
+
+TEST_F(TwoDevices, ANewLinkKnowsOfABreakThatIsStillOpen) {
+  steal(band_);
+  band_.lose(kSwapS, kSwapS + 5);
+  start();
+  pass_until(kSwapS);
+  band_.script->finding = Finding::nothing;
+  link_.reset();
+  pass_until(kSwapS + 6);
+  link_.emplace(*matcher_, *ring_.authenticator, *band_.authenticator);
+  ASSERT_TRUE(pass_until(kSwapS + 60, [&] { return band_.state() == State::locked; }));
+  EXPECT_TRUE(band_.is(State::locked, Reason::second_differs)) << "the break points to this side";
+  EXPECT_THAT(ring_.reasons(), stayed_trusted());
+}
 
 TEST_F(TwoDevices, NoiseOnOneSideIsNoDispute) {
   const io::Recording noise = test::noise(2, kLengthS);

@@ -22,7 +22,7 @@ using testing::ElementsAre;
 
 inline constexpr double kSwapS = 60;
 inline constexpr double kLengthS = 300;
-inline const sim::Person kOwner(1);
+inline const sim::Person kOwner(3);
 inline const sim::Person kStranger(2);
 
 /// What a shape witness says, which a test may change at any time.
@@ -30,6 +30,7 @@ struct Script {
   Finding finding = Finding::wearer;
   double suspicion = 0;
   double score = 0;
+  float quality = 0.6F;
 };
 
 class ScriptedRecogniser final : public guard::Recogniser {
@@ -39,7 +40,9 @@ class ScriptedRecogniser final : public guard::Recogniser {
   signal::PulseCheck& check() override { return check_; }
   [[nodiscard]] float pulse_size() const override { return 0; }
   [[nodiscard]] double suspicion() const override { return script_.suspicion; }
-  [[nodiscard]] guard::Reading reading() const override { return {.score = script_.score}; }
+  [[nodiscard]] guard::Reading reading() const override {
+    return {.quality = script_.quality, .score = script_.score};
+  }
   Finding push(double /*value*/) override {
     ++samples_;
     if (samples_ < kEnrolledSamples || samples_ % kWindowSamples != 0) return Finding::nothing;

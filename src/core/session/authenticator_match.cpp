@@ -139,12 +139,13 @@ void Authenticator::settle() {
   if (!match_->attempt->result()) return;
   match::Result result = *match_->attempt->result();
   const double known_s = match_->start_s + result.after_s;
-  if (!match_->wearable_ended && (now_s_ < known_s || candidate().session.awaits_rest_of_batch()))
-    return;
+  const bool accepts = result.decision() == Decision::accept;
+  const bool waits = now_s_ < known_s || (accepts && candidate().session.awaits_rest_of_batch());
+  if (waits && !match_->wearable_ended) return;
   // A deadline that has passed comes first, since its lock may reach the token.
   current().session.advance(now_s_);
   tell_if_older_than(now_s_);
-  if (match_ && result.decision() == Decision::accept) {
+  if (match_ && accepts) {
     if (const auto objection = objection_to_accept()) result = {*objection, 0, result.after_s};
   }
   if (match_) conclude(result);

@@ -55,7 +55,10 @@ void Guard::begin(double from_s, Opening opening) {
   } else if (stream_.push(frame)) {
     look_for_better_channel();
   }
-  if (std::exchange(has_light_to_weigh_, false)) weigh_light();
+  if (std::exchange(has_light_to_weigh_, false)) {
+    if (suspicion() <= guard::kDoubtSuspicion) session_.calm();
+    weigh_light();
+  }
   if (voting && stream_.choice()) watches_[stream_.choice()->channel].pulse_found();
 }
 

@@ -66,7 +66,7 @@ void Guard::follow_signal(const Frame& frame, const Signal& signal) {
                     frame_s_ - *signal_s_ > kMaxBridgedGapS + 1e-6)) [[unlikely]]
     follow_absence(signal, silence_s);
   if (!signal.is_there) return;
-  if (signal_s_) signal_s_ = frame_s_;
+  if (signal_s_) loop_.note_gap(frame_s_ - std::exchange(*signal_s_, frame_s_));
   session_.signal_seen(now_s_);
 }
 
@@ -162,14 +162,17 @@ bool Guard::has_stepped_off() {
     // A restless wrist may give no pulse before the band comes off.
     light_.note_wear();
   }
-  if (passes_pulse()) felt_s_ = frame_s_;
-  const bool is_unfelt = !passes_pulse() && body_.on_skin_s() < frame_s_ - kLightS;
+  const bool has_faded = watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS;
+  // The gate can take a table's hiss for a pulse, against all the other signs.
+  const bool is_noise = has_faded && light_.is_hiss() && light_.lacks_pulse();
+  const bool is_felt = passes_pulse() && !is_noise;
+  if (is_felt) felt_s_ = frame_s_;
+  const bool is_unfelt = !is_felt && body_.on_skin_s() < frame_s_ - kLightS;
   // A resting arm lies still too, so against a contact channel that takes the light's word as well.
   const bool lies_still = body_.motion.lies_still() && body_.contact.says() != Wear::on_skin;
   if (!is_unfelt || !lies_still) stirred_s_ = frame_s_;
   if (!is_unfelt) return;
-  const bool is_faint = recogniser_->lacks_pulse() &&
-                        watches_[stream_.choice()->channel].faint_for_s() > kFaintIsLostS;
+  const bool is_faint = is_noise || (has_faded && recogniser_->lacks_pulse());
   const bool is_hiss = frame_s_ - felt_s_ > kOneWindowS && light_.is_hiss();
   const bool is_lamp = !session_.is_enrolling() && recogniser_->lacks_pulse() &&
                        frame_s_ - felt_s_ > kLightS && light_.is_flicker();

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/signal/frame.hpp"
 #include "core/signal/statistics.hpp"
 
 namespace samepulse::session {
@@ -91,6 +92,12 @@ bool LoopWatch::push(double time_s, double value) {
   const float rounded = std::clamp(scaled + std::copysign(0.5F, scaled), -127.0F, 127.0F);
   add(position < settled_ ? kUnknown : static_cast<std::int8_t>(rounded));
   return blocks_alike_ >= kBlocksAlike;
+}
+
+/// The filter takes about as long again to settle.
+void LoopWatch::pass_over(double gap_s) {
+  const auto samples = signal::samples_in(2 * std::min(gap_s, kMaxBridgedGapS), rate_hz_);
+  settled_ = std::max(settled_, wave_.count() + static_cast<std::int64_t>(samples));
 }
 
 void LoopWatch::add(std::int8_t latest) {

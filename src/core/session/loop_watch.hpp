@@ -20,15 +20,22 @@ class LoopWatch {
 
   /// Returns whether the signal is a loop. Holes are passed over.
   bool push(double time_s, double value);
+  /// Before the values that bridge a gap between samples. They are no part of a loop.
+  void note_gap(double gap_s) {
+    if (gap_s > kHarmlessGapS) pass_over(gap_s);
+  }
   /// Starts over, and wipes the signal.
   void reset();
 
  private:
+  static constexpr double kHarmlessGapS = 0.21;
+
   struct Dip {
     std::size_t lag = 0;
     float misfit = INFINITY;
   };
 
+  void pass_over(double gap_s);
   void add(std::int8_t latest);
   void close_block();
 

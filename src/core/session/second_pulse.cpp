@@ -33,16 +33,18 @@ constexpr double kLikelyAbove = 1.5;
 /// A side clears the other's suspicion only if its own is this low, and lower by so much.
 constexpr double kSureBelow = 0.25;
 constexpr double kSurerBy = 0.2;
+/// A far poorer pulse misses what a clear one shows, so its quality must be this share of that.
+constexpr double kLeastQualityShare = 0.5;
 /// What is remembered of cleared suspicion after each round.
 constexpr double kClearedMemory = 0.9;
 /// A pulse that is faint to the match still counts if its guard found this mean quality.
 constexpr double kLeastQuality = 0.2;
 
-/// How lately a side must have known its wearer by itself: to be the measure of the other, to lend
-/// recognition, and to clear suspicion.
+/// How lately a side must have known its wearer by itself: to be the measure of the other, and to
+/// lend recognition. To clear suspicion it must be within the round, since with no pulse to judge
+/// it has none.
 constexpr double kWitnessesForS = 2 * kRoundS;
 constexpr double kLendsForS = Deadlines{}.doubt_unrecognised;
-constexpr double kClearsForS = 90;
 
 /// Blame is in the shape's log odds for one window. A side must lead by the margin to lock alone.
 constexpr double kBlameMargin = 2.5;
@@ -238,6 +240,11 @@ void SecondPulse::note_together(double time_s) {
   for (Side& side : sides_) side.score = {};
 }
 
+/// A break from before the link counts too, while it is open.
+bool SecondPulse::broke_apart(const Side& side) const {
+  return side.unbroken_since_s > together_s_ || side.session().has_open_break();
+}
+
 /// A password shows who is at the keyboard, and not who wears the device.
 bool SecondPulse::Side::speaks_for(const Side& side) const {
   return device->opened_by_ != Opening::password || side.device->opened_by_ == Opening::password;
@@ -270,7 +277,8 @@ void SecondPulse::share_suspicion() {
   for (std::size_t i = 0; i < sides_.size(); ++i) {
     Side& side = sides_[i];
     // After a break it takes full agreement, or a stranger would have a fair chance in each round.
-    if (side.unbroken_since_s > together_s_ || !may_lend(other(side), side, kClearsForS)) continue;
+    if (broke_apart(side) || !may_lend(other(side), side, kRoundS)) continue;
+    if (other(side).quality.value() < kLeastQualityShare * side.quality.value()) continue;
     // What has gathered since the round's end was not compared, and stands.
     // The template learns too, and two that are alike in doubt would teach each other a thief.
     if (lent[i] > kSureBelow || side.suspicion < lent[i] + kSurerBy) continue;
@@ -298,7 +306,7 @@ void SecondPulse::differ() {
 /// What the other witnesses hold against it.
 double SecondPulse::blame(const Side& side) const {
   return std::log(kFaintSuspicion + side.guard().suspicion()) - side.score.value() +
-         (side.unbroken_since_s > together_s_ ? kBlameForBreak : 0);
+         (broke_apart(side) ? kBlameForBreak : 0);
 }
 
 void SecondPulse::settle(Side& side) {

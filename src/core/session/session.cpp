@@ -23,6 +23,7 @@ void Session::open(double now_s, Signal signal) {
   disputes_ = 0;
   self_recognised_s_ = -HUGE_VAL;
   suspected_s_.reset();
+  calm();
   owed_.reset();
   signal_lost_ = awaits_signal_ = signal == Signal::awaited;
   terms_ = {.ends_s = now_s + deadlines_.longest_session};
@@ -189,7 +190,7 @@ void Session::matched(double now_s) {
 void Session::suspect(double now_s, Reason reason) {
   advance(now_s);
   self_recognised_s_ = -HUGE_VAL;
-  suspected_s_ = suspected_s_.value_or(now_s_);
+  if (reason == Reason::suspected && !std::exchange(is_suspected_, true)) suspected_s_ = now_s_;
   owed_.reset();
   if (state_ == State::trusted) change({now_s_, State::doubt, reason});
 }
@@ -197,7 +198,7 @@ void Session::suspect(double now_s, Reason reason) {
 void Session::dispute(double now_s) {
   advance(now_s);
   owed_.reset();
-  if (disputes_++ == 0) disputed_s_ = now_s_;
+  if (disputes_++ == 0) suspected_s_ = disputed_s_ = now_s_;
   nothing_due_before_s_ = -HUGE_VAL;
   if (state_ == State::trusted) change({now_s_, State::doubt, Reason::second_differs});
 }
@@ -214,6 +215,7 @@ void Session::trust(double as_of_s, Reason reason) {
   pause_s_ = 0;
   break_.reset();
   suspected_s_.reset();
+  calm();
   owed_.reset();
   waive_trust();
   change({now_s_, State::trusted, reason});

@@ -71,6 +71,8 @@ class Session {
   [[nodiscard]] bool awaits_rest_of_batch() const { return is_stale() && !lacks_signal(); }
   /// Whether anything but a pause has broken it since it opened.
   [[nodiscard]] bool has_broken() const { return has_broken_; }
+  /// Whether nobody has been recognised since such a break.
+  [[nodiscard]] bool has_open_break() const { return break_.has_value(); }
   [[nodiscard]] bool awaits_signal() const { return awaits_signal_ && state_ != State::locked; }
   /// Whether there is no template yet. After `matched`, that can be so in any state.
   [[nodiscard]] bool is_enrolling() const { return enrolling_ && state_ != State::locked; }
@@ -141,7 +143,9 @@ class Session {
   /// A match has shown whose beats these are, so trust needn't wait for the template.
   void matched(double now_s);
   void suspect(double now_s, Reason reason = Reason::suspected);
-  /// When the first suspicion since the last recognition came, in whatever state.
+  /// The shape's suspicion has subsided.
+  void calm() { is_suspected_ = false; }
+  /// When the latest suspicion or dispute since the last recognition began, in whatever state.
   [[nodiscard]] std::optional<double> suspected_since_s() const { return suspected_s_; }
   /// A second pulse differs. That means doubt, which no recognition ends until it is settled,
   /// and a lock if it isn't in time. Each dispute must be settled by itself.
@@ -198,6 +202,7 @@ class Session {
   int disputes_ = 0;
   double disputed_s_ = 0;
   double self_recognised_s_ = -HUGE_VAL;
+  bool is_suspected_ = false;
   std::optional<double> suspected_s_;
   double unbroken_s_ = 0;
   double recognised_s_ = 0;
