@@ -4,6 +4,7 @@ add_library(samepulse_lab STATIC
   degrade.cpp
   device.cpp
   folds.cpp
+  guard_batches.cpp
   guard_default.cpp
   guard_disguise.cpp
   guard_enrolments.cpp

@@ -6,6 +6,7 @@
 #include "core/guard/skin_record.hpp"
 #include "core/guard/standard_recogniser.hpp"
 #include "io/input_error.hpp"
+#include "train/guard_batches.hpp"
 #include "train/guard_enrolments.hpp"
 #include "train/guard_fades.hpp"
 #include "train/guard_features.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 using guard::Thresholds;
 
-constexpr std::size_t kEpochs = 140;
+constexpr std::size_t kEpochs = 160;
 constexpr std::size_t kStepsInEpoch = 100;
 constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;
@@ -47,13 +48,14 @@ bool has_strangers(const std::vector<const Wave*>& waves) {
 
 models::Arrays fit_encoder(const WavePicker& picker, std::size_t steps, const std::string& label,
                            const TrainSettings& settings) {
-  BatchMaker batches(picker, settings.seed);
+  BatchMaker batches(picker.waves(), settings.seed);
   EncoderNetwork network(settings.seed);
   for (std::size_t step = 0; step < steps; ++step) {
     const double done = static_cast<double>(step) / static_cast<double>(steps);
     const double rate = kLearningRate * std::min(static_cast<double>(step + 1) / kWarmUpSteps,
                                                  (1 + std::cos(std::numbers::pi * done)) / 2);
-    const double loss = network.learn(batches.next(), rate);
+    const auto [loss, embeddings] = network.learn(batches.next(), rate);
+    batches.note(embeddings);
     if (!std::isfinite(loss)) throw std::runtime_error("training diverged");
     if (settings.progress) settings.progress(label, step + 1, steps);
   }
@@ -107,6 +109,11 @@ class OptionalScorers {
   models::Arrays arrays_;
   std::string card_;
 };
+
+std::vector<float> shape_pairs(const WavePicker& picker, const nn::Model& encoder,
+                               const TrainSettings& settings) {
+  return change_pairs(encode(picker, encoder, settings), settings).shape;
+}
 
 /// One encoder spreads its embeddings wider than the next, which would move a scorer's log ratios
 /// by chance. So this gives them the mean that they have through the trial encoder, on the people
@@ -175,20 +182,18 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
   optional.fit(
       guard::kHeartScorer,
       "weighs a pulse against simulated lamps and hum. Three in ten of its pulses are simulated, "
-      "and most of those never vary",
+      "and most of those never vary. A quarter are one real beat, repeated",
       heart_and_machine_pairs(everyone, encoder.view(), settings),
-      std::tuple_size_v<signal::LifeSigns>, kHeart);
+      guard::LifeHistory::kFeatureCount, kHeart);
   arrays.merge(scorer.arrays);
   arrays.merge(optional.arrays());
-  carry_over(guard::kChangeScorer, guard::kChangeFeatureCount, trial_model.view(), encoder.view(),
-             arrays, [&](const nn::Model& front) {
-               return change_pairs(encode(seen, front, settings), settings).shape;
-             });
-  carry_over(guard::kEnrolmentScorer, guard::kEnrolmentFeatureCount, trial_model.view(),
-             encoder.view(), arrays,
-             [&](const nn::Model& front) { return enrolment_pairs(seen, front, settings); });
-  carry_over(guard::kFadeScorer, guard::kFadeFeatureCount, trial_model.view(), encoder.view(),
-             arrays, [&](const nn::Model& front) { return fade_pairs(seen, front, settings); });
+  for (const auto& [name, width, rows] :
+       {std::tuple(guard::kChangeScorer, std::size_t{guard::kChangeFeatureCount}, &shape_pairs),
+        {guard::kEnrolmentScorer, guard::kEnrolmentFeatureCount, &enrolment_pairs},
+        {guard::kFadeScorer, guard::kFadeFeatureCount, &fade_pairs}}) {
+    carry_over(name, width, trial_model.view(), encoder.view(), arrays,
+               [&, rows = rows](const nn::Model& front) { return rows(seen, front, settings); });
+  }
   for (const auto& [name, value] : {std::pair(Thresholds::kLockName, kThresholds.lock),
                                     std::pair(Thresholds::kRegainName, kThresholds.regain),
                                     std::pair(Thresholds::kAllowanceName, kThresholds.allowance)})
@@ -201,7 +206,8 @@ Trained train(const eval::GuardSet& set, const std::vector<std::vector<Wave>>& w
           "The encoder has five 1-D convolutions, a weighted mean and two dense layers. It turns "
           "5.7 s of pulse at 32 Hz into an embedding of 32 values and a quality. It learned to "
           "pick the partner of a set of {} windows, from up to 40 minutes away in the same "
-          "recording, from among other people's sets, and to give noise no quality: {} steps of {} "
+          "recording, from among the sets of people who look alike, and to give noise no quality: "
+          "{} steps of {} "
           "pairs, AdamW at {} with a cosine decay. Pairs were changed in speed, length of "
           "diastole, "
           "sensor response and polarity, and windows got simulated noise and motion. "

@@ -8,6 +8,7 @@ namespace samepulse::lab {
 namespace {
 
 /// Natural logarithms of the speed.
+constexpr double kSlightSpeed = 0.08;
 constexpr double kNearSpeed = 0.2;
 constexpr double kSlowest = -0.6;
 constexpr double kFastest = 0.45;
@@ -39,6 +40,16 @@ float interpolate(std::span<const float> values, double position) {
   return b + u / 2 * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)));
 }
 
+/// `tilt` is the deviation of the filter's pole from its zero, as a share of the room above that.
+Disguise linear_disguise(double most_log_speed, double tilt, sim::Draws& draws) {
+  const double zero = draws.uniform(0, 0.85);
+  const double pole = std::clamp(zero + tilt * (1 - zero) * draws.normal(), -0.3, 0.9);
+  return {.speed = std::exp(draws.uniform(-most_log_speed, most_log_speed)),
+          .zero = static_cast<float>(zero),
+          .pole = static_cast<float>(pole),
+          .sign = draws.chance(kInvertedShare) ? -1.0F : 1.0F};
+}
+
 }  // namespace
 
 void normalise(std::span<float> values) {
@@ -46,13 +57,12 @@ void normalise(std::span<float> values) {
   for (float& value : values) value = std::clamp(value * scale, -1e4F, 1e4F);
 }
 
+Disguise Disguise::slight(sim::Draws& draws) {
+  return linear_disguise(kSlightSpeed, 0.2, draws);
+}
+
 Disguise Disguise::near(sim::Draws& draws) {
-  const double zero = draws.uniform(0, 0.85);
-  const double pole = std::clamp(zero + 0.5 * (1 - zero) * draws.normal(), -0.3, 0.9);
-  return {.speed = std::exp(draws.uniform(-kNearSpeed, kNearSpeed)),
-          .zero = static_cast<float>(zero),
-          .pole = static_cast<float>(pole),
-          .sign = draws.chance(kInvertedShare) ? -1.0F : 1.0F};
+  return linear_disguise(kNearSpeed, 0.5, draws);
 }
 
 Disguise Disguise::far(sim::Draws& draws) {

@@ -25,6 +25,8 @@ struct Disguise {
   float pole = 0;
   float sign = 1;
 
+  /// Hardly a change. An encoder that must know bolder ones has less room for real people.
+  static Disguise slight(sim::Draws& draws);
   /// Close to the people and sensors of the training sets.
   static Disguise near(sim::Draws& draws);
   /// Those that the sets lack: hearts of 35 or 200 bpm, and a cheap amplifier's spiky wave. A clean

@@ -1,8 +1,10 @@
 #include "train/guard_machines.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "core/guard/encoder.hpp"
+#include "core/guard/heart_gate.hpp"
 #include "core/signal/pulse_check.hpp"
 #include "core/signal/recent_wave.hpp"
 #include "sim/machine.hpp"
@@ -16,19 +18,24 @@ using guard::Encoder;
 using Clip = std::vector<double>;
 
 constexpr double kRateHz = Encoder::kRateHz;
-/// Many short clips teach more than a few long ones, whose windows are much alike.
-constexpr double kClipS = 20;
+/// Long enough for the running means to settle.
+constexpr double kClipS = 36;
 constexpr auto kClipSamples = static_cast<std::size_t>(kClipS * kRateHz);
-constexpr std::size_t kMostClips = 16'000;
+constexpr std::size_t kMostClips = 14'000;
 
-/// Shares of the hearts. The rest are real.
-constexpr double kTextbookShare = 0.05;
-constexpr double kSimulatedShare = 0.25;
+/// The share of the hearts that are simulated, and of those, the textbook's.
+constexpr double kSimulatedShare = 0.3;
+constexpr double kTextbookShare = 0.17;
 /// Of the simulated ones. Steadiness alone must not be learned as a machine's sign.
 constexpr double kPacedShare = 0.65;
 /// Most hearts and machines are easy, so this share of each is the hardest of several.
 constexpr double kHardShare = 0.75;
-constexpr std::size_t kTries = 8;
+constexpr std::size_t kTries = 4;
+/// Of the real hearts. A narrow filter must not be learned as a machine's sign either.
+constexpr double kNarrowShare = 0.3;
+constexpr double kVentilatedShare = 0.35;
+/// Of both kinds, those that follow some other real signal.
+constexpr double kDisturbedShare = 0.2;
 
 Clip resampled(const io::Recording& recording, bool inverted) {
   eval::Track track(recording.info);
@@ -74,7 +81,47 @@ Clip real_clip(const Wave& wave, sim::Draws& draws) {
   through_any_filter(clip, draws);
   const double noise = std::exp(draws.uniform(-7, -2));
   for (double& value : clip) value += noise * draws.normal();
+  if (draws.chance(kNarrowShare)) {
+    signal::BandPass filter(sim::narrow_band(draws), 1, kRateHz);
+    filter.reset(clip.front());
+    for (double& value : clip) value = filter.step(value);
+  }
   return clip;
+}
+
+/// One real beat over and over, as under anaesthesia: only a ventilator's breaths move it.
+Clip ventilated_clip(Clip real, sim::Draws& draws) {
+  constexpr double kTurn = 2 * std::numbers::pi;
+  const auto spread = [&](double low, double high) {
+    return low * std::pow(high / low, draws.uniform());
+  };
+  const std::vector<float> piece(real.end() - signal::Liveness::kPiece, real.end());
+  std::array<float, signal::Liveness::Scratch::extent> scratch{};
+  const auto beat = signal::OscillationFinder(kRateHz).find(piece, scratch);
+  if (!beat) return real;
+  const double hz = spread(0.8, 2.5);
+  const double breath_hz = hz / draws.uniform(3, 8);
+  const double timing_radians = spread(0.01, 0.2);
+  const double swell = spread(0.005, 0.1);
+  const double swell_turns = draws.uniform();
+  const double sway = spread(0.003, 0.1);
+  const double reshaping = spread(0.003, 0.05);
+  const std::complex<double> change(reshaping * draws.normal(), reshaping * draws.normal());
+  const double noise = spread(5e-4, 0.02);
+  for (double time_s = 0; double& value : real) {
+    time_s += 1 / kRateHz;
+    const double breath = std::sin(kTurn * (breath_hz * time_s + swell_turns));
+    const double phase =
+        kTurn * hz * time_s + timing_radians * std::sin(kTurn * breath_hz * time_s);
+    value = sway * breath + noise * draws.normal();
+    for (double number = 1; const std::complex<double> sum : beat->sum) {
+      const auto gain = 1.0 + breath * (swell + (number - 1) * change);
+      if (number * hz < kRateHz / 2)
+        value += (gain * sum * std::polar(1.0, number * phase)).real() / beat->sum[0].real();
+      ++number;
+    }
+  }
+  return real;
 }
 
 Clip simulated_clip(sim::Draws& draws) {
@@ -110,18 +157,34 @@ Clip textbook_clip(sim::Draws& draws) {
   return clip;
 }
 
-/// Keeps what `guard::HeartGate` would be told of each window that isn't junk.
-void gather_signs(signal::Values clip, double side_up, const nn::Model& model, Sides::Rows& rows) {
+/// Keeps what `guard::HeartGate` would be told of each window that isn't junk, and starts at
+/// `first` or later.
+void gather_signs(signal::Values clip, double side_up, std::size_t first, const nn::Model& model,
+                  Sides::Rows& rows) {
+  constexpr std::size_t kPiece = signal::Liveness::kPiece;
   Encoder encoder(model);
-  signal::PulseCheck check(kRateHz, signal::Liveness::kPiece / kRateHz);
-  signal::RecentWave recent(signal::Liveness::kPiece);
-  for (const double value : clip) {
-    recent.push(side_up * value);
-    const auto window = encoder.push(side_up * value);
+  signal::PulseCheck check(kRateHz, kPiece / kRateHz);
+  signal::RecentWave recent(kPiece);
+  guard::LifeHistory history;
+  for (std::size_t i = 0; i < clip.size(); ++i) {
+    recent.push(side_up * clip[i]);
+    const auto window = encoder.push(side_up * clip[i]);
     if (!window || window->quality < kJunkQuality) continue;
-    if (const auto signs = check.life_signs(recent.at_most(signal::Liveness::kPiece)))
-      rows.emplace_back(signs->begin(), signs->end());
+    const auto signs = check.life_signs(recent.at_most(kPiece));
+    if (!signs) continue;
+    const auto features = history.add(*signs);
+    if (first == 0 || i >= first + kPiece) rows.emplace_back(features.begin(), features.end());
   }
+}
+
+/// Puts the start of another clip in the place of its own, and returns that part's length. A band
+/// may be worn before it lies under a lamp, and that change must speak for neither kind.
+std::size_t start_with(Clip other, Clip& clip, sim::Draws& draws) {
+  signal::standardise(other);
+  signal::standardise(clip);
+  const std::size_t length = 1 + draws.below(std::min(other.size(), clip.size()) / 2);
+  std::ranges::copy(std::span(other).first(length), clip.begin());
+  return length;
 }
 
 }  // namespace
@@ -132,20 +195,28 @@ std::vector<float> heart_and_machine_pairs(const WavePicker& picker, const nn::M
     signal::PulseCheck check(kRateHz, kClipS);
     const auto real = [&] { return real_clip(picker.pick(draws), draws); };
     const auto steadiness = [&](const Clip& clip) { return check.judge(clip, 0).periodicity; };
-    const double kind = draws.uniform();
-    const Clip heart = kind < kTextbookShare                     ? textbook_clip(draws)
-                       : kind < kTextbookShare + kSimulatedShare ? simulated_clip(draws)
-                                                                 : hardest(draws, real, steadiness);
-    gather_signs(heart, 1, encoder, sides.first);
+    const auto any_heart = [&] {
+      if (draws.chance(kSimulatedShare))
+        return draws.chance(kTextbookShare) ? textbook_clip(draws) : simulated_clip(draws);
+      const Clip steady = hardest(draws, real, steadiness);
+      return draws.chance(kVentilatedShare) ? ventilated_clip(steady, draws) : steady;
+    };
+    const auto disturb = [&](Clip& clip) {
+      return draws.chance(kDisturbedShare) ? start_with(real(), clip, draws) : 0;
+    };
+    Clip heart = any_heart();
+    const std::size_t hearts_first = disturb(heart);
+    gather_signs(heart, 1, hearts_first, encoder, sides.first);
 
     const auto machine = [&] {
       const std::uint64_t seed = any_seed(draws);
       const sim::RandomMachine lamp(seed);
       return resampled(lamp.seen_at(lamp.rate_hz, kClipS, seed), false);
     };
-    const Clip lively =
-        hardest(draws, machine, [&](const Clip& clip) { return check.liveness(clip); });
-    for (const double side_up : {1, -1}) gather_signs(lively, side_up, encoder, sides.second);
+    Clip lively = hardest(draws, machine, [&](const Clip& clip) { return check.liveness(clip); });
+    const std::size_t first = disturb(lively);
+    for (const double side_up : {1, -1})
+      gather_signs(lively, side_up, first, encoder, sides.second);
   };
   return rehearse_pairs(picker, kMostClips, settings, "Gathering hearts and machines", add_clips);
 }

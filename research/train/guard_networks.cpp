@@ -27,7 +27,7 @@ constexpr auto kEmbeddingSize = static_cast<std::int64_t>(guard::kEmbeddingSize)
 constexpr double kWeightDecay = 0.05;
 /// Two embeddings are scored as draws of one Gaussian whose variance is the mean of 1 / quality.
 /// These are its sharpness, and half its number of dimensions.
-constexpr double kSharpness = 24;
+constexpr double kSharpness = 18;
 constexpr double kHalfDimensions = 4;
 /// The guard compares means of windows, and so does most of the loss. That favours what lasts over
 /// what one window shows best, such as the heart rate. A mean is this much sharper.
@@ -156,7 +156,7 @@ EncoderNetwork::EncoderNetwork(std::uint64_t seed) {
 
 EncoderNetwork::~EncoderNetwork() = default;
 
-double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
+EncoderNetwork::Step EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
   network_->train();
   const auto [all_embeddings, logits] = network_->run(batch.windows);
   const Tensor people = torch::tensor(batch.people).repeat(2);
@@ -167,9 +167,9 @@ double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
   // Weighted as in the guard's timeline.
   const Tensor weights = qualities.square().view({-1, kSet});
   const Tensor sums = (embeddings.view({-1, kSet, kEmbeddingSize}) * weights.unsqueeze(2)).sum(1);
+  const Tensor means = sums / sums.norm(2, 1, true);
   const Tensor loss =
-      contrastive_loss(sums / sums.norm(2, 1, true), weights.mean(1).sqrt(), people,
-                       kSetSharpening * kSharpness) +
+      contrastive_loss(means, weights.mean(1).sqrt(), people, kSetSharpening * kSharpness) +
       kWindowLossWeight *
           contrastive_loss(embeddings, qualities, people.repeat_interleave(kSet), kSharpness) +
       kNoiseLossWeight * torch::softplus(logits.slice(0, windows) + kNoiseMargin).mean();
@@ -178,7 +178,7 @@ double EncoderNetwork::learn(const EncoderBatch& batch, double learning_rate) {
   network_->optimiser->zero_grad();
   loss.backward();
   network_->optimiser->step();
-  return loss.item<double>();
+  return {loss.item<double>(), to_array(means.slice(0, 0, people.size(0) / 2)).values};
 }
 
 std::vector<float> EncoderNetwork::encode(std::span<const float> windows) {

@@ -25,12 +25,18 @@ struct EncoderBatch {
 /// The network that `guard::Encoder` runs.
 class EncoderNetwork {
  public:
+  struct Step {
+    double loss;
+    /// Of each pair's first set.
+    std::vector<float> embeddings;
+  };
+
   explicit EncoderNetwork(std::uint64_t seed);
   ~EncoderNetwork();
 
   /// One step, in which each set and each window learns to pick its partner from among other
-  /// people's. Returns the loss.
-  double learn(const EncoderBatch& batch, double learning_rate);
+  /// people's.
+  Step learn(const EncoderBatch& batch, double learning_rate);
 
   /// For each window, its embedding and then its quality, as libtorch computes them.
   std::vector<float> encode(std::span<const float> windows);

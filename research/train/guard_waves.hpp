@@ -5,7 +5,7 @@
 #include "train/guard_disguise.hpp"
 #include "train/guard_networks.hpp"
 
-/// What the default guard's encoder learns from.
+/// What the default guard learns from.
 namespace samepulse::lab {
 
 /// A stretch of upright pulse with no hole, at the encoder's rate.
@@ -22,10 +22,10 @@ struct Wave {
 std::vector<Wave> read_waves(const eval::GuardRecording& recording);
 
 /// Draws waves so that a small data set still counts: each manifest by the cube root of its hours
-/// times its people, and each of its waves by its length.
+/// times its people, of whom up to `most_people` count, and each of its waves by its length.
 class WavePicker {
  public:
-  explicit WavePicker(std::vector<const Wave*> waves);
+  explicit WavePicker(std::vector<const Wave*> waves, std::size_t most_people = SIZE_MAX);
 
   [[nodiscard]] const std::vector<const Wave*>& waves() const { return waves_; }
   [[nodiscard]] std::size_t minutes() const;
@@ -36,27 +36,6 @@ class WavePicker {
  private:
   std::vector<const Wave*> waves_;
   std::vector<double> cumulative_;
-};
-
-/// Pairs of sets of windows from one wave, up to 40 minutes apart. Both get the same disguise. A
-/// few pairs of one manifest share it, or telling the disguises apart would be most of the task.
-/// Each window gets noise and motion of its own.
-class BatchMaker {
- public:
-  static constexpr std::size_t kPairs = 32;
-
-  BatchMaker(const WavePicker& picker, std::uint64_t seed);
-
-  EncoderBatch next();
-
- private:
-  void append_set(const Wave& wave, double middle, Disguise disguise, std::vector<float>& rows);
-  std::span<const float> some_noise();
-  void disturb(std::vector<float>& window);
-
-  const WavePicker& picker_;
-  sim::Draws draws_;
-  std::vector<std::vector<float>> noises_;
 };
 
 }  // namespace samepulse::lab

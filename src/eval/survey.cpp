@@ -29,28 +29,36 @@ struct CheckedSpan {
 /// a shape that passes liveness.
 class MachineCheck {
  public:
-  void add(signal::Values part, signal::PulseCheck& check) {
-    std::vector<float> wave(part.size());
+  /// Takes the guard's windows that end from `first` to `end` in the stretch.
+  void add(signal::Values stretch, std::size_t first, std::size_t end, signal::PulseCheck& check) {
+    std::vector<float> wave(std::min(end, signal::Liveness::kPiece));
     for (Side& side : sides_) {
-      std::ranges::transform(part, wave.begin(), [&](double value) {
-        return static_cast<float>(side.sign * (value - part.front()));
-      });
-      const auto signs = check.life_signs(wave);
-      if (signs && side.gate.passes(*signs, 1)) side.has_passed = true;
+      for (std::size_t at = std::max(first + kHop, wave.size()); at <= end && !side.would_enrol();
+           at += kHop) {
+        std::ranges::transform(
+            stretch.first(at).last(wave.size()), wave.begin(),
+            [&](double value) { return static_cast<float>(side.sign * (value - stretch[first])); });
+        const auto signs = check.life_signs(wave);
+        if (signs && side.gate.passes(*signs, 1)) ++side.passed;
+      }
     }
   }
 
   /// An anaesthetised heart may look like a machine for minutes, so it takes the whole recording.
   [[nodiscard]] bool is_machine(bool inverted) const {
     const Side& side = sides_[inverted ? 1 : 0];
-    return side.gate.sees_machine() && !side.has_passed;
+    return side.gate.sees_machine() && !side.would_enrol();
   }
 
  private:
+  static constexpr auto kHop = static_cast<std::size_t>(2 * kCheckRateHz);
+
   struct Side {
     double sign;
     guard::HeartGate gate{models::shipped(guard::kStandardKind)};
-    bool has_passed = false;
+    std::size_t passed = 0;
+
+    [[nodiscard]] bool would_enrol() const { return passed >= guard::kEnrolledWindows; }
   };
   std::array<Side, 2> sides_{Side{1}, Side{-1}};
 };
@@ -100,7 +108,7 @@ class ChannelCheck {
       const signal::Values values = stretch.subspan(first, end - first);
       checked_.push_back(
           {{time_at(first), time_at(end)}, alive ? check_.judge(values) : signal::PulseEvidence{}});
-      if (checked_.back().evidence.unmistakable()) machine_check_.add(values, check_);
+      if (checked_.back().evidence.unmistakable()) machine_check_.add(stretch, first, end, check_);
     }
     stretch_.clear();
   }

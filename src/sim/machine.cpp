@@ -5,8 +5,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "sim/draws.hpp"
-
 namespace samepulse::sim {
 
 double sine(double turns) {
@@ -81,6 +79,10 @@ io::Recording Machine::seen_at(double rate_hz, double seconds, std::uint64_t see
   return recording;
 }
 
+signal::Band narrow_band(Draws& draws) {
+  return {draws.uniform(0.3, 1), draws.uniform(2.5, 10)};
+}
+
 RandomMachine::RandomMachine(std::uint64_t seed) : kind(seed % kKinds) {
   Draws draws(seed, 2);
   const auto spread = [&](double low, double high) {
@@ -127,6 +129,10 @@ RandomMachine::RandomMachine(std::uint64_t seed) : kind(seed % kKinds) {
   clipped = sometimes(0.1, 0.05, 0.4);
   step = std::max(1.0, sometimes(0.15, 2, 20));
   if (draws.chance(0.1)) band = signal::Band{spread(0.1, 0.6), spread(5, 11)};
+  if (draws.chance(0.25)) {
+    band = narrow_band(draws);
+    second_lamp = sometimes(0.2, 0.05, 0.4);
+  }
 }
 
 }  // namespace samepulse::sim

@@ -7,6 +7,7 @@
 
 #include "core/signal/butterworth.hpp"
 #include "io/recording.hpp"
+#include "sim/draws.hpp"
 
 /// Lamps and hum, as a sensor that nobody wears sees them.
 namespace samepulse::sim {
@@ -56,6 +57,9 @@ struct Machine {
 
   [[nodiscard]] io::Recording seen_at(double rate_hz, double seconds, std::uint64_t seed = 1) const;
 };
+
+/// A sensor's own filter, which leaves none of the noise that liveness weighs by.
+signal::Band narrow_band(Draws& draws);
 
 /// One of ten kinds of machine by `seed` in turn, at a rate that aliases it to a heart's, with
 /// random faults.

@@ -253,12 +253,18 @@ TEST(Artificial, ALampBehindASensorsFilterIsNotUsableAndNotWorn) {
   }
 }
 
-/// The heart has gone from all 8 s of the last window of the enrolment.
+TEST(Artificial, HolesDoNotMakeSuchALampUsable) {
+  Recording lamp = filtered_lamp(50.6).seen_at(100, 120);
+  std::erase_if(lamp.frames, [](const Frame& frame) { return std::fmod(frame.time_s, 8.6) > 7.6; });
+  EXPECT_EQ(survey(lamp).usable_s(), 0);
+}
+
+/// The heart has gone from all 8 s of the last two windows of the enrolment.
 TEST(Artificial, ALampEnrolsOnNoCreditFromAnEarlierHeart) {
   sim::SensorSpec band = sim::band();
   band.rate_hz = 100;
   for (std::uint64_t seed = 1; seed <= 40; ++seed) {
-    const Recording worn = sim::record(sim::Person(seed), band, 16);
+    const Recording worn = sim::record(sim::Person(seed), band, 14);
     std::vector<double> pulse;
     pulse.reserve(worn.frames.size());
     for (const Frame& frame : worn.frames) pulse.push_back(frame.pulse[0]);

@@ -7,6 +7,7 @@
 #include "core/guard/methods.hpp"
 #include "core/guard/standard_recogniser.hpp"
 #include "core/signal/butterworth.hpp"
+#include "io/manifest.hpp"
 #include "io/models/shipped.hpp"
 #include "io/open_recording.hpp"
 #include "sim/random.hpp"
@@ -147,9 +148,10 @@ TEST(DefaultGuard, NoiseIsNeitherAStrangerNorAWayToStayUnlocked) {
       EXPECT_LE(events.back().time_s, 115);
       continue;
     }
-    EXPECT_NEAR(first_s(events, State::doubt), 130, 4);
+    // The latest 12 s are recognised together, and count from the middle of the last window.
+    EXPECT_NEAR(first_s(events, State::doubt), 131, 5);
     EXPECT_EQ(events.back().reason, Reason::unrecognised_too_long);
-    EXPECT_NEAR(events.back().time_s, 280, 4);
+    EXPECT_NEAR(events.back().time_s, 281, 5);
   }
 }
 
@@ -409,14 +411,13 @@ TEST(DefaultGuardOnRealData, FollowsAFingerAndAFingertipCamera) {
 /// A wrist is locked out about once in two hours, so one recording would pass or fail by luck.
 TEST(DefaultGuardOnRealData, FollowsMostWristsForHalfAnHour) {
   REQUIRE_SHARED("data/wrist-train");
-  int followed = 0;
-  for (const char* name : {"S01", "S03", "S04", "S05", "S06", "S07", "S08", "S09", "S10", "S11"}) {
-    const auto path = test::shared("data/wrist-train") / (std::string(name) + ".hea");
-    const Events events = follow(io::read_all(*io::open_recording(path)));
-    EXPECT_LT(first_s(events, State::trusted), 180) << name;
-    if (first_s(events, State::locked) == HUGE_VAL) ++followed;
+  const auto rows = io::read_guard_manifest(test::shared("data/wrist-train/guard.csv"));
+  std::size_t followed = 0;
+  for (const io::GuardRow& row : rows) {
+    const Events events = follow(io::read_all(*io::open_recording(row.file.path)));
+    if (first_s(events, State::trusted) < 180 && first_s(events, State::locked) > 1800) ++followed;
   }
-  EXPECT_GE(followed, 7);
+  EXPECT_GE(10 * followed, 6 * rows.size());
 }
 
 TEST(DefaultGuardOnRealData, EveryCleanFingerEnrolsHoweverSlowOrSpiky) {

@@ -38,11 +38,11 @@ constexpr double kMostSummed = 1.5;
 /// stay unlocked.
 constexpr double kClearQuality = 0.5;
 /// While the signal stays as clean as this, a wearer changes little, and loses this much of it.
-constexpr double kSteadyQuality = 0.7;
+constexpr double kSteadyQuality = 0.57;
 constexpr double kSteadyCut = 0.9;
 constexpr double kSureBelow = 1;
 /// The best of many change points is often this high for an owner.
-constexpr double kUsualLikeliest = 2.8;
+constexpr double kUsualLikeliest = 3.1;
 /// What is left of the fading sum after each window. More catches faint strangers, but plain ones
 /// later.
 constexpr double kLastingMemory = 0.92;
@@ -76,7 +76,7 @@ constexpr double kLeastRegainingWindows = 3;
 /// A review, of the enrolment or of a fade, holds the fading sum up, by so much for each unit of
 /// its log odds beyond what an owner's often are.
 constexpr double kReviewGain = 25;
-constexpr double kUsualEnrolment = -0.3;
+constexpr double kUsualEnrolment = -0.6;
 constexpr double kUsualFade = 3.5;
 
 /// The skin gives an owner a second chance to look odd, so its ratio loses this much.

@@ -14,7 +14,7 @@ constexpr float kPlainPulse = 2;
 constexpr float kMemory = 0.85F;
 constexpr float kMostAgainst = 12;
 constexpr float kMostFor = 4;
-constexpr float kFaintPulseMean = -1.9F;
+constexpr float kFaintPulseMean = -1.4F;
 constexpr float kFaintPulse = -5;
 
 }  // namespace

@@ -122,6 +122,7 @@ void StandardRecogniser::interrupt(Break cause) {
   encoder_.reset();
   // A faint pulse takes longer to pass the gate than a burst lasts.
   if (cause == Break::take_off) gate_.reset();
+  if (heart_gate_) heart_gate_->interrupt();
   detector_->interrupt(cause);
   recent_.clear();
   lacks_pulse_ = true;

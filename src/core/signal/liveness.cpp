@@ -32,7 +32,7 @@ constexpr float kBeyondLamps = 5;
 constexpr float kSteepestUpstroke = 0.19F;
 
 /// As a share of the fundamental's. No sensor shows less.
-constexpr float kLeastPower = 1e-5F;
+constexpr float kLeastPower = 3e-6F;
 
 float score_of(const Oscillation& found) {
   constexpr auto kMost = static_cast<float>(2 * Liveness::kAlive);
@@ -68,10 +68,13 @@ std::optional<LifeSigns> Liveness::signs(Samples raw, Scratch scratch) const {
   const auto [from_lamp, from_machine] = distance_from_machines(found->sum, found->period);
   LifeSigns signs{};
   auto* out = signs.begin();
-  for (const float power : {found->period, found->noise_in_one, found->timing_variance,
-                            found->length_variance, found->size_variance, found->shape_variances[0],
-                            found->shape_variances[1], from_lamp, from_machine})
-    *out++ = std::log(std::max(power, 0.0F) + kLeastPower);
+  const auto add_powers = [&out](Samples powers) {
+    for (const float power : powers) *out++ = std::log(std::max(power, 0.0F) + kLeastPower);
+  };
+  add_powers(std::array{found->period, found->noise_in_one, found->timing_variance,
+                        found->length_variance, found->size_variance, from_lamp, from_machine});
+  add_powers(found->shape_variances);
+  add_powers(found->troughs);
   for (const auto& sum : std::span(found->sum).subspan(1)) {
     const std::complex<float> harmonic = sum / found->sum.front().real();
     const float power = std::norm(harmonic) + kLeastPower;

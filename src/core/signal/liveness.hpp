@@ -5,7 +5,7 @@
 namespace samepulse::signal {
 
 /// What a scorer of hearts is told of an oscillation: its variances, noise and harmonics.
-using LifeSigns = std::array<float, 29>;
+using LifeSigns = std::array<float, 36>;
 
 /// Tells a heart from a machine: a lamp's flicker or mains hum that sampling has aliased to a
 /// heart's rate, a tone, or several channels read as one. These repeat better than any pulse, so a

@@ -101,8 +101,8 @@ void weigh_timing(std::array<std::span<float>, 3> phases, Oscillation& found) {
 float follow_cycles(Samples wave, Oscillation& found, std::span<float> scratch) {
   std::array<std::span<float>, 3> phases;
   std::array<float, 3> angles{};
-  std::array<float, 3> energies{};
-  std::array<Complex, 3> shared_energies{};
+  std::array<float, std::tuple_size_v<Harmonics>> energies{};
+  Harmonics shared_energies{};
   for_each_cycle(wave, found.period, [&](const Harmonics& cycle) {
     const Harmonics timed = timed_from_crest(cycle);
     std::ranges::transform(found.sum, timed, found.sum.begin(), std::plus{});
@@ -111,6 +111,8 @@ float follow_cycles(Samples wave, Oscillation& found, std::span<float> scratch) 
       angles[k] += turn - kTurn * std::round(turn / kTurn);
       phases[k] = scratch.subspan(k * scratch.size() / phases.size(), phases[k].size() + 1);
       phases[k].back() = angles[k] / static_cast<float>(k + 1);
+    }
+    for (std::size_t k = 0; k < timed.size(); ++k) {
       energies[k] += std::norm(timed[k]);
       shared_energies[k] += timed[0] * timed[k];
     }
@@ -156,12 +158,16 @@ std::optional<Oscillation> OscillationFinder::find(Samples raw, Scratch scratch)
   const auto offset =
       static_cast<float>(peak_offset(level(peak - 1), level(peak), level(peak + 1)));
   const float period = kPiece / (static_cast<float>(peak) + offset);
+  Oscillation found{.period = period, .steepness = steepness_of(wave)};
+  for (float number = 0.5F; float& trough : found.troughs) {
+    const auto below =
+        std::min(static_cast<std::size_t>(number++ * kPiece / period), spectrum.size() - 2);
+    trough = (spectrum[below] + spectrum[below + 1]) / (2 * spectrum[peak]);
+  }
   // Peaks barely move the median, which for white noise is its variance times ln 2.
   const float noise =
       median(spectrum.first(bin(kNoiseBand.high_hz)).subspan(bin(kNoiseBand.low_hz))) /
       std::numbers::ln2_v<float>;
-
-  Oscillation found{.period = period, .steepness = steepness_of(wave)};
   const float power = follow_cycles(wave, found, scratch.last(kPiece));
   found.noise_in_one = noise * 2 / (3 * period * power);
   found.noise_in_mean = found.noise_in_one * period / static_cast<float>(wave.size());

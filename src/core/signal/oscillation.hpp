@@ -22,10 +22,13 @@ struct Oscillation {
   /// The same for the change in a cycle's length. Mains wanders far more slowly than a heart.
   float length_variance = 0;
   float size_variance = 0;
-  /// Of the second and the third harmonic, apart from the size.
-  std::array<float, 2> shape_variances{};
-  /// How the timing of those two goes with the fundamental's. A beat that comes early moves all its
-  /// harmonics alike, which noise and a second lamp don't.
+  /// Of the second to the fifth harmonic, apart from the size.
+  std::array<float, 4> shape_variances{};
+  /// The power halfway below each of the first five harmonics, as a share of the fundamental's. A
+  /// sensor's filter can leave noise there, and none where it is usually measured.
+  std::array<float, 5> troughs{};
+  /// How the timing of the second and the third goes with the fundamental's. A beat that comes
+  /// early moves all its harmonics alike, which noise and a second lamp don't.
   struct InStep {
     float covariance = 0;
     float correlation = 0;

@@ -7,7 +7,7 @@
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
-#include "train/guard_waves.hpp"
+#include "train/guard_batches.hpp"
 #include "train/quantise.hpp"
 
 namespace samepulse {
@@ -21,11 +21,11 @@ lab::Wave wave_of(std::size_t person) {
 TEST(GuardTraining, TheCoreEncodesAStreamAsLibtorchDoesItsWindows) {
   const std::array waves{wave_of(1), wave_of(2)};
   const lab::WavePicker picker({waves.data(), &waves[1]});
-  lab::BatchMaker batches(picker, 1);
+  lab::BatchMaker batches(picker.waves(), 1);
   lab::EncoderNetwork network(1);
-  const double first_loss = network.learn(batches.next(), 0.005);
+  const double first_loss = network.learn(batches.next(), 0.005).loss;
   double loss = first_loss;
-  for (int step = 0; step < 10; ++step) loss = network.learn(batches.next(), 0.005);
+  for (int step = 0; step < 10; ++step) loss = network.learn(batches.next(), 0.005).loss;
   EXPECT_LT(loss, first_loss);
 
   std::vector<float> levelled;
