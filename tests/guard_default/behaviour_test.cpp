@@ -285,7 +285,7 @@ TEST(DefaultGuard, ALockHoldsWhenTheOwnerComesBack) {
 }
 
 TEST(DefaultGuard, GainOffsetPolarityAndTheTimeOriginChangeNoDecision) {
-  const io::Recording plain = sim::record(Person(1), sim::finger(), 200, {{Person(4), 120}});
+  const io::Recording plain = sim::record(Person(1), sim::finger(), 200, {{Person(5), 120}});
   const Events expected = follow(plain);
   ASSERT_EQ(expected.back().reason, Reason::stranger);
   for (const double gain : {1e-6, -3e4}) {

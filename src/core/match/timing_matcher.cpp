@@ -19,7 +19,7 @@ constexpr double kUnlearnedStepOdds = 1.4;
 /// Owners hardly ever trail by this much. Above it, they are asked to retry.
 constexpr double kSurelyLateLead = -3;
 /// The log odds of a heart, against a machine, that an accept takes.
-constexpr double kLeastHeartOdds = 3;
+constexpr double kLeastHeartOdds = 2;
 /// Those from which the log odds of one pulse stand. Steady hearts often lie between the two.
 constexpr double kLikelyHeartOdds = 1.5;
 /// Two clear pulses that score this low don't recover.

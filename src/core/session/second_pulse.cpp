@@ -2,7 +2,7 @@
 //  - Only signal since each side's last break is compared, and only between enrolled sessions.
 //  - Agreement lends each side the other's own recognition, never one that was lent, and lowers its
 //    suspicion only to a far lower one. So two bands that go to a thief together last about as long
-//    as the better of them would alone.
+//    as the slower of them would alone.
 //  - Evidence of two wearers gathers in a CUSUM, which a chance agreement must first pay off.
 //  - A dispute is settled by agreement, or by a lock of the side that the other witnesses blame.
 //    Nothing else settles it, so both lock at their sessions' deadline.
