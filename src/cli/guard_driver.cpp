@@ -8,7 +8,6 @@
 
 #include "cli/json_line.hpp"
 #include "platform/host_clock.hpp"
-#include "platform/stream_clock.hpp"
 
 namespace samepulse::cli {
 namespace {
@@ -60,18 +59,7 @@ GuardDriver::LiveEnd GuardDriver::follow_live(platform::SourceReader::Open open,
   while (true) {
     const auto delivery = reader->take(kTick);
     const double host_s = platform::boot_time_s() - began_s;
-    if (!tick()) return LiveEnd::stopped;
-    if (delivery.info) {
-      run_.connect(delivery.info->sensor());
-      actions_.advise({});
-    }
-    for (const Frame& frame : delivery.frames) clock.push(frame, host_s);
-    for (const Frame& frame : clock.take(delivery.ended ? HUGE_VAL : host_s)) {
-      if (!push(frame)) return LiveEnd::stopped;
-    }
-    for (const session::LinkReport& report : delivery.links) run_.report_link(report);
-    for (const std::string& note : delivery.notes) terminal::print_message("samepulse: " + note);
-    if (clock.was_held_back()) lock(session::Reason::no_signal);
+    if (!tick() || !pass_on(delivery, clock, host_s)) return LiveEnd::stopped;
     if (delivery.failure) std::rethrow_exception(delivery.failure);
     if (!clock.started()) {
       if (delivery.ended || host_s > first_frame_within_s) return LiveEnd::no_data;
@@ -81,6 +69,22 @@ GuardDriver::LiveEnd GuardDriver::follow_live(platform::SourceReader::Open open,
       return LiveEnd::stopped;
     }
   }
+}
+
+bool GuardDriver::pass_on(const platform::SourceReader::Delivery& delivery,
+                          platform::StreamClock& clock, double host_s) {
+  if (delivery.info) {
+    run_.connect(delivery.info->sensor());
+    actions_.advise({});
+  }
+  for (const Frame& frame : delivery.frames) clock.push(frame, host_s);
+  for (const Frame& frame : clock.take(delivery.ended ? HUGE_VAL : host_s)) {
+    if (!push(frame)) return false;
+  }
+  for (const session::LinkReport& report : delivery.links) run_.report_link(report);
+  for (const std::string& note : delivery.notes) terminal::print_message("samepulse: " + note);
+  if (clock.was_held_back()) lock(session::Reason::no_signal);
+  return true;
 }
 
 void GuardDriver::disconnect(session::Reason reason) {

@@ -5,6 +5,7 @@
 #include "cli/terminal/command_line.hpp"
 #include "jobs/guard_run.hpp"
 #include "platform/source_reader.hpp"
+#include "platform/stream_clock.hpp"
 
 namespace samepulse::cli {
 
@@ -48,6 +49,8 @@ class GuardDriver {
 
  private:
   /// These return whether to go on. Times are the source's.
+  bool pass_on(const platform::SourceReader::Delivery& delivery, platform::StreamClock& clock,
+               double host_s);
   bool push(Frame frame);
   bool advance(double now_s);
   [[nodiscard]] bool goes_on() const { return !stopped_ && run_.goes_on(); }
