@@ -19,8 +19,8 @@ constexpr double kForgivenLagS = 1;
 /// A stream that falls this far behind at once has lost samples, which times that are only counted
 /// don't show.
 constexpr double kLostS = 2;
-/// A slow sensor falls behind over a batch too. No more is put down to that, so that a loss that
-/// leaves time for a hand-over always shows.
+/// A slow sensor falls behind over a batch too. No more is put down to that, since the two
+/// together are nearly time for a hand-over.
 constexpr double kMostSlownessS = 1.4;
 /// By so much more lag than the most stretch answers to, a stream is being held back.
 constexpr double kHeldBackS = 1.5;
@@ -46,7 +46,7 @@ void StreamClock::push(Frame frame, double host_s) {
     settled_ = {stream_s, host_s, 0};
   }
   lead_s_ = std::max(lead_s_, ahead_s);
-  last_ = {stream_s, host_s, lead_s_ - ahead_s};
+  last_ = {stream_s, host_s, lead_s_ - ahead_s, gained_s_};
   if (!quickest_ || last_->lag_s < catching_up_.lag_s - kCatchUpByS) catching_up_ = *last_;
   if (!quickest_ || last_->lag_s <= quickest_->lag_s) quickest_ = last_;
   settled_.lag_s = std::min(settled_.lag_s, last_->lag_s);
@@ -54,7 +54,8 @@ void StreamClock::push(Frame frame, double host_s) {
   frames_.push_back(frame);
   // One that is later than any batch has no session left to mislead.
   const double late_s = last_->lag_s - settled_.lag_s;
-  if (late_s <= kLostS || late_s > kLongestBatchS + kLostS) ready_ = frames_.size();
+  const bool is_prompt = late_s <= kLostS && !may_hide_hand_over(*last_);
+  if (is_prompt || late_s > kLongestBatchS + kLostS) ready_ = frames_.size();
 }
 
 std::vector<Frame> StreamClock::take(double host_s) {
@@ -65,11 +66,19 @@ std::vector<Frame> StreamClock::take(double host_s) {
   return ready;
 }
 
+/// The last batch's lag may have been the link's alone, so neither it nor the stretching that it
+/// caused excuses this much.
+bool StreamClock::may_hide_hand_over(const Arrival& arrival) const {
+  return arrival.lag_s + arrival.gained_s - settled_.gained_s > kLostS + kMostSlownessS;
+}
+
 void StreamClock::settle_if_due(double host_s) {
   if (!quickest_ || host_s - catching_up_.host_s < kCatchUpS) return;
   const double span_s = quickest_->stream_s - settled_.stream_s;
   const double slowness_s = std::min((kMostStretch - stretch()) * span_s, kMostSlownessS);
   const double lost_s = quickest_->lag_s - settled_.lag_s - slowness_s;
+  const bool may_hide = may_hide_hand_over(*quickest_);
+  const double stretched_s = may_hide ? quickest_->gained_s - settled_.gained_s : 0;
   settled_ = *std::exchange(quickest_, std::nullopt);
   // It forgets a long batch slowly, since another may follow.
   make_up_s_ =
@@ -78,10 +87,12 @@ void StreamClock::settle_if_due(double host_s) {
   const bool held_back = settled_.lag_s > kJitterS + (kMostStretch - 1) * make_up_s_ + kHeldBackS;
   held_back_ = held_back_ || (held_back && !lost);
   const std::size_t first_late = std::exchange(ready_, frames_.size());
-  if (!lost && !held_back) return;
+  if (!lost && !held_back && !may_hide) return;
   // The late frames are on time again, after a hole.
-  const double hole_s = std::exchange(settled_.lag_s, 0);
+  const double hole_s = std::exchange(settled_.lag_s, 0) + stretched_s;
   gained_s_ += hole_s;
+  settled_.gained_s += hole_s;
+  lead_s_ += stretched_s;
   for (Frame& frame : std::span(frames_).subspan(first_late)) frame.time_s += hole_s;
 }
 

@@ -39,6 +39,7 @@ class StreamClock {
     double host_s = 0;
     /// By how much longer it took than the quickest frame so far.
     double lag_s = 0;
+    double gained_s = 0;
   };
   struct Mark {
     double host_s = 0;
@@ -46,6 +47,7 @@ class StreamClock {
   };
 
   [[nodiscard]] double stretch() const;
+  [[nodiscard]] bool may_hide_hand_over(const Arrival& arrival) const;
   void settle_if_due(double host_s);
 
   /// The first `ready_` of these need wait no longer.

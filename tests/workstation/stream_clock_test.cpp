@@ -158,6 +158,18 @@ TEST(StreamClock, TheHoleComesBeforeTheFramesThatFollowALoss) {
   }
 }
 
+TEST(StreamClock, ALateBatchExcusesNoLossInTheNext) {
+  for (const auto& [late_s, lost_s] : {std::pair(1.0, 3.9), {1.5, 4.2}, {1.7, 4.6}}) {
+    const Pipe::Link link = batches(6);
+    Pipe pipe(1, [&, late_s = late_s, lost_s = lost_s](double taken_s) {
+      if (taken_s >= 72) return link(taken_s) + lost_s;
+      return link(taken_s) + (taken_s >= 66 ? late_s : 0);
+    });
+    pipe.run_until(88);
+    EXPECT_GT(pipe.longest_step_s, session::kLongestDropoutS) << late_s;
+  }
+}
+
 TEST(StreamClock, AStreamThatIsHeldBackLocks) {
   Pipe pipe(1, [](double taken_s) { return std::max(taken_s, 2 * taken_s - 100); });
   pipe.run_until(100);
