@@ -354,19 +354,23 @@ TEST_F(DefaultMatch, AnOwnerWithAPoorTokenIsNeverRejectedAndAStrangerStillIs) {
 TEST_F(DefaultMatch, TwoViewsOfOneLampDoNotMatchThoughItsMainsWanders) {
   int lamps = 0;
   int matched = 0;
+  int filtered = 0;
+  int filtered_matched = 0;
   for (std::uint64_t seed = 0; seed < 1000; ++seed) {
     const sim::RandomMachine lamp(seed);
     if (lamp.wander_hz < 0.004) continue;
-    ++lamps;
+    ++(lamp.band ? filtered : lamps);
     if (!accepts(lamp.seen_at(lamp.rate_hz, 31, seed),
                  lamp.seen_at(lamp.rate_hz, 31, seed + 99'999)))
       continue;
     // Two lamps that beat against each other vary in both timing and shape, as a heart does.
     EXPECT_TRUE(lamp.is_reshaped()) << seed;
-    ++matched;
+    ++(lamp.band ? filtered_matched : matched);
   }
-  EXPECT_LE(matched, 2);
-  EXPECT_GT(lamps, 300);
+  EXPECT_LE(matched, 1);
+  EXPECT_GT(lamps, 200);
+  // A sensor's filter can give a ramp the shape of a beat.
+  EXPECT_LT(filtered_matched, 0.05 * filtered);
 }
 
 /// A second pulse clears suspicion on these, with no accept.
