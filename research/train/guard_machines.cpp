@@ -92,22 +92,19 @@ Clip real_clip(const Wave& wave, sim::Draws& draws) {
 /// One real beat over and over, as under anaesthesia: only a ventilator's breaths move it.
 Clip ventilated_clip(Clip real, sim::Draws& draws) {
   constexpr double kTurn = 2 * std::numbers::pi;
-  const auto spread = [&](double low, double high) {
-    return low * std::pow(high / low, draws.uniform());
-  };
   const std::vector<float> piece(real.end() - signal::Liveness::kPiece, real.end());
   std::array<float, signal::Liveness::Scratch::extent> scratch{};
   const auto beat = signal::OscillationFinder(kRateHz).find(piece, scratch);
   if (!beat) return real;
-  const double hz = spread(0.8, 2.5);
+  const double hz = draws.log_uniform(0.8, 2.5);
   const double breath_hz = hz / draws.uniform(3, 8);
-  const double timing_radians = spread(0.01, 0.2);
-  const double swell = spread(0.005, 0.1);
+  const double timing_radians = draws.log_uniform(0.01, 0.2);
+  const double swell = draws.log_uniform(0.005, 0.1);
   const double swell_turns = draws.uniform();
-  const double sway = spread(0.003, 0.1);
-  const double reshaping = spread(0.003, 0.05);
+  const double sway = draws.log_uniform(0.003, 0.1);
+  const double reshaping = draws.log_uniform(0.003, 0.05);
   const std::complex<double> change(reshaping * draws.normal(), reshaping * draws.normal());
-  const double noise = spread(5e-4, 0.02);
+  const double noise = draws.log_uniform(5e-4, 0.02);
   for (double time_s = 0; double& value : real) {
     time_s += 1 / kRateHz;
     const double breath = std::sin(kTurn * (breath_hz * time_s + swell_turns));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,8 @@ class Draws {
   double uniform(double low = 0, double high = 1) {
     return low + (high - low) * random_.uniform(next_++);
   }
+  /// As likely to fall in one octave as in the next.
+  double log_uniform(double low, double high) { return low * std::pow(high / low, uniform()); }
   double normal() { return random_.normal(next_++); }
   bool chance(double probability) { return uniform() < probability; }
   std::size_t below(std::size_t count) {

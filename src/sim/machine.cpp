@@ -85,16 +85,13 @@ signal::Band narrow_band(Draws& draws) {
 
 RandomMachine::RandomMachine(std::uint64_t seed) : kind(seed % kKinds) {
   Draws draws(seed, 2);
-  const auto spread = [&](double low, double high) {
-    return low * std::pow(high / low, draws.uniform());
-  };
   const auto sometimes = [&](double probability, double low, double high) {
-    const double value = spread(low, high);
+    const double value = draws.log_uniform(low, high);
     return draws.chance(probability) ? value : 0;
   };
   const double share = draws.uniform();
   const double turns = draws.uniform();
-  const Waveform smoothed = ripple(spread(0.1, 3));
+  const Waveform smoothed = ripple(draws.log_uniform(0.1, 3));
   waveform = std::array<Waveform, kKinds>{
       rectified,
       filament,
@@ -111,24 +108,24 @@ RandomMachine::RandomMachine(std::uint64_t seed) : kind(seed % kKinds) {
 
   const double cycles = kind == kHum || kind == kOddHum || kind == kHalfWave ? 1 : 2;
   hz = draws.chance(0.5) ? 50 : 60;
-  const double alias_hz = spread(0.7, 3) * (draws.chance(0.5) ? 1 : -1);
+  const double alias_hz = draws.log_uniform(0.7, 3) * (draws.chance(0.5) ? 1 : -1);
   rate_hz = (cycles * hz + alias_hz) / (1 + std::floor(draws.uniform(0, 2 * cycles)));
   wander_hz = sometimes(0.7, 0.001, 0.02);
   if (draws.chance(0.2)) {
     // A slow oscillator, which needs no alias.
     hz = std::abs(alias_hz) / cycles;
-    rate_hz = spread(25, 500);
+    rate_hz = draws.log_uniform(25, 500);
   }
   noise = sometimes(0.9, 0.5, 25);
   coloured_noise = sometimes(0.25, 1, 15);
-  colour_s = spread(0.05, 3);
+  colour_s = draws.log_uniform(0.05, 3);
   shadow = sometimes(0.3, 0.02, 0.2);
-  shadow_hz = spread(0.08, 0.4);
+  shadow_hz = draws.log_uniform(0.08, 0.4);
   fading = sometimes(0.2, 0.02, 0.2);
   second_lamp = sometimes(0.05, 0.05, 0.3);
   clipped = sometimes(0.1, 0.05, 0.4);
   step = std::max(1.0, sometimes(0.15, 2, 20));
-  if (draws.chance(0.1)) band = signal::Band{spread(0.1, 0.6), spread(5, 11)};
+  if (draws.chance(0.1)) band = signal::Band{draws.log_uniform(0.1, 0.6), draws.log_uniform(5, 11)};
   if (draws.chance(0.25)) {
     band = narrow_band(draws);
     second_lamp = sometimes(0.2, 0.05, 0.4);
