@@ -62,18 +62,20 @@ TEST(TakeOff, OnATableTheLightAloneLocksWithin15Seconds) {
   }
 }
 
-TEST(TakeOff, SoDoesALampAsLoudAndSmoothAsThePulse) {
+TEST(TakeOff, SoDoesALampAsLoudAsThePulseHoweverSmoothOrRough) {
   const io::Recording worn = sim::record(Person(1), sim::ring(), 150);
   const auto first = std::span(worn.frames).first(200);
   const auto range = std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
   for (const double mains_hz : {49.3, 49.6, 50.5, 50.7, 51.0}) {
-    sim::Draws draws(1, 0);
-    const Events events = follow(with(worn, 60, HUGE_VAL, [&](Frame& frame) {
-      const double light = sim::rectified(mains_hz * frame.time_s) + 0.02 * draws.normal();
-      frame.pulse[0] = std::lerp(range.min.pulse[0], range.max.pulse[0], light);
-    }));
-    EXPECT_EQ(events.back().state, State::locked) << mains_hz;
-    EXPECT_LE(events.back().time_s, 80) << mains_hz;
+    for (const double noise : {0.02, 0.06, 0.1, 0.14, 0.2, 0.3}) {
+      sim::Draws draws(1, 0);
+      const Events events = follow(with(worn, 60, HUGE_VAL, [&](Frame& frame) {
+        const double light = sim::rectified(mains_hz * frame.time_s) + noise * draws.normal();
+        frame.pulse[0] = std::lerp(range.min.pulse[0], range.max.pulse[0], light);
+      }));
+      EXPECT_EQ(events.back().state, State::locked) << mains_hz << ", " << noise;
+      EXPECT_LE(events.back().time_s, 80) << mains_hz << ", " << noise;
+    }
   }
 }
 
@@ -320,6 +322,16 @@ TEST(TakeOffOnRealData, AShakenWristIsNoBandOnATable) {
     EXPECT_LT(first_s(events, State::trusted), shaken_s - 20) << name;
     EXPECT_EQ(first_s(events, State::locked), HUGE_VAL) << name;
   }
+}
+
+TEST(TakeOffOnRealData, NorIsAWeakPulseUnderHiss) {
+  REQUIRE_SHARED("data/wesad");
+  io::Recording worn = real_wrist("wesad/S3_1.hea", true);
+  std::erase_if(worn.frames,
+                [](const Frame& frame) { return frame.time_s < 5500 || frame.time_s > 5980; });
+  const Events events = follow(worn);
+  EXPECT_LT(first_s(events, State::trusted), 5800);
+  EXPECT_EQ(first_s(events, State::locked), HUGE_VAL);
 }
 
 TEST(TakeOffOnRealData, TenSecondsOffTheWristAreSeen) {

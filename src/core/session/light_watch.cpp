@@ -1,5 +1,7 @@
 #include "core/session/light_watch.hpp"
 
+#include <functional>
+#include <numbers>
 #include <utility>
 
 namespace samepulse::session {
@@ -13,9 +15,13 @@ constexpr float kMostLoudSmoothness = 0.52F;
 constexpr float kMostSizeRange = 1.1F;
 /// A weak pulse is rough with the sensor's noise already.
 constexpr float kLeastRoughening = 0.1F;
+/// A weak pulse under hiss is as rough as the hiss, but its wave is slower. Drift is slow too, and
+/// rougher than this.
+constexpr float kLeastMobilityHz = 2.6F;
+constexpr float kMostSlowSmoothness = 0.3F;
 /// Even a paced heart seldom has less liveness.
 constexpr double kLifeless = 0.1;
-/// A smooth sway can be as lifeless, but does not repeat so well.
+/// A smooth sway can be as lifeless, but does not repeat so well. Nor does a rough lamp.
 constexpr double kLampsPeriodicity = 0.85;
 constexpr float kUsualMemory = 0.95F;
 
@@ -54,21 +60,34 @@ LightWatch::Second LightWatch::second(std::size_t age) const {
   return seconds_[seconds_.count() - 1 - static_cast<std::int64_t>(age)];
 }
 
-bool LightWatch::is_hiss() const {
+float LightWatch::Second::mobility_hz() const {
+  const float slope_per_s = std::exp(log_size) * std::sqrt(float{kSteps});
+  return slope_per_s / deviation / (2 * std::numbers::pi_v<float>);
+}
+
+float LightWatch::mean(auto of_second) const {
+  float total = 0;
+  for (std::size_t age = 0; age < kSeconds; ++age) total += std::invoke(of_second, second(age));
+  return total / kSeconds;
+}
+
+bool LightWatch::is_steady_and_rough() const {
   if (std::isnan(usual_smoothness_) || std::cmp_less(seconds_.count(), kSeconds)) return false;
-  float smoothness = 0;
-  float deviation = 0;
   float least = INFINITY;
   float most = -INFINITY;
   for (std::size_t age = 0; age < kSeconds; ++age) {
-    smoothness += second(age).smoothness / kSeconds;
-    deviation += second(age).deviation / kSeconds;
     least = std::min(least, second(age).log_size);
     most = std::max(most, second(age).log_size);
   }
-  const float limit = deviation < usual_deviation_ ? kMostSmoothness : kMostLoudSmoothness;
-  return smoothness < std::min(limit, usual_smoothness_ - kLeastRoughening) &&
-         most - least < kMostSizeRange;
+  if (!(most - least < kMostSizeRange)) return false;
+  const float limit =
+      mean(&Second::deviation) < usual_deviation_ ? kMostSmoothness : kMostLoudSmoothness;
+  return mean(&Second::smoothness) < std::min(limit, usual_smoothness_ - kLeastRoughening);
+}
+
+bool LightWatch::is_hiss() const {
+  return is_steady_and_rough() && (mean(&Second::smoothness) < kMostSlowSmoothness ||
+                                   mean(&Second::mobility_hz) >= kLeastMobilityHz);
 }
 
 bool LightWatch::is_flicker() {
@@ -76,7 +95,7 @@ bool LightWatch::is_flicker() {
   if (std::cmp_less(recent_.count(), count)) return false;
   const signal::Samples values = recent_.latest(count);
   return check_.liveness(values) < kLifeless &&
-         check_.judge(values, 0).periodicity > kLampsPeriodicity;
+         (is_steady_and_rough() || check_.judge(values, 0).periodicity > kLampsPeriodicity);
 }
 
 bool LightWatch::lacks_pulse() {
