@@ -272,6 +272,19 @@ TEST_F(TwoDevices, ASideThatSeesLittleClearsNoSuspicion) {
   EXPECT_LT(ring_.script->suspicion, 0.1);
 }
 
+TEST_F(TwoDevices, ASuspicionThatAgreementCannotClearIsNotTrustedBetweenItsWindows) {
+  start();
+  pass_until(50);
+  ring_.script = {Finding::wearer, 0.4};
+  band_.script = {Finding::suspect, 0.7};
+  pass_until(150);
+  EXPECT_THAT(band_.reasons(), ElementsAre("opened", "enrolled", "suspected"));
+
+  ring_.script->suspicion = 0;
+  ASSERT_TRUE(pass_until(180, [&] { return band_.state() == State::trusted; }));
+  EXPECT_LT(band_.script->suspicion, 0.1);
+}
+
 TEST_F(TwoDevices, ANewLinkKnowsOfABreakThatIsStillOpen) {
   steal(band_);
   band_.lose(kSwapS, kSwapS + 5);

@@ -205,18 +205,17 @@ void SecondPulse::compare() {
     for (Side& side : sides_) side.last_break_before_s = side.unbroken_since_s;
   }
   against_ = std::max(0.0, against_ + evidence_against(checkpoint));
-  if (against_ == 0 && checkpoint.reason == match::Reason::same_pulse) {
-    const signal::Trace& first = sides_[0].traces[0];
-    const match::Stretch stretch =
-        match::longest_overlap(first, sides_[1].traces[0], {0, first.channel(0).size()});
-    agree(round_s_ + static_cast<double>(stretch.first + stretch.count) / matcher_.rate_hz());
-  }
+  const bool agrees =
+      against_ == 0 && checkpoint.reason == match::Reason::same_pulse &&
+      !(is_disputed() && (sides_[0].broke_meanwhile() || sides_[1].broke_meanwhile()));
+  if (agrees) agree();
   if (against_ > kDisputeAbove || is_disputed()) {
     differ();
     against_ = std::min(against_, kDisputeAbove);
   } else if (against_ == 0 && *checkpoint.log_odds > kLikelyAbove) {
     share_suspicion();
   }
+  if (agrees) lend_recognition();
 }
 
 /// Noise, or the beat of the wearer's steps, is unlike a pulse too. So it takes two pulses, and one
@@ -255,17 +254,24 @@ bool SecondPulse::may_lend(const Side& lender, const Side& borrower, double with
          knows_wearer(lender, within_s);
 }
 
-void SecondPulse::agree(double as_of_s) {
-  if (is_disputed() && (sides_[0].broke_meanwhile() || sides_[1].broke_meanwhile())) return;
-  note_together(as_of_s);
+void SecondPulse::agree() {
+  const signal::Trace& first = sides_[0].traces[0];
+  const match::Stretch stretch =
+      match::longest_overlap(first, sides_[1].traces[0], {0, first.channel(0).size()});
+  note_together(round_s_ + static_cast<double>(stretch.first + stretch.count) / matcher_.rate_hz());
   for (Side& side : sides_) settle(side);
+}
+
+/// Not to a side whose suspicion stands, since its next window would take that back.
+void SecondPulse::lend_recognition() {
   for (Side& side : sides_) {
     const Side& lender = other(side);
-    if (!may_lend(lender, side, kLendsForS)) continue;
+    if (!together_s_ || !may_lend(lender, side, kLendsForS) ||
+        side.guard().suspicion() > guard::kDoubtSuspicion)
+      continue;
     const double now_s = side.device->now_s_;
-    side.session().recognised(now_s,
-                              now_s - std::min(as_of_s, lender.session().self_recognised_s()),
-                              Reason::second_agrees);
+    const double as_of_s = std::min(*together_s_, lender.session().self_recognised_s());
+    side.session().recognised(now_s, now_s - as_of_s, Reason::second_agrees);
   }
 }
 

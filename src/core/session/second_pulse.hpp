@@ -80,7 +80,8 @@ class SecondPulse final : public Companion {
   [[nodiscard]] bool knows_wearer(const Side& side, double within_s) const;
   void note_together(double time_s);
   [[nodiscard]] bool broke_apart(const Side& side) const;
-  void agree(double as_of_s);
+  void agree();
+  void lend_recognition();
   [[nodiscard]] bool may_lend(const Side& lender, const Side& borrower, double within_s) const;
   void share_suspicion();
   void differ();
