@@ -16,28 +16,7 @@ class BlockSource : public Source {
  public:
   [[nodiscard]] const SourceInfo& info() const final { return info_; }
 
-  std::optional<Frame> next() final {
-    if (block_.empty() || position_ == block_.front().size()) {
-      block_.resize(info_.channels.size() + roles_.size());
-      for (auto& samples : block_) samples.clear();
-      position_ = 0;
-      read_block(block_);
-      if (block_.front().empty()) return std::nullopt;
-    }
-    Frame frame{.time_s = static_cast<double>(count_++) / info_.rate_hz};
-    const std::size_t pulses = info_.channels.size();
-    for (std::size_t c = 0; c < pulses; ++c) {
-      const double value = block_[c][position_];
-      frame.pulse[c] = std::isfinite(value) ? value : kMissing;
-    }
-    for (std::size_t r = 0; r < roles_.size(); ++r) {
-      // Its latest sample, never a later one.
-      const std::vector<double>& samples = block_[pulses + r];
-      roles_[r].fill(frame, samples[position_ * samples.size() / block_.front().size()]);
-    }
-    ++position_;
-    return frame;
-  }
+  std::optional<Frame> next() final;
 
  protected:
   /// Samples by channel: the pulses, and then `roles_`.
@@ -53,7 +32,13 @@ class BlockSource : public Source {
   std::vector<RoleChannel> roles_;
 
  private:
+  std::optional<Frame> take_frame();
+  void follow_roles();
+
   Block block_;
+  /// The samples of `roles_`, which hold up to that position in the block.
+  Frame others_;
+  std::size_t others_until_ = 0;
   std::size_t position_ = 0;
   std::size_t count_ = 0;
 };

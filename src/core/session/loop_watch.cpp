@@ -46,13 +46,19 @@ static_assert(kBlock / kCompareEvery < 256);
 /// Fewer may fit by chance.
 constexpr std::uint32_t kLeastPairs = kBlock / kCompareEvery / 3;
 
-/// A square fits 16 bits, in which the loop is vectorised well.
+/// A square fits 16 bits, in which the loop is vectorised well. The loader picks a copy for AVX2,
+/// before ThreadSanitizer has started, which that can't bear.
+template <bool kMayBeUnknown>
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
+    !defined(__SANITIZE_THREAD__)
+[[gnu::target_clones("avx2", "default")]]
+#endif
 void add_misfits(std::int16_t latest, std::span<const std::int8_t> earlier,
                  std::uint32_t* __restrict misfits) {
   for (const std::int8_t value : earlier) {
     const auto difference = static_cast<std::int16_t>(latest - value);
-    *misfits++ +=
-        value == kUnknown ? 0 : kPair + static_cast<std::uint16_t>(difference * difference);
+    const auto square = static_cast<std::uint16_t>(difference * difference);
+    *misfits++ += kMayBeUnknown && value == kUnknown ? 0 : kPair + square;
   }
 }
 
@@ -103,10 +109,15 @@ void LoopWatch::pass_over(double gap_s) {
 void LoopWatch::add(std::int8_t latest) {
   const std::int64_t now = wave_.count();
   wave_.push(latest);
+  if (latest == kUnknown) last_unknown_ = now;
   if (now % kCompareEvery != 0 || std::cmp_less(now, kLongestLag)) return;
   std::uint32_t* misfit = misfits_.data();
   for (const auto run : wave_.runs(now + 1 - std::int64_t{kLongestLag}, misfits_.size())) {
-    if (latest != kUnknown) add_misfits(latest, run, misfit);
+    if (now > last_unknown_ + std::int64_t{kLongestLag}) {
+      add_misfits<false>(latest, run, misfit);
+    } else if (latest != kUnknown) {
+      add_misfits<true>(latest, run, misfit);
+    }
     misfit += run.size();
   }
   if ((now + kCompareEvery - std::int64_t{kLongestLag}) % kBlock == 0) close_block();
@@ -152,7 +163,7 @@ void LoopWatch::reset() {
   std::ranges::fill(misfits_, 0);
   origin_s_.reset();
   sum_ = last_sum_ = power_ = 0;
-  settled_ = 0;
+  settled_ = last_unknown_ = 0;
   summed_ = lag_ = 0;
   blocks_alike_ = misses_ = 0;
 }

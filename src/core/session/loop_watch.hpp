@@ -51,6 +51,7 @@ class LoopWatch {
   float power_ = 0;
   /// The first sample that owes little to the last hole.
   std::int64_t settled_ = 0;
+  std::int64_t last_unknown_ = 0;
   /// At an even size, so that bursts of motion don't outweigh the beats.
   signal::History<std::int8_t> wave_;
   /// For each lag, the longest first, the open block's sum of squared differences, and their count.
