@@ -86,7 +86,7 @@ eval::Estimate accepted(std::size_t people, const Verdicts& verdicts, Role role)
     ++sum.out_of;
   }
   std::erase_if(sums, [](const eval::Observation& sum) { return sum.out_of == 0; });
-  return eval::error_rate(people, sums);
+  return eval::proportion(people, sums);
 }
 
 Verdicts where(Verdicts verdicts, const std::function<bool(const Verdict&)>& keep) {

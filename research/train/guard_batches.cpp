@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/guard/encoder.hpp"
 #include "train/random_walk.hpp"
@@ -58,10 +57,6 @@ std::vector<float> make_noise(sim::Draws& draws) {
   return noise;
 }
 
-float dot(const guard::Embedding& a, const guard::Embedding& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0F);
-}
-
 double last_start(const Wave& wave) {
   return static_cast<double>(wave.filtered.size()) - kClipReach;
 }
@@ -84,8 +79,7 @@ BatchMaker::BatchMaker(std::vector<const Wave*> waves, std::uint64_t seed)
 
 void BatchMaker::pick_group() {
   const auto& waves = picker_.waves();
-  const auto first =
-      static_cast<std::size_t>(std::ranges::find(waves, &picker_.pick(draws_)) - waves.begin());
+  const std::size_t first = picker_.pick_index(draws_);
   picked_.push_back(first);
   std::vector<double> cumulative(waves.size());
   double total = 0;
@@ -93,7 +87,7 @@ void BatchMaker::pick_group() {
     const bool is_rival = waves[i]->origin.manifest == waves[first]->origin.manifest &&
                           waves[i]->origin.person != waves[first]->origin.person;
     if (is_rival)
-      total += picker_.share(i) * std::exp(kLikenessWeight * dot(looks_[first], looks_[i]));
+      total += picker_.share(i) * std::exp(kLikenessWeight * signal::dot(looks_[first], looks_[i]));
     cumulative[i] = total;
   }
   while (picked_.size() % kPairsOfGroup != 0) {
@@ -109,7 +103,7 @@ void BatchMaker::note(std::span<const float> embeddings) {
     guard::Embedding& look = looks_[wave];
     for (std::size_t i = 0; i < look.size(); ++i)
       look[i] = std::lerp(embeddings[i], look[i], kLookMemory);
-    const float length = std::sqrt(dot(look, look)) + 1e-9F;
+    const float length = std::sqrt(signal::dot(look, look)) + 1e-9F;
     for (float& value : look) value /= length;
     embeddings = embeddings.subspan(look.size());
   }

@@ -75,10 +75,9 @@ double WavePicker::share(std::size_t index) const {
   return (cumulative_[index + 1] - cumulative_[index]) / cumulative_.back();
 }
 
-const Wave& WavePicker::pick(sim::Draws& draws) const {
+std::size_t WavePicker::pick_index(sim::Draws& draws) const {
   const auto after = std::ranges::upper_bound(cumulative_, draws.uniform(0, cumulative_.back()));
-  return *waves_[std::min(static_cast<std::size_t>(after - cumulative_.begin()), waves_.size()) -
-                 1];
+  return std::min(static_cast<std::size_t>(after - cumulative_.begin()), waves_.size()) - 1;
 }
 
 }  // namespace samepulse::lab

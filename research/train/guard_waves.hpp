@@ -31,7 +31,8 @@ class WavePicker {
   [[nodiscard]] std::size_t minutes() const;
   /// The chance of drawing a wave.
   [[nodiscard]] double share(std::size_t index) const;
-  const Wave& pick(sim::Draws& draws) const;
+  std::size_t pick_index(sim::Draws& draws) const;
+  const Wave& pick(sim::Draws& draws) const { return *waves_[pick_index(draws)]; }
 
  private:
   std::vector<const Wave*> waves_;

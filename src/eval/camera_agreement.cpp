@@ -90,11 +90,11 @@ MethodReport measure_camera_agreement(const MatchSet& set) {
 
   const std::size_t people = set.people.size();
   MethodReport report{set.recordings.front().token.info().format};
-  report.groups.push_back(
-      {"Agreement with the wearable",
-       {median_correlation(median(people, correlations)),
-        count_figure("windows", "Windows of 6 s", correlations.size()),
-        {"windows_without_pulse", "Windows with no pulse", Unit::share, ratio(people, holes)}}});
+  report.groups.push_back({"Agreement with the wearable",
+                           {median_correlation(median(people, correlations)),
+                            count_figure("windows", "Windows of 6 s", correlations.size()),
+                            {"windows_without_pulse", "Windows with no pulse", Unit::share,
+                             proportion(people, holes)}}});
   for (std::size_t person = 0; person < people; ++person) {
     Observations own = correlations;
     std::erase_if(own, [&](const Observation& window) { return window.person != person; });

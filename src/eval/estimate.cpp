@@ -13,6 +13,13 @@ double weight(const Observation& observation, std::span<const double> draws) {
   return draws[observation.person] * (observation.other ? draws[*observation.other] : 1);
 }
 
+/// The rule of three.
+double most_unseen_rate(const Observations& observations) {
+  double out_of = 0;
+  for (const Observation& observation : observations) out_of += observation.out_of;
+  return 3 / out_of;
+}
+
 }  // namespace
 
 Estimate bootstrap(std::size_t people, const Statistic& statistic) {
@@ -48,11 +55,15 @@ Estimate ratio(std::size_t people, const Observations& observations) {
 
 Estimate error_rate(std::size_t people, const Observations& observations) {
   Estimate estimate = ratio(people, observations);
-  if (estimate.value == 0) {
-    double out_of = 0;
-    for (const Observation& observation : observations) out_of += observation.out_of;
-    estimate.interval = {0, 3 / out_of};
-  }
+  if (estimate.value == 0) estimate.interval = {0, most_unseen_rate(observations)};
+  return estimate;
+}
+
+Estimate proportion(std::size_t people, const Observations& observations) {
+  Estimate estimate = ratio(people, observations);
+  const double unseen = std::min(most_unseen_rate(observations), 1.0);
+  if (estimate.value == 0) estimate.interval = {0, unseen};
+  if (estimate.value == 1) estimate.interval = {1 - unseen, 1};
   return estimate;
 }
 

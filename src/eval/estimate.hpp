@@ -37,6 +37,8 @@ Estimate ratio(std::size_t people, const Observations& observations);
 /// The same for counts of errors. Resampling no errors shows nothing, so the interval then reaches
 /// to 3 / N, which holds for independent trials.
 Estimate error_rate(std::size_t people, const Observations& observations);
+/// The same for a share of trials, which may be all of them as well as none.
+Estimate proportion(std::size_t people, const Observations& observations);
 Estimate median(std::size_t people, Observations observations);
 
 /// The plain ratio of one person's observations.

@@ -151,8 +151,8 @@ std::string compare(Calibrator& calibrator, std::size_t people, Group& group) {
     const Trials before = calibrator.play(batch, calibrator.usual());
     const Trials after = calibrator.play_unseen(batch);
     for (const auto& [key, label, unit, measure] : rates) {
-      const Estimate old_rate = error_rate(people, observe(before, measure));
-      const Estimate new_rate = error_rate(people, observe(after, measure));
+      const Estimate old_rate = rate_in(unit, people, observe(before, measure));
+      const Estimate new_rate = rate_in(unit, people, observe(after, measure));
       group.figures.push_back({"calibration_before_" + key, label + ": before", unit, old_rate});
       group.figures.push_back({"calibration_after_" + key, label + ": after", unit, new_rate});
       if (!old_rate.value || !new_rate.value) continue;

@@ -145,7 +145,7 @@ class SessionReport {
       if (trial.outcome.is_built) built.push_back({trial.person, trial.outcome.counts ? 1.0 : 0});
     }
     sheet.add("swaps_counted_share", "Trials that count", Unit::share,
-              ratio(sheet.people(), built));
+              proportion(sheet.people(), built));
     sheet.add_count("swap_trials", "Trials that count, in all", counted(swaps));
     sheet.add_count("swaps_left_out", "Left out: locked or not enrolled at the join",
                     built.size() - counted(swaps));

@@ -23,7 +23,7 @@ void Sheet::add_count(const std::string& name, const std::string& label, std::si
 
 void Sheet::add_rate(const std::string& name, const std::string& label, Unit unit,
                      const Trials& trials, const Measure& measure) {
-  add(name, label, unit, error_rate(people(), observe(trials, measure)));
+  add(name, label, unit, rate_in(unit, people(), observe(trials, measure)));
 }
 
 void Sheet::add_broken_down(const std::string& name, const std::string& label, Unit unit,
@@ -40,7 +40,7 @@ void Sheet::add_broken_down(const std::string& name, const std::string& label, U
       return subset.holds(set_.recordings[trial.recording]) ? measure(trial) : std::nullopt;
     });
     report_.row_of(subset.column, subset.value)
-        .figures.push_back({name, label, unit, error_rate(people(), within)});
+        .figures.push_back({name, label, unit, rate_in(unit, people(), within)});
   }
 }
 

@@ -18,7 +18,7 @@ class Summary {
   [[nodiscard]] Group owners() const {
     const auto accepted = decided(Role::owner, Decision::accept);
     const auto share = [this](const Observations& observations) {
-      return ratio(plan_.people(), observations);
+      return proportion(plan_.people(), observations);
     };
     return {"Owners, within 30 s",
             {{"owners_in", "Let in", Unit::share, share(accepted)},
@@ -37,15 +37,16 @@ class Summary {
     constexpr Role kRole = Role::owner_with_late_stamps;
     const auto accepted = decided(kRole, Decision::accept);
     if (accepted.empty()) return std::nullopt;
-    return Group{"Owners, with pictures stamped 0 to 200 ms late",
-                 {{"owners_in_late_stamps", "Let in", Unit::share, ratio(plan_.people(), accepted)},
-                  {"owners_rejected_late_stamps", "Rejected", Unit::share,
-                   ratio(plan_.people(), decided(kRole, Decision::reject))},
-                  {"median_time_late_stamps_s", "Median time of those let in", Unit::seconds,
-                   median(plan_.people(), accept_times(kRole))},
-                  count_figure("late_stamp_attempts", "Attempts", accepted.size()),
-                  {"delayed_in_late_stamps", "Let in, with the wearable 0.5 to 2 s late",
-                   Unit::share, let_in(Role::delayed_with_late_stamps)}}};
+    return Group{
+        "Owners, with pictures stamped 0 to 200 ms late",
+        {{"owners_in_late_stamps", "Let in", Unit::share, proportion(plan_.people(), accepted)},
+         {"owners_rejected_late_stamps", "Rejected", Unit::share,
+          proportion(plan_.people(), decided(kRole, Decision::reject))},
+         {"median_time_late_stamps_s", "Median time of those let in", Unit::seconds,
+          median(plan_.people(), accept_times(kRole))},
+         count_figure("late_stamp_attempts", "Attempts", accepted.size()),
+         {"delayed_in_late_stamps", "Let in, with the wearable 0.5 to 2 s late", Unit::share,
+          let_in(Role::delayed_with_late_stamps)}}};
   }
 
   [[nodiscard]] Group strangers() const {
@@ -62,12 +63,12 @@ class Summary {
       worst.value = std::max(worst.value.value_or(0), entry.second.value / entry.second.out_of);
     const auto near = at_owners_rate();
     return {"Strangers",
-            {{"strangers_in", "Let in", Unit::share, error_rate(plan_.people(), accepted)},
+            {{"strangers_in", "Let in", Unit::share, proportion(plan_.people(), accepted)},
              {"strangers_in_near_rate", "Let in, of those within 5 bpm of the owner", Unit::share,
-              error_rate(plan_.people(), near)},
+              proportion(plan_.people(), near)},
              {"strangers_in_worst_pair", "Let in, of the worst pair of people", Unit::share, worst},
              {"strangers_retry", "Asked to retry", Unit::share,
-              ratio(plan_.people(), decided(Role::stranger, Decision::retry))},
+              proportion(plan_.people(), decided(Role::stranger, Decision::retry))},
              count_figure("stranger_attempts", "Attempts", accepted.size()),
              count_figure("stranger_attempts_near_rate", "Attempts within 5 bpm", near.size()),
              count_figure("stranger_pairs", "Pairs of owner and stranger", pairs.size())}};
@@ -95,9 +96,9 @@ class Summary {
   [[nodiscard]] std::vector<Figure> outline() const {
     const auto owners = decided(Role::owner, Decision::accept);
     return {count_figure("owner_attempts", "Attempts", owners.size()),
-            {"owners_in", "Let in", Unit::share, ratio(plan_.people(), owners)},
+            {"owners_in", "Let in", Unit::share, proportion(plan_.people(), owners)},
             {"owners_retry", "Retries", Unit::share,
-             ratio(plan_.people(), decided(Role::owner, Decision::retry))},
+             proportion(plan_.people(), decided(Role::owner, Decision::retry))},
             {"median_time_s", "Median time", Unit::seconds, median(plan_.people(), accept_times())},
             {"strangers_in", "Strangers in", Unit::share, let_in(Role::stranger)},
             {"replays_in", "Replays in", Unit::share, let_in(Role::replay)}};
@@ -160,7 +161,7 @@ class Summary {
   }
 
   [[nodiscard]] Estimate let_in(Role role) const {
-    return error_rate(plan_.people(), decided(role, Decision::accept));
+    return proportion(plan_.people(), decided(role, Decision::accept));
   }
 
   [[nodiscard]] Observations accept_times(Role role = Role::owner) const {

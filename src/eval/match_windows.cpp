@@ -135,9 +135,9 @@ void measure_match_windows(const MatchPlan& plan, MethodReport& report) {
       {"The paper's protocol: windows of 6 s that pass its screening",
        {{"balanced_accuracy", "Balanced accuracy", Unit::share, ratio(plan.people(), scored.right)},
         {"far", "Strangers' windows accepted", Unit::share,
-         error_rate(plan.people(), scored.strangers_in)},
+         proportion(plan.people(), scored.strangers_in)},
         {"frr", "Owners' windows rejected", Unit::share,
-         error_rate(plan.people(), scored.owners_out)},
+         proportion(plan.people(), scored.owners_out)},
         {"best_balanced_accuracy", "Balanced accuracy at the best threshold", Unit::share,
          of_curve(1 - least_error / 2)},
         {"auc", "Area under the ROC curve", Unit::share, of_curve(area_under_roc(curve))},
@@ -145,7 +145,7 @@ void measure_match_windows(const MatchPlan& plan, MethodReport& report) {
         count_figure("windows", "Windows of owners, and as many of strangers",
                      scored.owners.size()),
         {"pass_rate", "Segments that pass the screening", Unit::share,
-         ratio(plan.people(), passing)},
+         proportion(plan.people(), passing)},
         {"unscreened_balanced_accuracy", "Balanced accuracy with no screening", Unit::share,
          ratio(plan.people(), score_windows(plan, segments).right)}}});
 }

@@ -27,6 +27,11 @@ inline Figure word_figure(std::string key, std::string label, std::string_view w
   return {std::move(key), std::move(label), Unit::number, {}, false, std::string(word)};
 }
 
+/// A share of trials, or else a count of errors in some hours.
+inline Estimate rate_in(Unit unit, std::size_t people, const Observations& observations) {
+  return (unit == Unit::share ? proportion : error_rate)(people, observations);
+}
+
 inline Figure count_figure(std::string key, std::string label, std::size_t count) {
   return {std::move(key), std::move(label), Unit::count, {static_cast<double>(count)}};
 }

@@ -34,11 +34,11 @@ void report_whole_flow(const MatchPlan& plan, const AttemptSettings& settings,
   report.methods.back().groups.push_back(
       {"The whole flow: a match, enrolment from its beats, and the guard",
        {{"flow_owners_trusted_60s", "Owners trusted within 60 s", Unit::share,
-         ratio(plan.people(), owners)},
+         proportion(plan.people(), owners)},
         {"flow_median_time_s", "Median time until trusted", Unit::seconds,
          median(plan.people(), times)},
         {"flow_strangers_trusted", "Strangers ever trusted", Unit::share,
-         error_rate(plan.people(), strangers)},
+         proportion(plan.people(), strangers)},
         count_figure("flow_owner_trials", "Trials of owners", owners.size()),
         count_figure("flow_left_out", "Left out: under 60 s of the owner's wearable", too_short)}});
 

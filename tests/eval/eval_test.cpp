@@ -32,6 +32,12 @@ TEST(Estimate, NoErrorsBoundTheRateAndNoTrialsGiveNoFigure) {
   EXPECT_EQ(median(2, {{0, 9}, {1, 1}, {1, 4}}).value, 4);
 }
 
+TEST(Estimate, AShareOfAllOrNoneHasAnIntervalWithinItsRange) {
+  EXPECT_DOUBLE_EQ(proportion(2, {{0, 10, 10}, {1, 20, 20}}).interval->low, 0.9);
+  EXPECT_EQ(proportion(2, {{0, 0}, {1, 0}}).interval->high, 1);
+  EXPECT_EQ(proportion(2, {{0, 1}, {1, 1}}).interval->low, 0);
+}
+
 TEST(Estimate, TheCurveGivesTheKnownAreaAndEqualError) {
   const auto curve = error_curve({2, 4, 5, 6}, {0, 1, 2, 3});
   EXPECT_DOUBLE_EQ(area_under_roc(curve), 14.5 / 16);
