@@ -36,6 +36,18 @@ constexpr float kLeastSwings = 25;
 constexpr std::size_t kBeforeStep = 3;
 constexpr std::size_t kAfterStep = 4;
 
+/// Of one second, about its straight line, so that drift doesn't slow it. Infinite for a line.
+float mobility_hz(signal::Samples values, const signal::Moments& moments, signal::Texture texture) {
+  const auto count = static_cast<float>(values.size());
+  float covariance = 0;
+  for (float from_middle = (1 - count) / 2; const float value : values)
+    covariance += from_middle++ * (value - static_cast<float>(moments.mean)) / count;
+  const auto deviation = static_cast<float>(moments.deviation);
+  const float variance = deviation * deviation - covariance * covariance * 12 / (count * count - 1);
+  const float slope_per_s = std::exp(texture.log_size) * std::sqrt(float{signal::Texture::kSteps});
+  return slope_per_s / std::sqrt(std::max(variance, 0.0F)) / (2 * std::numbers::pi_v<float>);
+}
+
 }  // namespace
 
 LightWatch::LightWatch(signal::PulseCheck& check)
@@ -50,19 +62,15 @@ bool LightWatch::push(double value) {
   if (static_cast<std::size_t>(recent_.count()) % samples_in_second_ != 0) return false;
   const signal::Samples values = recent_.latest(samples_in_second_ + stride_);
   const signal::Moments moments = signal::moments(values.last(samples_in_second_));
-  seconds_.push({signal::texture_of(values, stride_),
-                 static_cast<float>(recent_.level() + moments.mean),
-                 static_cast<float>(moments.deviation)});
+  const signal::Texture texture = signal::texture_of(values, stride_);
+  seconds_.push({texture, static_cast<float>(recent_.level() + moments.mean),
+                 static_cast<float>(moments.deviation),
+                 mobility_hz(values.last(samples_in_second_), moments, texture)});
   return true;
 }
 
 LightWatch::Second LightWatch::second(std::size_t age) const {
   return seconds_[seconds_.count() - 1 - static_cast<std::int64_t>(age)];
-}
-
-float LightWatch::Second::mobility_hz() const {
-  const float slope_per_s = std::exp(log_size) * std::sqrt(float{kSteps});
-  return slope_per_s / deviation / (2 * std::numbers::pi_v<float>);
 }
 
 float LightWatch::mean(auto of_second) const {

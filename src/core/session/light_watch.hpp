@@ -43,9 +43,8 @@ class LightWatch {
   struct Second : signal::Texture {
     float level = 0;
     float deviation = 0;
-
     /// Hjorth's: the RMS of the slope over the wave's, as a frequency.
-    [[nodiscard]] float mobility_hz() const;
+    float mobility_hz = 0;
   };
 
   [[nodiscard]] Second second(std::size_t age) const;
