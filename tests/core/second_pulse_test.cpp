@@ -285,6 +285,16 @@ TEST_F(TwoDevices, ASuspicionThatAgreementCannotClearIsNotTrustedBetweenItsWindo
   EXPECT_LT(band_.script->suspicion, 0.1);
 }
 
+TEST_F(TwoDevices, FullAgreementClearsASuspectedSideAfterADropout) {
+  band_.lose(61, 62.5);
+  start();
+  pass_until(61);
+  band_.script = {Finding::nothing, 0.7};
+  pass_until(88);
+  EXPECT_TRUE(band_.is(State::trusted, Reason::second_agrees));
+  EXPECT_LT(band_.script->suspicion, 0.1);
+}
+
 TEST_F(TwoDevices, ANewLinkKnowsOfABreakThatIsStillOpen) {
   steal(band_);
   band_.lose(kSwapS, kSwapS + 5);

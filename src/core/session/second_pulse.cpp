@@ -213,7 +213,7 @@ void SecondPulse::compare() {
     differ();
     against_ = std::min(against_, kDisputeAbove);
   } else if (against_ == 0 && *checkpoint.log_odds > kLikelyAbove) {
-    share_suspicion();
+    share_suspicion(agrees);
   }
   if (agrees) lend_recognition();
 }
@@ -277,13 +277,14 @@ void SecondPulse::lend_recognition() {
 
 /// What was cleared from a side still counts when it lends. Or two that gather evidence in turn
 /// would clear each other for ever.
-void SecondPulse::share_suspicion() {
+void SecondPulse::share_suspicion(bool in_full_agreement) {
   const std::array lent{sides_[1].suspicion + sides_[1].cleared,
                         sides_[0].suspicion + sides_[0].cleared};
   for (std::size_t i = 0; i < sides_.size(); ++i) {
     Side& side = sides_[i];
     // After a break it takes full agreement, or a stranger would have a fair chance in each round.
-    if (broke_apart(side) || !may_lend(other(side), side, kRoundS)) continue;
+    if (broke_apart(side) && !in_full_agreement) continue;
+    if (!may_lend(other(side), side, kRoundS)) continue;
     if (other(side).quality.value() < kLeastQualityShare * side.quality.value()) continue;
     // What has gathered since the round's end was not compared, and stands.
     // The template learns too, and two that are alike in doubt would teach each other a thief.

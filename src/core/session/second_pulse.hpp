@@ -83,7 +83,7 @@ class SecondPulse final : public Companion {
   void agree();
   void lend_recognition();
   [[nodiscard]] bool may_lend(const Side& lender, const Side& borrower, double within_s) const;
-  void share_suspicion();
+  void share_suspicion(bool in_full_agreement);
   void differ();
   [[nodiscard]] double blame(const Side& side) const;
   static void settle(Side& side);
