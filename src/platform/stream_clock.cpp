@@ -72,6 +72,16 @@ bool StreamClock::may_hide_hand_over(const Arrival& arrival) const {
   return arrival.lag_s + arrival.gained_s - settled_.gained_s > kLostS + kMostSlownessS;
 }
 
+/// The loss may lie anywhere in it. Before the hole it might be a stranger's, and after it the
+/// owner's.
+void StreamClock::drop_backlog() {
+  const auto first = frames_.begin() + static_cast<std::ptrdiff_t>(ready_);
+  const double caught_up_s = catching_up_.stream_s + catching_up_.gained_s;
+  frames_.erase(first, std::find_if(first, frames_.end(), [=](const Frame& frame) {
+                  return frame.time_s >= caught_up_s;
+                }));
+}
+
 void StreamClock::settle_if_due(double host_s) {
   if (!quickest_ || host_s - catching_up_.host_s < kCatchUpS) return;
   const double span_s = quickest_->stream_s - settled_.stream_s;
@@ -86,6 +96,7 @@ void StreamClock::settle_if_due(double host_s) {
   const bool lost = lost_s > kLostS;
   const bool held_back = settled_.lag_s > kJitterS + (kMostStretch - 1) * make_up_s_ + kHeldBackS;
   held_back_ = held_back_ || (held_back && !lost);
+  if (may_hide) drop_backlog();
   const std::size_t first_late = std::exchange(ready_, frames_.size());
   if (!lost && !held_back && !may_hide) return;
   // The late frames are on time again, after a hole.

@@ -17,7 +17,8 @@ class StreamClock {
   /// Takes the frame that came at `host_s`.
   void push(Frame frame, double host_s);
   /// The frames so far, with their times put right. Those that are suddenly late wait until the
-  /// stream has caught up, or else come after a hole. At infinity, none waits.
+  /// stream has caught up, or else come after a hole, which swallows their backlog if it is long.
+  /// At infinity, none waits.
   std::vector<Frame> take(double host_s);
   [[nodiscard]] bool started() const { return last_.has_value(); }
 
@@ -48,6 +49,7 @@ class StreamClock {
 
   [[nodiscard]] double stretch() const;
   [[nodiscard]] bool may_hide_hand_over(const Arrival& arrival) const;
+  void drop_backlog();
   void settle_if_due(double host_s);
 
   /// The first `ready_` of these need wait no longer.

@@ -140,13 +140,24 @@ TEST(SerialBatches, ALossIsAGapOfItsOwnLength) {
     Port port(with_times ? ReadOptions{} : at_rate(100));
     for (const int first : {0, 1000, 2000, 4000, 5000})
       port.batch(with_times ? timed : untimed, first, first + 1000);
-    EXPECT_EQ(port.holes_s(), std::vector<double>{10}) << with_times;
+    // With no times, the loss may lie anywhere in the batch that shows it.
+    EXPECT_EQ(port.holes_s(), std::vector<double>{with_times ? 10.0 : 20.0});
     EXPECT_NEAR(port.frames.back().time_s, port.now_s, 0.1);
   }
   Port port;
   const Print lossy = [](int i) { return i >= 2300 && i < 2500 ? "" : timed(i); };
   for (int i = 0; i < 4000; i += 1000) port.batch(lossy, i, i + 1000);
   EXPECT_EQ(port.holes_s(), std::vector<double>{2});
+}
+
+TEST(SerialBatches, CountedLinesFromBeforeALongLossNeverComeAfterItsHole) {
+  Port port(at_rate(100));
+  port.play(untimed, 0, 1000);
+  for (int i = 0; i < 500; ++i) port.send("-7\n", 18.7);
+  port.play(untimed, 1871, 2500);
+  EXPECT_EQ(port.holes_s(), std::vector<double>{9});
+  EXPECT_LE(std::ranges::count(port.frames, -7, [](const Frame& f) { return f.pulse[0]; }), 1);
+  EXPECT_NEAR(port.frames.back().time_s, port.now_s, 0.1);
 }
 
 TEST(SerialBatches, AClockThatLeapsAheadIsNoLoss) {

@@ -152,9 +152,26 @@ TEST(StreamClock, TheHoleComesBeforeTheFramesThatFollowALoss) {
         return link(taken_s) + (taken_s >= loss_s ? lost_s : 0);
       });
       while (pipe.last_s < loss_s) pipe.run_until(pipe.host_s + kTickS);
-      EXPECT_NEAR(pipe.longest_step_s, lost_s, 0.3) << every_s << " " << phase_s;
-      EXPECT_EQ(pipe.guard.authenticator.state(), State::doubt) << every_s << " " << phase_s;
+      EXPECT_GT(pipe.longest_step_s, lost_s - 0.3) << every_s << " " << phase_s;
+      EXPECT_LT(pipe.longest_step_s, lost_s + every_s + 0.3) << every_s << " " << phase_s;
+      EXPECT_EQ(pipe.guard.authenticator.state(),
+                lost_s + every_s < 9 ? State::doubt : State::locked)
+          << every_s << " " << phase_s;
     }
+  }
+}
+
+TEST(StreamClock, TheOwnersBacklogFromBeforeALossVouchesForNobodyAfterIt) {
+  for (const double backlog_s : {2.0, 4.5, 6.5}) {
+    Pipe pipe(1,
+              [=](double taken_s) {
+                return taken_s < 70 - backlog_s ? taken_s : std::max(taken_s, 70.0) + 4;
+              },
+              {{sim::Person(4), 70}});
+    pipe.run_until(110);
+    EXPECT_NEAR(pipe.longest_step_s, backlog_s + 4, 0.5);
+    for (const session::Event& event : pipe.guard.events)
+      EXPECT_FALSE(event.state == State::trusted && event.time_s > 60) << backlog_s;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/session/session.hpp"
 #include "io/clock/time_column.hpp"
 
 namespace samepulse::io::serial {
@@ -89,9 +90,17 @@ Frame LinkClock::start_anew() {
   ticks_ = device_s_ = 0;
   double start_s = waiting_.front().arrived_s;
   double device_s = 0;
+  std::size_t quickest = 0;
   for (std::size_t i = 1; i < waiting_.size() && !steps(waiting_[i]); ++i) {
     device_s += waiting_[i].ticks * tick_s_;
-    start_s = std::min(start_s, waiting_[i].arrived_s - device_s);
+    if (waiting_[i].arrived_s - device_s >= start_s) continue;
+    start_s = waiting_[i].arrived_s - device_s;
+    quickest = i;
+  }
+  // Counted lines don't show where in their backlog the loss lay, and so whose they are.
+  if (!stamped_ && time_s_ && start_s - *time_s_ > session::kLongestDropoutS) {
+    waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(quickest));
+    start_s = waiting_.front().arrived_s;
   }
   fit_.arrived(0, start_s);
   Frame frame = waiting_.front().frame;
