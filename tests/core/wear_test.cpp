@@ -5,6 +5,7 @@
 #include "sim/machine.hpp"
 #include "sim/simulator.hpp"
 #include "support/files.hpp"
+#include "support/followed.hpp"
 #include "support/guarded.hpp"
 #include "support/signals.hpp"
 
@@ -99,6 +100,31 @@ TEST(WearOnRealData, RestlessWristsAreSeldomTakenForUnworn) {
       unworn += outcome(band, from_s).reason == Reason::not_worn ? 1 : 0;
   }
   EXPECT_LE(unworn, 2) << "of 48 logins of nurses at work";
+}
+
+TEST(WearOnRealData, ADropoutDoesNotMakeAWristSeemUnworn) {
+  REQUIRE_SHARED("data/mefar");
+  int unworn = 0;
+  for (const char* name : {"m01_morning", "m02_morning", "m04_evening", "m05_morning"}) {
+    const io::Recording band = test::real_wrist(std::string("mefar/") + name + ".hea", true);
+    for (int from_s = 100; from_s < 1100; from_s += 100) {
+      const io::Recording lossy = test::with_hole(band, from_s + 4 + from_s / 50.0, 3);
+      unworn += outcome(lossy, from_s).reason == Reason::not_worn ? 1 : 0;
+    }
+  }
+  EXPECT_LE(unworn, 2) << "of 40 logins";
+}
+
+TEST(Wear, NorDoesItMakeHissOrDriftSeemWorn) {
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    sim::Draws draws(seed, 0);
+    const double memory = seed % 2 == 0 ? 1 : 0;
+    double walk = 0;
+    const io::Recording unworn =
+        test::sampled(64, 60, [&](double) { return walk = memory * walk + draws.normal(); });
+    EXPECT_EQ(outcome(test::with_hole(unworn, 3 + static_cast<double>(seed), 3)).time_s, 30)
+        << seed;
+  }
 }
 
 TEST(WearOnRealData, ARestlessWristEnrolsOnThreeChannelsAsOnOne) {

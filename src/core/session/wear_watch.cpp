@@ -10,8 +10,11 @@ constexpr float kLeastSmoothness = 0.6F;
 /// The range of the logarithm of its size, plus the mean evidence of a pulse. Steady noise has
 /// about 0.4 and 0.55.
 constexpr float kLeastLiveliness = 1.05F;
-/// Seconds left out at each end of that range, so that a knock or a shadow counts for nothing.
-constexpr std::size_t kTrim = 4;
+/// One second in so many is left out at each end of that range, so that a knock or a shadow counts
+/// for nothing.
+constexpr std::size_t kTrimEvery = 6;
+/// Once all its seconds would have come, this many will do, or a dropout would cost the session.
+constexpr std::size_t kLeastSeconds = 14;
 
 }  // namespace
 
@@ -25,6 +28,8 @@ WearWatch::WearWatch(Sensor sensor, signal::PulseCheck& check)
 
 bool WearWatch::push(const Frame& frame) {
   if (!probe_.push(frame)) return false;
+  first_s_ = std::min(first_s_, frame.time_s);
+  const std::size_t needed = frame.time_s > first_s_ + kSeconds + 1 ? kLeastSeconds : kSeconds;
   bool worn = false;
   for (std::size_t i = 0; i < seconds_.size(); ++i) {
     const signal::Samples window = probe_.window(i);
@@ -35,24 +40,27 @@ bool WearWatch::push(const Frame& frame) {
       seconds_[i].push({signal::texture_of(window.first(window.size() - later), stride_),
                         static_cast<float>(evidence.strength)});
     }
-    worn = worn || evidence.heartlike() || is_restless_body(seconds_[i]);
+    worn = worn || evidence.heartlike() ||
+           (std::cmp_greater_equal(seconds_[i].count(), needed) && is_restless_body(seconds_[i]));
   }
   return worn;
 }
 
 bool WearWatch::is_restless_body(const signal::History<Second>& seconds) {
-  if (std::cmp_less(seconds.count(), kSeconds)) return false;
-  std::array<float, kSeconds> log_sizes{};
-  std::array<float, kSeconds> smoothness{};
+  const std::size_t count = std::min(static_cast<std::size_t>(seconds.count()), kSeconds);
+  std::array<std::array<float, kSeconds>, 2> room{};
+  const std::span log_sizes = std::span(room[0]).first(count);
+  const std::span smoothness = std::span(room[1]).first(count);
   float strength = 0;
-  for (std::size_t i = 0; i < kSeconds; ++i) {
+  for (std::size_t i = 0; i < count; ++i) {
     const Second second = seconds[seconds.count() - 1 - static_cast<std::int64_t>(i)];
     log_sizes[i] = second.log_size;
     smoothness[i] = second.smoothness;
-    strength += second.strength / kSeconds;
+    strength += second.strength / static_cast<float>(count);
   }
   std::ranges::sort(log_sizes);
-  const float range = log_sizes[kSeconds - 1 - kTrim] - log_sizes[kTrim];
+  const std::size_t trim = (count + kTrimEvery - 1) / kTrimEvery;
+  const float range = log_sizes[count - 1 - trim] - log_sizes[trim];
   // A lamp has no strength at all, however its brightness changes.
   return strength > 0 && signal::median(smoothness) > kLeastSmoothness &&
          range + strength >= kLeastLiveliness;
@@ -63,6 +71,7 @@ void WearWatch::reset() {
   probe_.reset();
   check_.wipe();
   for (auto& seconds : seconds_) seconds.clear();
+  first_s_ = HUGE_VAL;
   pulse_s_ = -HUGE_VAL;
   signal::keep_writes(this);
 }

@@ -44,6 +44,7 @@ class WearWatch {
   signal::PulseProbe probe_;
   /// For each channel.
   std::vector<signal::History<Second>> seconds_;
+  double first_s_ = HUGE_VAL;
   double pulse_s_ = -HUGE_VAL;
 };
 
