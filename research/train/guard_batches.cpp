@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/guard/encoder.hpp"
 #include "train/random_walk.hpp"
@@ -57,6 +58,10 @@ std::vector<float> make_noise(sim::Draws& draws) {
   return noise;
 }
 
+float dot(const guard::Embedding& a, const guard::Embedding& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0F);
+}
+
 double last_start(const Wave& wave) {
   return static_cast<double>(wave.filtered.size()) - kClipReach;
 }
@@ -87,7 +92,7 @@ void BatchMaker::pick_group() {
     const bool is_rival = waves[i]->origin.manifest == waves[first]->origin.manifest &&
                           waves[i]->origin.person != waves[first]->origin.person;
     if (is_rival)
-      total += picker_.share(i) * std::exp(kLikenessWeight * signal::dot(looks_[first], looks_[i]));
+      total += picker_.share(i) * std::exp(kLikenessWeight * dot(looks_[first], looks_[i]));
     cumulative[i] = total;
   }
   while (picked_.size() % kPairsOfGroup != 0) {
@@ -103,7 +108,7 @@ void BatchMaker::note(std::span<const float> embeddings) {
     guard::Embedding& look = looks_[wave];
     for (std::size_t i = 0; i < look.size(); ++i)
       look[i] = std::lerp(embeddings[i], look[i], kLookMemory);
-    const float length = std::sqrt(signal::dot(look, look)) + 1e-9F;
+    const float length = std::sqrt(dot(look, look)) + 1e-9F;
     for (float& value : look) value /= length;
     embeddings = embeddings.subspan(look.size());
   }

@@ -19,7 +19,7 @@ namespace {
 
 using guard::Thresholds;
 
-constexpr std::size_t kEpochs = 440;
+constexpr std::size_t kEpochs = 160;
 constexpr std::size_t kStepsInEpoch = 100;
 constexpr double kLearningRate = 0.005;
 constexpr double kWarmUpSteps = 200;

@@ -43,7 +43,7 @@ guard::Embedding direction_of(Windows windows) {
     for (std::size_t i = 0; i < sum.size(); ++i)
       sum[i] += window.quality * window.quality * window.embedding[i];
   }
-  const float length = std::sqrt(signal::dot(sum, sum) + 1e-9F);
+  const float length = std::sqrt(std::inner_product(sum.begin(), sum.end(), sum.begin(), 1e-9F));
   for (float& value : sum) value /= length;
   return sum;
 }
@@ -119,7 +119,8 @@ class Rehearsal {
     float highest = -2;
     for (std::size_t left = draws_.chance(kLookalikeShare) ? kLookalikeTries : 1; left-- > 0;) {
       const auto& [windows, direction] = strangers_[draws_.below(strangers_.size())];
-      const float cosine = signal::dot(direction, direction_);
+      const float cosine =
+          std::inner_product(direction.begin(), direction.end(), direction_.begin(), 0.0F);
       if (cosine > highest) best = windows;
       highest = std::max(highest, cosine);
     }
