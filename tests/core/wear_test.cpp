@@ -108,7 +108,7 @@ TEST(WearOnRealData, ADropoutDoesNotMakeAWristSeemUnworn) {
   for (const char* name : {"m01_morning", "m02_morning", "m04_evening", "m05_morning"}) {
     const io::Recording band = test::real_wrist(std::string("mefar/") + name + ".hea", true);
     for (int from_s = 100; from_s < 1100; from_s += 100) {
-      const io::Recording lossy = test::with_hole(band, from_s + 4 + from_s / 50.0, 3);
+      const io::Recording lossy = test::with_hole(band, from_s + 1 + from_s / 40.0, 3);
       unworn += outcome(lossy, from_s).reason == Reason::not_worn ? 1 : 0;
     }
   }

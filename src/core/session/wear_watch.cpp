@@ -15,6 +15,8 @@ constexpr float kLeastLiveliness = 1.05F;
 constexpr std::size_t kTrimEvery = 6;
 /// Once all its seconds would have come, this many will do, or a dropout would cost the session.
 constexpr std::size_t kLeastSeconds = 14;
+/// For the next second, across a dropout.
+constexpr float kLongestWaitS = 7;
 
 }  // namespace
 
@@ -29,24 +31,28 @@ WearWatch::WearWatch(Sensor sensor, signal::PulseCheck& check)
 bool WearWatch::push(const Frame& frame) {
   if (!probe_.push(frame)) return false;
   first_s_ = std::min(first_s_, frame.time_s);
-  const std::size_t needed = frame.time_s > first_s_ + kSeconds + 1 ? kLeastSeconds : kSeconds;
+  const auto now_s = static_cast<float>(frame.time_s - first_s_);
   bool worn = false;
   for (std::size_t i = 0; i < seconds_.size(); ++i) {
-    const signal::Samples window = probe_.window(i);
-    if (window.size() < (2 * kSteps + 1) * stride_) continue;
-    const signal::PulseEvidence evidence = check_.judge(window);
-    if (evidence.plausible()) pulse_s_ = frame.time_s;
-    for (const std::size_t later : {kSteps * stride_, std::size_t{0}}) {
-      seconds_[i].push({signal::texture_of(window.first(window.size() - later), stride_),
-                        static_cast<float>(evidence.strength)});
+    if (const signal::Samples window = probe_.window(i);
+        window.size() >= (2 * kSteps + 1) * stride_) {
+      const signal::PulseEvidence evidence = check_.judge(window);
+      if (evidence.plausible()) pulse_s_ = frame.time_s;
+      for (const std::size_t later : {kSteps * stride_, std::size_t{0}}) {
+        seconds_[i].push({signal::texture_of(window.first(window.size() - later), stride_),
+                          static_cast<float>(evidence.strength), now_s});
+      }
+      worn = worn || evidence.heartlike();
     }
-    worn = worn || evidence.heartlike() ||
-           (std::cmp_greater_equal(seconds_[i].count(), needed) && is_restless_body(seconds_[i]));
+    worn = worn || is_restless_body(seconds_[i], now_s);
   }
   return worn;
 }
 
-bool WearWatch::is_restless_body(const signal::History<Second>& seconds) {
+bool WearWatch::is_restless_body(const signal::History<Second>& seconds, float now_s) {
+  if (std::cmp_less(seconds.count(), now_s > kSeconds + 1 ? kLeastSeconds : kSeconds) ||
+      now_s > seconds[seconds.count() - 1].time_s + kLongestWaitS)
+    return false;
   const std::size_t count = std::min(static_cast<std::size_t>(seconds.count()), kSeconds);
   std::array<std::array<float, kSeconds>, 2> room{};
   const std::span log_sizes = std::span(room[0]).first(count);

@@ -34,9 +34,11 @@ class WearWatch {
   struct Second : signal::Texture {
     /// The evidence of a pulse in the 8 s up to it.
     float strength = 0;
+    /// Since the first frame.
+    float time_s = 0;
   };
 
-  static bool is_restless_body(const signal::History<Second>& seconds);
+  static bool is_restless_body(const signal::History<Second>& seconds, float now_s);
 
   signal::PulseCheck& check_;
   /// Cells of the probe to one step of the slope.
