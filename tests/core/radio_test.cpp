@@ -107,16 +107,6 @@ TEST(Dropout, AShortOneCostsTheOwnerNoSessionEvenWhileEnrolling) {
   }
 }
 
-TEST(Dropout, NorDoesOneAfterTooLittlePulseToRecogniseAnyoneBy) {
-  for (const double at_s : {10, 12, 14}) {
-    const auto lossy = [=](const std::optional<sim::HandOver>& hand_over) {
-      return follow(with_hole(sim::record(Person(1), sim::ring(), 200, hand_over), at_s, 2));
-    };
-    EXPECT_LT(first_s(lossy({}), State::trusted), 80) << at_s;
-    EXPECT_EQ(first_s(lossy({{Person(2), at_s + 1}}), State::trusted), HUGE_VAL) << at_s;
-  }
-}
-
 TEST(Dropout, SeveralWithScrapsBetweenThemAreOneLongHole) {
   const Events events = follow(with_hole(with_hole(band(100), 12, 3), 15.5, 3));
   EXPECT_EQ(events.at(1).reason, Reason::hole_while_enrolling);

@@ -197,23 +197,14 @@ TEST(ChangeDetector, LocksOnAStrangerWhoTakesOverWhileEnrolling) {
   EXPECT_GE(count_pairs(trial), 8U);
 }
 
-TEST(ChangeDetector, WhoeverIsNotRecognisedAfterADropoutIsTestedFor50SecondsBeforeEnrolling) {
-  // So patient that nobody is suspected, and so strict that nobody is recognised.
+TEST(ChangeDetector, OutlastingTheTestAfterADropoutEnrolsNobody) {
+  // So patient that nobody locks, and so strict that nobody passes the test.
   guard::StandardRecogniser recogniser(models::shipped(guard::kStandardKind),
                                        {.lock = 1e9, .regain = 1e9, .allowance = 0});
-  for (const double value : person(1, 14)) recogniser.push(value);
+  const Wave owner = person(1, 14);
+  for (const double value : owner) recogniser.push(value);
   recogniser.interrupt(Break::dropout);
-  for (const double value : person(101, 52)) ASSERT_NE(recogniser.push(value), Finding::enrolled);
-}
-
-TEST(ChangeDetector, AStrangerAfterADropoutInTheEnrolmentSeldomEnrols) {
-  const auto trial = [](Followed& followed, const Wave& owner, const Wave& stranger) {
-    followed.play(owner, 0, 14);
-    followed.recogniser->interrupt(Break::dropout);
-    followed.play(stranger, 0, 58);
-    return followed.locked;
-  };
-  EXPECT_GE(count_pairs(trial), 8U);
+  for (const double value : person(101, 90)) ASSERT_NE(recogniser.push(value), Finding::enrolled);
 }
 
 /// Whether it locks on a stranger who is faded in after a lead, and then stays for two minutes.

@@ -72,9 +72,6 @@ constexpr double kDropoutRelief = 1.5;
 constexpr double kPoorRegain = 1.5;
 constexpr double kPoorQuality = 0.37;
 constexpr double kLeastRegainingWindows = 3;
-/// The windows before a dropout in the enrolment may be too few to recognise anyone by. It is then
-/// enough that so many go unsuspected, at the odds of a break.
-constexpr double kUnsuspectedWindows = 25;
 
 /// A review, of the enrolment or of a fade, holds the fading sum up, by so much for each unit of
 /// its log odds beyond what an owner's often are.
@@ -115,8 +112,6 @@ double ChangeDetector::suspicion() const {
 Finding ChangeDetector::enrol(const Window& window) {
   const Finding finding = verify(window);
   if (finding == Finding::stranger || finding == Finding::suspect) return finding;
-  if (open_ && open_->cause == Break::dropout && open_->windows >= kUnsuspectedWindows)
-    close_break();
   return window.quality > 0 && !open_ ? Finding::wearer : Finding::nothing;
 }
 
@@ -137,7 +132,6 @@ Finding ChangeDetector::verify(const Window& window) {
   const std::int64_t from = std::max(timeline_.start(1), stretch_start_);
   const Tested latest = test({from, std::min(from, template_end_)});
   const Tested since = open_ ? test(open_->point) : latest;
-  if (open_) open_->windows = since.windows;
   find_likeliest(open_ || from <= template_end_ ? since : Tested{});
   gather(latest, window);
   review();

@@ -54,8 +54,6 @@ class ChangeDetector final : public Detector {
   struct Open {
     Break cause;
     ChangePoint point;
-    /// With a pulse, since the last of them.
-    double windows = 0;
   };
 
   Tested test(ChangePoint point);
