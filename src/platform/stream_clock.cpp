@@ -73,13 +73,16 @@ bool StreamClock::may_hide_hand_over(const Arrival& arrival) const {
 }
 
 /// The loss may lie anywhere in it. Before the hole it might be a stranger's, and after it the
-/// owner's.
+/// owner's. Only the word that it came off holds wherever it lies.
 void StreamClock::drop_backlog() {
   const auto first = frames_.begin() + static_cast<std::ptrdiff_t>(ready_);
   const double caught_up_s = catching_up_.stream_s + catching_up_.gained_s;
-  frames_.erase(first, std::find_if(first, frames_.end(), [=](const Frame& frame) {
-                  return frame.time_s >= caught_up_s;
-                }));
+  const auto kept = std::find_if(first, frames_.end(),
+                                 [=](const Frame& frame) { return frame.time_s >= caught_up_s; });
+  if (kept == frames_.end()) return;
+  if (std::any_of(first, kept, [](const Frame& frame) { return frame.contact.on_skin == 0; }))
+    kept->contact.on_skin = 0;
+  frames_.erase(first, kept);
 }
 
 void StreamClock::settle_if_due(double host_s) {

@@ -160,6 +160,18 @@ TEST(SerialBatches, CountedLinesFromBeforeALongLossNeverComeAfterItsHole) {
   EXPECT_NEAR(port.frames.back().time_s, port.now_s, 0.1);
 }
 
+TEST(SerialBatches, TheFlagOfOffOutlastsTheLinesThatAreDropped) {
+  const Print print = [](int i) {
+    return fmt::format("ir:{},worn:{}\n", wave(i), i / 100 == 12 ? 0 : 1);
+  };
+  Port port(at_rate(100));
+  port.play(print, 0, 1000);
+  for (int i = 1000; i < 1500; ++i) port.send(print(i), 18.7);
+  port.play(print, 1871, 2500);
+  EXPECT_EQ(std::ranges::count(port.frames, 0, [](const Frame& f) { return f.contact.on_skin; }),
+            1);
+}
+
 TEST(SerialBatches, AClockThatLeapsAheadIsNoLoss) {
   Port port;
   port.play([](int i) { return timed(i < 500 ? i : i + 300); }, 0, 1000);

@@ -175,6 +175,18 @@ TEST(StreamClock, TheOwnersBacklogFromBeforeALossVouchesForNobodyAfterIt) {
   }
 }
 
+TEST(StreamClock, TheFlagOfOffOutlastsTheBacklogThatIsDropped) {
+  StreamClock clock;
+  for (int i = 0; i < 200; ++i) {
+    const double taken_s = i / 10.0;
+    clock.push({.time_s = taken_s, .contact = {.on_skin = i == 70 ? 0.0F : 1.0F}},
+               taken_s < 5 ? taken_s : std::max(taken_s, 10.0) + 4);
+  }
+  const std::vector<Frame> frames = clock.take(HUGE_VAL);
+  EXPECT_LT(frames.size(), 160U);
+  EXPECT_EQ(std::ranges::count(frames, 0, [](const Frame& f) { return f.contact.on_skin; }), 1);
+}
+
 TEST(StreamClock, ALateBatchExcusesNoLossInTheNext) {
   for (const auto& [late_s, lost_s] : {std::pair(1.0, 3.9), {1.5, 4.2}, {1.7, 4.6}}) {
     const Pipe::Link link = batches(6);

@@ -97,9 +97,13 @@ Frame LinkClock::start_anew() {
     start_s = waiting_[i].arrived_s - device_s;
     quickest = i;
   }
-  // Counted lines don't show where in their backlog the loss lay, and so whose they are.
+  // Counted lines don't show where in their backlog the loss lay, and so whose they are. Only
+  // the word that it came off holds wherever it lies.
   if (!stamped_ && time_s_ && start_s - *time_s_ > session::kLongestDropoutS) {
-    waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(quickest));
+    for (; quickest > 0; --quickest) {
+      if (waiting_[0].frame.contact.on_skin == 0) waiting_[1].frame.contact.on_skin = 0;
+      waiting_.pop_front();
+    }
     start_s = waiting_.front().arrived_s;
   }
   fit_.arrived(0, start_s);
