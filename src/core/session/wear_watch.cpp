@@ -40,19 +40,19 @@ bool WearWatch::push(const Frame& frame) {
       if (evidence.plausible()) pulse_s_ = frame.time_s;
       for (const std::size_t later : {kSteps * stride_, std::size_t{0}}) {
         seconds_[i].push({signal::texture_of(window.first(window.size() - later), stride_),
-                          static_cast<float>(evidence.strength), now_s});
+                          static_cast<float>(evidence.strength)});
       }
+      fed_s_[i] = now_s;
       worn = worn || evidence.heartlike();
     }
-    worn = worn || is_restless_body(seconds_[i], now_s);
+    const std::size_t needed = now_s > kSeconds + 1 ? kLeastSeconds : kSeconds;
+    worn = worn || (std::cmp_greater_equal(seconds_[i].count(), needed) &&
+                    now_s <= fed_s_[i] + kLongestWaitS && is_restless_body(seconds_[i]));
   }
   return worn;
 }
 
-bool WearWatch::is_restless_body(const signal::History<Second>& seconds, float now_s) {
-  if (std::cmp_less(seconds.count(), now_s > kSeconds + 1 ? kLeastSeconds : kSeconds) ||
-      now_s > seconds[seconds.count() - 1].time_s + kLongestWaitS)
-    return false;
+bool WearWatch::is_restless_body(const signal::History<Second>& seconds) {
   const std::size_t count = std::min(static_cast<std::size_t>(seconds.count()), kSeconds);
   std::array<std::array<float, kSeconds>, 2> room{};
   const std::span log_sizes = std::span(room[0]).first(count);

@@ -34,11 +34,9 @@ class WearWatch {
   struct Second : signal::Texture {
     /// The evidence of a pulse in the 8 s up to it.
     float strength = 0;
-    /// Since the first frame.
-    float time_s = 0;
   };
 
-  static bool is_restless_body(const signal::History<Second>& seconds, float now_s);
+  static bool is_restless_body(const signal::History<Second>& seconds);
 
   signal::PulseCheck& check_;
   /// Cells of the probe to one step of the slope.
@@ -46,6 +44,8 @@ class WearWatch {
   signal::PulseProbe probe_;
   /// For each channel.
   std::vector<signal::History<Second>> seconds_;
+  /// When each last gained one, from the first frame.
+  std::array<float, kMaxChannels> fed_s_{};
   double first_s_ = HUGE_VAL;
   double pulse_s_ = -HUGE_VAL;
 };
