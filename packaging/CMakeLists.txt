@@ -83,6 +83,8 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
+# The Python component is for pip alone.
+set(CPACK_COMPONENTS_ALL main library headers lab)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_PACKAGE_CONTACT "samepulse maintainers" CACHE STRING "The packages' Maintainer field")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "authentication from the pulse wave (PPG)")
