@@ -77,6 +77,7 @@ void WearWatch::reset() {
   probe_.reset();
   check_.wipe();
   for (auto& seconds : seconds_) seconds.clear();
+  fed_s_ = {};
   first_s_ = HUGE_VAL;
   pulse_s_ = -HUGE_VAL;
   signal::keep_writes(this);
