@@ -107,6 +107,12 @@ TEST(Dropout, AShortOneCostsTheOwnerNoSessionEvenWhileEnrolling) {
   }
 }
 
+TEST(Dropout, NorDoesOneThatLeavesTooFewWindowsToRecogniseTheOwnerBy) {
+  const io::Recording ring = sim::record(sim::Person(1), sim::ring(), 200);
+  for (const double at_s : {10, 12, 14, 16})
+    EXPECT_EQ(follow(with_hole(ring, at_s, 2)).back().state, State::trusted) << at_s;
+}
+
 TEST(Dropout, SeveralWithScrapsBetweenThemAreOneLongHole) {
   const Events events = follow(with_hole(with_hole(band(100), 12, 3), 15.5, 3));
   EXPECT_EQ(events.at(1).reason, Reason::hole_while_enrolling);

@@ -112,7 +112,10 @@ double ChangeDetector::suspicion() const {
 Finding ChangeDetector::enrol(const Window& window) {
   const Finding finding = verify(window);
   if (finding == Finding::stranger || finding == Finding::suspect) return finding;
-  return window.quality > 0 && !open_ ? Finding::wearer : Finding::nothing;
+  if (window.quality == 0) return Finding::nothing;
+  // An unbroken enrolment needs no recognition, which its few windows may never give.
+  if (open_ && regains(test(open_->point), window)) close_break();
+  return open_ ? Finding::nothing : Finding::wearer;
 }
 
 Finding ChangeDetector::verify(const Window& window) {
@@ -140,7 +143,8 @@ Finding ChangeDetector::verify(const Window& window) {
   if (since.windows > 0) is_sure_ = false;
   if (suspicion() >= 1) return Finding::stranger;
   if (suspicion() > kDoubtSuspicion) return Finding::suspect;
-  if (!recognises(since, window)) return Finding::nothing;
+  // Both, or causing a dropout would make it easier.
+  if (!is_alike(since, window) || (open_ && !regains(since, window))) return Finding::nothing;
   close_break();
   is_sure_ = cusum_ <= kSureBelow;
   if (is_sure_) template_end_ = timeline_.start(0);
@@ -253,23 +257,27 @@ double ChangeDetector::pace() const {
   return std::min(1 + kPause / std::max({burst_, last_burst_, 1.0}), kHighestPace);
 }
 
-bool ChangeDetector::recognises(const Tested& tested, const Window& window) const {
-  if (tested.windows == 0) return false;
-  const double shortfall =
-      std::max(0.0, (1 - kSwingShare) * tested.reference_quality -
-                        std::min<double>(window.quality, tested.probe_quality));
-  const double support = -tested.log_ratio - kQualityPenalty * shortfall;
-  // Asked after a break too, or causing a dropout would make it easier.
-  const bool is_alike =
-      support + allowance(window.quality, tested.reference_quality) > kLeastSupport;
-  if (!is_alike || !open_) return is_alike;
+double ChangeDetector::Tested::support(const Window& window) const {
+  const double shortfall = std::max(
+      0.0, (1 - kSwingShare) * reference_quality - std::min<double>(window.quality, probe_quality));
+  return -log_ratio - kQualityPenalty * shortfall;
+}
+
+bool ChangeDetector::is_alike(const Tested& tested, const Window& window) const {
+  return tested.windows > 0 &&
+         tested.support(window) + allowance(window.quality, tested.reference_quality) >
+             kLeastSupport;
+}
+
+bool ChangeDetector::regains(const Tested& tested, const Window& window) const {
+  if (tested.windows < kLeastRegainingWindows) return false;
   double needed = log_of(thresholds_.regain * std::max(kRegainingWindows / tested.windows, 1.0));
   if (open_->cause == Break::dropout) {
     needed -= kDropoutRelief;
   } else {
     needed += kPoorRegain * std::max(0.0, kPoorQuality - tested.reference_quality);
   }
-  return tested.windows >= kLeastRegainingWindows && support >= needed;
+  return tested.support(window) >= needed;
 }
 
 void ChangeDetector::interrupt(Break cause) {

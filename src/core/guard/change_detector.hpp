@@ -49,6 +49,9 @@ class ChangeDetector final : public Detector {
     double reference_quality = 0;
     double probe_quality = 0;
     double windows = 0;
+
+    /// Log odds for the wearer, less a penalty for poor signal.
+    [[nodiscard]] double support(const Window& window) const;
   };
   /// A dropout or take-off since which nobody has been recognised.
   struct Open {
@@ -66,7 +69,9 @@ class ChangeDetector final : public Detector {
   void hold_up(double against);
   [[nodiscard]] double allowance(double quality, double steady_quality) const;
   [[nodiscard]] double pace() const;
-  [[nodiscard]] bool recognises(const Tested& tested, const Window& window) const;
+  [[nodiscard]] bool is_alike(const Tested& tested, const Window& window) const;
+  /// Whether the signal since the open break has the odds that end it.
+  [[nodiscard]] bool regains(const Tested& tested, const Window& window) const;
 
   Scorer scorer_;
   std::optional<Scorer> skin_scorer_;
