@@ -79,21 +79,29 @@ TEST(TakeOff, SoDoesALampAsLoudAsThePulseHoweverSmoothOrRough) {
   }
 }
 
-TEST(TakeOff, DriftUnderFilteredHissIsNoWeakPulse) {
-  const io::Recording worn = sim::record(Person(1), sim::band(), 120);
+/// When it locks, if from 60 s on there is filtered hiss and a sine, in shares of the pulse's span.
+double locks_under_hiss_s(double sway_hz, double sway) {
+  const io::Recording worn = sim::record(Person(1), sim::band(), 240);
   const auto first = std::span(worn.frames).first(200);
   const auto range = std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
-  for (const double sway_hz : {0.01, 0.05, 0.2}) {
-    sim::Draws draws(1, 0);
-    std::array<double, 3> poles{};
-    const Events events = follow(with(worn, 60, HUGE_VAL, [&](Frame& frame) {
-      double hiss = 0.25 * draws.normal();
-      for (double& pole : poles) hiss = pole = std::lerp(pole, hiss, 0.39);
-      const double sway = 0.16 / sway_hz * sim::sine(sway_hz * frame.time_s);
-      frame.pulse[0] = std::lerp(range.min.pulse[0], range.max.pulse[0], hiss + sway);
-    }));
-    EXPECT_LE(first_s(events, State::locked), 75) << sway_hz;
-  }
+  sim::Draws draws(1, 0);
+  std::array<double, 3> poles{};
+  const Events events = follow(with(worn, 60, HUGE_VAL, [&](Frame& frame) {
+    double hiss = 0.25 * draws.normal();
+    for (double& pole : poles) hiss = pole = std::lerp(pole, hiss, 0.39);
+    const double light = hiss + sway * sim::sine(sway_hz * frame.time_s);
+    frame.pulse[0] = std::lerp(range.min.pulse[0], range.max.pulse[0], light);
+  }));
+  return first_s(events, State::locked);
+}
+
+TEST(TakeOff, DriftUnderFilteredHissIsNoWeakPulse) {
+  for (const double sway_hz : {0.01, 0.05, 0.2})
+    EXPECT_LE(locks_under_hiss_s(sway_hz, 0.16 / sway_hz), 75) << sway_hz;
+}
+
+TEST(TakeOff, ALampUnderHissPassesForAWeakPulseOnlyForAWhile) {
+  for (const double sway : {0.25, 0.3}) EXPECT_LE(locks_under_hiss_s(1.1, sway), 110) << sway;
 }
 
 TEST(TakeOff, LyingStillWithNoPulseLocksHoweverTheLightSways) {

@@ -30,6 +30,8 @@ constexpr double kFaintIsLostS = 8;
 constexpr double kStillIsOffS = 10;
 /// A shaken wrist may pass for hiss in one window, between others that hold a pulse.
 constexpr double kOneWindowS = 2.5;
+/// A slow wave under hiss may be a weak pulse, or swaying light. It has so long to show a pulse.
+constexpr double kWeakPulseS = 20;
 
 }  // namespace
 
@@ -173,9 +175,14 @@ bool Guard::has_stepped_off() {
   if (!is_unfelt || !lies_still) stirred_s_ = frame_s_;
   if (!is_unfelt) return;
   const bool is_faint = is_noise || (has_faded && recogniser_->lacks_pulse());
-  const bool is_hiss = frame_s_ - felt_s_ > kOneWindowS && light_.is_hiss();
-  const bool is_lamp = !session_.is_enrolling() && recogniser_->lacks_pulse() &&
-                       frame_s_ - felt_s_ > kLightS && light_.is_flicker();
+  const double unfelt_s = frame_s_ - felt_s_;
+  // While it enrols, the wait for a sign of wear ends what only looks like a pulse.
+  const bool has_template = !session_.is_enrolling();
+  const bool is_hiss = has_template && unfelt_s > kWeakPulseS
+                           ? light_.is_steady_and_rough()
+                           : unfelt_s > kOneWindowS && light_.is_hiss();
+  const bool is_lamp =
+      has_template && recogniser_->lacks_pulse() && unfelt_s > kLightS && light_.is_flicker();
   const bool is_off = is_faint || is_lamp ||
                       ((is_hiss || frame_s_ - stirred_s_ > kStillIsOffS) && light_.lacks_pulse());
   if (is_off && !change_channel(stream_.find_survivor(kLightS), Break::dropout))

@@ -28,8 +28,10 @@ class LightWatch {
   /// Starts over, for a new wearer.
   void reset();
 
-  /// Whether the last 8 s are of one size, rougher than the wearer's pulse and with no weak pulse
-  /// under them, as the sensor's own noise and room light are.
+  /// Whether the last 8 s are of one size and rougher than the wearer's pulse, as the sensor's own
+  /// noise and room light are.
+  [[nodiscard]] bool is_steady_and_rough() const;
+  /// The same, with no slow wave under them that may be a weak pulse.
   [[nodiscard]] bool is_hiss() const;
   /// Whether they repeat as only a machine does.
   bool is_flicker();
@@ -50,7 +52,6 @@ class LightWatch {
   [[nodiscard]] Second second(std::size_t age) const;
   /// Over the last 8 s.
   [[nodiscard]] float mean(auto of_second) const;
-  [[nodiscard]] bool is_steady_and_rough() const;
   [[nodiscard]] bool is_level(std::size_t youngest, std::size_t count) const;
   void learn_smoothness();
 
