@@ -25,11 +25,12 @@ samepulse_status push_each(samepulse_engine& engine, const samepulse::Sensor& se
                            void (Authenticator::*take)(const samepulse::Frame&),
                            const double* times_s, const double* values, std::size_t count) {
   if (count > 0 && (times_s == nullptr || values == nullptr)) return SAMEPULSE_INVALID_ARGUMENT;
-  if (!std::ranges::all_of(std::span(times_s, count), is_time)) return SAMEPULSE_INVALID_ARGUMENT;
+  const bool is_timed = std::ranges::all_of(std::span(times_s, count), is_time);
+  if (!is_timed) take = &Authenticator::heed_contact;
   const std::size_t width = row_size(sensor);
   for (std::size_t i = 0; i < count; ++i)
     (engine.authenticator.*take)(frame_of_row(sensor, times_s[i], {&values[i * width], width}));
-  return SAMEPULSE_OK;
+  return is_timed ? SAMEPULSE_OK : SAMEPULSE_INVALID_ARGUMENT;
 }
 
 samepulse_status check_wearer(const samepulse_engine* engine) {

@@ -16,9 +16,8 @@ void Wearable::declare(Sensor sensor) {
 std::optional<std::string> Wearable::take(std::span<const Frame> frames, double now_s) {
   // So that it knows how late the frames are.
   authenticator_.advance(now_s);
-  // The gate drops frames for their times, and this word holds whenever it comes.
-  if (std::ranges::any_of(frames, [](const Frame& frame) { return frame.contact.on_skin == 0; }))
-    authenticator_.lose_sensor(now_s, session::Reason::contact_lost);
+  // The gate drops frames for their times.
+  for (const Frame& frame : frames) authenticator_.heed_contact(frame);
   using enum DeviceClock::Pace;
   const auto unheld = authenticator_.state() == session::State::locked ? at_once : gently;
   const auto pace = in_match() || is_lent() ? not_at_all : unheld;

@@ -22,7 +22,20 @@ using testing::ElementsAre;
 /// A ring, and a token that is always on the owner.
 class Flow {
  public:
-  explicit Flow(io::Recording ring) : ring_(std::move(ring)) { states.reserve(100); }
+  explicit Flow(io::Recording ring, std::function<bool()> store_limits = {})
+      : authenticator({.make_recogniser =
+                           [] { return guard::make_recogniser(models::shipped("guard-default")); },
+                       .on_event =
+                           [this](const session::Event& event) {
+                             states.push_back(event.state);
+                             last = event;
+                           },
+                       .matches = true,
+                       .store_limits = std::move(store_limits)},
+                      Sensor{}),
+        ring_(std::move(ring)) {
+    states.reserve(100);
+  }
 
   void begin_match() { authenticator.begin_match(attempt_, now_s_); }
 
@@ -41,15 +54,7 @@ class Flow {
 
   std::vector<State> states;
   session::Event last{};
-  session::Authenticator authenticator{
-      {.make_recogniser = [] { return guard::make_recogniser(models::shipped("guard-default")); },
-       .on_event =
-           [this](const session::Event& event) {
-             states.push_back(event.state);
-             last = event;
-           },
-       .matches = true},
-      Sensor{}};
+  session::Authenticator authenticator;
 
  private:
   io::Recording ring_;
@@ -87,6 +92,21 @@ TEST(Authenticator, AStrangerIsNeverOpenedThoughTheirBeatsEnrol) {
   flow.play_until(90);
   EXPECT_EQ(flow.authenticator.result()->decision(), Decision::reject);
   EXPECT_THAT(flow.states, testing::IsEmpty());
+}
+
+TEST(Authenticator, AMatchGoesOnThoughTheDoubtThatAskedForItEnds) {
+  io::Recording ring = ring_of(2);
+  std::erase_if(ring.frames,
+                [](const Frame& frame) { return frame.time_s > 35 && frame.time_s < 37; });
+  for (const double look_s : {40, 44, 46}) {
+    Flow flow(ring, [] { return true; });
+    flow.authenticator.log_in(0);
+    flow.play_until(look_s);
+    ASSERT_EQ(flow.last.state, State::doubt);
+    flow.begin_match();
+    flow.play_until(80);
+    EXPECT_EQ(flow.last.reason, Reason::not_matched) << look_s;
+  }
 }
 
 TEST(Authenticator, ABriefUnlikePulseLocksThoughItIsNoReject) {

@@ -145,6 +145,28 @@ TEST(Library, TakesOtherChannelsAfterThePulseAndLocksOnTheDevicesOwnFlag) {
   EXPECT_EQ(reasons_of(guard).back(), SAMEPULSE_REASON_CONTACT_LOST);
 }
 
+TEST(Library, TheFlagLocksEvenInABatchThatIsRefusedForItsTimes) {
+  Options options;
+  options.other_channels = SAMEPULSE_CHANNEL_ON_SKIN;
+  for (const double on_skin : {0, 1}) {
+    Guard guard(options);
+    guard.log_in(0);
+    EXPECT_EQ(guard.push(std::array<double, 2>{1, NAN}, std::array<double, 4>{5, on_skin, 6, 1}),
+              SAMEPULSE_INVALID_ARGUMENT);
+    EXPECT_EQ(guard.state(), on_skin == 0 ? SAMEPULSE_LOCKED : SAMEPULSE_ENROLLING);
+  }
+}
+
+TEST(Library, AMatchEndsByTheWearablesOwnTimesIfNobodyTellsTheTime) {
+  for (const double worn_s : {31, 60}) {
+    Wearer wearer;
+    wearer.begin_match(0);
+    ring_of(1, 60).wear_between(wearer, 0, worn_s);
+    finger_of(1).show_between(wearer, 0, 31);
+    EXPECT_EQ(events_of(wearer).at(0).decision, worn_s < 40 ? SAMEPULSE_ACCEPT : SAMEPULSE_RETRY);
+  }
+}
+
 /// A struct as a program built with an older or a newer header has it, and what lies behind.
 template <typename Struct>
 struct Padded {

@@ -14,6 +14,8 @@ constexpr double kInstantS = 0.05;
 /// Frames are passed over until so long after the loss of a link, so that it always leaves a hole
 /// that no declared pause excuses: what comes back may be another device.
 constexpr double kLeastLinkHoleS = 1.2;
+/// By the frames' own times, where nobody tells the time. The token's may follow in one batch.
+constexpr double kLongestMatchS = match::kAttemptS + kLongestBatchS;
 
 bool is_failing_sensor(Reason reason) {
   using enum Reason;
@@ -127,19 +129,15 @@ void Authenticator::open_by_password(double from_s, Session::Signal signal) {
 
 void Authenticator::push(const Frame& frame) {
   const double known_s = frame.time_s + frame.delay_s;
-  if (!current().guard || !std::isfinite(known_s)) return;
-  if (frame.time_s <= last_frame_s_) {
-    // Samples out of order are dropped, but the word that it came off holds whenever it comes.
-    if (frame.contact.on_skin == 0) lose_sensor(now_s_, Reason::contact_lost);
-    return;
-  }
+  if (!current().guard) return;
+  if (!std::isfinite(known_s) || frame.time_s <= last_frame_s_) return heed_contact(frame);
   hold_to_link(known_s);
   link_.regain();
   const double gap_s = frame.time_s - std::exchange(last_frame_s_, frame.time_s);
   clock_s_ = std::max(clock_s_, frame.time_s);
   now_s_ = std::max(now_s_, known_s);
   if (sensor_.others.any()) body_.push(frame);
-  if (frame.contact.on_skin == 0) return lose_sensor(now_s_, Reason::contact_lost);
+  if (frame.contact.on_skin == 0) return heed_contact(frame);
   if (setup_.logs_in_again) log_in_again_if_it_moves(frame);
 
   current().guard->push(frame);
@@ -155,10 +153,15 @@ void Authenticator::push(const Frame& frame) {
     if ((!match_->heard_from_s || follows_hole) && frame.time_s >= match_->start_s)
       match_->heard_from_s = frame.time_s;
     match_->attempt->push(match::Side::wearable, frame);
+    if (now_s_ - match_->start_s > kLongestMatchS) match_->attempt->advance(now_s_);
     settle();
   }
   finish_call();
   for (Companion* companion : companions_) companion->hear(*this, frame);
+}
+
+void Authenticator::heed_contact(const Frame& frame) {
+  if (frame.contact.on_skin == 0) lose_sensor(now_s_, Reason::contact_lost);
 }
 
 /// A flat line would only lock again.
@@ -174,7 +177,7 @@ void Authenticator::log_in_again_if_it_moves(const Frame& frame) {
 /// For the wait after a login, and to know whether a try is worth counting.
 bool Authenticator::watches_wear() const {
   return enrolments_[current_].session.is_enrolling() ||
-         (setup_.store_limits && standing_.matched_state() != State::trusted);
+         (setup_.store_limits && (match_ || standing_.matched_state() != State::trusted));
 }
 
 void Authenticator::reach(double now_s) {

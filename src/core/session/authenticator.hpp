@@ -111,6 +111,8 @@ class Authenticator {
 
   /// Frames that aren't later than the last are passed over.
   void push(const Frame& frame);
+  /// For a frame that may never be pushed: its word that it came off holds whatever its time.
+  void heed_contact(const Frame& frame);
   /// Tells the time, so that deadlines pass when no frame comes. A step back locks.
   void advance(double now_s);
   /// It ends a match too, as a retry.
