@@ -113,6 +113,52 @@ TEST(SerialWear, LinesUnderAHeaderMayHaveEmptyCells) {
   expect_wear_through_a_pause(port);
 }
 
+std::ptrdiff_t frames_off_skin(const Port& port) {
+  return std::ranges::count(port.frames, 0, [](const Frame& f) { return f.contact.on_skin; });
+}
+
+TEST(SerialWear, ContactMayHaveLinesOfItsOwn) {
+  using Layout = std::pair<const char*, const char*>;
+  for (const int every : {25, 1}) {
+    for (const auto& [pulse, contact] :
+         std::vector<Layout>{{"{0},{2},,", "{0},,{3},33.5"},
+                             {"ms:{0} ppg:{2}", "ms:{0} worn:{3} temp:33.5"},
+                             {"ms:{0} ppg:{2}", "ms:{1} worn:{3} temp:33.5"},
+                             {"ms:{0} ppg:{2}", "worn:{3} temp:33.5 ms:{0}"},
+                             {"ms:{0} ppg:{2}", "worn:{3}\ntemp:33.5"},
+                             {"ppg:{2}", "worn:{3} temp:33.5"}}) {
+      SCOPED_TRACE(fmt::format("{} / {}, every {}", pulse, contact, every));
+      Port port;
+      if (*pulse == '{') port.send("millis,ppg,worn,skin_temp\n", 0);
+      for (int i = 0; i < 1500; ++i) {
+        const std::string lines = fmt::format("{}\n{}\n", pulse, i % every == 0 ? contact : "");
+        port.send(fmt::format(fmt::runtime(lines), 10 * i, 10 * i + 3, wave(i), i == 900 ? 0 : 1),
+                  i * kPeriodS);
+      }
+      EXPECT_EQ(port.decoder.info().value().others, (OtherChannels{false, false, true, true}));
+      EXPECT_FALSE(port.decoder.trouble());
+      EXPECT_EQ(port.holes_s(), std::vector<double>{});
+      EXPECT_EQ(frames_off_skin(port), 1);
+      const auto count = [&](auto has) { return std::ranges::count_if(port.frames, has); };
+      EXPECT_NEAR(count([](const Frame& f) { return f.pulse[0] > 0; }), 1300, 40);
+      EXPECT_NEAR(count([](const Frame& f) { return f.contact.temperature > 0; }), 1300 / every,
+                  40 / every + 1);
+      EXPECT_NEAR(port.frames.back().time_s, port.now_s, 0.1);
+    }
+  }
+}
+
+TEST(SerialWear, TheFlagOfOffOutlastsItsLinesSpike) {
+  Port port;
+  port.play(
+      [](int i) {
+        return i == 900 ? "ppg:0 worn:0\n" : fmt::format("ppg:{} worn:1\n", 50'000 + wave(i));
+      },
+      0, 1200);
+  EXPECT_EQ(std::ranges::count(port.frames, 0, [](const Frame& f) { return f.pulse[0]; }), 0);
+  EXPECT_EQ(frames_off_skin(port), 1);
+}
+
 TEST(SerialBatches, LosslessOnesMakeNoHoleAndNoFrameAheadOfItsArrival) {
   for (const int size : {70, 100, 150, 200, 300, 500, 1000}) {
     for (const bool with_times : {true, false}) {
@@ -168,8 +214,7 @@ TEST(SerialBatches, TheFlagOfOffOutlastsTheLinesThatAreDropped) {
   port.play(print, 0, 1000);
   for (int i = 1000; i < 1500; ++i) port.send(print(i), 18.7);
   port.play(print, 1871, 2500);
-  EXPECT_EQ(std::ranges::count(port.frames, 0, [](const Frame& f) { return f.contact.on_skin; }),
-            1);
+  EXPECT_EQ(frames_off_skin(port), 1);
 }
 
 TEST(SerialBatches, AClockThatLeapsAheadIsNoLoss) {

@@ -114,20 +114,34 @@ void Decoder::pass_on(const HeardLine& line) {
   if (const auto sample = sieve_->push(line)) clock_->push(*sample);
 }
 
-/// The commonest, or more where lines of those have left some out.
+/// Those of the commonest lines with a pulse, and of the motion and contact that other lines add.
 std::vector<std::string> Decoder::usual_labels() const {
   std::map<std::vector<std::string>, std::size_t> counts;
   for (const EarlyLine& line : head_)
     ++counts[parse_fields(with_blanks_filled(line.text, header_.size())).labels];
   counts.erase(std::vector<std::string>{});
   if (counts.empty()) return {};
-  std::vector<std::string> usual =
-      std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+  const auto rank = [](const auto& entry) {
+    const auto& [labels, count] = entry;
+    return std::pair(count >= kLeastHeadLines && !std::ranges::all_of(labels, is_beside_the_pulse),
+                     count);
+  };
+  std::vector<std::string> usual = std::ranges::max_element(counts, {}, rank)->first;
   for (const auto& [labels, count] : counts) {
     // Two lines that ran together repeat their labels.
     if (std::ranges::count(labels, labels.front()) == 1 &&
         fitted_to(labels, {usual, std::vector<double>(usual.size())}))
       usual = labels;
+  }
+  for (const auto& [labels, count] : counts) {
+    const auto is_new = [&](const std::string& label) {
+      return std::ranges::count(usual, label) == 0;
+    };
+    const auto is_known = [&](const std::string& label) {
+      return !is_new(label) || names_a_role({label});
+    };
+    if (!std::ranges::all_of(labels, is_known)) continue;
+    std::ranges::copy_if(labels, std::back_inserter(usual), is_new);
   }
   return usual;
 }

@@ -90,17 +90,21 @@ std::string with_blanks_filled(std::string_view line, std::size_t cells) {
 std::optional<Fields> fitted_to(const std::vector<std::string>& labels, Fields fields) {
   if (fields.labels == labels) return fields;
   Fields fitted{labels, {}};
-  std::size_t next = 0;
   bool has_a_role = false;
   bool lacks_only_roles = true;
+  const std::size_t count = fields.labels.size();
   for (const std::string& label : labels) {
-    const bool present = next < fields.labels.size() && fields.labels[next] == label;
+    const auto at = std::ranges::find(fields.labels, label) - fields.labels.begin();
+    const bool present = at < std::ssize(fields.labels);
     const bool role = names_a_role({label});
-    fitted.values.push_back(present ? fields.values[next++] : std::nan(""));
+    fitted.values.push_back(present ? fields.values[static_cast<std::size_t>(at)] : std::nan(""));
     has_a_role = has_a_role || (present && role);
     lacks_only_roles = lacks_only_roles && (present || role);
+    if (!present) continue;
+    fields.labels.erase(fields.labels.begin() + at);
+    fields.values.erase(fields.values.begin() + at);
   }
-  if (next == 0 || next < fields.labels.size() || !(has_a_role || lacks_only_roles))
+  if (count == 0 || !fields.labels.empty() || !(has_a_role || lacks_only_roles))
     return std::nullopt;
   return fitted;
 }

@@ -16,19 +16,19 @@ constexpr double kStepMemoryS = 3;
 std::optional<Sample> Sieve::push(const HeardLine& line) {
   Row next{.sample = {.arrived_s = line.arrived_s},
            .stamp = layout_.time_column ? line.fields.values[*layout_.time_column] : line.place};
-  for (std::size_t i = 0; i < layout_.channels.size(); ++i)
-    next.sample.frame.pulse[i] = line.fields.values[layout_.channels[i]];
-  for (const RoleChannel& role : layout_.roles)
-    role.fill(next.sample.frame, line.fields.values[role.index]);
-  if (std::isnan(next.stamp)) {
-    ++dropped_;
+  if (std::isnan(next.stamp) || (held_ && next.stamp == held_->stamp)) {
+    if (!held_ || !fill(held_->sample.frame, line)) ++dropped_;
     return std::nullopt;
   }
+  std::ranges::fill(std::span(next.sample.frame.pulse).first(layout_.channels.size()), NAN);
+  fill(next.sample.frame, line);
   std::optional<Row> row = std::exchange(held_, next);
   if (!row) return std::nullopt;
   if (passed_) {
     row->sample.ticks = ticks_between(*passed_, *row);
     if (row->sample.ticks == 0 || is_wild(*row, next)) {
+      // Coming off may be what made it wild.
+      if (row->sample.frame.contact.on_skin == 0) held_->sample.frame.contact.on_skin = 0;
       ++dropped_;
       return std::nullopt;
     }
@@ -36,6 +36,25 @@ std::optional<Sample> Sieve::push(const HeardLine& line) {
   }
   passed_ = row;
   return row->sample;
+}
+
+bool Sieve::fill(Frame& frame, const HeardLine& line) const {
+  const bool was_off = frame.contact.on_skin == 0;
+  for (const RoleChannel& role : layout_.roles) {
+    if (const double value = line.fields.values[role.index]; !std::isnan(value))
+      role.fill(frame, value);
+  }
+  if (was_off) frame.contact.on_skin = 0;
+  bool fits = true;
+  for (std::size_t i = 0; i < layout_.channels.size(); ++i) {
+    const double value = line.fields.values[layout_.channels[i]];
+    if (std::isnan(frame.pulse[i])) {
+      frame.pulse[i] = value;
+    } else if (!std::isnan(value)) {
+      fits = false;
+    }
+  }
+  return fits;
 }
 
 /// `micros()` wraps round after 71 minutes, and `millis()` in an `int` after 65 s.

@@ -16,7 +16,8 @@ class Sieve {
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] std::size_t dropped() const { return dropped_; }
 
-  /// Gives the line before this one, if that was sound.
+  /// Gives the line before this one, if that was sound. A line with no time of its own is part of
+  /// the one before.
   std::optional<Sample> push(const HeardLine& line);
 
  private:
@@ -25,6 +26,8 @@ class Sieve {
     double stamp = 0;
   };
 
+  /// Adds the line's channels. False if it has a pulse that the frame has already.
+  bool fill(Frame& frame, const HeardLine& line) const;
   [[nodiscard]] double ticks_between(const Row& from, const Row& to) const;
   [[nodiscard]] bool is_wild(const Row& row, const Row& next) const;
   void note_steps(const Row& row);
