@@ -95,17 +95,17 @@ TEST(Authenticator, AStrangerIsNeverOpenedThoughTheirBeatsEnrol) {
 }
 
 TEST(Authenticator, AMatchGoesOnThoughTheDoubtThatAskedForItEnds) {
-  io::Recording ring = ring_of(2);
+  io::Recording ring = ring_of(1);
   std::erase_if(ring.frames,
                 [](const Frame& frame) { return frame.time_s > 35 && frame.time_s < 37; });
   for (const double look_s : {40, 44, 46}) {
     Flow flow(ring, [] { return true; });
-    flow.authenticator.log_in(0);
+    flow.begin_match();
     flow.play_until(look_s);
     ASSERT_EQ(flow.last.state, State::doubt);
     flow.begin_match();
     flow.play_until(80);
-    EXPECT_EQ(flow.last.reason, Reason::not_matched) << look_s;
+    EXPECT_EQ(flow.authenticator.result()->decision(), Decision::accept) << look_s;
   }
 }
 
