@@ -229,6 +229,15 @@ TEST(Contact, AGapInItEndsThatPatience) {
   EXPECT_NEAR(first_s(events, State::locked), 280, 5);
 }
 
+TEST(Contact, NorIsThereAnyForSkinThatFirstShowsAfterTheWearersPulse) {
+  const io::Recording worn = swamped(sim::record(Person(1), band(kAll), 800), 100);
+  for (const float before : {0.0F, 2.0F, NAN}) {
+    const Events events =
+        follow(with(worn, 0, 112, [=](Frame& frame) { frame.contact.conductance = before; }));
+    EXPECT_NEAR(first_s(events, State::locked), 280, 5) << before;
+  }
+}
+
 TEST(Contact, AMissingStuckOrAbsurdChannelKeepsNothingOpenLongerThanNone) {
   const sim::Random random(5);
   std::int64_t draw = 0;

@@ -17,7 +17,7 @@ Session::Session(Deadlines deadlines, Listener listener)
 
 void Session::open(double now_s, Signal signal) {
   now_s_ = opened_s_ = signal_s_ = heard_s_ = recognised_s_ = unbroken_s_ = contact_from_s_ = now_s;
-  on_skin_s_ = -HUGE_VAL;
+  on_skin_s_ = shown_skin_s_ = -HUGE_VAL;
   pause_s_ = batch_s_ = 0;
   has_broken_ = false;
   disputes_ = 0;
@@ -130,6 +130,7 @@ void Session::broke(guard::Break cause, double now_s, Reason reason) {
 void Session::on_skin(double as_of_s) {
   if (as_of_s <= on_skin_s_) return;
   worn(as_of_s);
+  shown_skin_s_ = as_of_s;
   if (as_of_s - contact_from_s_ <= kContactStandsS) {
     on_skin_s_ = as_of_s;
     contact_from_s_ = std::max(contact_from_s_, as_of_s);
@@ -211,7 +212,8 @@ void Session::lock(double now_s, Reason reason) {
 void Session::trust(double as_of_s, Reason reason) {
   if (reason == Reason::enrolled) enrolling_ = false;
   recognised_s_ = as_of_s;
-  contact_from_s_ = std::max(contact_from_s_, as_of_s);
+  // A channel that first shows skin later may show another's.
+  contact_from_s_ = std::max(contact_from_s_, std::min(as_of_s, shown_skin_s_));
   pause_s_ = 0;
   break_.reset();
   suspected_s_.reset();

@@ -130,7 +130,7 @@ class Session {
   /// It has stopped for long enough to hide a hand-over.
   void lose_contact_channel() {
     if (std::exchange(on_skin_s_, -HUGE_VAL) > -HUGE_VAL) nothing_due_before_s_ = -HUGE_VAL;
-    contact_from_s_ = -HUGE_VAL;
+    contact_from_s_ = shown_skin_s_ = -HUGE_VAL;
   }
   /// A contact channel has left the skin. It locks unless it is back, or the wearer recognised.
   void left_skin(double now_s);
@@ -217,6 +217,8 @@ class Session {
   /// The last sign of skin in an unbroken run, and the time from which that run may go on.
   double on_skin_s_ = -HUGE_VAL;
   double contact_from_s_ = -HUGE_VAL;
+  /// The last sign of skin, in that run or not.
+  double shown_skin_s_ = -HUGE_VAL;
   /// Spares most frames the search for a deadline. Whatever may bring one nearer resets it.
   double nothing_due_before_s_ = -HUGE_VAL;
 };
