@@ -85,6 +85,43 @@ TEST(Channels, ADeadOneIsNeitherABreakNorARefuge) {
   EXPECT_EQ(first_s(follow(dead), State::locked), HUGE_VAL);
 }
 
+/// From 100 s on, the first channel is lost and the second has a smooth swell, until `until_s`.
+Events lose_one_in_motion(const io::Recording& recording, double until_s) {
+  const sim::Random sway(2);
+  return follow(with(recording, 100, 300, [&](Frame& frame) {
+    frame.pulse[0] = NAN;
+    if (frame.time_s < until_s) frame.pulse[1] = 50 * sway.smooth(1.5 * frame.time_s);
+  }));
+}
+
+TEST(Channels, ALossInMotionIsATakeOffAndNoLock) {
+  const Events owner = lose_one_in_motion(three_channels({}, Person(2), 0.013), 115);
+  EXPECT_GT(first_s(owner, State::trusted, 100), 115);
+  EXPECT_EQ(owner.back().state, State::trusted);
+
+  for (const Events& events : {lose_one_in_motion(three_channels({{Person(4), 110}}), 115),
+                               lose_one_in_motion(three_channels(), 300)}) {
+    EXPECT_EQ(first_s(events, State::trusted, 100), HUGE_VAL);
+    EXPECT_LT(first_s(events, State::locked), 170);
+  }
+}
+
+/// The same pulse twice, the second time at half the size.
+io::Recording doubled(io::Recording wrist) {
+  wrist.info.channels = {"a", "b"};
+  for (Frame& frame : wrist.frames) frame.pulse[1] = frame.pulse[0] / 2;
+  return wrist;
+}
+
+TEST(ChannelsOnRealData, ATakeOffIsNoRestlessWrist) {
+  REQUIRE_SHARED("data/take-offs");
+  for (const auto& [name, at_rest_s] : {std::pair("off1", 602), {"off3", 603}, {"off5", 607}}) {
+    const Events events =
+        follow_take_off(doubled(real_wrist(std::string("take-offs/") + name + ".hea", true)));
+    EXPECT_NEAR(first_s(events, State::locked, 590), at_rest_s + 10, 7) << name;
+  }
+}
+
 TEST(ChannelsOnRealData, AFingertipCameraGoesOnWithoutAnyOneColour) {
   REQUIRE_SHARED("data/fingercam");
   const io::Recording finger =

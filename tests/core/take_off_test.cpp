@@ -306,16 +306,8 @@ struct Clip {
 constexpr std::array<Clip, 6> kClips{
     {{"off1", 602}, {"off3", 603}, {"off4", 636}, {"off5", 607}, {"off6", 611}, {"off7", 601}}};
 
-/// With a new login after each lock before the take-off.
 Events follow_clip(const std::string& name, bool pulse_only) {
-  const io::Recording clip = real_wrist("take-offs/" + name + ".hea", pulse_only);
-  Guarded guarded(models::shipped("guard-default"), clip.info.sensor());
-  for (const Frame& frame : clip.frames) {
-    if (guarded.authenticator.state() == State::locked && frame.time_s < 590)
-      guarded.authenticator.log_in(frame.time_s);
-    guarded.authenticator.push(frame);
-  }
-  return guarded.events;
+  return follow_take_off(real_wrist("take-offs/" + name + ".hea", pulse_only));
 }
 
 TEST(TakeOffOnRealData, ContactEndsTrustWithin5SecondsAndLocksWithin30) {

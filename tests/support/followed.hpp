@@ -22,6 +22,17 @@ inline Events follow(const io::Recording& recording, double until_s = 0) {
   return guarded.events;
 }
 
+/// A clip of data/take-offs, with a new login after each lock before it leaves the skin at 600 s.
+inline Events follow_take_off(const io::Recording& clip) {
+  Guarded guarded(models::shipped("guard-default"), clip.info.sensor());
+  for (const Frame& frame : clip.frames) {
+    if (guarded.authenticator.state() == session::State::locked && frame.time_s < 590)
+      guarded.authenticator.log_in(frame.time_s);
+    guarded.authenticator.push(frame);
+  }
+  return guarded.events;
+}
+
 /// When it first entered a state after some time, or infinity.
 inline double first_s(const Events& events, session::State state, double after_s = -HUGE_VAL) {
   for (const session::Event& event : events) {

@@ -14,6 +14,8 @@ namespace {
 /// longer when it would also tell the polarity.
 constexpr double kWaitForPulseS = 20;
 constexpr double kWaitForPolarityS = 60;
+/// After the loss of a channel, for a pulse on another. One more check comes before the lock.
+constexpr double kWaitForSurvivorS = 6;
 
 }  // namespace
 
@@ -94,11 +96,10 @@ void Guard::stop_waiting_if_due() {
   stream_.choose({0, sensor_.polarity == Polarity::down});
 }
 
-/// After a loss, another channel must show a pulse since then, or a sensor off the skin would move
-/// on to whichever stays loud.
 [[gnu::noinline]] void Guard::look_for_better_channel() {
   if (is_absent()) {
-    if (change_channel(stream_.find_survivor(frame_s_ - absence_->from_s), guard::Break::dropout))
+    const double lost_for_s = frame_s_ - absence_->from_s;
+    if (leave_failed_channel(lost_for_s, lost_for_s >= kWaitForSurvivorS))
       absence_->has_survivor = true;
     return;
   }
@@ -106,6 +107,13 @@ void Guard::stop_waiting_if_due() {
   const bool lacks_pulse = recogniser_->lacks_pulse();
   change_channel(stream_.find_clearer(lacks_pulse),
                  lacks_pulse ? guard::Break::dropout : guard::Break::pause);
+}
+
+/// Only a pulse since the failure shows that the sensor stayed on. A restless wrist may give none,
+/// and one off the skin may be loud, so without a pulse the change counts as a take-off.
+bool Guard::leave_failed_channel(double failed_for_s, bool must) {
+  return change_channel(stream_.find_survivor(failed_for_s), guard::Break::dropout) ||
+         (must && change_channel(stream_.find_restless(failed_for_s), guard::Break::take_off));
 }
 
 bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& rival,

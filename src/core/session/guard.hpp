@@ -71,6 +71,7 @@ class Guard {
   Signal watch_channels(const Frame& frame);
   void stop_waiting_if_due();
   void look_for_better_channel();
+  bool leave_failed_channel(double failed_for_s, bool must);
   bool change_channel(const std::optional<signal::PulseStream::Rival>& rival, guard::Break cause);
   void judge(const signal::PulseSample& sample);
   void forget();

@@ -185,8 +185,7 @@ bool Guard::has_stepped_off() {
       has_template && recogniser_->lacks_pulse() && unfelt_s > kLightS && light_.is_flicker();
   const bool is_off = is_faint || is_lamp ||
                       ((is_hiss || frame_s_ - stirred_s_ > kStillIsOffS) && light_.lacks_pulse());
-  if (is_off && !change_channel(stream_.find_survivor(kLightS), Break::dropout))
-    session_.lock(now_s_, Reason::no_signal);
+  if (is_off && !leave_failed_channel(kLightS, true)) session_.lock(now_s_, Reason::no_signal);
 }
 
 Wear Guard::light_says() const {

@@ -6,7 +6,6 @@ namespace samepulse::session {
 namespace {
 
 constexpr std::size_t kSteps = signal::Texture::kSteps;
-constexpr float kLeastSmoothness = 0.6F;
 /// The range of the logarithm of its size, plus the mean evidence of a pulse. Steady noise has
 /// about 0.4 and 0.55.
 constexpr float kLeastLiveliness = 1.05F;
@@ -68,7 +67,7 @@ bool WearWatch::is_restless_body(const signal::History<Second>& seconds) {
   const std::size_t trim = (count + kTrimEvery - 1) / kTrimEvery;
   const float range = log_sizes[count - 1 - trim] - log_sizes[trim];
   // A lamp has no strength at all, however its brightness changes.
-  return strength > 0 && signal::median(smoothness) > kLeastSmoothness &&
+  return strength > 0 && signal::median(smoothness) > Second::kLeastOnBody &&
          range + strength >= kLeastLiveliness;
 }
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/signal/texture.hpp"
+
 namespace samepulse::signal {
 namespace {
 
@@ -10,6 +12,20 @@ constexpr auto kLooksToCheck = static_cast<std::size_t>(PulseProbe::kWindowS / P
 constexpr double kMemory = 0.7;
 /// The template is of the chosen channel, so it takes much to leave that.
 constexpr double kFarClearer = 2;
+/// Of its pulse's size. Motion makes a worn channel louder, and one off the skin is often faint.
+constexpr double kLeastRestlessShare = 0.5;
+
+/// Whether it has 4 s or more, most of them as smooth as a body's.
+bool is_smooth(Samples values, double rate_hz) {
+  const std::size_t stride = samples_in(1.0 / Texture::kSteps, rate_hz);
+  int seconds = 0;
+  int smooth = 0;
+  for (; values.size() >= (Texture::kSteps + 1) * stride; ++seconds) {
+    smooth += texture_of(values, stride).smoothness > Texture::kLeastOnBody ? 1 : 0;
+    values = values.first(values.size() - Texture::kSteps * stride);
+  }
+  return seconds >= 4 && 2 * smooth > seconds;
+}
 
 }  // namespace
 
@@ -70,6 +86,7 @@ std::optional<PulseStream::Rival> PulseStream::find_clearer(bool chosen_lacks_pu
     usual.strength = std::lerp(evidence.strength, usual.strength, kMemory);
     if (!evidence.unmistakable()) continue;
     usual.uprightness = std::lerp(evidence.uprightness, usual.uprightness, kMemory);
+    usual.size = usual.size > 0 ? std::lerp(evidence.size, usual.size, kMemory) : evidence.size;
     if (usual.unmistakable() && usual.strength > most) {
       most = usual.strength;
       clearest = rival(i, evidence);
@@ -83,9 +100,7 @@ std::optional<PulseStream::Rival> PulseStream::find_survivor(double seconds) {
   double most = 0;
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
     if (i == choice_->channel) continue;
-    const Samples window = probe_.window(i);
-    const PulseEvidence evidence =
-        check_.judge(window.last(std::min(window.size(), samples_in(seconds, rate_hz_))));
+    const PulseEvidence evidence = check_.judge(latest(i, seconds));
     const bool sure = evidence.unmistakable() || (evidence.plausible() && usual_[i].plausible());
     if (sure && evidence.strength > most) {
       most = evidence.strength;
@@ -93,6 +108,22 @@ std::optional<PulseStream::Rival> PulseStream::find_survivor(double seconds) {
     }
   }
   return clearest;
+}
+
+std::optional<PulseStream::Rival> PulseStream::find_restless(double seconds) {
+  for (std::size_t i = 0; i < sensor_.channels; ++i) {
+    if (i == choice_->channel || usual_[i].size == 0) continue;
+    const Samples window = latest(i, seconds);
+    if (check_.judge(window).size > kLeastRestlessShare * usual_[i].size &&
+        is_smooth(window, rate_hz_))
+      return rival(i, usual_[i]);
+  }
+  return std::nullopt;
+}
+
+Samples PulseStream::latest(std::size_t channel, double seconds) {
+  const Samples window = probe_.window(channel);
+  return window.last(std::min(window.size(), samples_in(seconds, rate_hz_)));
 }
 
 PulseStream::Rival PulseStream::rival(std::size_t channel, const PulseEvidence& evidence) const {

@@ -40,6 +40,8 @@ class PulseStream {
   std::optional<Rival> find_clearer(bool chosen_lacks_pulse);
   /// The clearest of those that had a pulse, and still had one in the last seconds.
   std::optional<Rival> find_survivor(double seconds);
+  /// One that had a pulse, and whose last seconds are as loud and smooth as a moving body's.
+  std::optional<Rival> find_restless(double seconds);
   /// The next frame follows a hole.
   void cut() { probe_.cut(); }
   /// Starts over, for a new wearer.
@@ -53,6 +55,7 @@ class PulseStream {
 
  private:
   void vote();
+  Samples latest(std::size_t channel, double seconds);
   [[nodiscard]] Rival rival(std::size_t channel, const PulseEvidence& evidence) const;
   void emit(std::int64_t cell, double value);
 

@@ -8,6 +8,7 @@ namespace samepulse::signal {
 struct Texture {
   /// The slope is taken in so many steps.
   static constexpr std::size_t kSteps = 32;
+  static constexpr float kLeastOnBody = 0.6F;
 
   float log_size = 0;
   /// The correlation of neighbouring steps. A wrist has about 0.8, moving or not, and the noise of
