@@ -113,6 +113,33 @@ io::Recording doubled(io::Recording wrist) {
   return wrist;
 }
 
+TEST(Channels, ASensorThatLiesStillIsNoRestlessWrist) {
+  sim::SensorSpec sensor = sim::band();
+  sensor.others.motion = true;
+  const io::Recording worn = sim::record(Person(1), sensor, 300);
+  const auto [least, most] = std::ranges::minmax(std::span(worn.frames).first(200), {},
+                                                 [](const Frame& f) { return f.pulse[0]; });
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    const io::Recording still = with(worn, 120, 300, [&](Frame& frame) {
+      frame.pulse[0] = std::lerp(least.pulse[0], most.pulse[0],
+                                 0.5 + sim::Random(seed).smooth(3 * frame.time_s) / 2);
+      frame.motion = {0, 0, std::lround(10 * frame.time_s) % 2 == 0 ? 1 : 1.015F};
+    });
+    EXPECT_NEAR(first_s(follow(doubled(still)), State::locked),
+                first_s(follow(still), State::locked), 3);
+  }
+}
+
+TEST(Channels, TheyTakeNoTurnsUnderALamp) {
+  const io::Recording worn = sim::record(Person(1), sim::band(), 300);
+  const auto [least, most] = std::ranges::minmax(std::span(worn.frames).first(200), {},
+                                                 [](const Frame& f) { return f.pulse[0]; });
+  const io::Recording lit = with(worn, 120, 300, [&](Frame& frame) {
+    frame.pulse[0] = std::lerp(least.pulse[0], most.pulse[0], 0.5 + std::sin(7 * frame.time_s));
+  });
+  EXPECT_LT(first_s(follow(doubled(lit)), State::locked), first_s(follow(lit), State::locked) + 12);
+}
+
 TEST(ChannelsOnRealData, ATakeOffIsNoRestlessWrist) {
   REQUIRE_SHARED("data/take-offs");
   for (const auto& [name, at_rest_s] : {std::pair("off1", 602), {"off3", 603}, {"off5", 607}}) {

@@ -110,10 +110,13 @@ void Guard::stop_waiting_if_due() {
 }
 
 /// Only a pulse since the failure shows that the sensor stayed on. A restless wrist may give none,
-/// and one off the skin may be loud, so without a pulse the change counts as a take-off.
+/// and one off the skin may be loud, so without a pulse the change counts as a take-off. That is
+/// done once, or channels could take turns to put off the lock.
 bool Guard::leave_failed_channel(double failed_for_s, bool must) {
-  return change_channel(stream_.find_survivor(failed_for_s), guard::Break::dropout) ||
-         (must && change_channel(stream_.find_restless(failed_for_s), guard::Break::take_off));
+  if (change_channel(stream_.find_survivor(failed_for_s), guard::Break::dropout)) return true;
+  if (!must || has_left_blindly_ || body_.motion.lies_still()) return false;
+  has_left_blindly_ = change_channel(stream_.find_restless(failed_for_s), guard::Break::take_off);
+  return has_left_blindly_;
 }
 
 bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& rival,
@@ -142,6 +145,7 @@ void Guard::judge(const signal::PulseSample& sample) {
       break;
     case guard::Finding::enrolled:
     case guard::Finding::wearer:
+      has_left_blindly_ = false;
       // The session may not have taken the first word of it, if that came before a break.
       if (session_.is_enrolling()) {
         session_.enrolled(now_s_);
@@ -175,6 +179,7 @@ void Guard::judge(const signal::PulseSample& sample) {
   absence_.reset();
   light_off_s_ = felt_s_ = stirred_s_ = -HUGE_VAL;
   is_off_skin_ = has_good_window_ = light_is_unchosen_ = remembers_wearer_ = false;
+  has_left_blindly_ = false;
   signal::keep_writes(this);
 }
 

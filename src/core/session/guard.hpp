@@ -124,6 +124,8 @@ class Guard {
   bool has_light_to_weigh_ = false;
   /// `light_` holds the first channel, from before the choice of one.
   bool light_is_unchosen_ = false;
+  /// It has moved to a channel with no pulse, and recognised nobody since.
+  bool has_left_blindly_ = false;
   bool remembers_wearer_ = false;
 };
 
