@@ -148,6 +148,30 @@ TEST(SerialWear, ContactMayHaveLinesOfItsOwn) {
   }
 }
 
+TEST(SerialWear, TheFlagOfOffWaitsForNoFurtherLine) {
+  for (const char* last : {"worn:0\n", "ms:9000 worn:0\n", "ms:9000 ppg:500 worn:0\n"}) {
+    Port port;
+    port.play([](int i) { return fmt::format("ms:{} ppg:{}\nworn:1\n", 10 * i, wave(i)); }, 0, 900);
+    port.send(last, 9);
+    port.send("", 9.6);
+    EXPECT_EQ(frames_off_skin(port), 1) << last;
+  }
+}
+
+TEST(SerialWear, AHeaderHoldsBesideLinesWithLabels) {
+  Port port;
+  port.send("millis,ppg,worn\n", 0);
+  port.play(
+      [](int i) {
+        return fmt::format("{},{},{}\n{}", 10 * i, wave(i), i == 900 ? 0 : 1,
+                           i % 100 == 50 ? "temp:33.5\n" : "");
+      },
+      0, 1200);
+  EXPECT_EQ(port.decoder.info().value().channels, std::vector<std::string>{"ppg"});
+  EXPECT_EQ(port.decoder.info().value().others, (OtherChannels{false, false, true, true}));
+  EXPECT_EQ(frames_off_skin(port), 1);
+}
+
 TEST(SerialWear, TheFlagOfOffOutlastsItsLinesSpike) {
   Port port;
   port.play(

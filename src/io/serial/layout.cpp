@@ -106,9 +106,11 @@ std::optional<Layout> find_layout(std::span<const HeardLine> head,
   layout.labels = head.front().fields.labels;
   std::vector<Channel> channels;
   bool clock_seen = false;
+  // Lines of their own may add labels beyond the header's.
+  const bool headed = header.size() <= layout.labels.size() &&
+                      std::ranges::count(std::span(layout.labels).subspan(header.size()), "") == 0;
   for (std::size_t i = 0; i < layout.labels.size(); ++i) {
-    const bool headed = layout.labels[i].empty() && header.size() == layout.labels.size();
-    const std::string& name = headed ? header[i] : layout.labels[i];
+    const std::string& name = headed && layout.labels[i].empty() ? header[i] : layout.labels[i];
     const auto values = column_of(head, i);
     const bool rises = layout.labels.size() > 1 && !names_a_pulse(name) && !names_a_role({name}) &&
                        rises_evenly(values);

@@ -18,33 +18,43 @@ std::optional<Sample> Sieve::push(const HeardLine& line) {
            .stamp = layout_.time_column ? line.fields.values[*layout_.time_column] : line.place};
   if (std::isnan(next.stamp) || (held_ && next.stamp == held_->stamp)) {
     if (!held_ || !fill(held_->sample.frame, line)) ++dropped_;
-    return std::nullopt;
+    return pass_if_off();
   }
   std::ranges::fill(std::span(next.sample.frame.pulse).first(layout_.channels.size()), NAN);
   fill(next.sample.frame, line);
   std::optional<Row> row = std::exchange(held_, next);
-  if (!row) return std::nullopt;
-  if (passed_) {
-    row->sample.ticks = ticks_between(*passed_, *row);
-    if (row->sample.ticks == 0 || is_wild(*row, next)) {
-      // Coming off may be what made it wild.
-      if (row->sample.frame.contact.on_skin == 0) held_->sample.frame.contact.on_skin = 0;
-      ++dropped_;
-      return std::nullopt;
-    }
-    note_steps(*row);
+  if (!row || row->is_passed) return pass_if_off();
+  if (passed_ && is_wild(*row, next)) {
+    ++dropped_;
+    return pass_if_off();
   }
+  // The flag goes ahead, and its line waits to be sieved.
+  if (float& flag = held_->sample.frame.contact.on_skin; flag == 0)
+    row->sample.frame.contact.on_skin = std::exchange(flag, NAN);
+  return pass(*row);
+}
+
+/// A device that has come off may send no more lines.
+std::optional<Sample> Sieve::pass_if_off() {
+  if (!held_ || held_->is_passed || held_->sample.frame.contact.on_skin != 0) return std::nullopt;
+  return pass(*held_);
+}
+
+Sample Sieve::pass(Row& row) {
+  if (passed_) {
+    row.sample.ticks = ticks_between(*passed_, row);
+    note_steps(row);
+  }
+  row.is_passed = true;
   passed_ = row;
-  return row->sample;
+  return row.sample;
 }
 
 bool Sieve::fill(Frame& frame, const HeardLine& line) const {
-  const bool was_off = frame.contact.on_skin == 0;
   for (const RoleChannel& role : layout_.roles) {
     if (const double value = line.fields.values[role.index]; !std::isnan(value))
       role.fill(frame, value);
   }
-  if (was_off) frame.contact.on_skin = 0;
   bool fits = true;
   for (std::size_t i = 0; i < layout_.channels.size(); ++i) {
     const double value = line.fields.values[layout_.channels[i]];
@@ -69,9 +79,11 @@ double Sieve::ticks_between(const Row& from, const Row& to) const {
 }
 
 bool Sieve::is_wild(const Row& row, const Row& next) const {
+  const double ticks = ticks_between(*passed_, row);
   const double across = ticks_between(*passed_, next);
+  if (ticks == 0) return true;
   if (across <= 0 || across * layout_.tick_s > kMaxBridgedGapS) return false;
-  if (row.sample.ticks < 0 || row.sample.ticks > across) return true;
+  if (ticks < 0 || ticks > across) return true;
   for (std::size_t i = 0; i < layout_.channels.size(); ++i) {
     const double before = passed_->sample.frame.pulse[i];
     const double usual = std::max(steps_[i], std::abs(next.sample.frame.pulse[i] - before));

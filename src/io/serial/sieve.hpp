@@ -17,15 +17,18 @@ class Sieve {
   [[nodiscard]] std::size_t dropped() const { return dropped_; }
 
   /// Gives the line before this one, if that was sound. A line with no time of its own is part of
-  /// the one before.
+  /// the one before. A flag of 0 is given at once.
   std::optional<Sample> push(const HeardLine& line);
 
  private:
   struct Row {
     Sample sample;
     double stamp = 0;
+    bool is_passed = false;
   };
 
+  std::optional<Sample> pass_if_off();
+  Sample pass(Row& row);
   /// Adds the line's channels. False if it has a pulse that the frame has already.
   bool fill(Frame& frame, const HeardLine& line) const;
   [[nodiscard]] double ticks_between(const Row& from, const Row& to) const;
