@@ -11,6 +11,10 @@ target_link_libraries(samepulse_core PRIVATE Eigen3::Eigen hwy::hwy)
 # Fused multiply-adds round differently, and only some processors have them.
 set_source_files_properties(guard/distances.cpp nn/products.cpp nn/fixed_products.cpp
   nn/fixed_products_plain.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+# Unoptimised, all files share one copy of Highway's choice of an instruction set, and it picks a
+# null function in those that were compiled for other sets.
+set_property(SOURCE guard/distances.cpp nn/products.cpp nn/fixed_products.cpp nn/vision/kernels.cpp
+  APPEND PROPERTY COMPILE_OPTIONS -O2)
 # GCC 12 would copy each sum between registers in every turn of the loop.
 set_property(SOURCE nn/fixed_products.cpp APPEND
   PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
