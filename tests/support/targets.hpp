@@ -1,6 +1,8 @@
 #pragma once
 
 #include <gtest/gtest.h>
+// The 8-bit convolutions have a form for it.
+#define HWY_WANT_AVX3_DL
 #include <hwy/targets.h>
 
 #include <functional>

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/signal/statistics.hpp"
+#include "core/wide_vectors.hpp"
 
 namespace samepulse::guard {
 namespace {
@@ -141,13 +142,14 @@ Timeline::Sum Timeline::sum(std::size_t first, std::size_t end) const {
   return sum(first, end, {});
 }
 
-Timeline::Sum Timeline::sum(std::size_t first, std::size_t end, Sum total) const {
+SAMEPULSE_ALSO_FOR_AVX2 Timeline::Sum Timeline::sum(std::size_t first, std::size_t end,
+                                                    Sum total) const {
   for (std::size_t i = first; i < end; ++i) total.include(blocks_[i]);
   total.measure();
   return total;
 }
 
-bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
+SAMEPULSE_ALSO_FOR_AVX2 bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
   const auto first_with = [this](std::int32_t Block::* end, std::int64_t at_least) {
     return static_cast<std::size_t>(std::ranges::lower_bound(blocks_, at_least, {}, end) -
                                     blocks_.begin());
@@ -172,9 +174,7 @@ bool Timeline::compare(ChangePoint point, ChangeFeatures& features) const {
     weight += blocks_[i].weight;
     if (cosine <= best.back()) continue;
     if (cosine > best.front()) nearest = i;
-    for (float& kept : best) {
-      if (cosine > kept) std::swap(cosine, kept);
-    }
+    for (float& kept : best) cosine = std::min(cosine, std::exchange(kept, std::max(kept, cosine)));
   }
   const auto few = std::span(best).first(std::min(kFew, before));
   const Sum latest = sum(back_from(before, kLatest), before);

@@ -4,6 +4,7 @@
 
 // Highway compiles this file once for each instruction set.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define HWY_WANT_AVX3_DL
 #define HWY_TARGET_INCLUDE "core/nn/fixed_products.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
@@ -24,45 +25,70 @@ void convolve(const FixedLayer& layer, const std::int16_t* input, std::size_t st
 namespace hn = hwy::HWY_NAMESPACE;
 using std::size_t;
 
-constexpr hn::CappedTag<std::int16_t, kFixedOutputs> kShorts;
-constexpr hn::Rebind<std::int8_t, decltype(kShorts)> kBytes;
-constexpr hn::Repartition<std::int32_t, decltype(kShorts)> kSums;
+constexpr hn::CappedTag<std::int32_t, kFixedOutputs> kSums;
+constexpr hn::Repartition<std::int16_t, decltype(kSums)> kShorts;
 constexpr hn::Rebind<float, decltype(kSums)> kFloats;
 constexpr hn::Rebind<std::int16_t, decltype(kSums)> kResults;
 constexpr size_t kLanes = hn::MaxLanes(kSums);
+using Sums = decltype(hn::Zero(kSums));
+using Shorts = decltype(hn::Zero(kShorts));
 
-/// Two vectors of outputs for four steps, whose sums stay in registers. It takes the taps in pairs,
-/// which one instruction multiplies and adds.
+/// Two taps' weights for a vector of outputs, each output's side by side.
+HWY_INLINE Shorts load_pairs(const std::int8_t* first, const std::int8_t* second) {
+  constexpr hn::Rebind<std::int8_t, decltype(kSums)> kBytes;
+  const auto even = hn::LoadU(kBytes, first);
+  const auto odd = hn::LoadU(kBytes, second);
+  constexpr hn::Twice<decltype(kBytes)> kPairs;
+#if HWY_MAX_BYTES == 64
+  return hn::PromoteTo(kShorts, hn::Combine(kPairs, hn::InterleaveUpper(kBytes, even, odd),
+                                            hn::InterleaveLower(kBytes, even, odd)));
+#else
+  return hn::PromoteTo(kShorts, hn::InterleaveLower(kPairs, hn::ZeroExtendVector(kPairs, even),
+                                                    hn::ZeroExtendVector(kPairs, odd)));
+#endif
+}
+
+HWY_INLINE void add_pair(Shorts inputs, Shorts weights, Sums (&sums)[2]) {
+#if HWY_TARGET == HWY_AVX3_DL
+  // Highway 1.0 checks that the processor has it, but doesn't let the compiler use it.
+  asm("vpdpwssd %2, %1, %0" : "+v"(sums[0].raw) : "v"(weights.raw), "v"(inputs.raw));
+#else
+  sums[0] = hn::ReorderWidenMulAccumulate(kSums, inputs, weights, sums[0], sums[1]);
+#endif
+}
+
+/// So many vectors of outputs for four steps, whose sums stay in registers. It takes the taps in
+/// pairs, which one instruction multiplies and adds.
+template <size_t kVectors>
 HWY_INLINE void convolve_block(const FixedLayer& layer, size_t first, const std::int16_t* input,
                                std::int16_t* output) {
   const size_t outputs = layer.bias.size();
   // No std::array, whose constructor is compiled outside the target and so fails on Arm.
-  decltype(hn::Zero(kSums)) sums[kFixedSteps][2][2];
-#pragma GCC unroll 4
-  for (auto& step : sums) step[0][0] = step[0][1] = step[1][0] = step[1][1] = hn::Zero(kSums);
+  Sums sums[kVectors * kFixedSteps][2];
+#pragma GCC unroll 16
+  for (auto& both : sums) both[0] = both[1] = hn::Zero(kSums);
   for (size_t row = first; row < layer.weights.size(); row += 2 * outputs, input += 2) {
-    const auto even = hn::LoadU(kBytes, &layer.weights[row]);
-    const auto odd = hn::LoadU(kBytes, &layer.weights[row + outputs]);
-    const auto low = hn::PromoteTo(kShorts, hn::InterleaveLower(kBytes, even, odd));
-    const auto high = hn::PromoteTo(kShorts, hn::InterleaveUpper(kBytes, even, odd));
 #pragma GCC unroll 4
-    for (size_t step = 0; step < kFixedSteps; ++step) {
-      std::int32_t both = 0;
-      std::memcpy(&both, input + step * layer.hop, sizeof both);
-      const auto pair = hn::BitCast(kShorts, hn::Set(kSums, both));
-      auto& [lows, highs] = sums[step];
-      lows[0] = hn::ReorderWidenMulAccumulate(kSums, pair, low, lows[0], lows[1]);
-      highs[0] = hn::ReorderWidenMulAccumulate(kSums, pair, high, highs[0], highs[1]);
+    for (size_t v = 0; v < kVectors; ++v) {
+      const std::int8_t* const taps = &layer.weights[row + v * kLanes];
+      const Shorts weights = load_pairs(taps, taps + outputs);
+#pragma GCC unroll 4
+      for (size_t step = 0; step < kFixedSteps; ++step) {
+        std::int32_t both = 0;
+        std::memcpy(&both, input + step * layer.hop, sizeof both);
+        add_pair(hn::BitCast(kShorts, hn::Set(kSums, both)), weights, sums[v * kFixedSteps + step]);
+      }
     }
   }
-#pragma GCC unroll 2
-  for (size_t half = 0; half < 2; ++half, first += kLanes) {
+#pragma GCC unroll 4
+  for (size_t v = 0; v < kVectors; ++v, first += kLanes) {
     const auto scale = hn::LoadU(kFloats, &layer.scales[first]);
     const auto bias = hn::LoadU(kFloats, &layer.bias[first]) * hn::Set(kFloats, kFixedUnit) +
                       hn::Set(kFloats, 0.5F);
 #pragma GCC unroll 4
     for (size_t step = 0; step < kFixedSteps; ++step) {
-      const auto sum = hn::RearrangeToOddPlusEven(sums[step][half][0], sums[step][half][1]);
+      const auto& both = sums[v * kFixedSteps + step];
+      const auto sum = hn::RearrangeToOddPlusEven(both[0], both[1]);
       const auto value = hn::Clamp(hn::ConvertTo(kFloats, sum) * scale + bias, hn::Zero(kFloats),
                                    hn::Set(kFloats, kFixedMost));
       hn::StoreU(hn::DemoteTo(kResults, hn::ConvertTo(kSums, value)), kResults,
@@ -71,13 +97,29 @@ HWY_INLINE void convolve_block(const FixedLayer& layer, size_t first, const std:
   }
 }
 
+/// Takes such blocks from output `first` on while they fit, and gives the first output left.
+template <size_t kVectors>
+HWY_INLINE size_t convolve_blocks(const FixedLayer& layer, size_t first, const std::int16_t* input,
+                                  size_t steps, std::int16_t* output) {
+  const size_t outputs = layer.bias.size();
+  for (; first + kVectors * kLanes <= outputs; first += kVectors * kLanes) {
+    for (size_t step = 0; step < steps; step += kFixedSteps)
+      convolve_block<kVectors>(layer, first, input + step * layer.hop, output + step * outputs);
+  }
+  return first;
+}
+
 void convolve(const FixedLayer& layer, const std::int16_t* input, size_t steps,
               std::int16_t* output) {
-  const size_t outputs = layer.bias.size();
-  for (size_t first = 0; first < outputs; first += 2 * kLanes) {
-    for (size_t step = 0; step < steps; step += kFixedSteps)
-      convolve_block(layer, first, input + step * layer.hop, output + step * outputs);
+  size_t first = 0;
+  // Vectors that wide come with twice the registers.
+  constexpr bool kIsWide = kLanes == kFixedOutputs;
+  if constexpr (kIsWide) {
+    first = convolve_blocks<4>(layer, first, input, steps, output);
+    first = convolve_blocks<3>(layer, first, input, steps, output);
   }
+  first = convolve_blocks<2>(layer, first, input, steps, output);
+  if constexpr (kIsWide) convolve_blocks<1>(layer, first, input, steps, output);
 }
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "core/signal/frame.hpp"
 #include "core/signal/statistics.hpp"
+#include "core/wide_vectors.hpp"
 
 namespace samepulse::session {
 namespace {
@@ -46,15 +47,10 @@ static_assert(kBlock / kCompareEvery < 256);
 /// Fewer may fit by chance.
 constexpr std::uint32_t kLeastPairs = kBlock / kCompareEvery / 3;
 
-/// A square fits 16 bits, in which the loop is vectorised well. The loader picks a copy for AVX2,
-/// before ThreadSanitizer has started, which that can't bear.
+/// A square fits 16 bits, in which the loop is vectorised well.
 template <bool kMayBeUnknown>
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
-    !defined(__SANITIZE_THREAD__)
-[[gnu::target_clones("avx2", "default")]]
-#endif
-void add_misfits(std::int16_t latest, std::span<const std::int8_t> earlier,
-                 std::uint32_t* __restrict misfits) {
+SAMEPULSE_ALSO_FOR_AVX2 void add_misfits(std::int16_t latest, std::span<const std::int8_t> earlier,
+                                         std::uint32_t* __restrict misfits) {
   for (const std::int8_t value : earlier) {
     const auto difference = static_cast<std::int16_t>(latest - value);
     const auto square = static_cast<std::uint16_t>(difference * difference);
