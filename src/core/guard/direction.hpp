@@ -34,11 +34,10 @@ struct Direction {
     return highest / kMost;
   }
 
-  void add_to(Embedding& sum, float scale) const {
-    // A copy, which the sum can't alias.
-    const auto copy = values;
+  void add_to(Embedding& __restrict sum, float scale) const {
     SAMEPULSE_UNROLL_IF_SCALAR
-    for (std::size_t i = 0; i < kEmbeddingSize; ++i) sum[i] += scale * static_cast<float>(copy[i]);
+    for (std::size_t i = 0; i < kEmbeddingSize; ++i)
+      sum[i] += scale * static_cast<float>(values[i]);
   }
 
   template <typename Other>
