@@ -172,6 +172,40 @@ TEST(SerialWear, AHeaderHoldsBesideLinesWithLabels) {
   EXPECT_EQ(frames_off_skin(port), 1);
 }
 
+TEST(SerialWear, AnEmptyCellKeepsItsPlaceBeforeALabelledValue) {
+  Port port;
+  port.send("millis,ppg,worn\n", 0);
+  port.play(
+      [](int i) {
+        if (i == 900) return std::string("9000,,0,temp:33.5\n");
+        return fmt::format("{},{},1{}\n", 10 * i, wave(i), i % 50 == 0 ? ",temp:33.5" : "");
+      },
+      0, 1200);
+  EXPECT_EQ(frames_off_skin(port), 1);
+  EXPECT_TRUE(std::ranges::none_of(port.frames, [](const Frame& f) { return f.pulse[0] == 0; }));
+}
+
+TEST(SerialWear, EitherOfTwoFlagsSaysOff) {
+  for (const auto& [column, own_line] : {std::pair("", "0"), {"1", "0"}, {"0", "1"}}) {
+    Port port;
+    port.send("millis,ppg,contact\n", 0);
+    port.play(
+        [&](int i) {
+          return fmt::format("{},{},{}\nworn:{}\n", 10 * i, wave(i), i == 900 ? column : "1",
+                             i == 900 ? own_line : "1");
+        },
+        0, 1200);
+    EXPECT_EQ(frames_off_skin(port), 1) << column << own_line;
+  }
+}
+
+TEST(SerialWear, AHeaderOfMoreValuesThanTheLinesHaveNamesNone) {
+  Port port;
+  port.send("millis,red,ir\n", 0);
+  const auto print = [](int i) { return fmt::format("{0},{0}\nworn:1 temp:33.5\n", wave(i)); };
+  EXPECT_TRUE(refuses([&] { port.play(print, 0, 600); }, "column 1"));
+}
+
 TEST(SerialWear, TheFlagOfOffOutlastsItsLinesSpike) {
   Port port;
   port.play(

@@ -73,7 +73,7 @@ Fields parse_fields(std::string_view line) {
 
 std::string with_blanks_filled(std::string_view line, std::size_t cells) {
   const char mark = line.find(';') == kNone ? ',' : ';';
-  if (static_cast<std::size_t>(std::ranges::count(line, mark)) + 1 != cells)
+  if (static_cast<std::size_t>(std::ranges::count(line, mark)) + 1 < cells)
     return std::string(line);
   std::string filled;
   for (std::size_t i = 0; i < cells; ++i) {
@@ -84,7 +84,7 @@ std::string with_blanks_filled(std::string_view line, std::size_t cells) {
     const std::string_view cell = take_word(line, {&mark, 1});
     filled += trim(cell).empty() ? "nan" : cell;
   }
-  return filled;
+  return filled.append(line);
 }
 
 std::optional<Fields> fitted_to(const std::vector<std::string>& labels, Fields fields) {

@@ -84,6 +84,26 @@ std::vector<Channel> pulse_channels(std::vector<Channel> channels, std::span<con
   return choose_channels(channels, request);
 }
 
+/// Labelled values may follow the header's.
+bool fits(const std::vector<std::string>& header, const std::vector<std::string>& labels) {
+  return header.size() == labels.size() ||
+         (std::ranges::count(labels, "") == std::ssize(header) &&
+          std::ranges::count(std::span(labels).first(header.size()), "") == std::ssize(header));
+}
+
+/// A flag may have both a column and lines of its own, so every one is read.
+std::vector<RoleChannel> roles_among(std::span<const Channel> channels,
+                                     std::span<const Channel> pulses, const Request& request) {
+  std::vector<RoleChannel> roles = find_roles(channels, pulses, request);
+  for (const Channel& channel : channels) {
+    const auto own = find_roles({&channel, 1}, pulses, request);
+    if (others_of(own).on_skin &&
+        std::ranges::count(roles, channel.index, &RoleChannel::index) == 0)
+      roles.push_back(own.back());
+  }
+  return roles;
+}
+
 /// Announced rates lie, so the arrivals count for more than the user's rate.
 void count_lines(Layout& layout, std::optional<double> period_s, const Request& request) {
   const auto given_hz = request.options.rate_hz;
@@ -106,9 +126,7 @@ std::optional<Layout> find_layout(std::span<const HeardLine> head,
   layout.labels = head.front().fields.labels;
   std::vector<Channel> channels;
   bool clock_seen = false;
-  // Lines of their own may add labels beyond the header's.
-  const bool headed = header.size() <= layout.labels.size() &&
-                      std::ranges::count(std::span(layout.labels).subspan(header.size()), "") == 0;
+  const bool headed = fits(header, layout.labels);
   for (std::size_t i = 0; i < layout.labels.size(); ++i) {
     const std::string& name = headed && layout.labels[i].empty() ? header[i] : layout.labels[i];
     const auto values = column_of(head, i);
@@ -135,7 +153,7 @@ std::optional<Layout> find_layout(std::span<const HeardLine> head,
   if (!layout.time_column) count_lines(layout, period_s, request);
 
   for (const Channel& channel : pulses) layout.channels.push_back(channel.index);
-  layout.roles = find_roles(channels, pulses, request);
+  layout.roles = roles_among(channels, pulses, request);
   layout.info.channels = names_of(pulses);
   layout.info.others = others_of(layout.roles);
   layout.info.longest_pause_s = request.options.longest_pause_s;

@@ -52,6 +52,7 @@ Sample Sieve::pass(Row& row) {
 
 bool Sieve::fill(Frame& frame, const HeardLine& line) const {
   for (const RoleChannel& role : layout_.roles) {
+    if (role.role == Role::on_skin && frame.contact.on_skin == 0) continue;
     if (const double value = line.fields.values[role.index]; !std::isnan(value))
       role.fill(frame, value);
   }
