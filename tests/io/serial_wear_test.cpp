@@ -141,8 +141,8 @@ TEST(SerialWear, ContactMayHaveLinesOfItsOwn) {
       EXPECT_EQ(frames_off_skin(port), 1);
       const auto count = [&](auto has) { return std::ranges::count_if(port.frames, has); };
       EXPECT_NEAR(count([](const Frame& f) { return f.pulse[0] > 0; }), 1300, 40);
-      EXPECT_NEAR(count([](const Frame& f) { return f.contact.temperature > 0; }), 1300 / every,
-                  40 / every + 1);
+      EXPECT_NEAR(count([](const Frame& f) { return f.contact.temperature > 0; }), 1300.0 / every,
+                  40.0 / every + 1);
       EXPECT_NEAR(port.frames.back().time_s, port.now_s, 0.1);
     }
   }
