@@ -13,8 +13,9 @@ samepulse_test(core_test
 target_compile_definitions(core_test PRIVATE SAMEPULSE_CORE_ONLY)
 
 add_library(test_signals STATIC
-  ${src}/eval/survey.cpp ${src}/eval/track.cpp ${src}/sim/heart.cpp ${src}/sim/person.cpp
-  ${src}/sim/pulse_wave.cpp ${src}/sim/simulator.cpp ${src}/sim/wear.cpp)
+  ${src}/eval/beat_finder.cpp ${src}/eval/survey.cpp ${src}/eval/track.cpp ${src}/sim/heart.cpp
+  ${src}/sim/machine.cpp ${src}/sim/person.cpp ${src}/sim/pulse_wave.cpp ${src}/sim/simulator.cpp
+  ${src}/sim/wear.cpp)
 target_compile_options(test_signals PRIVATE -ffp-contract=off)
 target_link_libraries(test_signals PUBLIC samepulse_shipped)
 add_library(samepulse_sim ALIAS test_signals)

@@ -21,7 +21,7 @@ add_test(NAME Install.ProgramManualAndCompletion
 
 # A sanitized library needs a runtime that the examples don't link.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  foreach(way FindPackage PkgConfig FetchContent Exports DemoAlone)
+  foreach(way FindPackage PkgConfig FetchContent Exports DemoAlone CoreTests)
     add_test(NAME Embedding.${way}
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-example ${way} ${PROJECT_BINARY_DIR})
   endforeach()
