@@ -281,6 +281,8 @@ TEST_F(Administered, AWrongPolicySaysWhereAndLocks) {
       {"[defaults]\nsecurity = 'standard'\n[floors]\nsecurity = 'strict'", "rules out"},
       {"[floors]\n[FLOORS]", "is set twice"},
       {"[floors", "not TOML"},
+      {"[$floors]", "line 1: not TOML"},
+      {"[floors]\ngröße = 1", "line 2: not TOML"},
       {"# to do", "is empty"},
       {std::string(70'000, '#'), "over 64 kB"}};
   for (const auto& [text, cause] : cases) {

@@ -1,7 +1,6 @@
 #include "cli/settings/settings_file.hpp"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "cli/settings/toml.hpp"
 #include "io/input_error.hpp"
 
 namespace samepulse::cli {
