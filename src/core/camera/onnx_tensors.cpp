@@ -50,7 +50,7 @@ class Fields {
 
   std::uint64_t take_varint() {
     std::uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
+    for (unsigned shift = 0; shift < 64 && !ended(); shift += 7) {
       const std::uint64_t byte = static_cast<unsigned char>(take(1).front());
       value |= (byte & 0x7FU) << shift;
       if (byte < 0x80) return value;
