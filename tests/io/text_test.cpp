@@ -140,6 +140,17 @@ TEST(Text, ReadsAllSamplesFromOneLineOfAnyLength) {
   }
 }
 
+TEST(Text, TakesNoRowsOutOfOneLineOfSamples) {
+  std::string like_a_backlog;
+  for (int i = 0; i < kRows; ++i) like_a_backlog += fmt::format("{},", 40 * std::max(i, 30));
+  for (const std::string& line : {like_a_backlog, rows("{ms},{v},")})
+    EXPECT_TRUE(refuses_text("time,ppg\n" + line, "line 2: holds all the values", at_rate(25)));
+
+  const Recording listed = read_text("1 channels\nPPG\nVolts\n3000 " + rows("{v} "), at_rate(25));
+  ASSERT_EQ(listed.frames.size(), kRows + 1);
+  EXPECT_EQ(listed.frames.back().pulse[0], wave(kRows - 1));
+}
+
 TEST(Text, ReadsEmpaticaAndOpenSignals) {
   for (const char* head : {"1711360800.00\n64.000000\n", "2024-03-25 10:00:00\n64.0\n"}) {
     const Recording e4 = read_text(head + rows("{v}\n"));

@@ -308,6 +308,7 @@ std::optional<double> DateClock::seconds(std::string_view cell) {
 }
 
 std::size_t backlog_rows(const Table& table) {
+  if (table.one_line) return 0;
   const auto index = best_clock(table, time_columns(table));
   return index ? opening_backlog(times_of(table, *index).values) : 0;
 }
@@ -360,6 +361,10 @@ Layout find_layout(Table& table, const Request& request, const std::optional<Sid
   std::vector<std::size_t> clocks = time_columns(table, preamble.format == Preamble{}.format);
   if (!request.options.time_unit)
     std::erase_if(clocks, [&](std::size_t i) { return is_counter(table.columns[i]); });
+  if (table.one_line && !clocks.empty()) {
+    request.refuse(table.first_line,
+                   "holds all the values of several columns: put each sample in a row");
+  }
   const std::vector<Channel> all = data_columns(table, clocks, preamble);
   std::vector<Channel> channels = pulse_candidates(table, all);
   const auto unnamed = [&](const Channel& c) { return table.columns[c.index].name.empty(); };

@@ -131,7 +131,7 @@ void read_channel_list(const HeadLine& line, Table& table, Preamble& preamble) {
   }
   const std::vector<double>& values = table.columns[columns.back()].values;
   const auto is_less = [&](double value) { return !(std::abs(value) >= values[0]); };
-  if (values.size() > 2 && values[0] == std::round(values[0]) &&
+  if (!table.one_line && values.size() > 2 && values[0] == std::round(values[0]) &&
       std::all_of(values.begin() + 1, values.end(), is_less)) {
     table.drop_rows([](std::size_t i) { return i == 0; });
     table.first_line = table.row_lines.front();
