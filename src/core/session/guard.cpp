@@ -53,7 +53,7 @@ void Guard::begin(double from_s, Opening opening) {
   if (signal.is_there && !stream_.choice()) stop_waiting_if_due();
   const bool voting = !stream_.choice();
   if (voting) {
-    stream_.vote_on(frame, [this](double value) { weigh_unchosen_light(value); });
+    stream_.vote_on(frame, [this](const signal::PulseSample& sample) { hear_guess(sample); });
   } else if (stream_.push(frame)) {
     look_for_better_channel();
   }
@@ -88,12 +88,23 @@ Guard::Signal Guard::watch_channels(const Frame& frame) {
   return signal;
 }
 
+/// Until the wearer has been heard, only a take-off shows a change of wearer. So the recogniser
+/// doesn't wait for the vote, and starts over only if that goes another way.
+void Guard::hear_guess(const signal::PulseSample& sample) {
+  guessed_s_ = sample.time_s;
+  weigh_unchosen_light(sample.value);
+  if (!recogniser_->refuses_noise() || is_absent()) return;
+  heed(recogniser_->push(sample.value));
+  // An unclear pulse doesn't show its polarity, and upside down far more strangers pass.
+  if (passes_pulse() && sensor_.polarity != Polarity::automatic) stream_.hurry();
+}
+
 void Guard::stop_waiting_if_due() {
   const double wait_s =
       sensor_.polarity == Polarity::automatic ? kWaitForPolarityS : kWaitForPulseS;
   if (!recogniser_->refuses_noise() || now_s_ - from_s_ <= wait_s) return;
   if (sensor_.channels > 1) return stream_.hurry();
-  stream_.choose({0, sensor_.polarity == Polarity::down});
+  stream_.choose(stream_.guess());
 }
 
 [[gnu::noinline]] void Guard::look_for_better_channel() {
@@ -134,19 +145,32 @@ bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& riva
 void Guard::judge(const signal::PulseSample& sample) {
   if (session_.state() == State::locked) return;
   const double value = sample.value * gain_;
-  if (std::exchange(light_is_unchosen_, false)) light_.change_channel();
+  if (guessed_s_) {
+    if (recogniser_->refuses_noise() && stream_.choice() == stream_.guess()) {
+      if (sample.time_s <= *guessed_s_) return;
+    } else {
+      light_.change_channel();
+      recogniser_->forget();
+    }
+    guessed_s_.reset();
+  }
   // Flat seconds too, or noise at the edge of flat would keep starting it over.
   if (sample.starts_stretch) light_.cut();
   has_light_to_weigh_ = light_.push(value) || has_light_to_weigh_;
   if (is_absent()) return;
   if (loop_.push(sample.time_s, value)) session_.lock(now_s_, Reason::looped);
-  switch (recogniser_->push(value)) {
+  heed(recogniser_->push(value));
+}
+
+void Guard::heed(guard::Finding finding) {
+  switch (finding) {
     case guard::Finding::nothing:
       break;
     case guard::Finding::enrolled:
     case guard::Finding::wearer:
+      if (!stream_.choice()) break;
       has_left_blindly_ = false;
-      // The session may not have taken the first word of it, if that came before a break.
+      // The first word of it may have come before the choice, or before a break.
       if (session_.is_enrolling()) {
         session_.enrolled(now_s_);
       } else {
@@ -175,10 +199,11 @@ void Guard::judge(const signal::PulseSample& sample) {
   light_.reset();
   loop_.reset();
   gain_ = 1;
+  guessed_s_.reset();
   signal_s_.reset();
   absence_.reset();
   light_off_s_ = felt_s_ = stirred_s_ = -HUGE_VAL;
-  is_off_skin_ = has_good_window_ = light_is_unchosen_ = remembers_wearer_ = false;
+  is_off_skin_ = has_good_window_ = remembers_wearer_ = false;
   has_left_blindly_ = false;
   signal::keep_writes(this);
 }

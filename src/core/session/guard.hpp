@@ -69,11 +69,13 @@ class Guard {
 
   // guard.cpp: the pulse.
   Signal watch_channels(const Frame& frame);
+  void hear_guess(const signal::PulseSample& sample);
   void stop_waiting_if_due();
   void look_for_better_channel();
   bool leave_failed_channel(double failed_for_s, bool must);
   bool change_channel(const std::optional<signal::PulseStream::Rival>& rival, guard::Break cause);
   void judge(const signal::PulseSample& sample);
+  void heed(guard::Finding finding);
   void forget();
   void start_over();
 
@@ -111,6 +113,8 @@ class Guard {
   /// The latest frame's own time, and when it was known.
   double frame_s_ = 0;
   double now_s_ = 0;
+  /// The time of the last sample, while `light_` and the recogniser hold only the stream's guess.
+  std::optional<double> guessed_s_;
   /// The time of the last frame with signal, once there has been more than a start-up gives.
   std::optional<double> signal_s_;
   std::optional<Absence> absence_;
@@ -122,8 +126,6 @@ class Guard {
   bool is_off_skin_ = false;
   bool has_good_window_ = false;
   bool has_light_to_weigh_ = false;
-  /// `light_` holds the first channel, from before the choice of one.
-  bool light_is_unchosen_ = false;
   /// It has moved to a channel with no pulse, and recognised nobody since.
   bool has_left_blindly_ = false;
   bool remembers_wearer_ = false;

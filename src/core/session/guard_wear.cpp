@@ -42,6 +42,7 @@ void Guard::follow_contact() {
       opening_ == Opening::password && !stream_.choice() && frame_s_ < from_s_ + kPuttingOnS;
   if (has_left && is_being_put_on) {
     stream_.cut();
+    recogniser_->forget();
   } else if (has_left && signal_s_) {
     is_off_skin_ = true;
     session_.left_skin(now_s_);
@@ -141,7 +142,6 @@ void Guard::interrupt(Break cause, Reason reason) {
 
 /// The level steps when the sensor is put on too, so this waits until that must be over.
 void Guard::weigh_unchosen_light(double value) {
-  light_is_unchosen_ = true;
   if (light_.push(value) && frame_s_ > from_s_ + Deadlines{}.worn_within + kStepS &&
       has_stepped_off())
     interrupt(Break::take_off, Reason::off_skin);

@@ -11,6 +11,8 @@ namespace samepulse::signal {
 struct ChannelChoice {
   std::size_t channel = 0;
   bool inverted = false;
+
+  bool operator==(const ChannelChoice&) const = default;
 };
 
 /// Chooses a sensor's channel and polarity from its clean stretches alone, since noise has neither.

@@ -48,17 +48,17 @@ void PulseStream::reset() {
   last_emitted_.reset();
 }
 
-void PulseStream::vote_on(const Frame& frame, const std::function<void(double)>& unchosen) {
+void PulseStream::vote_on(const Frame& frame, const Sink& guessed) {
   if (!origin_s_) origin_s_ = frame.time_s;
-  const auto hear = [&unchosen](std::size_t channel, std::int64_t /*cell*/, double value) {
-    if (channel == 0) unchosen(value);
+  const auto hear = [&](std::size_t channel, std::int64_t cell, double value) {
+    if (channel == guess().channel) guessed({time_of(cell), guess().inverted ? -value : value});
   };
   if (probe_.push(frame, hear)) vote();
 }
 
 bool PulseStream::push(const Frame& frame) {
   if (!choice_) {
-    vote_on(frame, [](double /*value*/) {});
+    vote_on(frame, [](const PulseSample& /*sample*/) {});
     return false;
   }
   if (!origin_s_) origin_s_ = frame.time_s;
@@ -155,8 +155,11 @@ PulseStream::Rival PulseStream::rival(std::size_t channel, const PulseEvidence& 
 inline void PulseStream::emit(std::int64_t cell, double value) {
   const bool starts_stretch = last_emitted_ != cell - 1;
   last_emitted_ = cell;
-  sink_({*origin_s_ + (static_cast<double>(cell) + 0.5) / rate_hz_,
-         choice_->inverted ? -value : value, starts_stretch});
+  sink_({time_of(cell), choice_->inverted ? -value : value, starts_stretch});
+}
+
+inline double PulseStream::time_of(std::int64_t cell) const {
+  return *origin_s_ + (static_cast<double>(cell) + 0.5) / rate_hz_;
 }
 
 }  // namespace samepulse::signal

@@ -33,8 +33,8 @@ class PulseStream {
 
   /// Returns whether it is time to look for a rival.
   bool push(const Frame& frame);
-  /// The same until there is a choice, for a caller who wants the first channel's values meanwhile.
-  void vote_on(const Frame& frame, const std::function<void(double)>& unchosen);
+  /// The same until there is a choice, for a caller who wants the `guess`'s values meanwhile.
+  void vote_on(const Frame& frame, const Sink& guessed);
   /// One whose pulse has been far clearer than the chosen channel's, which may be known to lack
   /// one.
   std::optional<Rival> find_clearer(bool chosen_lacks_pulse);
@@ -51,6 +51,8 @@ class PulseStream {
   /// Gives every sample from here on, with a choice that was made elsewhere.
   void choose(ChannelChoice choice) { choice_ = choice; }
 
+  /// The first channel, upright unless it is known not to be.
+  [[nodiscard]] ChannelChoice guess() const { return {0, sensor_.polarity == Polarity::down}; }
   [[nodiscard]] const std::optional<ChannelChoice>& choice() const { return choice_; }
 
  private:
@@ -58,6 +60,7 @@ class PulseStream {
   Samples latest(std::size_t channel, double seconds);
   [[nodiscard]] Rival rival(std::size_t channel, const PulseEvidence& evidence) const;
   void emit(std::int64_t cell, double value);
+  [[nodiscard]] double time_of(std::int64_t cell) const;
 
   Sensor sensor_;
   PulseCheck& check_;
