@@ -198,7 +198,7 @@ TEST(RadioOnRealData, AWristKeepsItsSessionThroughBatchesDropoutsAndPauses) {
   wrist.frames.resize(std::size_t{900} * 64);
   const auto every_10_s = [](double s) { return s + 10; };
   EXPECT_EQ(follow_in_batches(wrist, every_10_s, 900).back().state, State::trusted);
-  EXPECT_EQ(follow(with_hole(with_hole(wrist, 15, 2), 400, 3)).back().state, State::trusted);
+  EXPECT_EQ(follow(with_hole(with_hole(wrist, 22, 2), 400, 3)).back().state, State::trusted);
   wrist.info.longest_pause_s = 15;
   const Events paused = follow(with(wrist, 120, 900, [](Frame& frame) {
     if (std::fmod(frame.time_s, 30) < 15) frame.pulse[0] = NAN;

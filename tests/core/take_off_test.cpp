@@ -238,6 +238,31 @@ TEST(Contact, NorIsThereAnyForSkinThatFirstShowsAfterTheWearersPulse) {
   }
 }
 
+TEST(Contact, NorDoesSuchSkinOutweighASignFromTheLightOrFromMotion) {
+  const OtherChannels others{.motion = true, .conductance = true};
+  const io::Recording worn = sim::record(Person(1), band(others), 300);
+  const io::Recording off = taken_off(band(others));
+  const auto unmoved = [](Frame& frame) { frame.motion = Frame{}.motion; };
+  sim::SensorSpec raw_counts = sim::ring();
+  raw_counts.others = others;
+  const std::vector<io::Recording> signs{
+      with(off, 0, 300, unmoved), swamped(off, 100),
+      with(worn, 100, 300, [](Frame& frame) { frame.pulse[0] = 7; }),
+      with(taken_off(raw_counts), 0, 300, unmoved)};
+  for (std::size_t i = 0; i < signs.size(); ++i) {
+    const Events without = follow(with(signs[i], 0, 300, [](Frame& frame) { frame.contact = {}; }));
+    ASSERT_LT(first_s(without, State::locked), 150) << i;
+    for (const float before : {0.0F, 2.0F, NAN}) {
+      const Events events = follow(with(signs[i], 0, 300, [=](Frame& frame) {
+        const auto damp = static_cast<float>(2 + 0.1 * std::sin(frame.time_s / 3));
+        frame.contact = {frame.time_s < 101 ? before : damp};
+      }));
+      for (const State state : {State::doubt, State::locked})
+        EXPECT_EQ(first_s(events, state), first_s(without, state)) << i << ", " << before;
+    }
+  }
+}
+
 TEST(Contact, AMissingStuckOrAbsurdChannelKeepsNothingOpenLongerThanNone) {
   const sim::Random random(5);
   std::int64_t draw = 0;

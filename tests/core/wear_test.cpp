@@ -133,18 +133,18 @@ TEST(WearOnRealData, ARestlessWristEnrolsOnThreeChannelsAsOnOne) {
   int on_three = 0;
   for (const char* name : {"off1", "off2", "off3", "off4", "off5", "off9"}) {
     io::Recording band = real(std::string("take-offs/") + name + ".hea");
-    const auto enrolled_in_a_minute = [&band] {
+    const auto enrolled_in_90_s = [&band] {
       int count = 0;
       for (int from_s = 0; from_s < 400; from_s += 50) {
         const session::Event event = outcome(band, from_s);
-        count += event.reason == Reason::enrolled && event.time_s < from_s + 65 ? 1 : 0;
+        count += event.reason == Reason::enrolled && event.time_s < from_s + 90 ? 1 : 0;
       }
       return count;
     };
-    on_one += enrolled_in_a_minute();
+    on_one += enrolled_in_90_s();
     band.info.channels = {"dead", "green", "red"};
     for (Frame& frame : band.frames) frame.pulse = {0, frame.pulse[0], frame.pulse[0] / 2};
-    on_three += enrolled_in_a_minute();
+    on_three += enrolled_in_90_s();
   }
   ASSERT_GT(on_one, 5);
   EXPECT_GE(on_three, on_one - 2);

@@ -21,9 +21,6 @@ struct BodyWatch {
   [[nodiscard]] double on_skin_s() const {
     return motion.lies_still() ? -HUGE_VAL : contact.on_skin_s();
   }
-  [[nodiscard]] bool has_held_skin_since(double time_s) const {
-    return !motion.lies_still() && contact.has_held_since(time_s);
-  }
   /// The last time at which any of them was seen to work.
   [[nodiscard]] double working_s() const {
     return std::max({contact.on_skin_s(), contact.warm_s(), motion.working_s()});

@@ -50,7 +50,10 @@ void Guard::begin(double from_s, Opening opening) {
   follow_signal(frame, signal);
   if (session_.state() == State::locked) return;
 
-  if (signal.is_there && !stream_.choice()) stop_waiting_if_due();
+  if (signal.is_there && !stream_.choice()) {
+    pass_over_dead_guess();
+    stop_waiting_if_due();
+  }
   const bool voting = !stream_.choice();
   if (voting) {
     stream_.vote_on(frame, [this](const signal::PulseSample& sample) { hear_guess(sample); });
@@ -91,19 +94,31 @@ Guard::Signal Guard::watch_channels(const Frame& frame) {
 /// Until the wearer has been heard, only a take-off shows a change of wearer. So the recogniser
 /// doesn't wait for the vote, and starts over only if that goes another way.
 void Guard::hear_guess(const signal::PulseSample& sample) {
-  guessed_s_ = sample.time_s;
+  holds_guess_ = true;
   weigh_unchosen_light(sample.value);
   if (!recogniser_->refuses_noise() || is_absent()) return;
+  heard_s_ = sample.time_s;
   heed(recogniser_->push(sample.value));
+  guess_has_pulse_ = guess_has_pulse_ || passes_pulse();
   // An unclear pulse doesn't show its polarity, and upside down far more strangers pass.
-  if (passes_pulse() && sensor_.polarity != Polarity::automatic) stream_.hurry();
+  if (guess_has_pulse_ && sensor_.polarity != Polarity::automatic) stream_.hurry();
+}
+
+void Guard::pass_over_dead_guess() {
+  const SignalWatch& guessed = watches_[stream_.guess().channel];
+  if (guessed.has_signal() || guessed.has_started()) return;
+  const auto live = std::ranges::find_if(watches_, &SignalWatch::has_started);
+  if (live == watches_.end()) return;
+  stream_.guess_channel(static_cast<std::size_t>(live - watches_.begin()));
+  light_.change_channel();
+  recogniser_->forget();
 }
 
 void Guard::stop_waiting_if_due() {
   const double wait_s =
       sensor_.polarity == Polarity::automatic ? kWaitForPolarityS : kWaitForPulseS;
   if (!recogniser_->refuses_noise() || now_s_ - from_s_ <= wait_s) return;
-  if (sensor_.channels > 1) return stream_.hurry();
+  if (sensor_.channels > 1 && !guess_has_pulse_) return stream_.hurry();
   stream_.choose(stream_.guess());
 }
 
@@ -145,21 +160,21 @@ bool Guard::change_channel(const std::optional<signal::PulseStream::Rival>& riva
 void Guard::judge(const signal::PulseSample& sample) {
   if (session_.state() == State::locked) return;
   const double value = sample.value * gain_;
-  if (guessed_s_) {
-    if (recogniser_->refuses_noise() && stream_.choice() == stream_.guess()) {
-      if (sample.time_s <= *guessed_s_) return;
-    } else {
-      light_.change_channel();
-      recogniser_->forget();
-    }
-    guessed_s_.reset();
-  }
+  if (std::exchange(holds_guess_, false)) leave_guess();
   // Flat seconds too, or noise at the edge of flat would keep starting it over.
   if (sample.starts_stretch) light_.cut();
   has_light_to_weigh_ = light_.push(value) || has_light_to_weigh_;
   if (is_absent()) return;
   if (loop_.push(sample.time_s, value)) session_.lock(now_s_, Reason::looped);
-  heed(recogniser_->push(value));
+  // The stream gives the seconds before its choice again.
+  if (sample.time_s > heard_s_) heed(recogniser_->push(value));
+}
+
+[[gnu::noinline]] void Guard::leave_guess() {
+  light_.change_channel();
+  if (stream_.choice() == stream_.guess()) return;
+  recogniser_->forget();
+  heard_s_ = -HUGE_VAL;
 }
 
 void Guard::heed(guard::Finding finding) {
@@ -199,12 +214,11 @@ void Guard::heed(guard::Finding finding) {
   light_.reset();
   loop_.reset();
   gain_ = 1;
-  guessed_s_.reset();
   signal_s_.reset();
   absence_.reset();
-  light_off_s_ = felt_s_ = stirred_s_ = -HUGE_VAL;
-  is_off_skin_ = has_good_window_ = remembers_wearer_ = false;
-  has_left_blindly_ = false;
+  heard_s_ = light_off_s_ = felt_s_ = stirred_s_ = -HUGE_VAL;
+  is_off_skin_ = has_good_window_ = holds_guess_ = remembers_wearer_ = false;
+  guess_has_pulse_ = has_left_blindly_ = false;
   signal::keep_writes(this);
 }
 

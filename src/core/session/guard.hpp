@@ -70,6 +70,8 @@ class Guard {
   // guard.cpp: the pulse.
   Signal watch_channels(const Frame& frame);
   void hear_guess(const signal::PulseSample& sample);
+  void leave_guess();
+  void pass_over_dead_guess();
   void stop_waiting_if_due();
   void look_for_better_channel();
   bool leave_failed_channel(double failed_for_s, bool must);
@@ -81,6 +83,8 @@ class Guard {
 
   // guard_wear.cpp: breaks and wear.
   void follow_contact();
+  [[nodiscard]] double skin_s() const;
+  [[nodiscard]] bool has_held_skin_since(double time_s) const;
   void follow_signal(const Frame& frame, const Signal& signal);
   void follow_absence(const Signal& signal, double silence_s);
   [[nodiscard]] double evidence_from_s() const;
@@ -113,8 +117,8 @@ class Guard {
   /// The latest frame's own time, and when it was known.
   double frame_s_ = 0;
   double now_s_ = 0;
-  /// The time of the last sample, while `light_` and the recogniser hold only the stream's guess.
-  std::optional<double> guessed_s_;
+  /// Up to then the recogniser was given the stream's guess.
+  double heard_s_ = -HUGE_VAL;
   /// The time of the last frame with signal, once there has been more than a start-up gives.
   std::optional<double> signal_s_;
   std::optional<Absence> absence_;
@@ -126,6 +130,9 @@ class Guard {
   bool is_off_skin_ = false;
   bool has_good_window_ = false;
   bool has_light_to_weigh_ = false;
+  /// Nothing has come since the choice of a channel, if there is one.
+  bool holds_guess_ = false;
+  bool guess_has_pulse_ = false;
   /// It has moved to a channel with no pulse, and recognised nobody since.
   bool has_left_blindly_ = false;
   bool remembers_wearer_ = false;

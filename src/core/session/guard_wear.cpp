@@ -1,7 +1,8 @@
 // The witness of wear. The rules:
 //  - A sign of being off the skin is a take-off, from whichever channel it comes.
 //  - Only a contact channel can speak against such a sign, only against the light's, and only by
-//    showing skin within the same seconds. So one that sticks or stops changes nothing.
+//    showing skin within the same seconds, as it has since the wearer was last known. So one that
+//    sticks, stops or starts late changes nothing.
 //  - Lost samples are a dropout while they are too few for a hand-over, and then a take-off.
 #include <utility>
 
@@ -60,6 +61,15 @@ void Guard::follow_contact() {
   session_.on_skin(passes_pulse() ? contact.on_skin_s() : body_.on_skin_s());
 }
 
+/// The last sign of skin that may speak against the light.
+double Guard::skin_s() const {
+  return session_.has_unbroken_contact() ? body_.on_skin_s() : -HUGE_VAL;
+}
+
+bool Guard::has_held_skin_since(double time_s) const {
+  return skin_s() > time_s && body_.contact.has_held_since(time_s);
+}
+
 void Guard::follow_signal(const Frame& frame, const Signal& signal) {
   // A clock that steps hides how long it was.
   const double silence_s = frame.clock_stepped ? HUGE_VAL : frame.time_s - frame_s_;
@@ -92,7 +102,7 @@ void Guard::follow_signal(const Frame& frame, const Signal& signal) {
     session_.paused(frame_s_ - absence_->from_s);
     session_.signal_excused(body_.working_s());
   } else if (signal.flat_from_s) {
-    session_.signal_excused(body_.on_skin_s());
+    session_.signal_excused(skin_s());
   }
   if (signal.is_there) absence_->until_s = frame_s_;
 }
@@ -125,9 +135,8 @@ Break Guard::cause_of_absence(const Signal& signal) const {
   // Another channel has until the signal is back to show that it kept the pulse.
   if (signal.is_there ? absence_->has_survivor : signal.on_another_channel) return Break::dropout;
   const bool stayed_on =
-      absence_->is_flat
-          ? body_.has_held_skin_since(std::max(absence_->from_s, frame_s_ - kWorksWithinS))
-          : is_short;
+      absence_->is_flat ? has_held_skin_since(std::max(absence_->from_s, frame_s_ - kWorksWithinS))
+                        : is_short;
   return stayed_on ? Break::dropout : Break::take_off;
 }
 
@@ -148,7 +157,7 @@ void Guard::weigh_unchosen_light(double value) {
 }
 
 bool Guard::has_stepped_off() {
-  return light_.has_stepped_off() && !body_.has_held_skin_since(frame_s_ - kStepS);
+  return light_.has_stepped_off() && !has_held_skin_since(frame_s_ - kStepS);
 }
 
 [[gnu::noinline]] void Guard::weigh_light() {
@@ -169,9 +178,10 @@ bool Guard::has_stepped_off() {
   const bool is_noise = has_faded && light_.is_hiss() && light_.lacks_pulse();
   const bool is_felt = passes_pulse() && !is_noise;
   if (is_felt) felt_s_ = frame_s_;
-  const bool is_unfelt = !is_felt && body_.on_skin_s() < frame_s_ - kLightS;
+  const bool is_unfelt = !is_felt && skin_s() < frame_s_ - kLightS;
   // A resting arm lies still too, so against a contact channel that takes the light's word as well.
-  const bool lies_still = body_.motion.lies_still() && body_.contact.says() != Wear::on_skin;
+  const bool rests = session_.has_unbroken_contact() && body_.contact.says() == Wear::on_skin;
+  const bool lies_still = body_.motion.lies_still() && !rests;
   if (!is_unfelt || !lies_still) stirred_s_ = frame_s_;
   if (!is_unfelt) return;
   const bool is_faint = is_noise || (has_faded && recogniser_->lacks_pulse());

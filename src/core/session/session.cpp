@@ -16,8 +16,8 @@ Session::Session(Deadlines deadlines, Listener listener)
     : deadlines_(deadlines), listener_(std::move(listener)) {}
 
 void Session::open(double now_s, Signal signal) {
-  now_s_ = opened_s_ = signal_s_ = heard_s_ = recognised_s_ = unbroken_s_ = contact_from_s_ = now_s;
-  on_skin_s_ = shown_skin_s_ = -HUGE_VAL;
+  now_s_ = opened_s_ = signal_s_ = heard_s_ = recognised_s_ = unbroken_s_ = now_s;
+  skin_from_s_ = on_skin_s_ = now_s;
   pause_s_ = batch_s_ = 0;
   has_broken_ = false;
   disputes_ = 0;
@@ -41,6 +41,7 @@ void Session::impose(const Terms& terms) {
 }
 
 double Session::unless_in_contact(double from_s, double limit_s) const {
+  if (!has_unbroken_contact()) return from_s + limit_s;
   return std::clamp(on_skin_s_ + kContactStandsS, from_s + limit_s,
                     from_s + limit_s * std::max(deadlines_.patience_in_contact, 1.0));
 }
@@ -129,12 +130,10 @@ void Session::broke(guard::Break cause, double now_s, Reason reason) {
 
 void Session::on_skin(double as_of_s) {
   if (as_of_s <= on_skin_s_) return;
-  worn(as_of_s);
-  shown_skin_s_ = as_of_s;
-  if (as_of_s - contact_from_s_ <= kContactStandsS) {
-    on_skin_s_ = as_of_s;
-    contact_from_s_ = std::max(contact_from_s_, as_of_s);
-  }
+  advance(as_of_s);
+  if (as_of_s - std::exchange(on_skin_s_, as_of_s) > kContactStandsS)
+    skin_from_s_ = std::max(skin_from_s_, as_of_s);
+  if (has_unbroken_contact()) worn(as_of_s);
 }
 
 void Session::left_skin(double now_s) {
@@ -212,8 +211,6 @@ void Session::lock(double now_s, Reason reason) {
 void Session::trust(double as_of_s, Reason reason) {
   if (reason == Reason::enrolled) enrolling_ = false;
   recognised_s_ = as_of_s;
-  // A channel that first shows skin later may show another's.
-  contact_from_s_ = std::max(contact_from_s_, std::min(as_of_s, shown_skin_s_));
   pause_s_ = 0;
   break_.reset();
   suspected_s_.reset();

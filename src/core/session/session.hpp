@@ -127,10 +127,13 @@ class Session {
   }
   /// A contact channel showed skin at that time.
   void on_skin(double as_of_s);
+  /// Whether its last sign of skin ends an unbroken run from the login or a recognition. Skin that
+  /// shows later may be anyone's, or something damp.
+  [[nodiscard]] bool has_unbroken_contact() const { return skin_from_s_ <= recognised_s_; }
   /// It has stopped for long enough to hide a hand-over.
   void lose_contact_channel() {
     if (std::exchange(on_skin_s_, -HUGE_VAL) > -HUGE_VAL) nothing_due_before_s_ = -HUGE_VAL;
-    contact_from_s_ = shown_skin_s_ = -HUGE_VAL;
+    skin_from_s_ = now_s_;
   }
   /// A contact channel has left the skin. It locks unless it is back, or the wearer recognised.
   void left_skin(double now_s);
@@ -214,11 +217,9 @@ class Session {
   /// How far apart batches have come of late, and until when that is expected. 0 for a stream.
   double batch_s_ = 0;
   double batch_expires_s_ = HUGE_VAL;
-  /// The last sign of skin in an unbroken run, and the time from which that run may go on.
+  /// The first and the last sign of skin in the latest unbroken run. A login begins one.
+  double skin_from_s_ = 0;
   double on_skin_s_ = -HUGE_VAL;
-  double contact_from_s_ = -HUGE_VAL;
-  /// The last sign of skin, in that run or not.
-  double shown_skin_s_ = -HUGE_VAL;
   /// Spares most frames the search for a deadline. Whatever may bring one nearer resets it.
   double nothing_due_before_s_ = -HUGE_VAL;
 };

@@ -42,7 +42,7 @@ void PulseStream::reset() {
   vote_ = ChannelVote(sensor_);
   choice_.reset();
   usual_ = {};
-  looks_ = 0;
+  guessed_channel_ = looks_ = 0;
   is_hurried_ = false;
   origin_s_.reset();
   last_emitted_.reset();

@@ -50,9 +50,12 @@ class PulseStream {
   void hurry() { is_hurried_ = true; }
   /// Gives every sample from here on, with a choice that was made elsewhere.
   void choose(ChannelChoice choice) { choice_ = choice; }
+  void guess_channel(std::size_t channel) { guessed_channel_ = channel; }
 
-  /// The first channel, upright unless it is known not to be.
-  [[nodiscard]] ChannelChoice guess() const { return {0, sensor_.polarity == Polarity::down}; }
+  /// The first channel unless it is told another, and upright unless it is known not to be.
+  [[nodiscard]] ChannelChoice guess() const {
+    return {guessed_channel_, sensor_.polarity == Polarity::down};
+  }
   [[nodiscard]] const std::optional<ChannelChoice>& choice() const { return choice_; }
 
  private:
@@ -71,6 +74,7 @@ class PulseStream {
   std::optional<ChannelChoice> choice_;
   /// For each channel, running means of its checks.
   std::array<PulseEvidence, kMaxChannels> usual_{};
+  std::size_t guessed_channel_ = 0;
   std::size_t looks_ = 0;
   bool is_hurried_ = false;
   std::optional<double> origin_s_;
