@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "io/open_recording.hpp"
@@ -192,18 +193,32 @@ TEST(Pause, AWarmSensorDoesNotExcuseAJoltInOne) {
   EXPECT_EQ(locks_s(true), locks_s(false));
 }
 
-TEST(RadioOnRealData, AWristKeepsItsSessionThroughBatchesDropoutsAndPauses) {
+TEST(RadioOnRealData, AWristKeepsItsSessionThroughBatchesAndPauses) {
   REQUIRE_SHARED("data/mefar");
   io::Recording wrist = real_wrist("mefar/m03_morning.hea");
   wrist.frames.resize(std::size_t{900} * 64);
   const auto every_10_s = [](double s) { return s + 10; };
   EXPECT_EQ(follow_in_batches(wrist, every_10_s, 900).back().state, State::trusted);
-  EXPECT_EQ(follow(with_hole(with_hole(wrist, 22, 2), 400, 3)).back().state, State::trusted);
   wrist.info.longest_pause_s = 15;
   const Events paused = follow(with(wrist, 120, 900, [](Frame& frame) {
     if (std::fmod(frame.time_s, 30) < 15) frame.pulse[0] = NAN;
   }));
   EXPECT_EQ(first_s(paused, State::locked), HUGE_VAL);
+}
+
+TEST(RadioOnRealData, DropoutsWhileEnrollingAndLaterCostFewWristsTheirSessions) {
+  REQUIRE_SHARED("data/mefar");
+  int kept = 0;
+  int kept_with_dropouts = 0;
+  for (int person = 1; person <= 20; ++person) {
+    io::Recording wrist = real_wrist(fmt::format("mefar/m{:02}_morning.hea", person));
+    wrist.frames.resize(std::size_t{900} * 64);
+    const auto keeps = [](const Events& events) { return events.back().state != State::locked; };
+    kept += keeps(follow(wrist)) ? 1 : 0;
+    kept_with_dropouts += keeps(follow(with_hole(with_hole(wrist, 15, 2), 400, 3))) ? 1 : 0;
+  }
+  ASSERT_GE(kept, 16);
+  EXPECT_GE(kept_with_dropouts, 0.8 * kept);
 }
 
 }  // namespace

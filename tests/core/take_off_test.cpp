@@ -253,14 +253,27 @@ TEST(Contact, NorDoesSuchSkinOutweighASignFromTheLightOrFromMotion) {
     const Events without = follow(with(signs[i], 0, 300, [](Frame& frame) { frame.contact = {}; }));
     ASSERT_LT(first_s(without, State::locked), 150) << i;
     for (const float before : {0.0F, 2.0F, NAN}) {
-      const Events events = follow(with(signs[i], 0, 300, [=](Frame& frame) {
-        const auto damp = static_cast<float>(2 + 0.1 * std::sin(frame.time_s / 3));
-        frame.contact = {frame.time_s < 101 ? before : damp};
-      }));
-      for (const State state : {State::doubt, State::locked})
-        EXPECT_EQ(first_s(events, state), first_s(without, state)) << i << ", " << before;
+      for (const double damp_s : {101, 122}) {
+        const Events events = follow(with(signs[i], 0, 300, [=](Frame& frame) {
+          const auto damp = static_cast<float>(2 + 0.1 * std::sin(frame.time_s / 3));
+          frame.contact = {frame.time_s < damp_s ? before : damp};
+        }));
+        for (const State state : {State::doubt, State::locked}) {
+          EXPECT_EQ(first_s(events, state), first_s(without, state))
+              << i << ", " << before << " until " << damp_s;
+        }
+      }
     }
   }
+}
+
+TEST(Contact, EvenUnbrokenItKeepsAStillSensorWithNoPulseOpenForOnlyAMinute) {
+  const io::Recording off = swamped(taken_off(band(kAll)), 100);
+  const Events events = follow(with(off, 0, 300, [](Frame& frame) {
+    frame.contact = {static_cast<float>(2 + 0.1 * std::sin(frame.time_s / 3))};
+  }));
+  EXPECT_EQ(events.back().reason, Reason::no_signal);
+  EXPECT_NEAR(events.back().time_s, 160, 15);
 }
 
 TEST(Contact, AMissingStuckOrAbsurdChannelKeepsNothingOpenLongerThanNone) {

@@ -40,9 +40,12 @@ void Session::impose(const Terms& terms) {
   nothing_due_before_s_ = -HUGE_VAL;
 }
 
+double Session::contact_stands_until_s() const {
+  return skin_from_s_ <= recognised_s_ ? on_skin_s_ + kContactStandsS : -HUGE_VAL;
+}
+
 double Session::unless_in_contact(double from_s, double limit_s) const {
-  if (!has_unbroken_contact()) return from_s + limit_s;
-  return std::clamp(on_skin_s_ + kContactStandsS, from_s + limit_s,
+  return std::clamp(contact_stands_until_s(), from_s + limit_s,
                     from_s + limit_s * std::max(deadlines_.patience_in_contact, 1.0));
 }
 

@@ -127,9 +127,9 @@ class Session {
   }
   /// A contact channel showed skin at that time.
   void on_skin(double as_of_s);
-  /// Whether its last sign of skin ends an unbroken run from the login or a recognition. Skin that
-  /// shows later may be anyone's, or something damp.
-  [[nodiscard]] bool has_unbroken_contact() const { return skin_from_s_ <= recognised_s_; }
+  /// Whether it has kept doing so since the login or a recognition. Skin that shows later may be
+  /// anyone's, or something damp.
+  [[nodiscard]] bool has_unbroken_contact() const { return now_s_ <= contact_stands_until_s(); }
   /// It has stopped for long enough to hide a hand-over.
   void lose_contact_channel() {
     if (std::exchange(on_skin_s_, -HUGE_VAL) > -HUGE_VAL) nothing_due_before_s_ = -HUGE_VAL;
@@ -185,6 +185,7 @@ class Session {
   void note_lateness(double late_s);
   void hold_to_deadlines(double frame_s);
   [[nodiscard]] bool is_stale() const;
+  [[nodiscard]] double contact_stands_until_s() const;
   [[nodiscard]] double unless_in_contact(double from_s, double limit_s) const;
   [[nodiscard]] std::optional<Event> next_deadline() const;
   void pass_deadlines(double now_s);
