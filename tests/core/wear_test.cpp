@@ -79,6 +79,37 @@ TEST(Wear, ASensorThatIsPutOnInTimeEnrols) {
   }
 }
 
+TEST(Wear, ALampOrStartUpZerosBeforeItAreNotHeldAgainstTheWearer) {
+  for (const Polarity polarity : {Polarity::down, Polarity::automatic}) {
+    for (std::uint64_t person = 1; person <= 10; ++person) {
+      io::Recording ring = sim::record(sim::Person(person), sim::ring(), 80);
+      ring.info.polarity = polarity;
+      const auto first = std::span(ring.frames).first(200);
+      const auto range = std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
+      sim::Draws draws(person, 0);
+      const io::Recording lit = test::with(ring, 0, 10, [&](Frame& frame) {
+        const double light = sim::rectified(1.3 * frame.time_s) + 0.02 * draws.normal();
+        frame.pulse[0] = std::lerp(range.min.pulse[0], range.max.pulse[0], light);
+      });
+      EXPECT_EQ(outcome(lit).reason, Reason::enrolled) << person;
+      for (const double zeros_s : {0.1, 1.0}) {
+        const auto zero = [](Frame& frame) { frame.pulse[0] = 0; };
+        EXPECT_EQ(outcome(test::with(ring, 0, zeros_s, zero)).reason, Reason::enrolled) << person;
+      }
+    }
+  }
+}
+
+TEST(Wear, AConductanceThatStartsLateAndSticksShowsNone) {
+  for (const float before : {NAN, 0.0F}) {
+    io::Recording desk = test::noise(1, 60);
+    desk.info.others.conductance = true;
+    for (Frame& frame : desk.frames) frame.contact.conductance = frame.time_s < 28 ? before : 2;
+    EXPECT_EQ(outcome(desk).reason, Reason::not_worn);
+    EXPECT_EQ(outcome(desk).time_s, 30);
+  }
+}
+
 TEST(WearOnRealData, ABandOnATableLocksAt30Seconds) {
   REQUIRE_SHARED("data/take-offs");
   for (const char* name : {"off3", "off4", "off5", "off6", "off7"}) {
@@ -147,7 +178,7 @@ TEST(WearOnRealData, ARestlessWristEnrolsOnThreeChannelsAsOnOne) {
     on_three += enrolled_in_90_s();
   }
   ASSERT_GT(on_one, 5);
-  EXPECT_GE(on_three, on_one - 2);
+  EXPECT_GE(on_three, 0.8 * on_one);
 }
 
 }  // namespace

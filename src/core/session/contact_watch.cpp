@@ -60,6 +60,8 @@ void ContactWatch::weigh_conductance(double step_s) {
   const bool is_dry =
       value <= std::clamp(kDryShare * usual_conductance_, kLeastOnSkin, kSurelyOnSkin);
   if (is_dry || std::isnan(value) || step_s >= kStaleS) gap_s_ = now_s_;
+  // A first value is no change, since the channel may have stuck at it.
+  if (!(last >= kLeastShowingSkin)) shown_conductance_ = value;
   if (std::isnan(value) || std::isnan(last)) return;
   if (is_dry) {
     if (wet_s_ > kStartUpS) dry_s_ = std::min(dry_s_ + step_s, kDryIsOffS);

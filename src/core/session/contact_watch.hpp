@@ -59,7 +59,7 @@ class ContactWatch {
 
   Latest conductance_;
   float last_conductance_ = NAN;
-  /// As of `on_skin_s_`.
+  /// As of `on_skin_s_`, or of when it began.
   float shown_conductance_ = 0;
   /// When there last was none.
   double gap_s_ = -HUGE_VAL;

@@ -69,17 +69,20 @@ class Guard {
 
   // guard.cpp: the pulse.
   Signal watch_channels(const Frame& frame);
-  void hear_guess(const signal::PulseSample& sample);
-  void leave_guess();
-  void pass_over_dead_guess();
-  void stop_waiting_if_due();
-  void look_for_better_channel();
-  bool leave_failed_channel(double failed_for_s, bool must);
-  bool change_channel(const std::optional<signal::PulseStream::Rival>& rival, guard::Break cause);
   void judge(const signal::PulseSample& sample);
   void heed(guard::Finding finding);
   void forget();
   void start_over();
+
+  // guard_channels.cpp: the choice of a channel.
+  void hear_guess(const signal::PulseSample& sample);
+  void pass_over_dead_guess();
+  void stop_waiting_if_due();
+  void leave_guess();
+  void forget_guess();
+  void look_for_better_channel();
+  bool leave_failed_channel(double failed_for_s, bool must);
+  bool change_channel(const std::optional<signal::PulseStream::Rival>& rival, guard::Break cause);
 
   // guard_wear.cpp: breaks and wear.
   void follow_contact();
@@ -130,7 +133,7 @@ class Guard {
   bool is_off_skin_ = false;
   bool has_good_window_ = false;
   bool has_light_to_weigh_ = false;
-  /// Nothing has come since the choice of a channel, if there is one.
+  /// `light_` and the recogniser have had only the stream's guess.
   bool holds_guess_ = false;
   bool guess_has_pulse_ = false;
   /// It has moved to a channel with no pulse, and recognised nobody since.

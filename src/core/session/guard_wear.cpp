@@ -43,7 +43,7 @@ void Guard::follow_contact() {
       opening_ == Opening::password && !stream_.choice() && frame_s_ < from_s_ + kPuttingOnS;
   if (has_left && is_being_put_on) {
     stream_.cut();
-    recogniser_->forget();
+    forget_guess();
   } else if (has_left && signal_s_) {
     is_off_skin_ = true;
     session_.left_skin(now_s_);
