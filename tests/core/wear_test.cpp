@@ -122,6 +122,19 @@ TEST(WearOnRealData, ABandOnATableLocksAt30Seconds) {
   }
 }
 
+TEST(WearOnRealData, AFingerOnALowLevelMayStartWithZeros) {
+  REQUIRE_SHARED("data/bidmc");
+  for (const char* name : {"01", "02", "03", "05", "06", "08", "09", "10"}) {
+    const io::Recording finger = real(std::string("bidmc/bidmc") + name + ".hea");
+    ASSERT_EQ(outcome(finger).reason, Reason::enrolled) << name;
+    const auto first = std::span(finger.frames).first(1000);
+    const auto range = std::ranges::minmax(first, {}, [](const Frame& f) { return f.pulse[0]; });
+    const double level = 8 * (range.max.pulse[0] - range.min.pulse[0]);
+    const auto raise = [=](Frame& f) { f.pulse[0] = f.time_s < 1 ? 0 : f.pulse[0] + level; };
+    EXPECT_EQ(outcome(test::with(finger, 0, HUGE_VAL, raise)).reason, Reason::enrolled) << name;
+  }
+}
+
 TEST(WearOnRealData, RestlessWristsAreSeldomTakenForUnworn) {
   REQUIRE_SHARED("data/take-offs");
   int unworn = 0;

@@ -46,7 +46,7 @@ void Guard::begin(double from_s, Opening opening) {
   }
   const bool voting = !stream_.choice();
   if (voting) {
-    stream_.vote_on(frame, [this](const signal::PulseSample& sample) { hear_guess(sample); });
+    vote_on(frame);
   } else if (stream_.push(frame)) {
     look_for_better_channel();
   }

@@ -75,6 +75,7 @@ class Guard {
   void start_over();
 
   // guard_channels.cpp: the choice of a channel.
+  void vote_on(Frame frame);
   void hear_guess(const signal::PulseSample& sample);
   void pass_over_dead_guess();
   void stop_waiting_if_due();

@@ -15,6 +15,15 @@ constexpr double kWaitForSurvivorS = 6;
 
 }  // namespace
 
+/// A channel may start with zeros. Its step from them would pass for a machine's, or a take-off's.
+void Guard::vote_on(Frame frame) {
+  for (std::size_t i = 0; i < sensor_.channels; ++i) {
+    const bool is_starting = !watches_[i].has_signal() && !watches_[i].has_started();
+    if (is_starting && frame.pulse[i] == 0) frame.pulse[i] = NAN;
+  }
+  stream_.vote_on(frame, [this](const signal::PulseSample& sample) { hear_guess(sample); });
+}
+
 /// Until the wearer has been heard, only a take-off shows a change of wearer. So the recogniser
 /// doesn't wait for the vote, and starts over only if that goes another way.
 void Guard::hear_guess(const signal::PulseSample& sample) {
