@@ -18,6 +18,19 @@ TEST(Contact, UnbrokenWearLetsBadSignalLastTenMinutesInDoubt) {
   EXPECT_NEAR(events.back().time_s, 700, 5);
 }
 
+TEST(Contact, ALoginIsNoSignOfSkinAndStretchesNoShortLimit) {
+  const io::Recording worn = sim::record(Person(1), sim::band(), 40);
+  session::Authenticator authenticator(
+      {.make_recogniser =
+           [] { return guard::make_recogniser(models::shipped("guard-default"), {}); },
+       .deadlines = {.enrol_within = 10}},
+      worn.info.sensor());
+  authenticator.log_in(0);
+  for (const Frame& frame : worn.frames) authenticator.push(frame);
+  EXPECT_EQ(authenticator.standing().reason, Reason::no_pulse_to_enrol);
+  EXPECT_EQ(authenticator.standing().time_s, 10);
+}
+
 TEST(Contact, ARestingArmAndAQuietSkinDoNotEndIt) {
   io::Recording worn = swamped(sim::record(Person(1), band(kAll), 800), 100);
   worn = with(worn, 60, 100, [](Frame& frame) {

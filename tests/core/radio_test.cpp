@@ -193,6 +193,21 @@ TEST(Pause, AWarmSensorDoesNotExcuseAJoltInOne) {
   EXPECT_EQ(locks_s(true), locks_s(false));
 }
 
+TEST(Pause, NorDoesSkinThatFirstShowsInIt) {
+  const auto doubts_s = [](float damp) {
+    const io::Recording worn = band(120, {}, {.motion = true, .conductance = true}, {60, 25, 30});
+    const auto late_skin_and_jolt = [=](Frame& frame) {
+      const auto drift = static_cast<float>(1 + 0.05 * std::sin(frame.time_s / 3));
+      frame.contact.conductance = frame.time_s < 61 ? 0 : damp * drift;
+      if (frame.time_s > 72 && frame.time_s < 75)
+        frame.motion[0] += std::sin(9 * float(frame.time_s));
+    };
+    return first_s(follow(with(worn, 0, 120, late_skin_and_jolt)), State::doubt);
+  };
+  ASSERT_NEAR(doubts_s(0), 73, 1.5);
+  EXPECT_EQ(doubts_s(2), doubts_s(0));
+}
+
 TEST(RadioOnRealData, AWristKeepsItsSessionThroughBatchesAndPauses) {
   REQUIRE_SHARED("data/mefar");
   io::Recording wrist = real_wrist("mefar/m03_morning.hea");

@@ -90,7 +90,7 @@ std::vector<Scenario> scenarios() {
   constexpr auto kTable = "data/take-offs/off7.hea";
   constexpr auto kTakeOff = "data/take-offs/off5.hea";
   constexpr auto kFinger = "data/finger-young/y29.cap";
-  constexpr auto kWrist = "data/wrist-train/S01.hea";
+  constexpr auto kWrist = "data/wrist-train/S02.hea";
   return {
       {"TheOwnerKeepsItOn", false, band(kOwner, 90), enrolled},
       {"ASwap", false, band(kOwner, 200, {{stranger, 90}}), enrolled + caught},

@@ -125,7 +125,9 @@ Break Guard::cause_of_absence(const Signal& signal) const {
   const bool is_short = frame_s_ - absence_->first_s <= kLongestDropoutS;
   if (is_pause()) {
     const Break least = absence_->silence_s > kPauseFramesS ? Break::dropout : Break::pause;
-    if (is_short || body_.contact.has_held_since(evidence_from_s())) return least;
+    const bool has_held =
+        session_.has_unbroken_contact() && body_.contact.has_held_since(evidence_from_s());
+    if (is_short || has_held) return least;
     // No band comes off or goes on without a jolt, and it stays warm all through that.
     if (body_.motion.jolt_s() >= std::max(absence_->from_s, frame_s_ - kWorksWithinS))
       return Break::take_off;

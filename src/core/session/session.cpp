@@ -41,7 +41,8 @@ void Session::impose(const Terms& terms) {
 }
 
 double Session::contact_stands_until_s() const {
-  return skin_from_s_ <= recognised_s_ ? on_skin_s_ + kContactStandsS : -HUGE_VAL;
+  const bool has_shown_skin = on_skin_s_ > opened_s_;
+  return has_shown_skin && skin_from_s_ <= recognised_s_ ? on_skin_s_ + kContactStandsS : -HUGE_VAL;
 }
 
 double Session::unless_in_contact(double from_s, double limit_s) const {
