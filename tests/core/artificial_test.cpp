@@ -212,20 +212,33 @@ TEST(Artificial, NoisyRampsAreNoPulse) {
 }
 
 /// Clipping, a filter or a second lamp can give any shape, a steady beat's among them.
-TEST(Artificial, FewRandomMachinesEnrol) {
-  int plain = 0;
-  int plain_enrolled = 0;
-  int enrolled = 0;
-  for (std::uint64_t seed = 5000; seed < 5300; ++seed) {
+/// It prints the threat model's table.
+TEST(Artificial, FewRandomMachinesEnrolOrMatch) {
+  struct Row {
+    const char* name;
+    double most_share;
+    int machines = 0;
+    int enrolled = 0;
+    int matched = 0;
+  };
+  std::array<Row, 4> rows{
+      {{"Plain", 0.01}, {"Clipped or two", 0.05}, {"Filtered", 0.08}, {"Two, filtered", 0.12}}};
+  for (std::uint64_t seed = 5000; seed < 6200; ++seed) {
     const sim::RandomMachine machine(seed);
-    const bool enrols = enrols_either_way_up("default", machine.seen_at(machine.rate_hz, 60, seed));
-    enrolled += enrols ? 1 : 0;
-    if (machine.is_reshaped()) continue;
-    ++plain;
-    plain_enrolled += enrols ? 1 : 0;
+    const bool is_two = machine.second_lamp > 0 || machine.kind == sim::RandomMachine::kTwoLamps;
+    const bool is_second_row = machine.band ? is_two : machine.is_reshaped();
+    Row& row = rows[(machine.band ? 2 : 0) + (is_second_row ? 1 : 0)];
+    const auto seen = [&](double seconds, std::uint64_t noise) {
+      return machine.seen_at(machine.rate_hz, seconds, noise);
+    };
+    ++row.machines;
+    row.enrolled += enrols_either_way_up("default", seen(180, seed)) ? 1 : 0;
+    row.matched += accepts("default", seen(31, seed), seen(31, seed + 99'999)) ? 1 : 0;
   }
-  EXPECT_LT(plain_enrolled, 0.01 * plain);
-  EXPECT_LT(enrolled, 0.04 * 300);
+  for (const Row& row : rows) {
+    fmt::print("{}: {} of {} enrol, {} match\n", row.name, row.enrolled, row.machines, row.matched);
+    EXPECT_LT(std::max(row.enrolled, row.matched), row.most_share * row.machines) << row.name;
+  }
 }
 
 TEST(Artificial, ALampThatIsAliasedBelowAHeartsRateIsNotUsable) {
