@@ -112,6 +112,16 @@ TEST_P(EitherMatch, AWildLevelBeforeAHoleChangesNothing) {
   EXPECT_EQ(with_level(1e14).score, with_level(0).score);
 }
 
+TEST_P(EitherMatch, RawCountsMayStartWithZeros) {
+  for (const double zeros_s : {0.02, 0.2, 1.0, 3.0}) {
+    Recording wearable = ring(owner_);
+    for (Frame& frame : wearable.frames) {
+      if (frame.time_s < zeros_s) frame.pulse[0] = 0;
+    }
+    EXPECT_EQ(run(finger(owner_), wearable).decision(), Decision::accept) << zeros_s;
+  }
+}
+
 TEST_P(EitherMatch, NoiseIsNeverAcceptedNotEvenAgainstItself) {
   int retries = 0;
   for (std::uint64_t seed = 0; seed < 90; ++seed) {

@@ -27,6 +27,14 @@ void Trace::push(const Frame& frame) {
     Input& input = inputs_[i];
     const auto cells = std::span(cells_).subspan(i * length_, length_);
     if (frame.clock_stepped) input.resampler.cut();
+    if (input.is_starting && is_sample(frame.pulse[i]) && frame.pulse[i] != 0) {
+      // A sensor may start with zeros, and its step from them would dwarf the pulse.
+      if (std::ranges::count(cells, 0.0F) > 1) {
+        std::ranges::fill(cells, std::numeric_limits<float>::quiet_NaN());
+        input.resampler.cut();
+      }
+      input.is_starting = false;
+    }
     input.resampler.push(frame.time_s, frame.pulse[i], [&](std::int64_t cell, double value) {
       if (cell < 0 || cell >= std::ssize(cells)) return;
       const auto index = static_cast<std::size_t>(cell);

@@ -36,6 +36,8 @@ class Trace {
     Resampler resampler;
     /// Of the latest run's first cell.
     double level = 0;
+    /// It has given nothing but zeros.
+    bool is_starting = true;
   };
 
   Sensor sensor_;
