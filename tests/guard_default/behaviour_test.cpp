@@ -379,7 +379,7 @@ TEST(DefaultGuardOnRealData, ACoveredSensorNeitherEnrolsNorIsRecognised) {
       io::read_all(*io::open_recording(test::shared("data/bad/sensor_covered.hea")));
   EXPECT_EQ(first_s(follow(covered), State::trusted), HUGE_VAL);
 
-  auto worn = io::read_all(*io::open_recording(test::shared("data/wrist-train/S01.hea")));
+  auto worn = io::read_all(*io::open_recording(test::shared("data/wrist-train/S02.hea")));
   worn.frames.resize(std::size_t{300} * 64);
   // Amplified, or it would lock as a flat line.
   for (const Frame& frame : covered.frames)
@@ -387,6 +387,7 @@ TEST(DefaultGuardOnRealData, ACoveredSensorNeitherEnrolsNorIsRecognised) {
   const Events events = follow(worn);
   EXPECT_LT(first_s(events, State::trusted), 300);
   EXPECT_EQ(first_s(events, State::trusted, 306), HUGE_VAL);
+  EXPECT_GT(first_s(events, State::locked), 300);
   EXPECT_LT(first_s(events, State::locked), 486);
 }
 
