@@ -57,6 +57,8 @@ void Attempt::push(Side side, const Frame& frame) {
     end(side);
     return;
   }
+  // A sensor may start with zeros, and its step from them would dwarf the pulse.
+  input.trace.drop_zeros_ended_by(frame);
   input.trace.push(frame);
   // Cells before a missing sample may yet be bridged.
   const auto values = std::span(frame.pulse).first(input.trace.sensor().channels);

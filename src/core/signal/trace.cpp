@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "core/refuse.hpp"
 
@@ -22,19 +23,23 @@ void Trace::begin(double start_s) {
   std::ranges::fill(cells_, std::numeric_limits<float>::quiet_NaN());
 }
 
+void Trace::drop_zeros_ended_by(const Frame& frame) {
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    if (!is_sample(frame.pulse[i]) || frame.pulse[i] == 0) continue;
+    const auto cells = std::span(cells_).subspan(i * length_, length_);
+    // One cell may be a wave's own zero.
+    if (!std::exchange(inputs_[i].is_starting, false) || std::ranges::count(cells, 0.0F) < 2)
+      continue;
+    std::ranges::fill(cells, std::numeric_limits<float>::quiet_NaN());
+    inputs_[i].resampler.cut();
+  }
+}
+
 void Trace::push(const Frame& frame) {
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     Input& input = inputs_[i];
     const auto cells = std::span(cells_).subspan(i * length_, length_);
     if (frame.clock_stepped) input.resampler.cut();
-    if (input.is_starting && is_sample(frame.pulse[i]) && frame.pulse[i] != 0) {
-      // A sensor may start with zeros, and its step from them would dwarf the pulse.
-      if (std::ranges::count(cells, 0.0F) > 1) {
-        std::ranges::fill(cells, std::numeric_limits<float>::quiet_NaN());
-        input.resampler.cut();
-      }
-      input.is_starting = false;
-    }
     input.resampler.push(frame.time_s, frame.pulse[i], [&](std::int64_t cell, double value) {
       if (cell < 0 || cell >= std::ssize(cells)) return;
       const auto index = static_cast<std::size_t>(cell);

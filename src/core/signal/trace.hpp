@@ -17,6 +17,8 @@ class Trace {
 
   /// Empties the trace, which then begins at `start_s`.
   void begin(double start_s);
+  /// Ahead of each push, it empties a channel that has held only zeros until this frame.
+  void drop_zeros_ended_by(const Frame& frame);
   void push(const Frame& frame);
 
   [[nodiscard]] Sensor sensor() const { return sensor_; }
