@@ -122,6 +122,15 @@ TEST(WearOnRealData, ABandOnATableLocksAt30Seconds) {
   }
 }
 
+TEST(WearOnRealData, ATakeOffLocksOnceAPulseIsFeltThoughItsPolarityIsStillUnknown) {
+  REQUIRE_SHARED("data/take-offs");
+  // Its first pulse comes at 13 s, and is never unmistakable.
+  const auto dry = [](Frame& frame) { frame.contact.conductance = 0; };
+  const session::Event event = outcome(test::with(real("take-offs/off3.hea"), 15, 20, dry));
+  EXPECT_EQ(event.state, session::State::locked);
+  EXPECT_EQ(event.reason, Reason::off_skin);
+}
+
 TEST(WearOnRealData, AFingerOnALowLevelMayStartWithZeros) {
   REQUIRE_SHARED("data/bidmc");
   for (const char* name : {"01", "02", "03", "05", "06", "08", "09", "10"}) {

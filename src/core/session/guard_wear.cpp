@@ -39,8 +39,9 @@ constexpr double kWeakPulseS = 20;
 void Guard::follow_contact() {
   const ContactWatch& contact = body_.contact;
   const bool has_left = std::exchange(left_skin_s_, contact.left_s()) != contact.left_s();
+  const bool has_felt_pulse = stream_.choice() || guess_has_pulse_;
   const bool is_being_put_on =
-      opening_ == Opening::password && !stream_.choice() && frame_s_ < from_s_ + kPuttingOnS;
+      opening_ == Opening::password && !has_felt_pulse && frame_s_ < from_s_ + kPuttingOnS;
   if (has_left && is_being_put_on) {
     stream_.cut();
     forget_guess();
