@@ -13,13 +13,16 @@ constexpr double kWaitForPolarityS = 60;
 /// After the loss of a channel, for a pulse on another. One more check comes before the lock.
 constexpr double kWaitForSurvivorS = 6;
 
+bool is_silent_so_far(const SignalWatch& channel) {
+  return !channel.has_signal() && !channel.has_started();
+}
+
 }  // namespace
 
 /// A channel may start with zeros. Its step from them would pass for a machine's, or a take-off's.
 void Guard::vote_on(Frame frame) {
   for (std::size_t i = 0; i < sensor_.channels; ++i) {
-    const bool is_starting = !watches_[i].has_signal() && !watches_[i].has_started();
-    if (is_starting && frame.pulse[i] == 0) frame.pulse[i] = NAN;
+    if (is_silent_so_far(watches_[i]) && frame.pulse[i] == 0) frame.pulse[i] = NAN;
   }
   stream_.vote_on(frame, [this](const signal::PulseSample& sample) { hear_guess(sample); });
 }
@@ -40,8 +43,7 @@ void Guard::hear_guess(const signal::PulseSample& sample) {
 }
 
 void Guard::pass_over_dead_guess() {
-  const SignalWatch& guessed = watches_[stream_.guess().channel];
-  if (guessed.has_signal() || guessed.has_started()) return;
+  if (!is_silent_so_far(watches_[stream_.guess().channel])) return;
   const auto live = std::ranges::find_if(watches_, &SignalWatch::has_started);
   if (live == watches_.end()) return;
   stream_.guess_channel(static_cast<std::size_t>(live - watches_.begin()));
