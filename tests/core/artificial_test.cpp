@@ -235,10 +235,13 @@ TEST(Artificial, FewRandomMachinesEnrolOrMatch) {
     row.enrolled += enrols_either_way_up("default", seen(180, seed)) ? 1 : 0;
     row.matched += accepts("default", seen(31, seed), seen(31, seed + 99'999)) ? 1 : 0;
   }
+  int enrolled = 0;
   for (const Row& row : rows) {
+    enrolled += row.enrolled;
     fmt::print("{}: {} of {} enrol, {} match\n", row.name, row.enrolled, row.machines, row.matched);
     EXPECT_LT(std::max(row.enrolled, row.matched), row.most_share * row.machines) << row.name;
   }
+  EXPECT_LT(enrolled, 0.04 * 1200);
 }
 
 TEST(Artificial, ALampThatIsAliasedBelowAHeartsRateIsNotUsable) {
