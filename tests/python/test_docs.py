@@ -4,6 +4,7 @@ import doctest
 import importlib
 import pkgutil
 import re
+import subprocess
 import sys
 
 import nbformat
@@ -34,6 +35,24 @@ def test_the_manual(source):
     names = {}
     for example in examples:
         exec(example, names)
+
+
+def words_and_numbers(text):
+    number = r"-?\d+\.\d+"
+    return re.sub(number, "#", text).split(), [float(each) for each in re.findall(number, text)]
+
+
+def test_the_commands_print_what_the_manual_shows(source, command):
+    shown = r"```sh\n(samepulse simulate [^`]*)```\n\n```\n([^`]*)```"
+    pages = sorted(source.glob("docs/*.md"))
+    examples = [example for page in pages for example in re.findall(shown, page.read_text())]
+    assert len(examples) > 5
+    for script, output in examples:
+        shell = ["sh", "-c", 'samepulse() { "$0" "$@"; }\n' + script, command.program]
+        words, numbers = words_and_numbers(output)
+        printed = subprocess.run(shell, capture_output=True, text=True).stdout
+        # Another processor may round a score's last digit the other way.
+        assert words_and_numbers(printed) == (words, pytest.approx(numbers, abs=0.11)), script
 
 
 def test_the_notebook_goes_from_a_file_to_a_false_lock(source, tmp_path, monkeypatch):
