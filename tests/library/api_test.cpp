@@ -1,12 +1,8 @@
 #include <gtest/gtest.h>
 
-#include <functional>
-
-#include "core/guard/methods.hpp"
 #include "core/match/methods.hpp"
-#include "core/session/authenticator.hpp"
 #include "io/models/shipped.hpp"
-#include "library/samples.hpp"
+#include "library/stories.hpp"
 #include "support/allocations.hpp"
 #include "support/watched_heap.hpp"
 
@@ -15,16 +11,10 @@ namespace {
 
 using sim::Person;
 using test::events_of;
+using test::finger_of;
+using test::ring_of;
 using test::Samples;
 using Reasons = std::vector<samepulse_reason>;
-
-Samples ring_of(int person, double duration_s, const std::optional<sim::HandOver>& hand_over = {}) {
-  return Samples(sim::record(Person(person), sim::ring(), duration_s, hand_over));
-}
-
-Samples finger_of(int person) {
-  return Samples(sim::record(Person(person), sim::finger(), 31));
-}
 
 Reasons reasons_of(Guard& guard) {
   Reasons reasons;
@@ -32,24 +22,7 @@ Reasons reasons_of(Guard& guard) {
   return reasons;
 }
 
-session::Authenticator::Setup setup_of(const char* guard_kind,
-                                       std::function<void(const session::Event&)> on_event = {}) {
-  return {.make_recogniser =
-              [guard_kind] { return guard::make_recogniser(models::shipped(guard_kind)); },
-          .on_event = std::move(on_event),
-          .matches = true};
-}
-
 /// Matches from time 0 through the core's own classes, and wears the ring on.
-void play(session::Authenticator& core, match::Attempt& attempt, const Samples& token,
-          const Samples& ring) {
-  core.begin_match(attempt, 0);
-  for (std::size_t i = 0; i < token.values.size(); ++i)
-    core.push_token({token.times_s[i], {token.values[i]}});
-  for (std::size_t i = 0; i < ring.values.size(); ++i)
-    core.push({ring.times_s[i], {ring.values[i]}});
-}
-
 TEST(Library, MatchesEnrolsAndGuardsJustAsTheCoreDoesAndAllocatesNothing) {
   const Samples token = finger_of(1);
   const Samples ring = ring_of(1, 200, {{Person(2), 100}});
@@ -64,10 +37,10 @@ TEST(Library, MatchesEnrolsAndGuardsJustAsTheCoreDoesAndAllocatesNothing) {
   const auto matcher = match::make_matcher(models::shipped("match-default"));
   match::Attempt attempt(*matcher, {}, {});
   session::Authenticator core(
-      setup_of("guard-default",
-               [&](const session::Event& event) { times_s.push_back(event.time_s); }),
+      test::setup_of("guard-default",
+                     [&](const session::Event& event) { times_s.push_back(event.time_s); }),
       Sensor{});
-  play(core, attempt, token, ring);
+  test::play(core, attempt, token, ring);
 
   const auto events = events_of(wearer);
   ASSERT_EQ(events.size(), 1 + times_s.size());
@@ -359,105 +332,6 @@ TEST(Library, AFullQueueKeepsTheLatestEventsAndCountsTheRest) {
   EXPECT_EQ(events.back().dropped, 0U);
   EXPECT_EQ(events.back().time_s, 49);
   EXPECT_EQ(events.back().state, SAMEPULSE_LOCKED);
-}
-
-/// It calls `look` at each moment at which the heap is to be read, its freed parts included.
-using Story = std::function<void(const Samples& token, const Samples& ring,
-                                 const std::function<void()>& look)>;
-
-bool differ(std::uint64_t first, std::uint64_t second) {
-#ifdef __SANITIZE_ADDRESS__
-  // ASan's own calls leave addresses on the stack, which get into the padding of fresh values.
-  if ((first | second) >> 47U == 0) return false;
-#endif
-  return first != second;
-}
-
-/// For each such moment, the number of words that differ between two people's stories. Whatever is
-/// left of a pulse differs.
-std::vector<std::size_t> words_that_tell(const Story& story) {
-  std::array<std::vector<std::vector<std::uint64_t>>, 2> pictures;
-  for (const int person : {0, 1}) {
-    const Samples token = finger_of(1 + 2 * person);
-    const Samples ring = ring_of(1 + 2 * person, 120);
-    pictures[person].reserve(8);
-    const test::WatchedHeap heap;
-    story(token, ring, [&] { pictures[person].push_back(heap.words()); });
-  }
-  std::vector<std::size_t> counts(pictures[0].size());
-  for (std::size_t moment = 0; moment < counts.size(); ++moment) {
-    for (std::size_t i = 0; i < pictures[0][moment].size(); ++i) {
-      counts[moment] += differ(pictures[0][moment][i], pictures[1][moment].at(i)) ? 1 : 0;
-    }
-  }
-  return counts;
-}
-
-void expect_wiped_after_first_look(const Story& story, std::size_t engines = 1) {
-  // The times and the score of the last decisions stay.
-  constexpr std::size_t kWordsOfDecisions = 9;
-  const auto counts = words_that_tell(story);
-  EXPECT_GT(counts.front(), 200U);
-  for (std::size_t i = 1; i < counts.size(); ++i)
-    EXPECT_LE(counts[i], engines * kWordsOfDecisions) << i;
-}
-
-TEST(Wiping, LeavesNothingOfAPulseAfterALockNorInFreedMemory) {
-  // In the match, while enrolling, and with a template.
-  for (const double until_s : {5.0, 15.0, 120.0}) {
-    for (const bool locks : {true, false}) {
-      SCOPED_TRACE(testing::Message() << until_s << " " << locks);
-      expect_wiped_after_first_look([=](const Samples& token, const Samples& ring, auto& look) {
-        {
-          Wearer wearer;
-          wearer.begin_match(0);
-          token.show_between(wearer, 0, 31);
-          ring.wear_between(wearer, 0, until_s);
-          look();
-          if (locks) wearer.contact_lost(until_s);
-          while (wearer.poll()) {
-          }
-          if (locks) look();
-        }
-        look();
-      });
-    }
-  }
-}
-
-TEST(Wiping, CoversALinkOnceBothHaveLocked) {
-  expect_wiped_after_first_look(
-      [](const Samples&, const Samples& ring, auto& look) {
-        Guard first;
-        Guard second;
-        const Link link(first, second);
-        for (Guard* guard : {&first, &second}) guard->log_in(0);
-        for (int now_s = 0; now_s < 100; ++now_s) {
-          for (Guard* guard : {&first, &second}) ring.wear_between(*guard, now_s, now_s + 1);
-        }
-        look();
-        for (Guard* guard : {&first, &second}) {
-          guard->log_out(100);
-          while (guard->poll()) {
-          }
-        }
-        look();
-      },
-      2);
-}
-
-TEST(Wiping, CoversThePapersMethodsToo) {
-  // It is parsed at its first use, which must not be on the watched heap.
-  const nn::Model& trees = models::shipped("match-paper");
-  expect_wiped_after_first_look([&](const Samples& token, const Samples& ring, auto& look) {
-    const auto matcher = match::make_matcher(trees);
-    const auto attempt = std::make_unique<match::Attempt>(*matcher, Sensor{}, Sensor{});
-    const auto core = std::make_unique<session::Authenticator>(setup_of("guard-paper"), Sensor{});
-    play(*core, *attempt, token, ring);
-    look();
-    core->lock(120, session::Reason::contact_lost);
-    look();
-  });
 }
 
 }  // namespace

@@ -118,12 +118,16 @@ void StandardRecogniser::follow_size(float size) {
 }
 
 void StandardRecogniser::interrupt(Break cause) {
-  reading_ = {};
-  encoder_.reset();
+  drop_signal();
   // A faint pulse takes longer to pass the gate than a burst lasts.
   if (cause == Break::take_off) gate_.reset();
   if (heart_gate_) heart_gate_->interrupt();
   detector_->interrupt(cause);
+}
+
+void StandardRecogniser::drop_signal() {
+  reading_ = {};
+  encoder_.reset();
   recent_.clear();
   lacks_pulse_ = true;
 }
@@ -133,7 +137,9 @@ void StandardRecogniser::confirm(double most_suspicion) {
 }
 
 void StandardRecogniser::forget() {
-  interrupt(Break::take_off);
+  // No break for the detector, which would close its block on the stack that has just been wiped.
+  drop_signal();
+  gate_.reset();
   detector_->forget();
   if (heart_gate_) heart_gate_->reset();
   check_.wipe();

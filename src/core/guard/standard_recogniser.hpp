@@ -48,6 +48,7 @@ class StandardRecogniser final : public Recogniser {
   bool is_heart(float quality);
   Finding enrol(Window window);
   void follow_size(float size);
+  void drop_signal();
 
   Encoder encoder_;
   PulseGate gate_;
