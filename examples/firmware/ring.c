@@ -43,6 +43,8 @@ static bool wants_light(samepulse_state state, uint64_t in_state_ms) {
 }
 
 int main(void) {
+  /* A restart may find them still allowed. */
+  board_allow_payments(false);
   samepulse_engine* const guard = make_guard();
   uint64_t changed_ms = 0;
   while (board_sleep()) {
@@ -61,6 +63,8 @@ int main(void) {
     board_allow_payments(state == SAMEPULSE_TRUSTED);
     board_switch_led(wants_light(state, now_ms - changed_ms));
   }
+  board_allow_payments(false);
+  board_switch_led(false);
   samepulse_destroy(guard);
   return 0;
 }

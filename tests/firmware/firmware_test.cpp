@@ -54,6 +54,12 @@ sim::SensorSpec ring_at_25_hz() {
   return sensor;
 }
 
+sim::SensorSpec ring_with_all_channels() {
+  sim::SensorSpec sensor = ring_at_25_hz();
+  sensor.others = {.motion = true, .conductance = true, .temperature = true};
+  return sensor;
+}
+
 /// The phone matches the whole of a script, and its verdict comes at that time.
 Script split(const Script& whole, double verdict_s) {
   Script ring = whole;
@@ -114,6 +120,16 @@ TEST(Firmware, ASplitWearerEnrolsOnItsPhonesVerdict) {
               ElementsAre("accept: same_pulse", "enrolling: matched", "trusted: enrolled"));
 }
 
+/// The lock, with its wipe, then lies deepest in the stack.
+TEST(Firmware, AVerdictOnAClockThatSteppedBackGrantsNothing) {
+  Script whole = opened(kWearer, kBeginMatch, 0);
+  whole.add(sim::record(kOwner, sim::camera_pulse(), 31), kPushToken);
+  whole.add(sim::record(kOwner, ring_at_25_hz(), 20), kPush);
+  Script ring = split(whole, 21);
+  ring.calls.back().time_s = 10;
+  EXPECT_THAT(expect_as_on_the_desktop(ring).story(), ElementsAre("retry: holes"));
+}
+
 TEST(Firmware, TheHeadersSizesAreEnoughAndLessThanIsUsedIsRefused) {
   for (const std::uint32_t kind : {kGuard, kWearer, kSplitWearer}) {
     for (const auto& [channels, token_channels] : {std::pair(1U, 1U), {8, 1}, {1, 8}, {8, 8}}) {
@@ -147,15 +163,22 @@ TEST(Firmware, HasNoHeapOrExceptionsAndAGuardLeavesTheMatchOut) {
 }
 
 TEST(Example, PaysThroughItsPausesAndLocksWhenTheRingComesOff) {
-  sim::SensorSpec sensor = ring_at_25_hz();
-  sensor.others = {.motion = true, .conductance = true, .temperature = true};
   Script script = opened(kGuard, kLogIn, 1);
-  script.add(sim::record(kOwner, sensor, 240, {{.to = {}, .at_s = 180, .handled_s = 5}}), kPush);
+  script.add(
+      sim::record(kOwner, ring_with_all_channels(), 240, {{.to = {}, .at_s = 180, .handled_s = 5}}),
+      kPush);
   const Outcome ring = on_the_board(script, "ring");
   ASSERT_THAT(ring.story(), ElementsAre("enrolling: opened", "trusted: enrolled", "doubt: off_skin",
                                         testing::StartsWith("locked"), "paid: in_the_dark"));
   EXPECT_NEAR(ring.events[2].time_s, 182, 3);
   EXPECT_NEAR(ring.events[4].time_s, 75, 10);
+}
+
+TEST(Example, StopsPayingWhenItsLoopEnds) {
+  Script script = opened(kGuard, kLogIn, 1);
+  script.add(sim::record(kOwner, ring_with_all_channels(), 40), kPush);
+  EXPECT_THAT(on_the_board(script, "ring").story(),
+              ElementsAre("enrolling: opened", "trusted: enrolled", "paid: in_the_dark"));
 }
 
 /// A benchmark: it prints the figures of docs/firmware.md. The counts are the same on every run.

@@ -8,6 +8,7 @@ endif()
 
 add_executable(player player.c)
 add_executable(ring ${example}/ring.c ring_board.c)
+set_source_files_properties(${example}/ring.c PROPERTIES COMPILE_DEFINITIONS main=ring_main)
 foreach(program player ring)
   target_sources(${program} PRIVATE start.S host.c)
   target_include_directories(${program} PRIVATE ../.. ${example})

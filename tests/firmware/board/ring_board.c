@@ -23,12 +23,7 @@ bool board_sleep(void) {
   if (now_ms == 0) has_next = host_read(&setup, sizeof setup) && host_read(&next, sizeof next);
   now_ms += kWakesEveryMs;
   if (pays && !is_lit) dark_ms += kWakesEveryMs;
-  if (has_next) return true;
-  const struct Told dark = told((double)dark_ms / 1000, 0, "paid", "in_the_dark");
-  host_write(&dark, sizeof dark);
-  const struct Cost cost = {.stack_bytes = host_stack_bytes()};
-  host_write(&cost, sizeof cost);
-  return false;
+  return has_next;
 }
 
 bool board_read_fifo(board_sample* sample) {
@@ -65,4 +60,17 @@ void board_allow_payments(bool allowed) {
 void board_log(double time_s, const char* state, const char* reason) {
   const struct Told words = told(time_s, 0, state, reason);
   host_write(&words, sizeof words);
+}
+
+/* The example's own, under another name. */
+int ring_main(void);
+
+/* The run fails if the example leaves payments allowed, or the LED on. */
+int main(void) {
+  const int code = ring_main();
+  const struct Told dark = told((double)dark_ms / 1000, 0, "paid", "in_the_dark");
+  host_write(&dark, sizeof dark);
+  const struct Cost cost = {.stack_bytes = host_stack_bytes()};
+  host_write(&cost, sizeof cost);
+  return pays || is_lit ? 3 : code;
 }
