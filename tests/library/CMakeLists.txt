@@ -1,5 +1,5 @@
 samepulse_test(library_test
-  SOURCES api_test.cpp model_test.cpp split_test.cpp wiping_test.cpp
+  SOURCES api_test.cpp late_token_test.cpp model_test.cpp split_test.cpp wiping_test.cpp
     witnesses_test.cpp
   LIBRARIES samepulse::samepulse samepulse_model_files samepulse_sim samepulse_shipped allocation_counter watched_heap)
 samepulse_test(properties_test SOURCES properties_test.cpp

@@ -1,5 +1,7 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "core/signal/statistics.hpp"
 #include "io/open_recording.hpp"
 #include "library/samples.hpp"
 #include "support/allocations.hpp"
@@ -41,6 +43,36 @@ TEST(RealTakeOff, EndsTrustAndLocksAndTheWitnessesSayWhy) {
     EXPECT_TRUE(said_off);
     EXPECT_EQ(allocations, 0U);
   }
+}
+
+/// At one level and size, so that nothing steps where two are joined.
+test::Samples patient(int number) {
+  const auto file = test::shared(fmt::format("data/bidmc/bidmc{:02}.hea", number));
+  test::Samples samples(io::read_all(*io::open_recording(file)));
+  signal::standardise(samples.values);
+  return samples;
+}
+
+TEST(RealLateToken, OwnersKeepTheirSessionsThoughAnotherWoreItFirst) {
+  REQUIRE_SHARED("data/bidmc");
+  constexpr double kSwapS = 14;
+  int accepted = 0;
+  int kept = 0;
+  for (int number = 26; number < 52; ++number) {
+    const test::Samples owner = patient(number);
+    Wearer wearer;
+    wearer.begin_match(0);
+    owner.show_between(wearer, kSwapS, 31);
+    patient(number - 25).wear_between(wearer, 0, kSwapS);
+    owner.wear_between(wearer, kSwapS, 31);
+    if (wearer.state() == SAMEPULSE_LOCKED) continue;
+    ++accepted;
+    owner.wear_between(wearer, 31, 200);
+    kept += wearer.state() == SAMEPULSE_TRUSTED;
+  }
+  fmt::print("{} of {} kept\n", kept, accepted);
+  EXPECT_GE(accepted, 8);
+  EXPECT_GE(kept, 0.8 * accepted);
 }
 
 }  // namespace

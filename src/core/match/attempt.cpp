@@ -36,7 +36,6 @@ void Attempt::begin(double start_s) {
   }
   start_s_ = start_s;
   told_s_ = -HUGE_VAL;
-  tested_s_ = 0;
   passed_ = 0;
   latest_ = {};
   result_.reset();
@@ -45,6 +44,13 @@ void Attempt::begin(double start_s) {
 bool Attempt::waits_for(Side side) const {
   const Input& input = inputs_[static_cast<std::size_t>(side)];
   return !result_ && !input.ended && input.reached_s.size() <= passed_;
+}
+
+Interval Attempt::matched() const {
+  const auto time_of = [this](std::size_t cell) {
+    return start_s_ + static_cast<double>(cell) / matcher_.rate_hz();
+  };
+  return {time_of(latest_.matched.first), time_of(latest_.matched.first + latest_.matched.count)};
 }
 
 void Attempt::push(Side side, const Frame& frame) {
@@ -105,7 +111,6 @@ void Attempt::test_while_possible() {
 
 void Attempt::test(double until_s, double known_s) {
   const auto cells = static_cast<std::size_t>(until_s * matcher_.rate_hz());
-  tested_s_ = until_s;
   latest_ = matcher_.test(inputs_[0].trace, inputs_[1].trace, cells);
   signal::wipe_stack();
   matcher_.wipe();

@@ -33,8 +33,8 @@ class Attempt final : public ResultSource {
     return matcher_.checkpoints_s().front();
   }
   [[nodiscard]] const std::optional<Result>& result() const override { return result_; }
-  [[nodiscard]] std::optional<double> tested_from_s() const override { return std::nullopt; }
-  [[nodiscard]] double tested_until_s() const override { return start_s_ + tested_s_; }
+  [[nodiscard]] bool is_remote() const override { return false; }
+  [[nodiscard]] Interval matched() const override;
 
  private:
   /// Times count from the attempt's start.
@@ -55,7 +55,6 @@ class Attempt final : public ResultSource {
   std::array<Input, 2> inputs_;
   double most_delay_s_;
   double start_s_ = 0;
-  double tested_s_ = 0;
   double told_s_ = -HUGE_VAL;
   std::size_t passed_ = 0;
   Checkpoint latest_;

@@ -8,6 +8,18 @@
 
 namespace samepulse::match {
 
+/// A run of cells.
+struct Stretch {
+  std::size_t first = 0;
+  std::size_t count = 0;
+
+  /// Of one channel, or nothing if that has a hole here.
+  [[nodiscard]] signal::Samples of(signal::Samples cells) const {
+    const auto part = cells.subspan(first, count);
+    return std::isnan(signal::mean(part)) ? signal::Samples{} : part;
+  }
+};
+
 struct Checkpoint {
   Reason reason = Reason::too_short;
   std::optional<double> score{};
@@ -19,6 +31,8 @@ struct Checkpoint {
   std::optional<double> log_odds{};
   /// Whether both signals pass for a pulse. Noise, too, is unlike a pulse.
   bool two_pulses = false;
+  /// The cells that an accept rests on.
+  Stretch matched{};
 };
 
 /// A method of telling whether two simultaneous signals are one pulse. It keeps nothing between
@@ -35,18 +49,6 @@ class Matcher {
                           std::size_t cells) = 0;
   /// Zeroes the working buffers of the last checkpoint.
   virtual void wipe() {}
-};
-
-/// A run of cells.
-struct Stretch {
-  std::size_t first = 0;
-  std::size_t count = 0;
-
-  /// Of one channel, or nothing if that has a hole here.
-  [[nodiscard]] signal::Samples of(signal::Samples cells) const {
-    const auto part = cells.subspan(first, count);
-    return std::isnan(signal::mean(part)) ? signal::Samples{} : part;
-  }
 };
 
 /// The longest run within `range` in which neither trace has a hole.

@@ -64,8 +64,12 @@ Checkpoint PaperMatcher::test(const signal::Trace& token, const signal::Trace& w
 
   const double mean =
       (score(first.windows[0], second.windows[0]) + score(first.windows[1], second.windows[1])) / 2;
-  return {mean > threshold_ ? Reason::same_pulse : Reason::different_pulse, mean, true,
-          mean - threshold_, true};
+  return {mean > threshold_ ? Reason::same_pulse : Reason::different_pulse,
+          mean,
+          true,
+          mean - threshold_,
+          true,
+          *stretch};
 }
 
 void PaperMatcher::wipe() {

@@ -21,7 +21,7 @@ class RemoteAttempt final : public ResultSource {
   }
 
   void begin(double start_s) override {
-    verdict_ = {.start_s = start_s, .from_s = start_s, .until_s = start_s};
+    verdict_ = {.start_s = start_s, .matched = {start_s, start_s}};
     result_.reset();
   }
   void push(Side side, const Frame& frame) override {
@@ -38,8 +38,8 @@ class RemoteAttempt final : public ResultSource {
   [[nodiscard]] bool waits_for(Side /*side*/) const override { return false; }
   [[nodiscard]] double first_checkpoint_s() const override { return 0; }
   [[nodiscard]] const std::optional<Result>& result() const override { return result_; }
-  [[nodiscard]] std::optional<double> tested_from_s() const override { return verdict_.from_s; }
-  [[nodiscard]] double tested_until_s() const override { return verdict_.until_s; }
+  [[nodiscard]] bool is_remote() const override { return true; }
+  [[nodiscard]] Interval matched() const override { return verdict_.matched; }
 
  private:
   Verdict verdict_;

@@ -38,6 +38,11 @@ std::string_view code(Reason reason);
 /// For people. A retry's says what to do differently. It ends in a null.
 std::string_view describe(Reason reason);
 
+struct Interval {
+  double from_s = 0;
+  double until_s = 0;
+};
+
 struct Result {
   Reason reason = Reason::too_short;
   /// Log odds of the same pulse; 0 when there was nothing to score.

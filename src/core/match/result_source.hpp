@@ -33,10 +33,9 @@ class ResultSource {
   [[nodiscard]] virtual bool waits_for(Side side) const = 0;
   [[nodiscard]] virtual double first_checkpoint_s() const = 0;
   [[nodiscard]] virtual const std::optional<Result>& result() const = 0;
-  /// Where the wearable's signal behind the result began, if that wasn't what it was pushed.
-  [[nodiscard]] virtual std::optional<double> tested_from_s() const = 0;
-  /// The end of the signal that was last tested. The result may be known much later.
-  [[nodiscard]] virtual double tested_until_s() const = 0;
+  [[nodiscard]] virtual bool is_remote() const = 0;
+  /// The beats that an accept rests on. The result may be known much later.
+  [[nodiscard]] virtual Interval matched() const = 0;
 };
 
 }  // namespace samepulse::match

@@ -116,7 +116,8 @@ std::optional<Comparison> TimingFeatures::compare(const signal::Trace& token,
   const double lag_s = static_cast<double>(waves.lag) / kTimingRateHz;
   pair_ = {*token_evidence, *wearable_evidence,
            seconds,         beat_hz,
-           lag_s,           lag_s + waves.offset / kTimingRateHz};
+           lag_s,           lag_s + waves.offset / kTimingRateHz,
+           stretch};
   return realign(0);
 }
 

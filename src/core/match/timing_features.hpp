@@ -27,6 +27,8 @@ struct Comparison {
   double lag_s = 0;
   /// The same, to a fraction of a sample.
   double exact_lag_s = 0;
+  /// The cells that were compared.
+  Stretch stretch{};
   /// The correlation of the two slopes, at the best lag.
   double likeness = 0;
   /// How much better the slopes agree one or two beats out of step, in Fisher's z.

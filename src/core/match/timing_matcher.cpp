@@ -99,7 +99,8 @@ Checkpoint TimingMatcher::test(const signal::Trace& token, const signal::Trace& 
   if (machine) score = kOutOfStepScore;
   if (!(heart > kLikelyHeartOdds)) log_odds = std::min(log_odds, 0.0);
   const auto found = [&](Reason reason, bool final = false) {
-    return Checkpoint{reason, score, final, log_odds, comparison->both_plausible()};
+    return Checkpoint{
+        reason, score, final, log_odds, comparison->both_plausible(), comparison->stretch};
   };
   if (score && *score > threshold_) return found(Reason::same_pulse);
 

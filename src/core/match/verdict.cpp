@@ -37,8 +37,8 @@ std::uint16_t in_ms(double time_s) {
 Verdict::Bytes Verdict::bytes() const {
   const double score = std::clamp(result.score, -kLargestScore, kLargestScore);
   const Layout layout{start_s,
-                      in_ms(from_s - start_s),
-                      in_ms(until_s - start_s),
+                      in_ms(matched.from_s - start_s),
+                      in_ms(matched.until_s - start_s),
                       in_ms(result.after_s),
                       static_cast<std::int16_t>(std::lround(score * kStepsPerScore)),
                       static_cast<std::uint8_t>(result.reason),
@@ -55,11 +55,11 @@ std::optional<Verdict> Verdict::of(std::span<const std::uint8_t> bytes) {
   if (layout.version != kVersion || layout.reason > static_cast<std::uint8_t>(Reason::no_verdict) ||
       std::max({layout.from_ms, layout.until_ms, layout.after_ms}) > in_ms(kAttemptS))
     return std::nullopt;
-  return Verdict{{static_cast<Reason>(layout.reason), layout.score / kStepsPerScore,
-                  layout.after_ms / kMsPerS},
-                 layout.start_s,
-                 layout.start_s + layout.from_ms / kMsPerS,
-                 layout.start_s + layout.until_ms / kMsPerS};
+  return Verdict{
+      {static_cast<Reason>(layout.reason), layout.score / kStepsPerScore,
+       layout.after_ms / kMsPerS},
+      layout.start_s,
+      {layout.start_s + layout.from_ms / kMsPerS, layout.start_s + layout.until_ms / kMsPerS}};
 }
 
 }  // namespace samepulse::match

@@ -18,9 +18,8 @@ struct Verdict {
   Result result{};
   /// Of the attempt, which it names.
   double start_s = 0;
-  /// The stretch of the wearable's signal that was tested.
-  double from_s = 0;
-  double until_s = 0;
+  /// The beats that an accept rests on.
+  Interval matched{};
 
   /// To the millisecond, but for the start, which is exact.
   [[nodiscard]] Bytes bytes() const;

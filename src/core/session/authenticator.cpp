@@ -133,7 +133,7 @@ void Authenticator::push(const Frame& frame) {
   if (!std::isfinite(known_s) || frame.time_s <= last_frame_s_) return heed_contact(frame);
   hold_to_link(known_s);
   link_.regain();
-  const double gap_s = frame.time_s - std::exchange(last_frame_s_, frame.time_s);
+  last_frame_s_ = frame.time_s;
   clock_s_ = std::max(clock_s_, frame.time_s);
   now_s_ = std::max(now_s_, known_s);
   if (sensor_.others.any()) body_.push(frame);
@@ -149,9 +149,6 @@ void Authenticator::push(const Frame& frame) {
   if (match_ && !match_->attempt->is_late(frame)) {
     candidate().guard->push(frame);
     restart_candidate_if_broken();
-    const bool follows_hole = gap_s > kMaxBridgedGapS && !match_->attempt->result();
-    if ((!match_->heard_from_s || follows_hole) && frame.time_s >= match_->start_s)
-      match_->heard_from_s = frame.time_s;
     match_->attempt->push(match::Side::wearable, frame);
     if (now_s_ - match_->start_s > kLongestMatchS) match_->attempt->advance(now_s_);
     settle();

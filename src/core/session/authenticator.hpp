@@ -180,8 +180,6 @@ class Authenticator {
     match::ResultSource* attempt;
     Token token;
     double start_s;
-    /// The wearable's first frame since its last hole, where the candidate's beats begin.
-    std::optional<double> heard_from_s{};
     Count count = Count::not_yet;
     bool wearable_ended = false;
   };
@@ -207,6 +205,7 @@ class Authenticator {
   void restart_candidate_if_broken();
   void settle();
   [[nodiscard]] std::optional<match::Reason> objection_to_accept();
+  [[nodiscard]] bool has_unmatched_lead();
   void turn_away(match::Reason reason);
   void conclude(const match::Result& result);
   void grant(const Token& token);

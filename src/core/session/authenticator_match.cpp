@@ -2,10 +2,12 @@
 //  - A try is counted, and the count stored, before it is judged. Only an accept or a login clears
 //    the count.
 //  - A hole may hide a hand-over, so only the wearable's signal since its last hole is matched.
-//  - Another device's accept counts only if it matched that very stretch, a moment ago.
+//  - Another device's accept counts only if it matched beats of that stretch, a moment ago.
 //  - All that can forbid an accept is asked before anything is told.
-//  - An accept enrols the beats that matched. It leads to `trusted` if the wearer had a template,
-//    and else to `enrolling`. A reject locks, however the session was opened.
+//  - An accept enrols from the beats that matched. If the wearable's signal began well before them,
+//    it enrols from those that follow them, or is a retry if it is too late for that.
+//  - It leads to `trusted` if the wearer had a template, and else to `enrolling`. A reject locks,
+//    however the session was opened.
 #include <cmath>
 #include <utility>
 
@@ -29,6 +31,9 @@ constexpr double kTriesAtOnce = 6;
 constexpr double kTryEveryS = 30;
 /// From the last beat that another device matched: a camera's pulse or a batch, and the radio.
 constexpr double kStalestAcceptS = 15;
+/// How far from the beats that matched an enrolment may begin. It is less than one of the guard's
+/// windows, and more than a camera takes to start or to look ahead.
+constexpr double kMostUnmatchedS = 5;
 
 bool tells_of_another_wearer(Reason reason) {
   using enum Reason;
@@ -131,7 +136,6 @@ void Authenticator::restart_candidate_if_broken() {
   session.lock(now_s_, Reason::hole);
   if (match_->attempt->result()) return;
   match_->attempt->forget_wearable();
-  match_->heard_from_s.reset();
   candidate().open(now_s_, last_frame_s_, Session::Signal::awaited, Opening::match);
 }
 
@@ -154,21 +158,19 @@ void Authenticator::settle() {
 /// The match may end meanwhile, if its voucher is no longer trusted.
 std::optional<match::Reason> Authenticator::objection_to_accept() {
   if (match_->count != Match::Count::stored) return match::Reason::not_stored;
+  const match::Interval matched = match_->attempt->matched();
   // A token's pulse may come long after the beats that it matches.
   const Event& latest = untold_ ? *untold_ : standing_;
-  if (latest.time_s > match_->attempt->tested_until_s() && tells_of_another_wearer(latest.reason))
+  if (latest.time_s > matched.until_s && tells_of_another_wearer(latest.reason))
     return match::Reason::holes;
   for (const Enrolment& enrolment : enrolments_) {
-    if (enrolment.session.suspected_since_s() > match_->attempt->tested_until_s())
-      return match::Reason::holes;
+    if (enrolment.session.suspected_since_s() > matched.until_s) return match::Reason::holes;
   }
-  if (const auto tested_from_s = match_->attempt->tested_from_s()) {
-    // One of the two saw a hole that the other didn't.
-    if (!(std::abs(*tested_from_s - match_->heard_from_s.value_or(HUGE_VAL)) <= kMaxBridgedGapS))
-      return match::Reason::holes;
-    if (now_s_ - match_->attempt->tested_until_s() > kStalestAcceptS)
-      return match::Reason::no_verdict;
-  }
+  // Only another device can have matched what came before a hole.
+  if (matched.from_s < candidate().guard->began_s() - kMaxBridgedGapS) return match::Reason::holes;
+  const double age_s = now_s_ - matched.until_s;
+  if (has_unmatched_lead() && age_s > kMostUnmatchedS) return match::Reason::holes;
+  if (match_->attempt->is_remote() && age_s > kStalestAcceptS) return match::Reason::no_verdict;
   if (Authenticator* voucher = match_->token.voucher) {
     voucher->hold_to_link(now_s_);
     voucher->current().session.advance(now_s_);
@@ -181,16 +183,21 @@ std::optional<match::Reason> Authenticator::objection_to_accept() {
   return std::nullopt;
 }
 
+/// As when the token started late or had a hole. Those first beats may be anyone's.
+bool Authenticator::has_unmatched_lead() {
+  return match_->attempt->matched().from_s - candidate().guard->first_signal_s() > kMostUnmatchedS;
+}
+
 void Authenticator::turn_away(match::Reason reason) {
   conclude({reason, 0, std::max(0.0, now_s_ - match_->start_s)});
 }
 
 void Authenticator::conclude(const match::Result& result) {
   const Token token = match_->token;
-  verdict_ = {result, match_->start_s, match_->heard_from_s.value_or(match_->start_s),
-              match_->attempt->tested_until_s()};
+  verdict_ = {result, match_->start_s, match_->attempt->matched()};
   const bool accepted = result.decision() == Decision::accept;
   if (accepted) {
+    if (has_unmatched_lead()) candidate().guard->enrol_afresh();
     match_.reset();
     limits_.clear();
   }

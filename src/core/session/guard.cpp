@@ -28,6 +28,12 @@ void Guard::begin(double from_s, Opening opening) {
   remembers_wearer_ = true;
 }
 
+void Guard::enrol_afresh() {
+  forget_guess();
+  has_good_window_ = false;
+  session_.lose_template();
+}
+
 [[gnu::flatten]] void Guard::push(const Frame& frame) {
   now_s_ = frame.time_s + frame.delay_s;
   if (frame.time_s < from_s_) return session_.advance(now_s_);
@@ -131,6 +137,7 @@ void Guard::heed(guard::Finding finding) {
   light_.reset();
   loop_.reset();
   gain_ = 1;
+  first_signal_s_ = HUGE_VAL;
   signal_s_.reset();
   absence_.reset();
   heard_s_ = light_off_s_ = felt_s_ = stirred_s_ = -HUGE_VAL;

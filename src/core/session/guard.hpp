@@ -26,6 +26,8 @@ class Guard {
 
   /// Forgets the last wearer, and enrols afresh. Frames before `from_s` may be another wearer's.
   void begin(double from_s, Opening opening);
+  /// Drops what it has enrolled. Unlike `begin`, it goes on watching for breaks.
+  void enrol_afresh();
   /// The signal so far has been matched. It enrols from that, and waits for no better.
   void keep_latest() { stream_.hurry(); }
   /// Times must rise.
@@ -35,6 +37,9 @@ class Guard {
     if (remembers_wearer_ && session_.state() == State::locked) forget();
   }
 
+  [[nodiscard]] double began_s() const { return from_s_; }
+  /// Infinite until there has been any.
+  [[nodiscard]] double first_signal_s() const { return first_signal_s_; }
   /// The evidence of another wearer, from 0 to 1, where it locks.
   [[nodiscard]] double suspicion() const { return recogniser_->suspicion(); }
   [[nodiscard]] guard::Reading reading() const { return recogniser_->reading(); }
@@ -116,6 +121,7 @@ class Guard {
   float gain_ = 1;
 
   double from_s_ = 0;
+  double first_signal_s_ = HUGE_VAL;
   /// A password enrols whoever wears the sensor, and a match only those who wore it then.
   Opening opening_ = Opening::password;
   /// The latest frame's own time, and when it was known.

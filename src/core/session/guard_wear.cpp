@@ -80,6 +80,7 @@ void Guard::follow_signal(const Frame& frame, const Signal& signal) {
                     frame_s_ - *signal_s_ > kMaxBridgedGapS + 1e-6)) [[unlikely]]
     follow_absence(signal, silence_s);
   if (!signal.is_there) return;
+  first_signal_s_ = std::min(first_signal_s_, frame_s_);
   if (signal_s_) loop_.note_gap(frame_s_ - std::exchange(*signal_s_, frame_s_));
   session_.signal_seen(now_s_);
 }

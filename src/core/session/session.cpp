@@ -168,6 +168,14 @@ void Session::enrolled(double now_s) {
   trust_once_fresh(now_s, Reason::enrolled);
 }
 
+void Session::lose_template() {
+  if (state_ == State::locked) return;
+  enrolling_ = true;
+  self_recognised_s_ = -HUGE_VAL;
+  owed_.reset();
+  change({now_s_, State::enrolling, Reason::opened});
+}
+
 void Session::recognised(double now_s, double age_s, Reason reason) {
   advance(now_s);
   if (lacks_signal() || (state_ != State::trusted && state_ != State::doubt)) return;

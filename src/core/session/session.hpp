@@ -141,6 +141,8 @@ class Session {
   /// The signal is that of a sensor on a body.
   void worn(double now_s);
   void enrolled(double now_s);
+  /// An open session is `enrolling` again.
+  void lose_template();
   /// From signal that is `age_s` old.
   void recognised(double now_s, double age_s = 0, Reason reason = Reason::recognised);
   /// A match has shown whose beats these are, so trust needn't wait for the template.
