@@ -17,9 +17,9 @@ extern "C" {
 /* Enough for an engine with the default models, whatever its other channels. `channels` are the
  * wearable's pulse channels, and `token_channels` the token's. */
 #define SAMEPULSE_GUARD_BYTES(channels) (40300 + 3050 * (channels))
-#define SAMEPULSE_SPLIT_WEARER_BYTES(channels) (77400 + 4500 * (channels))
+#define SAMEPULSE_SPLIT_WEARER_BYTES(channels) (83200 + 4500 * (channels))
 #define SAMEPULSE_WEARER_BYTES(channels, token_channels) \
-  (130000 + 8450 * (channels) + 4000 * (token_channels))
+  (135800 + 8450 * (channels) + 4000 * (token_channels))
 
 /* The caller's memory for one engine, at any alignment. It is the engine's until samepulse_destroy,
  * which wipes what it has held. */

@@ -298,8 +298,8 @@ bool samepulse_get_verdict(const samepulse_engine* engine, uint8_t* verdict) SAM
 /* Ends a split wearer's match with its phone's verdict. Nothing signs those bytes, so take them
  * only over a link that proves the phone and its every bit. One that is malformed, or on a match of
  * another start, is refused: so never begin two at one time, even across a restart. An accept
- * becomes a retry if it comes over 15 s after the beats that matched, or over 5 s if those began
- * late in the samples. With no verdict, the match is a retry after 45 s. */
+ * becomes a retry if it comes over 15 s after the beats that matched, or if the samples have had a
+ * hole since those began. With no verdict, the match is a retry after 45 s. */
 samepulse_status samepulse_push_verdict(samepulse_engine* engine, double now_s,
                                         const uint8_t* verdict, size_t size) SAMEPULSE_NOEXCEPT;
 

@@ -41,29 +41,59 @@ TEST(LateToken, TheOwnerIsEnrolledAndNotWhoeverWoreItBefore) {
     worn.wear_between(split, 0, ended_s);
     split.push_verdict(ended_s, whole.verdict().value());
     for (Guard* guard : std::array<Guard*, 2>{&whole, &split}) {
-      worn.wear_between(*guard, ended_s, ended_s + 10);
+      worn.wear_between(*guard, ended_s, kTokenFromS + 22);
       EXPECT_THAT(codes_of(*guard), ElementsAre("same_pulse", "matched")) << owner;
-      worn.wear_between(*guard, ended_s + 10, 200);
+      worn.wear_between(*guard, kTokenFromS + 22, kTokenFromS + 27);
+      EXPECT_EQ(guard->state(), SAMEPULSE_TRUSTED) << owner;
+      worn.wear_between(*guard, kTokenFromS + 27, 200);
       EXPECT_THAT(codes_of(*guard), ElementsAre("enrolled")) << owner;
     }
   }
 }
 
-TEST(LateToken, EvenAShortHoleJustAfterTheAcceptLocks) {
-  for (const double hole_s : {1.0, 5.0}) {
+TEST(LateToken, NorWhoeverWearsItFromTheAcceptOn) {
+  for (const int owner : {1, 3, 5}) {
+    Wearer trial;
+    const double ended_s = match_late(trial, finger_of(owner), ring_of(owner, 40));
+    const Samples worn = ring_of(owner, 200, {{Person(owner + 100), ended_s}});
     Wearer wearer;
-    const double ended_s = match_late(wearer, finger_of(1), ring_of(1, 40));
-    ring_of(2, 90).wear_between(wearer, ended_s + hole_s, 90);
+    ASSERT_EQ(match_late(wearer, finger_of(owner), worn), ended_s);
+    ASSERT_EQ(wearer.opened_by(), SAMEPULSE_OPENED_BY_MATCH);
+    worn.wear_between(wearer, ended_s, 200);
+    EXPECT_EQ(codes_of(wearer).back(), "stranger") << owner;
+  }
+}
+
+TEST(LateToken, NorWhoeverFollowsAPauseBeforeTheFirstWindow) {
+  sim::SensorSpec ring = sim::ring();
+  ring.others = {.motion = true, .conductance = true, .temperature = true};
+  Options options = test::band_options();
+  options.longest_pause_s = 17;
+  for (const double token_from_s : {0.0, 6.5}) {
+    Wearer wearer(options);
+    wearer.begin_match(0);
+    finger_of(1).show_between(wearer, token_from_s, 31);
+    double dark_until_s = 0;
+    for (Frame frame : sim::record(Person(1), ring, 60).frames) {
+      if (dark_until_s == 0 && wearer.verdict()) dark_until_s = frame.time_s + 15;
+      if (frame.time_s < dark_until_s) frame.pulse[0] = NAN;
+      test::push_band(wearer, frame);
+    }
+    ASSERT_LT(dark_until_s - 15 - token_from_s, 6.5) << "the accept must come before that window";
     EXPECT_THAT(codes_of(wearer), ElementsAre("same_pulse", "matched", "hole_while_enrolling"));
   }
 }
 
-TEST(LateToken, AnAcceptThatIsLateTooIsARetry) {
+/// As when a camera takes long to find a face alive.
+TEST(LateToken, ItMayComeLateToo) {
+  const Samples worn = ring_of(101, 200, {{Person(1), kTokenFromS}});
   Wearer wearer;
   wearer.begin_match(0);
-  ring_of(1, 36).wear_between(wearer, 0, 36);
+  worn.wear_between(wearer, 0, 39.5);
   finger_of(1).show_between(wearer, kTokenFromS, 31);
-  EXPECT_THAT(codes_of(wearer), ElementsAre("holes"));
+  worn.wear_between(wearer, 39.5, 200);
+  EXPECT_THAT(codes_of(wearer), ElementsAre("same_pulse", "matched"));
+  EXPECT_EQ(wearer.state(), SAMEPULSE_TRUSTED);
 }
 
 TEST(LateToken, AWearableThatStartsAsLateEnrolsTheBeatsThatMatched) {

@@ -96,7 +96,23 @@ TEST(SplitWearer, EnrolsNoBeatsFromBeforeThePhonesFirst) {
     ring.begin_match(0);
     worn.wear_between(ring, 0, 25);
     EXPECT_EQ(ring.push_verdict(25, verdict_on(worn, 0, 10, first_samples)), SAMEPULSE_OK);
-    EXPECT_THAT(story_of(ring), ElementsAre("retry: holes")) << first_samples;
+    worn.wear_between(ring, 25, 150);
+    EXPECT_THAT(story_of(ring),
+                ElementsAre("accept: same_pulse", "enrolling: matched", "trusted: enrolled"))
+        << first_samples;
+  }
+}
+
+/// So early, the guard takes a hole for part of the sensor's start.
+TEST(SplitWearer, TakesNoAcceptOfBeatsThatItNeverSaw) {
+  const Verdict verdict = verdict_on(worn_by(kOwner), 0);
+  for (const double owner_s : {0.0, 2.0, 4.0}) {
+    SplitWearer ring;
+    ring.begin_match(0);
+    worn_by(kOwner).wear_between(ring, 0, owner_s);
+    worn_by(kStranger).wear_between(ring, 7.5, 11.5);
+    ring.push_verdict(11.5, verdict);
+    EXPECT_THAT(story_of(ring), ElementsAre("retry: holes")) << owner_s;
   }
 }
 

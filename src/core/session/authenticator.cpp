@@ -59,10 +59,14 @@ void Authenticator::connect(Sensor sensor) {
     enrolment.guard =
         std::make_unique<Guard>(sensor, setup_.make_recogniser(), enrolment.session, body_);
   };
-  if (setup_.matches) equip(candidate());
+  if (setup_.matches) {
+    equip(candidate());
+    heard_ = std::make_unique<HeardPulse>(candidate().guard->check().input_rate_hz(),
+                                          match::kAttemptS + kStalestAcceptS);
+  }
   equip(current());
   wear_ = std::make_unique<WearWatch>(sensor, current().guard->check());
-  if (current().session.awaits_signal()) current().guard->begin(now_s_, Opening::password);
+  if (current().session.awaits_signal()) current().guard->begin(now_s_);
 }
 
 void Authenticator::disconnect(double now_s, Reason reason) {
@@ -70,18 +74,13 @@ void Authenticator::disconnect(double now_s, Reason reason) {
   part_from_companions();
   wear_.reset();
   for (Enrolment& enrolment : enrolments_) enrolment.guard.reset();
+  heard_.reset();
   wear_holds_signal_ = false;
   asked_s_ = -HUGE_VAL;
 }
 
 void Authenticator::part_from_companions() {
   for (Companion* companion : std::exchange(companions_, {})) companion->part(*this);
-}
-
-void Authenticator::Enrolment::open(double now_s, double from_s, Session::Signal signal,
-                                    Opening opening) {
-  if (guard) guard->begin(from_s, opening);
-  session.open(now_s, signal);
 }
 
 void Authenticator::log_in(double now_s) {
@@ -122,7 +121,8 @@ void Authenticator::open_by_password(double from_s, Session::Signal signal) {
   link_ = {};
   link_.measure_level(now_s_);
   respite_until_s_ = -HUGE_VAL;
-  current().open(now_s_, from_s, signal, Opening::password);
+  if (current().guard) current().guard->begin(from_s);
+  current().session.open(now_s_, signal);
   current().session.impose({.worn_by_s = now_s_ + setup_.deadlines.worn_within});
   hear({now_s_, State::enrolling, Reason::opened});
 }
@@ -133,7 +133,7 @@ void Authenticator::push(const Frame& frame) {
   if (!std::isfinite(known_s) || frame.time_s <= last_frame_s_) return heed_contact(frame);
   hold_to_link(known_s);
   link_.regain();
-  last_frame_s_ = frame.time_s;
+  const double gap_s = frame.time_s - std::exchange(last_frame_s_, frame.time_s);
   clock_s_ = std::max(clock_s_, frame.time_s);
   now_s_ = std::max(now_s_, known_s);
   if (sensor_.others.any()) body_.push(frame);
@@ -149,6 +149,9 @@ void Authenticator::push(const Frame& frame) {
   if (match_ && !match_->attempt->is_late(frame)) {
     candidate().guard->push(frame);
     restart_candidate_if_broken();
+    const bool follows_hole = gap_s > kMaxBridgedGapS && !match_->attempt->result();
+    if ((!match_->heard_from_s || follows_hole) && frame.time_s >= match_->start_s)
+      match_->heard_from_s = frame.time_s;
     match_->attempt->push(match::Side::wearable, frame);
     if (now_s_ - match_->start_s > kLongestMatchS) match_->attempt->advance(now_s_);
     settle();

@@ -166,12 +166,13 @@ class Authenticator {
   friend class Chain;
   friend class SecondPulse;
 
+  /// From the last beat that another device matched: a camera's pulse or a batch, and the radio.
+  static constexpr double kStalestAcceptS = 15;
+
   struct Enrolment {
     Session session;
     /// Null without a sensor.
     std::unique_ptr<Guard> guard{};
-
-    void open(double now_s, double from_s, Session::Signal signal, Opening opening);
   };
 
   struct Match {
@@ -180,6 +181,8 @@ class Authenticator {
     match::ResultSource* attempt;
     Token token;
     double start_s;
+    /// The wearable's first frame since its last hole.
+    std::optional<double> heard_from_s{};
     Count count = Count::not_yet;
     bool wearable_ended = false;
   };
@@ -202,10 +205,10 @@ class Authenticator {
   void finish_call();
 
   void count_try_if_due(double token_s);
+  void open_candidate(double now_s, double from_s);
   void restart_candidate_if_broken();
   void settle();
   [[nodiscard]] std::optional<match::Reason> objection_to_accept();
-  [[nodiscard]] bool has_unmatched_lead();
   void turn_away(match::Reason reason);
   void conclude(const match::Result& result);
   void grant(const Token& token);
@@ -219,6 +222,8 @@ class Authenticator {
   Sensor sensor_;
   BodyWatch body_;
   LinkWatch link_;
+  /// By the candidate. Null without one.
+  std::unique_ptr<HeardPulse> heard_;
   std::array<Enrolment, 2> enrolments_;
   std::size_t current_ = 0;
   std::unique_ptr<WearWatch> wear_;

@@ -4,10 +4,9 @@
 //  - A hole may hide a hand-over, so only the wearable's signal since its last hole is matched.
 //  - Another device's accept counts only if it matched beats of that stretch, a moment ago.
 //  - All that can forbid an accept is asked before anything is told.
-//  - An accept enrols from the beats that matched. If the wearable's signal began well before them,
-//    it enrols from those that follow them, or is a retry if it is too late for that.
-//  - It leads to `trusted` if the wearer had a template, and else to `enrolling`. A reject locks,
-//    however the session was opened.
+//  - An accept enrols from the beats that matched, and none from well before them. It leads to
+//    `trusted` if the wearer had a template, and else to `enrolling`. A reject locks, however the
+//    session was opened.
 #include <cmath>
 #include <utility>
 
@@ -29,11 +28,9 @@ constexpr double kFeltPulseWithinS = 10;
 /// Tries that may end uncounted are limited too: so many at once, and then one in so long.
 constexpr double kTriesAtOnce = 6;
 constexpr double kTryEveryS = 30;
-/// From the last beat that another device matched: a camera's pulse or a batch, and the radio.
-constexpr double kStalestAcceptS = 15;
-/// How far from the beats that matched an enrolment may begin. It is less than one of the guard's
-/// windows, and more than a camera takes to start or to look ahead.
-constexpr double kMostUnmatchedS = 5;
+/// So much of the signal before the beats that matched may be enrolled with them: a camera's usual
+/// start, and under half of the guard's first window.
+constexpr double kMostUnmatchedS = 2;
 
 bool tells_of_another_wearer(Reason reason) {
   using enum Reason;
@@ -61,7 +58,7 @@ bool Authenticator::begin_match(match::ResultSource& attempt, double start_s, co
   drop_match();
   verdict_.reset();
   attempt.begin(start_s);
-  candidate().open(start_s, start_s, Session::Signal::awaited, Opening::match);
+  open_candidate(start_s, start_s);
   match_ = {&attempt, token, start_s};
   if (setup_.store_limits) {
     rested_s_ = std::max(rested_s_, told_s_) + kTryEveryS;
@@ -122,6 +119,11 @@ bool Authenticator::waits_for_wearable() const {
   return match_ && (match_->attempt->result() || match_->attempt->waits_for(match::Side::wearable));
 }
 
+void Authenticator::open_candidate(double now_s, double from_s) {
+  candidate().guard->begin_for_match(from_s, *heard_);
+  candidate().session.open(now_s, Session::Signal::awaited);
+}
+
 void Authenticator::restart_candidate_if_broken() {
   Session& session = candidate().session;
   session.advance(now_s_);
@@ -136,7 +138,8 @@ void Authenticator::restart_candidate_if_broken() {
   session.lock(now_s_, Reason::hole);
   if (match_->attempt->result()) return;
   match_->attempt->forget_wearable();
-  candidate().open(now_s_, last_frame_s_, Session::Signal::awaited, Opening::match);
+  match_->heard_from_s.reset();
+  open_candidate(now_s_, last_frame_s_);
 }
 
 void Authenticator::settle() {
@@ -150,6 +153,10 @@ void Authenticator::settle() {
   current().session.advance(now_s_);
   tell_if_older_than(now_s_);
   if (match_ && accepts) {
+    // As when the token started late, or had a hole. The first beats may then be anyone's.
+    if (const double from_s = match_->attempt->matched().from_s;
+        from_s - heard_->first_s() > kMostUnmatchedS)
+      candidate().guard->enrol_again_from(from_s);
     if (const auto objection = objection_to_accept()) result = {*objection, 0, result.after_s};
   }
   if (match_) conclude(result);
@@ -166,11 +173,11 @@ std::optional<match::Reason> Authenticator::objection_to_accept() {
   for (const Enrolment& enrolment : enrolments_) {
     if (enrolment.session.suspected_since_s() > matched.until_s) return match::Reason::holes;
   }
-  // Only another device can have matched what came before a hole.
-  if (matched.from_s < candidate().guard->began_s() - kMaxBridgedGapS) return match::Reason::holes;
-  const double age_s = now_s_ - matched.until_s;
-  if (has_unmatched_lead() && age_s > kMostUnmatchedS) return match::Reason::holes;
-  if (match_->attempt->is_remote() && age_s > kStalestAcceptS) return match::Reason::no_verdict;
+  if (match_->attempt->is_remote()) {
+    if (matched.from_s < match_->heard_from_s.value_or(HUGE_VAL) - kMaxBridgedGapS)
+      return match::Reason::holes;
+    if (now_s_ - matched.until_s > kStalestAcceptS) return match::Reason::no_verdict;
+  }
   if (Authenticator* voucher = match_->token.voucher) {
     voucher->hold_to_link(now_s_);
     voucher->current().session.advance(now_s_);
@@ -183,11 +190,6 @@ std::optional<match::Reason> Authenticator::objection_to_accept() {
   return std::nullopt;
 }
 
-/// As when the token started late or had a hole. Those first beats may be anyone's.
-bool Authenticator::has_unmatched_lead() {
-  return match_->attempt->matched().from_s - candidate().guard->first_signal_s() > kMostUnmatchedS;
-}
-
 void Authenticator::turn_away(match::Reason reason) {
   conclude({reason, 0, std::max(0.0, now_s_ - match_->start_s)});
 }
@@ -197,7 +199,6 @@ void Authenticator::conclude(const match::Result& result) {
   verdict_ = {result, match_->start_s, match_->attempt->matched()};
   const bool accepted = result.decision() == Decision::accept;
   if (accepted) {
-    if (has_unmatched_lead()) candidate().guard->enrol_afresh();
     match_.reset();
     limits_.clear();
   }

@@ -21,17 +21,34 @@ Guard::Guard(Sensor sensor, std::unique_ptr<guard::Recogniser> recogniser, Sessi
       light_(recogniser_->check()),
       loop_(recogniser_->check().input_rate_hz()) {}
 
-void Guard::begin(double from_s, Opening opening) {
+void Guard::begin(double from_s) {
   forget();
-  opening_ = opening;
+  opening_ = Opening::password;
   from_s_ = frame_s_ = stirred_s_ = from_s;
   remembers_wearer_ = true;
 }
 
-void Guard::enrol_afresh() {
-  forget_guess();
-  has_good_window_ = false;
+void Guard::begin_for_match(double from_s, HeardPulse& heard) {
+  begin(from_s);
+  opening_ = Opening::match;
+  heard_ = &heard;
+}
+
+void Guard::enrol_again_from(double from_s) {
+  recogniser_->forget();
   session_.lose_template();
+  has_good_window_ = false;
+  heard_->replay(from_s, [this](double value) {
+    // Any other break has ended the match's enrolment.
+    if (std::isnan(value)) return recogniser_->interrupt(guard::Break::pause);
+    heed(recogniser_->push(value));
+    note_good_window();
+  });
+}
+
+void Guard::keep_latest() {
+  stream_.hurry();
+  std::exchange(heard_, nullptr)->wipe();
 }
 
 [[gnu::flatten]] void Guard::push(const Frame& frame) {
@@ -97,7 +114,12 @@ void Guard::judge(const signal::PulseSample& sample) {
   if (is_absent()) return;
   if (loop_.push(sample.time_s, value)) session_.lock(now_s_, Reason::looped);
   // The stream gives the seconds before its choice again.
-  if (sample.time_s > heard_s_) heed(recogniser_->push(value));
+  if (sample.time_s > heard_s_) hear(sample.time_s, value);
+}
+
+void Guard::hear(double time_s, double value) {
+  if (heard_ != nullptr) heard_->push(time_s, value);
+  heed(recogniser_->push(value));
 }
 
 void Guard::heed(guard::Finding finding) {
@@ -131,13 +153,13 @@ void Guard::heed(guard::Finding finding) {
 }
 
 [[gnu::noinline]] void Guard::start_over() {
+  if (heard_ != nullptr) std::exchange(heard_, nullptr)->wipe();
   recogniser_->forget();
   stream_.reset();
   std::ranges::fill(watches_, SignalWatch{});
   light_.reset();
   loop_.reset();
   gain_ = 1;
-  first_signal_s_ = HUGE_VAL;
   signal_s_.reset();
   absence_.reset();
   heard_s_ = light_off_s_ = felt_s_ = stirred_s_ = -HUGE_VAL;

@@ -5,6 +5,7 @@
 
 #include "core/guard/recogniser.hpp"
 #include "core/session/body_watch.hpp"
+#include "core/session/heard_pulse.hpp"
 #include "core/session/light_watch.hpp"
 #include "core/session/loop_watch.hpp"
 #include "core/session/session.hpp"
@@ -25,11 +26,13 @@ class Guard {
   ~Guard() { forget(); }
 
   /// Forgets the last wearer, and enrols afresh. Frames before `from_s` may be another wearer's.
-  void begin(double from_s, Opening opening);
-  /// Drops what it has enrolled. Unlike `begin`, it goes on watching for breaks.
-  void enrol_afresh();
+  void begin(double from_s);
+  /// The same. Until `keep_latest` or a lock it keeps its pulse in `heard`, and then wipes that.
+  void begin_for_match(double from_s, HeardPulse& heard);
+  /// Only during a match. What it heard before then leaves the template.
+  void enrol_again_from(double from_s);
   /// The signal so far has been matched. It enrols from that, and waits for no better.
-  void keep_latest() { stream_.hurry(); }
+  void keep_latest();
   /// Times must rise.
   void push(const Frame& frame);
   /// No template outlives its session.
@@ -37,9 +40,6 @@ class Guard {
     if (remembers_wearer_ && session_.state() == State::locked) forget();
   }
 
-  [[nodiscard]] double began_s() const { return from_s_; }
-  /// Infinite until there has been any.
-  [[nodiscard]] double first_signal_s() const { return first_signal_s_; }
   /// The evidence of another wearer, from 0 to 1, where it locks.
   [[nodiscard]] double suspicion() const { return recogniser_->suspicion(); }
   [[nodiscard]] guard::Reading reading() const { return recogniser_->reading(); }
@@ -75,6 +75,7 @@ class Guard {
   // guard.cpp: the pulse.
   Signal watch_channels(const Frame& frame);
   void judge(const signal::PulseSample& sample);
+  void hear(double time_s, double value);
   void heed(guard::Finding finding);
   void forget();
   void start_over();
@@ -101,6 +102,7 @@ class Guard {
   [[nodiscard]] guard::Break cause_of_absence(const Signal& signal) const;
   void weigh_unchosen_light(double value);
   bool has_stepped_off();
+  void note_good_window();
   void weigh_light();
   void interrupt(guard::Break cause, Reason reason = Reason::hole);
   [[nodiscard]] bool is_absent() const { return absence_ && !absence_->until_s; }
@@ -112,6 +114,8 @@ class Guard {
   std::unique_ptr<guard::Recogniser> recogniser_;
   Session& session_;
   const BodyWatch& body_;
+  /// Null outside a match.
+  HeardPulse* heard_ = nullptr;
   signal::PulseStream stream_;
   /// For each channel.
   std::vector<SignalWatch> watches_;
@@ -121,7 +125,6 @@ class Guard {
   float gain_ = 1;
 
   double from_s_ = 0;
-  double first_signal_s_ = HUGE_VAL;
   /// A password enrols whoever wears the sensor, and a match only those who wore it then.
   Opening opening_ = Opening::password;
   /// The latest frame's own time, and when it was known.

@@ -34,7 +34,7 @@ void Guard::hear_guess(const signal::PulseSample& sample) {
   weigh_unchosen_light(sample.value);
   if (!recogniser_->refuses_noise() || is_absent()) return;
   heard_s_ = sample.time_s;
-  heed(recogniser_->push(sample.value));
+  hear(sample.time_s, sample.value);
   guess_has_pulse_ = guess_has_pulse_ || passes_pulse();
   // The sensor may lie under a lamp until it is put on.
   if (!guess_has_pulse_ && recogniser_->sees_machine()) forget_guess();
@@ -65,6 +65,7 @@ void Guard::leave_guess() {
 }
 
 void Guard::forget_guess() {
+  if (heard_ != nullptr) heard_->wipe();
   recogniser_->forget();
   heard_s_ = -HUGE_VAL;
   guess_has_pulse_ = false;

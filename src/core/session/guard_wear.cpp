@@ -80,7 +80,6 @@ void Guard::follow_signal(const Frame& frame, const Signal& signal) {
                     frame_s_ - *signal_s_ > kMaxBridgedGapS + 1e-6)) [[unlikely]]
     follow_absence(signal, silence_s);
   if (!signal.is_there) return;
-  first_signal_s_ = std::min(first_signal_s_, frame_s_);
   if (signal_s_) loop_.note_gap(frame_s_ - std::exchange(*signal_s_, frame_s_));
   session_.signal_seen(now_s_);
 }
@@ -127,6 +126,9 @@ Break Guard::cause_of_absence(const Signal& signal) const {
   const bool is_short = frame_s_ - absence_->first_s <= kLongestDropoutS;
   if (is_pause()) {
     const Break least = absence_->silence_s > kPauseFramesS ? Break::dropout : Break::pause;
+    // A match may accept before the first window, and whoever follows would be the whole template.
+    if (!is_short && opening_ == Opening::match && session_.is_enrolling() && !has_good_window_)
+      return Break::take_off;
     const bool has_held =
         session_.has_unbroken_contact() && body_.contact.has_held_since(evidence_from_s());
     if (is_short || has_held) return least;
@@ -150,6 +152,7 @@ void Guard::interrupt(Break cause, Reason reason) {
       recogniser_->checks_its_enrolment() && (has_good_window_ || opening_ == Opening::password);
   if (cause == Break::dropout && session_.is_enrolling() && !is_checked) cause = Break::take_off;
   if (cause != Break::pause) session_.broke(cause, now_s_, reason);
+  if (heard_ != nullptr) heard_->cut();
   recogniser_->interrupt(cause);
 }
 
@@ -164,8 +167,12 @@ bool Guard::has_stepped_off() {
   return light_.has_stepped_off() && !has_held_skin_since(frame_s_ - kStepS);
 }
 
-[[gnu::noinline]] void Guard::weigh_light() {
+void Guard::note_good_window() {
   has_good_window_ = has_good_window_ || reading().quality >= guard::kGoodQuality;
+}
+
+[[gnu::noinline]] void Guard::weigh_light() {
+  note_good_window();
   if (has_stepped_off()) {
     light_off_s_ = frame_s_;
     return interrupt(Break::take_off, Reason::off_skin);
