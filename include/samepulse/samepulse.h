@@ -181,7 +181,8 @@ typedef struct samepulse_options {
   /* It must be 0. */
   unsigned reserved;
   /* The wearable may switch its light off for this long, 30 s at most. Meanwhile it goes on sending
-   * its other channels, with NaN for the pulse, so it must have some. With 0, a pause is a hole. */
+   * its other channels, with NaN for the pulse, so it must have some. With 0, a pause is a hole.
+   * Don't pause while enrolling, nor from the start of a match until 25 s after its accept. */
   double longest_pause_s;
   /* From samepulse_create_model, or null for the one that is built in. */
   const samepulse_model* guard_model;

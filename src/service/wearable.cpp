@@ -43,7 +43,7 @@ bool Wearable::must_be_prompt(double now_s) const {
                             ? DeviceClock::kLatestS
                             : 0;
   return now_s >= authenticator_.asks_since().value_or(HUGE_VAL) + wait_s || in_match() ||
-         is_lent() || monitor;
+         authenticator_.needs_light() || is_lent() || monitor;
 }
 
 void Wearable::end_match() {

@@ -22,6 +22,18 @@ std::vector<std::string> codes_of(Guard& guard) {
   return codes;
 }
 
+sim::SensorSpec ring_with_contact() {
+  sim::SensorSpec ring = sim::ring();
+  ring.others = {.motion = true, .conductance = true, .temperature = true};
+  return ring;
+}
+
+Options with_pauses() {
+  Options options = test::band_options();
+  options.longest_pause_s = 17;
+  return options;
+}
+
 /// Returns when the match ended.
 double match_late(Wearer& wearer, const Samples& token, const Samples& worn) {
   wearer.begin_match(0);
@@ -65,22 +77,46 @@ TEST(LateToken, NorWhoeverWearsItFromTheAcceptOn) {
 }
 
 TEST(LateToken, NorWhoeverFollowsAPauseBeforeTheFirstWindow) {
-  sim::SensorSpec ring = sim::ring();
-  ring.others = {.motion = true, .conductance = true, .temperature = true};
-  Options options = test::band_options();
-  options.longest_pause_s = 17;
   for (const double token_from_s : {0.0, 6.5}) {
-    Wearer wearer(options);
+    Wearer wearer(with_pauses());
     wearer.begin_match(0);
     finger_of(1).show_between(wearer, token_from_s, 31);
     double dark_until_s = 0;
-    for (Frame frame : sim::record(Person(1), ring, 60).frames) {
+    for (Frame frame : sim::record(Person(1), ring_with_contact(), 60).frames) {
       if (dark_until_s == 0 && wearer.verdict()) dark_until_s = frame.time_s + 15;
       if (frame.time_s < dark_until_s) frame.pulse[0] = NAN;
       test::push_band(wearer, frame);
     }
     ASSERT_LT(dark_until_s - 15 - token_from_s, 6.5) << "the accept must come before that window";
     EXPECT_THAT(codes_of(wearer), ElementsAre("same_pulse", "matched", "hole_while_enrolling"));
+  }
+}
+
+/// The first beats made a window, but those that matched are too few for one.
+TEST(LateToken, NorIfThatPauseIsOverBeforeTheAccept) {
+  Wearer wearer(with_pauses());
+  wearer.begin_match(0);
+  for (Frame frame : sim::record(Person(1), ring_with_contact(), 21).frames) {
+    if (frame.time_s > 12.1 && frame.time_s < 20) frame.pulse[0] = NAN;
+    test::push_band(wearer, frame);
+  }
+  finger_of(1).show_between(wearer, 6.5, 31);
+  EXPECT_THAT(codes_of(wearer), ElementsAre("holes"));
+}
+
+/// The noise keeps the channel unchosen, and the choice may yet drop what the guess has heard.
+TEST(LateToken, AGuessExcusesNoDropout) {
+  sim::SensorSpec noisy = sim::ring();
+  noisy.noise = 0.6;
+  for (const int owner : {1, 3, 5}) {
+    Wearer wearer;
+    wearer.begin_match(0);
+    Samples(sim::record(Person(owner), noisy, 7)).wear_between(wearer, 0, 6.5);
+    ring_of(owner, 14).wear_between(wearer, 6.5, 13.5);
+    finger_of(owner).show_between(wearer, 6.5, 12.1);
+    ring_of(owner + 100, 60).wear_between(wearer, 16.5, 60);
+    EXPECT_THAT(codes_of(wearer), ElementsAre("same_pulse", "matched", "hole_while_enrolling"))
+        << owner;
   }
 }
 

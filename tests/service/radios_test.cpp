@@ -26,6 +26,26 @@ TEST(Service, BatchesKeepASessionFromItsEnrolmentOnAndAreAskedToStopOnlyForAMatc
   EXPECT_EQ(ring.count("refused"), 0);
 }
 
+TEST(Service, AsksForLightAfterAnAcceptUntilTheGuardHasAWindow) {
+  int early_accepts = 0;
+  for (int wait_s = 15; wait_s < 35; wait_s += 2) {
+    World world;
+    Party& root = trusted_root(world);
+    Party& ring = world.wearable("Ring", kOwner);
+    world.pass(wait_s);
+    const double asked_s = world.now_s;
+    vouch(world, root, ring);
+    if (world.now_s - asked_s > 7) continue;
+    ++early_accepts;
+    ASSERT_THAT(decisions(ring), ElementsAre("accept"));
+    world.pass(0.3);
+    EXPECT_TRUE(ring.prompt);
+    world.pass(4);
+    EXPECT_FALSE(ring.prompt);
+  }
+  EXPECT_GT(early_accepts, 0);
+}
+
 TEST(Service, AChangeFromAStreamToBatchesCostsOneDoubt) {
   World world;
   Party& ring = trusted_root(world);

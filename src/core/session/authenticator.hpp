@@ -154,6 +154,11 @@ class Authenticator {
   /// The last event: the state, why, and how the session was opened.
   [[nodiscard]] const Event& standing() const { return standing_; }
   [[nodiscard]] State state() const { return standing_.state; }
+  /// Whether a pause would lock, since a match has accepted before the guard's first window.
+  [[nodiscard]] bool needs_light() const {
+    const auto& guard = enrolments_[current_].guard;
+    return guard && guard->awaits_first_window();
+  }
   /// The id of the token that vouched for this session.
   [[nodiscard]] std::optional<std::int64_t> vouched_by() const;
   /// The evidence of another wearer, from 0 to 1, where it locks. Nothing without a template.

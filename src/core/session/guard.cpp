@@ -38,11 +38,16 @@ void Guard::enrol_again_from(double from_s) {
   recogniser_->forget();
   session_.lose_template();
   has_good_window_ = false;
-  heard_->replay(from_s, [this](double value) {
-    // Any other break has ended the match's enrolment.
-    if (std::isnan(value)) return recogniser_->interrupt(guard::Break::pause);
+  const auto hear_again = [this](double value) {
     heed(recogniser_->push(value));
-    note_good_window();
+    // A guess may yet be forgotten.
+    if (stream_.choice()) note_good_window();
+  };
+  // Any break but a pause has ended the match's enrolment.
+  heard_->replay(from_s, hear_again, [this](double pause_s) {
+    if (pause_s > kLongestDropoutS && awaits_first_window())
+      session_.broke(guard::Break::take_off, now_s_);
+    recogniser_->interrupt(guard::Break::pause);
   });
 }
 

@@ -45,6 +45,10 @@ class Guard {
   [[nodiscard]] guard::Reading reading() const { return recogniser_->reading(); }
   [[nodiscard]] bool sees_machine() const { return recogniser_->sees_machine(); }
   [[nodiscard]] Wear light_says() const;
+  /// A match may accept before it. Whoever followed a pause would then be the whole template.
+  [[nodiscard]] bool awaits_first_window() const {
+    return opening_ == Opening::match && session_.is_enrolling() && !has_good_window_;
+  }
   void confirm(double most_suspicion) { recogniser_->confirm(most_suspicion); }
   signal::PulseCheck& check() { return recogniser_->check(); }
 

@@ -126,9 +126,7 @@ Break Guard::cause_of_absence(const Signal& signal) const {
   const bool is_short = frame_s_ - absence_->first_s <= kLongestDropoutS;
   if (is_pause()) {
     const Break least = absence_->silence_s > kPauseFramesS ? Break::dropout : Break::pause;
-    // A match may accept before the first window, and whoever follows would be the whole template.
-    if (!is_short && opening_ == Opening::match && session_.is_enrolling() && !has_good_window_)
-      return Break::take_off;
+    if (!is_short && awaits_first_window()) return Break::take_off;
     const bool has_held =
         session_.has_unbroken_contact() && body_.contact.has_held_since(evidence_from_s());
     if (is_short || has_held) return least;

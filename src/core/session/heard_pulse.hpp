@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace samepulse::session {
@@ -18,13 +19,18 @@ class HeardPulse {
 
   /// Infinite while it is empty.
   [[nodiscard]] double first_s() const { return first_s_; }
-  /// Gives `hear` the samples from that time on, and one NaN for each break.
-  void replay(double from_s, auto hear) const {
-    bool in_break = true;
+  /// From that time on, gives `hear` each sample, and `miss` the seconds of each break.
+  void replay(double from_s, auto hear, auto miss) const {
+    double missed = 0;
     for (std::size_t cell = cell_at(from_s); cell < cells_.size(); ++cell) {
-      if (!in_break || !std::isnan(cells_[cell])) hear(level_ + cells_[cell]);
-      in_break = std::isnan(cells_[cell]);
+      if (std::isnan(cells_[cell])) {
+        ++missed;
+        continue;
+      }
+      if (missed > 0) miss(std::exchange(missed, 0) / rate_hz_);
+      hear(level_ + cells_[cell]);
     }
+    if (missed > 0) miss(missed / rate_hz_);
   }
 
  private:

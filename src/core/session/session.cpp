@@ -172,6 +172,7 @@ void Session::lose_template() {
   if (state_ == State::locked) return;
   enrolling_ = true;
   self_recognised_s_ = -HUGE_VAL;
+  calm();
   owed_.reset();
   change({now_s_, State::enrolling, Reason::opened});
 }
