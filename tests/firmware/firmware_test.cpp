@@ -120,6 +120,22 @@ TEST(Firmware, ASplitWearerEnrolsOnItsPhonesVerdict) {
               ElementsAre("accept: same_pulse", "enrolling: matched", "trusted: enrolled"));
 }
 
+/// It prints the cost of making the enrolment again, for docs/firmware.md.
+TEST(Firmware, EnrolsAgainFromALateTokensBeats) {
+  Script whole = opened(kWearer, kBeginMatch, 0);
+  whole.add(sim::record(kOwner, sim::finger(), 31), kPushToken, 3);
+  whole.add(sim::record(kOwner, ring_at_25_hz(), 45), kPush);
+  for (const Script& script : {whole, split(whole, 23)}) {
+    const Outcome board = expect_as_on_the_desktop(script);
+    ASSERT_THAT(board.story(),
+                ElementsAre("accept: same_pulse", "enrolling: matched", "trusted: enrolled"));
+    EXPECT_GT(board.events.back().time_s, 27);
+    fmt::print("At {} s: {} bytes of stack, {:.1f} million instructions\n", board.events[0].time_s,
+               board.cost.stack_bytes,
+               static_cast<double>(board.cost.most_instructions_in_a_call) / 1e6);
+  }
+}
+
 /// The lock, with its wipe, then lies deepest in the stack.
 TEST(Firmware, AVerdictOnAClockThatSteppedBackGrantsNothing) {
   Script whole = opened(kWearer, kBeginMatch, 0);
